@@ -1,0 +1,49 @@
+"""Packages that add their own events to the one ledger.
+
+An event of kind `NAME.something` belongs to the package NAME. The core keeps such events in
+`State.extra[NAME]`, and loads the package only for a ledger that holds one.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from libhypo.protocol.events import KINDS
+
+if TYPE_CHECKING:
+    from libhypo.protocol.state import State
+    from libhypo.views.document import Block
+
+PACKAGES: tuple[str, ...] = ()
+
+
+class Capability(NamedTuple):
+    """Each package has one, as `CAPABILITY` in its module `capability`. Every function is pure."""
+
+    kinds: Mapping[str, type]
+    # The package's rules. It sees every event before it is recorded, the core's too, and may raise Refused.
+    check: Callable[[State, str, Any, str], None] | None = None
+    # Sections for the end of the board.
+    board: Callable[[State], Sequence[Block]] | None = None
+
+
+@cache
+def _load(package: str) -> Capability:
+    capability: Capability = import_module(f"libhypo.{package}.capability").CAPABILITY
+    return capability
+
+
+def shape_of(kind: str) -> type | None:
+    """The type of an event's data, or None for a kind that this release lacks."""
+    if kind in KINDS:
+        return KINDS[kind]
+    package = kind.partition(".")[0]
+    return _load(package).kinds.get(kind) if package in PACKAGES else None
+
+
+def in_use(state: State, kind: str = "") -> Iterator[Capability]:
+    """The packages that have events in this topic, or that own `kind`."""
+    return (_load(package) for package in PACKAGES if package in state.extra or kind.startswith(package + "."))

@@ -1,0 +1,119 @@
+"""Commit named content through `git commit`, so that hooks and signing apply, and touch nothing else."""
+
+from __future__ import annotations
+
+import os
+import shutil
+from collections.abc import Collection, Mapping, Sequence
+
+from libhypo.errors import Failed
+from libhypo.git.checkout import Checkout
+from libhypo.git.objects import Change, Objects, index_rows
+from libhypo.git.runner import Git, joined
+
+FINISH = "git hypo commit"
+_UNDER_WAY = {"MERGE_HEAD": "a merge", "CHERRY_PICK_HEAD": "a cherry-pick", "REVERT_HEAD": "a revert",
+              "rebase-merge": "a rebase", "rebase-apply": "a rebase or git am", "BISECT_LOG": "a bisection"}
+
+
+def under_way(checkout: Checkout) -> str | None:
+    """The git operation that a commit now would finish or disturb."""
+    in_reftable = os.path.isdir(os.path.join(checkout.git_dir, "reftable"))
+    for name, what in _UNDER_WAY.items():
+        if os.path.exists(os.path.join(checkout.git_dir, name)) or (
+                in_reftable and name.endswith("_HEAD") and checkout.exact.ask("rev-parse", "--verify", "-q", name)):
+            return what
+    return None
+
+
+def require_committable(checkout: Checkout) -> None:
+    if what := under_way(checkout):
+        raise Failed("commit-failed", f"{what} is under way", f"finish or abort it, then run: {FINISH}")
+    if not all(os.access(folder, os.W_OK) for folder in (checkout.git_dir, checkout.objects)):
+        raise Failed("commit-failed", f"{checkout.git_dir} is read-only", f"from where it is writable, run: {FINISH}")
+    if os.path.exists(checkout.index + ".lock"):
+        raise Failed("commit-failed", f"{checkout.index}.lock exists",
+                     f"wait for the other git process, or remove the file if there is none; then run: {FINISH}")
+
+
+def carry_over(objects: Objects, change: Change, onto: str | None) -> tuple[bool, str | None]:
+    """Whether the change can be made in another version of its file, and the entry that results."""
+    if onto in (change.old, change.new):
+        return True, change.new
+    if not (onto and change.old and change.new) or any(e[:3] != "100" for e in (onto, change.old, change.new)):
+        return change.new is None, change.new
+    mode = onto[:6] if change.old[:6] == change.new[:6] else change.new[:6]
+    if onto[7:] in (change.old[7:], change.new[7:]):
+        return True, mode + change.new[6:]
+    from libhypo.git.hunks import transplant
+
+    blobs = objects.blobs([change.old, change.new, onto])
+    content = transplant(blobs[change.old], blobs[change.new], blobs[onto])
+    return (False, change.new) if content is None else (True, objects.store(content, mode))
+
+
+def import_objects(checkout: Checkout, source: Git, entries: Collection[str | None]) -> None:
+    """Copy blobs from a private store into the repository."""
+    if ids := "".join(entry[7:] + "\n" for entry in entries if entry and not entry.startswith("160000")):
+        checkout.exact("unpack-objects", "-q", stdin=source("pack-objects", "-q", "--stdout", stdin=ids.encode()))
+
+
+def commit(checkout: Checkout, scratch: str, message: str, files: Sequence[str], entries: Mapping[str, str | None],
+           variables: Mapping[str, str]) -> bool:
+    """Commit `files` as they are on disk, and `entries` as given, on top of HEAD. False if nothing differs."""
+    index = os.path.join(scratch, f"commit-{os.urandom(4).hex()}")
+    if os.path.exists(checkout.index):
+        shutil.copy2(checkout.index, index)  # its stat data saves git from reading every file
+    git = checkout.exact.using(GIT_INDEX_FILE=index)
+    head = git.text("rev-parse", "HEAD")
+    git("read-tree", "--reset", "-i", head)
+    git("update-index", "-z", "--add", "--remove", "--replace", "--stdin", stdin=joined(files))
+    if entries:
+        git("update-index", "-z", "--index-info", stdin=index_rows(entries, len(head)))
+    if git.start("diff-index", "--cached", "--quiet", "--ignore-submodules=none", head, "--").wait()[0] == 0:
+        return False
+    user = checkout.git.using("core.splitIndex=false", GIT_INDEX_FILE=index, **variables)
+    call = user.start("commit", "--quiet", "--cleanup=whitespace", "--file=-", stdin=os.fsencode(message))
+    status, output = call.wait()
+    if status:
+        said = "\n".join(filter(None, (output.decode(errors="replace").strip(), call.complaint)))
+        raise Failed("commit-failed", f"git commit failed{':' if said else ', as when a hook rejects it'}\n{said}".strip(),
+                     f"mend that, then run: {FINISH}")
+    return True
+
+
+def update_index(checkout: Checkout, entries: Mapping[str, str | None], id_length: int) -> None:
+    """Set entries of the user's own index, and keep their flags."""
+    if not entries:
+        return
+    flags = checkout.exact("ls-files", "-z", "-v").split(b"\0")
+    flagged = {os.fsdecode(row[2:]): row[:1] for row in flags if row[:1] in b"hsS" and row}
+    git = checkout.git.using("core.hooksPath=/dev/null")
+    git("update-index", "-z", "--index-info", stdin=index_rows(entries, id_length))
+    present = [path for path, entry in entries.items() if entry]
+    git.start("--literal-pathspecs", "add", "--refresh", "--pathspec-from-file=-", "--pathspec-file-nul",
+              stdin=joined(present)).wait()
+    for option, tags in (("--assume-unchanged", b"hs"), ("--skip-worktree", b"sS")):
+        if paths := [path for path in present if path in flagged and flagged[path] in tags]:
+            git("update-index", "-z", option, "--stdin", stdin=joined(paths))
+
+
+def follow_commit(checkout: Checkout, objects: Objects, old: str, new: str, ours: str) -> None:
+    """Bring the user's index up to a commit that was made without it. A version that they staged is kept."""
+    changes = objects.differences(old, new)
+    staged = objects.staged([change.path for change in changes])
+    wanted: dict[str, str | None] = {}
+    for change in changes:
+        entry = staged.get(change.path)
+        if change.path.startswith(ours + "/") or (change.old is None and is_placeholder(entry)):
+            wanted[change.path] = change.new
+        elif entry != change.new:
+            fits, merged = carry_over(objects, change, entry)
+            if fits and (merged or entry == change.old):
+                wanted[change.path] = merged
+    update_index(checkout, wanted, len(new))
+
+
+def is_placeholder(entry: str | None) -> bool:
+    """Whether an index entry is empty, as `git add --intent-to-add` makes it."""
+    return entry is not None and entry[7:23] in ("e69de29bb2d1d643", "473a0f4c3be8a936")

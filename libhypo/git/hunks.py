@@ -1,0 +1,67 @@
+"""Diff buffers in memory. This loads pygit2, which is slow to import: keep it off the quick commands."""
+
+from typing import NamedTuple
+
+import pygit2
+from pygit2.enums import DiffOption
+
+
+class Hunk(NamedTuple):
+    """Lines `start` up to `end` of the old text become `lines`."""
+
+    start: int
+    end: int
+    lines: tuple[bytes, ...]
+
+
+def _lines(content: bytes) -> list[bytes]:
+    *whole, rest = content.split(b"\n")
+    return [line + b"\n" for line in whole] + [rest] * bool(rest)
+
+
+def hunks(old: bytes, new: bytes) -> list[Hunk]:
+    lines, found = _lines(new), []
+    for hunk in pygit2.Patch.create_from(old, new, flag=DiffOption.FORCE_TEXT, context_lines=0).hunks:
+        start, first = hunk.old_start - bool(hunk.old_lines), hunk.new_start - bool(hunk.new_lines)
+        found.append(Hunk(start, start + hunk.old_lines, tuple(lines[first:first + hunk.new_lines])))
+    return found
+
+
+def line_counts(old: bytes, new: bytes) -> tuple[int, int] | tuple[None, None]:
+    """Lines added and removed, whatever diff drivers say. None for binary content."""
+    if b"\0" in old[:8000] or b"\0" in new[:8000]:
+        return None, None
+    found = hunks(old, new)
+    return sum(len(hunk.lines) for hunk in found), sum(hunk.end - hunk.start for hunk in found)
+
+
+def binary_body(old: bytes, new: bytes) -> bytes:
+    """The change as the body of a binary patch."""
+    patch: bytes = pygit2.Patch.create_from(old, new, flag=DiffOption.FORCE_BINARY | DiffOption.SHOW_BINARY).data
+    return patch[patch.index(b"GIT binary patch\n"):]
+
+
+def transplant(old: bytes, new: bytes, onto: bytes) -> bytes | None:
+    """Make the change from `old` to `new` in `onto`, another version of `old`. None if the two are entangled.
+
+    Unlike a merge, it tells neighbouring lines apart, and where the change rewrote a line, the change wins.
+    """
+    if any(b"\0" in content for content in (old, new, onto)):
+        return None
+    ours, theirs = hunks(old, new), hunks(old, onto)
+    rewritten = {line for hunk in ours for line in range(hunk.start, hunk.end)}
+    dropped, inserted = set(rewritten), {hunk.start: hunk.lines for hunk in ours}
+    for hunk in theirs:
+        span = set(range(hunk.start, hunk.end))
+        if hunk in ours or (span and span <= rewritten):
+            continue
+        is_inside = {hunk.start - 1, hunk.start} <= rewritten
+        if hunk.lines and (span & rewritten or is_inside or any(line in inserted for line in span - {hunk.start})):
+            return None
+        dropped |= span
+        mine = inserted.get(hunk.start, ())
+        inserted[hunk.start] = hunk.lines + mine if hunk.start in rewritten else mine + hunk.lines
+    lines = _lines(old)
+    kept = [line for number in range(len(lines) + 1)
+            for line in (*inserted.get(number, ()), *lines[number:number + (number not in dropped)])]
+    return b"".join(line if line.endswith(b"\n") else line + b"\n" for line in kept[:-1]) + b"".join(kept[-1:])

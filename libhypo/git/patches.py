@@ -1,0 +1,47 @@
+"""Patches that apply anywhere, pass whitespace fixers unchanged, and are shown to restore what they hold."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from libhypo.errors import Failed
+from libhypo.git.objects import Change, Objects, listed
+
+_END = b"# end of patch\n"  # else an end-of-file fixer would strip a last, empty line of context
+
+
+def make_patch(objects: Objects, changes: Sequence[Change]) -> bytes:
+    """The patch, after it has been applied to the old versions and has given the new ones."""
+    before = objects.index({change.path: change.old for change in changes})
+    after = objects.index({change.path: change.new for change in changes})
+    patch = objects.git.using("diff.suppressBlankEmpty=true", "core.quotePath=true")(
+        "diff-tree", "-r", "--patch", "--binary", "--full-index", "--no-renames", "--no-ext-diff", "--no-textconv",
+        "--no-color", "--src-prefix=a/", "--dst-prefix=b/", before.text("write-tree"), after.text("write-tree"), "--")
+    patch = b"".join(_fixer_proof(objects, section) for section in re.split(rb"(?m)^(?=diff --git )", patch)) + _END
+    require_restores(objects, patch, changes)
+    return patch
+
+
+def _fixer_proof(objects: Objects, section: bytes) -> bytes:
+    """A file whose lines end in spaces or CR goes in as binary: nothing else survives a whitespace fixer."""
+    header = re.match(rb"(?s)(.*?\nindex (\w+)\.\.(\w+)[^\n]*\n)(--- [^\n]*\n\+\+\+ [^\n]*\n)", section)
+    if not header:
+        return section
+    text = header[1] + header[4].replace(b"\t\n", b"\n") + section[header.end():]
+    if not re.search(rb"[ \t\v\f]\n|[\r\0]", text):
+        return text
+    from libhypo.git.hunks import binary_body
+
+    old, new = (f"100644 {oid.decode()}" if oid.strip(b"0") else None for oid in header.group(2, 3))
+    blobs = objects.blobs([old, new])
+    return header[1] + binary_body(blobs[old], blobs[new])
+
+
+def require_restores(objects: Objects, patch: bytes, changes: Sequence[Change]) -> None:
+    git = objects.index({change.path: change.old for change in changes})
+    call = git.using("apply.ignoreWhitespace=no").start("apply", "--cached", "--whitespace=nowarn", stdin=patch)
+    status, _ = call.wait()
+    if status or listed(git("ls-files", "-z", "--stage"), 0, 1) != {c.path: c.new for c in changes if c.new}:
+        raise Failed("archive-does-not-restore", f"a patch would not restore these edits. {call.complaint}".strip(),
+                     "nothing was reverted; save or undo the edits by hand, then run the command again")

@@ -1,0 +1,74 @@
+"""What one worktree remembers for itself, and never commits: saved files, unfinished steps, loose objects.
+
+It lives in the worktree's git folder. Where that is read-only, as in agent sandboxes, new data goes to a
+self-ignoring folder in the worktree. Both places are always read.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+from functools import cached_property
+from typing import Any
+
+from libhypo.git.checkout import Checkout
+from libhypo.git.runner import Git
+
+FALLBACK = ".git-hypo"
+
+
+class Private:
+    def __init__(self, checkout: Checkout) -> None:
+        self._checkout = checkout
+        self._own, self._fallback = os.path.join(checkout.git_dir, "hypo"), checkout.path(FALLBACK)
+
+    @cached_property
+    def _trusts_fallback(self) -> bool:
+        """A clone could bring a folder of that name, with orders in it."""
+        return (not os.path.islink(self._fallback)
+                and not self._checkout.exact("ls-files", "-z", "--", f":(icase){FALLBACK}"))
+
+    def _places(self) -> list[str]:
+        return [self._own, *([self._fallback] if os.path.isdir(self._fallback) and self._trusts_fallback else [])]
+
+    def writable(self, name: str) -> str:
+        """The path under which to store `name`. Its folder exists."""
+        place = self._own
+        if not os.access(place if os.path.exists(place) else self._checkout.git_dir, os.W_OK) and self._trusts_fallback:
+            place = self._fallback
+            if not os.path.exists(place + "/.gitignore"):
+                os.makedirs(place, exist_ok=True)
+                with open(place + "/.gitignore", "w") as file:
+                    file.write("*\n")
+        path = os.path.join(place, name)
+        os.makedirs(os.path.dirname(path), exist_ok=True)
+        return path
+
+    def find(self, name: str) -> str | None:
+        found = [path for place in self._places() if os.path.lexists(path := os.path.join(place, name))]
+        return max(found, key=lambda path: os.lstat(path).st_mtime_ns, default=None)
+
+    def load(self, name: str) -> Any:
+        """The value saved under `name`, or None."""
+        path = self.find(name)
+        if path is None:
+            return None
+        with open(path, "rb") as file:
+            return json.load(file)
+
+    def save(self, name: str, value: Any) -> None:
+        path = self.writable(name)
+        partial = f"{path}.{os.getpid()}"
+        with open(partial, "w") as file:
+            json.dump(value, file)
+            file.flush()
+            os.fsync(file.fileno())
+        os.replace(partial, path)
+
+    def git(self) -> Git:
+        """An exact git whose new objects stay here, out of the repository and safe from its gc."""
+        objects = os.path.dirname(self.writable("objects/"))
+        return self._checkout.exact.writing_objects_to(objects, *self.object_folders(), self._checkout.objects)
+
+    def object_folders(self) -> list[str]:
+        return [path for place in self._places() if os.path.isdir(path := place + "/objects")]

@@ -1,0 +1,88 @@
+"""What a checkout holds right now, as HEAD and the files that differ from it. Nothing is written."""
+
+from __future__ import annotations
+
+import os
+import stat
+from collections.abc import Iterable, Mapping
+from hashlib import sha256
+from typing import NamedTuple
+
+from libhypo.git.changes import Survey
+from libhypo.git.checkout import Checkout, open_checkout
+from libhypo.git.scratch import Scratch
+
+FILE_LIMIT = 64 << 20  # a larger file is known by size and time alone, and is never archived
+ABSENT = "absent"
+_CACHES = frozenset({"__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis", ".cache", ".tox",
+                     ".nox", "node_modules", ".venv", "venv", ".DS_Store", ".coverage", ".ipynb_checkpoints"})
+_EXAMPLES = (".example", ".sample", ".template", ".dist")
+
+
+def is_clutter(path: str) -> bool:
+    """Caches, editor droppings and .env files: new ones are never committed unless they are named."""
+    parts = path.rstrip("/").split("/")
+    name = parts[-1]
+    is_env = name == ".envrc" or name.endswith(".env") or (name.startswith(".env.") and not name.endswith(_EXAMPLES))
+    return is_env or name.endswith((".pyc", ".swp", "~", ".git-hypo-partial")) or not _CACHES.isdisjoint(parts)
+
+
+def is_under(path: str, folders: Iterable[str]) -> bool:
+    return any(not folder or path == folder or path.startswith(folder + "/") for folder in folders)
+
+
+def is_opaque(token: str) -> bool:
+    """Whether no patch could hold what this token stands for."""
+    return token.startswith(("repository:", "large:", "unreadable:"))
+
+
+def token(root: str, path: str) -> str:
+    """Equal for equal raw content and kind."""
+    file = os.path.join(root, path)
+    try:
+        facts = os.lstat(file)
+        if os.path.realpath(os.path.dirname(file)) != os.path.dirname(file):
+            return ABSENT  # to git, a file behind a symlink is gone
+        if stat.S_ISLNK(facts.st_mode):
+            return "link:" + sha256(os.fsencode(os.readlink(file))).hexdigest()[:32]
+        if stat.S_ISDIR(facts.st_mode) and os.path.lexists(file + "/.git"):
+            inner = open_checkout(file)
+            return "repository:" + take(inner, ()).digest({}) if inner.root == file else ABSENT
+        if not stat.S_ISREG(facts.st_mode):
+            return ABSENT
+        if facts.st_size > FILE_LIMIT:
+            return f"large:{facts.st_size}:{facts.st_mtime_ns}"
+        with open(file, "rb") as content:
+            return ("exec:" if facts.st_mode & 0o100 else "file:") + sha256(content.read()).hexdigest()[:32]
+    except (FileNotFoundError, NotADirectoryError):
+        return ABSENT
+    except PermissionError:
+        return "unreadable:"
+
+
+class Snapshot(NamedTuple):
+    head: str
+    committed: bytes  # stands for HEAD's tree, less the skipped folders
+    dirty: dict[str, str]  # path: token
+    untracked: frozenset[str]
+
+    def digest(self, more: Mapping[str, str]) -> str:
+        rows = sorted({**self.dirty, **more}.items())
+        return sha256(self.committed + ascii(rows).encode()).hexdigest()[:16]
+
+
+def take(checkout: Checkout, skipped: tuple[str, ...]) -> Snapshot:
+    """The checkout without the `skipped` folders and without new clutter."""
+    above = sorted({"/".join(parts[:depth]) for parts in (path.split("/") for path in skipped)
+                    for depth in range(1, len(parts))})
+    with Scratch() as scratch:
+        survey = Survey(checkout, scratch)
+        head = checkout.exact.start("rev-parse", "--verify", "--quiet", "HEAD")
+        listing = checkout.exact.start("--literal-pathspecs", "ls-tree", "-z", "HEAD", "--", ".",
+                                       *(folder + "/" for folder in above))
+        changes = survey.finish()
+    rows = [row for row in listing.wait()[1].split(b"\0") if os.fsdecode(row.partition(b"\t")[2]) not in skipped]
+    untracked = frozenset(path.rstrip("/") for path in changes.untracked if not is_clutter(path))
+    paths = (path for path in untracked.union(changes.staged, changes.unstaged) if not is_under(path, skipped))
+    return Snapshot(head.answer() or "", b"\0".join(rows), {path: token(checkout.root, path) for path in paths},
+                    untracked)

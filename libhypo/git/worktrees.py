@@ -1,0 +1,89 @@
+"""List worktrees, make one, and copy uncommitted work into it."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from libhypo.git.checkout import Checkout
+from libhypo.git.runner import split
+
+
+class Worktree(NamedTuple):
+    root: str
+    branch: str  # empty when detached
+    is_main: bool
+
+
+def list_worktrees(checkout: Checkout) -> list[Worktree]:
+    """Those that exist on disk, the main one first."""
+    found = []
+    blocks = os.fsdecode(checkout.exact("worktree", "list", "--porcelain", "-z")).split("\0\0")[:-1]
+    for place, block in enumerate(blocks):
+        facts = {key: value for key, _, value in (line.partition(" ") for line in block.split("\0"))}
+        # With a separate git folder, as in a submodule, git names that folder instead of the main worktree.
+        root = checkout.root if place == 0 and not checkout.is_linked else os.path.realpath(facts["worktree"])
+        if root == checkout.root or ("bare" not in facts and os.path.lexists(root + "/.git")):
+            found.append(Worktree(root, facts.get("branch", "").removeprefix("refs/heads/"), place == 0))
+    if all(worktree.root != checkout.root for worktree in found):  # it was moved by hand
+        found.append(Worktree(checkout.root, checkout.exact.text("branch", "--show-current"), False))
+    return found
+
+
+def branches(checkout: Checkout, pattern: str) -> list[str]:
+    """Full names of the local and remote branches whose name matches a glob; local ones first."""
+    return checkout.exact.text("for-each-ref", "--format=%(refname)", f"refs/heads/{pattern}",
+                               f"refs/remotes/*/{pattern}").split()
+
+
+def exclude(checkout: Checkout, path: str) -> None:
+    """Hide a root-relative path from git in all worktrees, without editing a tracked file."""
+    line = os.fsencode("/" + re.sub(r"[][*?\\ ]", r"\\\g<0>", path))
+    file = os.path.join(checkout.common_dir, "info", "exclude")
+    os.makedirs(os.path.dirname(file), exist_ok=True)
+    with open(file, "a+b") as rules:
+        rules.seek(0)
+        present = rules.read()
+        if line not in present.splitlines():
+            rules.write(b"\n" * (present[-1:] not in b"\n") + line + b"\n")
+
+
+def ignored_things(checkout: Checkout) -> list[str]:
+    """Ignored files and folders, without what lies inside the folders."""
+    output = checkout.exact.start("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+    return [path.rstrip("/") for path in split(output.wait()[1])]
+
+
+def remove_file(root: str, path: str) -> None:
+    """Remove a file, and the folders that it leaves empty, short of the one that the user is in."""
+    os.unlink(os.path.join(root, path))
+    while (path := os.path.dirname(path)) and not os.listdir(folder := os.path.join(root, path)):
+        if os.path.samefile(folder, "."):
+            break
+        os.rmdir(folder)
+
+
+def copy_file(source: str, target: str) -> None:
+    """Put a file or symlink in place whole, with its mode."""
+    import shutil
+
+    os.makedirs(os.path.dirname(target), exist_ok=True)
+    partial = os.path.join(os.path.dirname(target), ".copy.git-hypo-partial")
+    try:
+        if os.path.lexists(partial):
+            os.unlink(partial)
+        shutil.copy(source, partial, follow_symlinks=False)
+        os.replace(partial, target)
+    finally:
+        if os.path.lexists(partial):
+            os.unlink(partial)
+
+
+def copy_work(source: str, target: str, gone: Iterable[str], present: Iterable[str]) -> None:
+    for path in gone:
+        if os.path.isfile(file := os.path.join(target, path)) or os.path.islink(file):
+            remove_file(target, path)
+    for path in present:
+        copy_file(os.path.join(source, path), os.path.join(target, path))

@@ -1,0 +1,1 @@
+"""The ledger file: encoding, hash chain, locking and append."""

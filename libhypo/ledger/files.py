@@ -1,0 +1,63 @@
+"""Read and write below a root that may have been cloned from anyone."""
+
+import os
+import stat
+from hashlib import sha256
+
+from libhypo.errors import Damaged, Failed
+
+PARTIAL = ".git-hypo-partial"
+
+
+def confined(root: str, relative: str) -> str:
+    """The absolute path, provided that no symlink on the way to it leads out of `root` or into .git."""
+    path = os.path.normpath(os.path.join(root, relative))
+    folder = os.path.realpath(os.path.dirname(path))
+    if not (folder + "/").startswith(root + "/") or "/.git/" in folder[len(root):].lower() + "/":
+        raise Damaged("outside-worktree", f"{relative} leads outside the worktree",
+                      "replace the symlink on that path with a real folder")
+    return path
+
+
+def read(root: str, relative: str, limit: int) -> bytes | None:
+    """A regular file's content, or None if there is no such file."""
+    path = confined(root, relative)
+    try:
+        facts = os.lstat(path)
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    if not stat.S_ISREG(facts.st_mode):
+        raise Damaged("not-a-file", f"{relative} is a symlink or a folder, where a file belongs",
+                      "remove it, or restore the file from git")
+    if facts.st_size > limit:
+        raise Failed("too-large", f"{relative} is over the limit of {limit >> 20} MiB", "restore the file from git")
+    with open(path, "rb") as file:
+        return file.read()
+
+
+def write(root: str, relative: str, content: bytes, durable: bool = False) -> None:
+    """Replace a file whole or not at all. `durable` also outlasts a power cut."""
+    path = confined(root, relative)
+    os.makedirs(os.path.dirname(path), exist_ok=True)
+    partial = f"{os.path.dirname(path)}/.{os.urandom(6).hex()}{PARTIAL}"
+    try:
+        with open(partial, "xb") as file:
+            file.write(content)
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
+        os.replace(partial, path)
+    finally:
+        if os.path.lexists(partial):
+            os.unlink(partial)
+
+
+def tidy(content: bytes) -> bytes:
+    """Text as whitespace and end-of-file fixers leave it."""
+    text = b"\n".join(line.rstrip() for line in content.splitlines()).rstrip()
+    return text + b"\n" if text else b""
+
+
+def checksum(content: bytes) -> str:
+    """SHA-256. Text is tidied first, so that a CRLF checkout or a whitespace fixer is not taken for tampering."""
+    return sha256(content if b"\0" in content else tidy(content)).hexdigest()

@@ -1,0 +1,67 @@
+"""Which runs a verdict or a fix rests on, and whether they bear it out."""
+
+from collections.abc import Iterable
+
+from libhypo.protocol import repeats
+from libhypo.protocol.events import Check, Event, Finding
+from libhypo.protocol.state import Round, State
+
+
+def same_probe(run: Event) -> object:
+    """Equal for two runs of one probe. Each observation stands alone."""
+    if "check" not in run.data:
+        return run.id
+    check = run.data["check"]
+    return repr((check["command"], check.get("cwd", ""), check.get("metric")))
+
+
+def supporting(current: Round, finding: Finding) -> list[Event]:
+    """The last run of each probe that supports the finding."""
+    wanted = {"true": "red", "false": "green"}.get(finding)
+    return list({same_probe(run): run for run in current.probes if run.data["outcome"] == wanted}.values())
+
+
+def scripted(runs: Iterable[Event]) -> list[Event]:
+    return [run for run in runs if "check" in run.data]
+
+
+def confirming(state: State, current: Round) -> list[Event]:
+    """The red reruns with which node 1 was approved."""
+    return scripted(state.cited(current.diagnosis.data)) if current.diagnosis else []
+
+
+def reproduction(state: State) -> Check | None:
+    framing = state.framing
+    if not framing.get("repro"):
+        return None
+    check = Check(command=framing["repro"], cwd=framing.get("cwd", ""))
+    if framing.get("expect"):
+        check["expect"] = framing["expect"]
+    return check
+
+
+def shortfall(state: State, runs: list[Event], partial: bool) -> str | None:
+    """Why these runs do not show the round's defect to be fixed, or None if they do."""
+    by_role: dict[str, list[Event]] = {}
+    for run in runs:
+        by_role.setdefault(run.data["role"], []).append(run)
+    reruns = {same_probe(run): run for run in by_role.get("rerun", ())}
+    for probe in confirming(state, state.current):
+        if not is_clean(reruns.get(same_probe(probe)), repeats.cured_runs(state, probe)):
+            return "a confirming probe is not green"
+    if any(run.data["outcome"] != "green" for run in by_role.get("triage", ())):
+        return "the defect was still observed"
+    if any(run.data["outcome"] != "red" for run in by_role.get("test-before", ())):
+        return "the regression test does not fail on the code before the fix"
+    if any(run.data["outcome"] != "green" for run in by_role.get("test", ())):
+        return "the regression test is not green"
+    if reproduction(state):
+        repro = by_role.get("repro", [None])[-1]
+        excused = partial and repro and repro.data["outcome"] == "red" and by_role.keys() & {"rerun", "triage"}
+        if not excused and not is_clean(repro, repeats.repro_runs(state)):
+            return "the reproduction is not green"
+    return None
+
+
+def is_clean(run: Event | None, count: int) -> bool:
+    return run is not None and run.data["outcome"] == "green" and run.data["count"] >= count

@@ -1,0 +1,278 @@
+"""Apply events to a state. No rule is checked here, so a later rule cannot invalidate an old archive."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+
+from libhypo.protocol.events import Event, Status, Stored
+from libhypo.protocol.state import IN_ROUND, BoardChange, Entry, Hypothesis, Round, State
+
+_FOUND: dict[str, Status] = {"true": "confirmed", "false": "ruled-out", "inconclusive": "inconclusive"}
+
+
+def fold(line: Sequence[Event], others: Mapping[str, Event] | None = None) -> State:
+    """The state after one line of descent. `others` are the events that merges brought in."""
+    state = State(line[0])
+    adopt(state, others or {})
+    for event in line[1:]:
+        apply(state, event)
+    return state
+
+
+def adopt(state: State, others: Mapping[str, Event]) -> None:
+    state.events.update(others)
+    state.files.update((file["path"], file) for event in others.values() for file in stored_files(event))
+
+
+def apply(state: State, event: Event) -> None:
+    state.events[event.id] = state.last = event
+    kind = event.kind
+    if "." in kind:
+        state.extra.setdefault(kind.partition(".")[0], []).append(event)
+    else:
+        if kind in _TOLD and event.data["round"]:
+            state.rounds[event.data["round"]].story.append((state.phase, event))
+        _APPLY[kind](state, event)
+    if kind not in _NO_FILES:
+        for file in stored_files(event):
+            state.files[file["path"]] = file
+
+
+def stored_files(event: Event) -> Iterator[Stored]:
+    """The files that an event vouches for."""
+    data = event.data
+    for key in ("output", "tests", "patch"):
+        if key in data:
+            yield data[key]
+    yield from data.get("proofs", ())
+    if event.kind == "proof":
+        yield from data["files"]
+    if "rollback" in data:
+        yield from data["rollback"]["archives"]
+
+
+def _set_status(state: State, hypothesis: Hypothesis, status: Status, text: str = "") -> None:
+    if status != hypothesis.status:
+        state.changes.append(BoardChange(hypothesis.number, status, text))
+    hypothesis.status = status
+    for members, name in ((state.pending, "pending"), (state.failures, "fix-failed")):
+        (members.add if status == name else members.discard)(hypothesis.number)
+
+
+def _resume(state: State, event: Event) -> None:
+    state.branch = event.data["branch"]
+    if state.ending:
+        state.ending, state.phase = None, state.resume_phase
+        state.log.append(Entry(event, None))
+
+
+def _frame(state: State, event: Event) -> None:
+    changed = event.data["framing"]
+    state.framing = state.framing | changed
+    if not changed.keys().isdisjoint(("repro", "expect", "cwd", "env", "repeat", "once")):
+        state.baseline = None
+    state.changes.append(BoardChange(0, "revised", event.data["reason"]))
+
+
+def _add(state: State, event: Event) -> None:
+    data = event.data
+    hypothesis = Hypothesis(data["hypothesis"], data["traits"], data.get("origin", event.id))
+    state.hypotheses[hypothesis.number] = hypothesis
+    state.changes.append(BoardChange(hypothesis.number, "added", hypothesis.claim))
+    _set_status(state, hypothesis, data["status"])
+
+
+def _revise(state: State, event: Event) -> None:
+    data = event.data
+    hypothesis = state.hypotheses[data["hypothesis"]]
+    if data["traits"]:
+        hypothesis.traits = hypothesis.traits | data["traits"]
+        state.changes.append(BoardChange(hypothesis.number, "revised", data["reason"]))
+    if "status" in data:
+        _set_status(state, hypothesis, data["status"], data["reason"])
+    if data.get("escalation"):
+        state.phase, state.impasses = "escalation", data["escalation"]
+
+
+def _register(state: State, new: Round) -> None:
+    state.rounds[new.number] = new
+    state.last_round = max(state.last_round, new.number)
+    new.hypothesis.rounds.append(new)
+
+
+def _round(state: State, event: Event) -> None:
+    hypothesis = state.hypotheses[event.data["hypothesis"]]
+    state.round = Round(event.data["round"], hypothesis, event, hypothesis.claim, hypothesis.traits["criterion"])
+    state.round.check = event.data.get("check")
+    _register(state, state.round)
+    state.phase = "diagnosis" if state.autonomous else "checkpoint"
+
+
+def _decide(state: State, event: Event) -> None:
+    choice, current = event.data["choice"], state.open_round
+    state.log.append(Entry(event, current))
+    if choice in ("autonomous", "supervised"):
+        state.autonomous = choice == "autonomous"
+        if state.autonomous and state.phase == "checkpoint":
+            state.phase = "diagnosis"
+    elif choice == "continue":
+        state.phase, state.impasses = "ready", []
+        state.heard = (len(state.failures), len(state.regressions))
+    elif choice == "go":
+        state.phase = "diagnosis"
+    else:
+        state.current.story.append((state.phase, event))
+        if choice == "fix":
+            state.current.accepted.update(state.current.raised)
+            state.phase = "repair"
+        else:
+            _set_status(state, state.current.hypothesis, "deferred", event.data["message"])
+            state.phase = "rerank"
+
+
+def _run(state: State, event: Event) -> None:
+    data = event.data
+    if not data["round"]:
+        state.outside.append(event)
+    if data["role"] == "baseline":
+        state.baseline = event
+    elif data["role"] == "probe" and state.phase == "diagnosis":
+        state.rounds[data["round"]].probes.append(event)
+    elif "suite" in data and data["suite"]["result"] == "regression":
+        state.regressions.add(data["round"])
+
+
+def _proof(state: State, event: Event) -> None:
+    if not event.data["round"]:
+        state.outside.append(event)
+
+
+def _withdraw(state: State, event: Event) -> None:
+    state.current.probes = [run for run in state.current.probes if run.id not in event.data["runs"]]
+
+
+def _verdict(state: State, event: Event) -> None:
+    state.cited(event.data)
+    state.current.verdict, state.phase = event, "diagnosis-review"
+
+
+def _review(state: State, event: Event) -> None:
+    current, data = state.current, event.data
+    state.cited(data)
+    subject = state.events[data["of"]]
+    if data["decision"] == "rework":
+        state.phase = "diagnosis" if subject.kind == "verdict" else "repair"
+        return
+    if subject.kind == "verdict":
+        current.diagnosis, status = event, _FOUND[subject.data["finding"]]
+    elif data["decision"] == "approve":
+        current.fix, status = event, "fixed"
+        state.fixes.append(current)
+    else:
+        current.failed.append((current.attempts.index(subject) + 1, event))
+        if "rollback" not in data:
+            state.phase = "repair"
+            return
+        status = "fix-failed"
+    _set_status(state, current.hypothesis, status)
+    state.log.append(Entry(event, current))
+    state.phase = "repair" if status == "confirmed" else "rerank"
+
+
+def _cost(state: State, event: Event) -> None:
+    state.current.raised, state.phase = event.data["signals"], "cost-gate"
+
+
+def _attempt(state: State, event: Event) -> None:
+    state.cited(event.data)
+    state.current.attempts.append(event)
+    state.phase = "repair-review"
+
+
+def _retract(state: State, event: Event) -> None:
+    state.current.retracted, state.phase = True, "rerank"
+    _set_status(state, state.current.hypothesis, "pending", event.data["message"])
+    state.log.append(Entry(event, state.current))
+
+
+def _stale(state: State, event: Event) -> None:
+    stale = state.rounds[event.data["round"]]
+    was_fix = stale.fix is not None and stale.fix.id == event.data["of"]
+    if stale in state.fixes:
+        state.fixes.remove(stale)
+    stale.fix = None
+    if not was_fix:
+        stale.diagnosis, stale.probes = None, []
+    state.log.append(Entry(event, stale))
+    if state.ending:
+        state.ending, state.phase = None, state.resume_phase
+    if stale is state.round:
+        state.phase, state.impasses = "repair" if was_fix else "diagnosis", []
+    _set_status(state, stale.hypothesis, "confirmed" if was_fix and stale is state.round else "pending")
+
+
+def _rank(state: State, event: Event) -> None:
+    data = event.data
+    state.pinned, state.impasses = data["order"], data["escalation"]
+    upcoming = "" if data["next"] is None else state.hypotheses[data["next"]].claim
+    state.log.append(Entry(event, state.round, tuple(state.changes), upcoming))
+    state.changes = []
+    state.phase = "escalation" if state.impasses else "ready"
+
+
+def _close(state: State, event: Event) -> None:
+    state.cited(event.data)
+    state.log.append(Entry(event, None))
+    state.resume_phase, state.phase, state.ending = state.phase, "closed", event.data["ending"]
+
+
+def _carry(state: State, event: Event) -> None:
+    data = event.data
+    hypothesis = state.hypotheses[data["hypothesis"]]
+    if data["round"] not in state.rounds:
+        opening = state.events[data["origin"]]
+        if opening.kind != "round":
+            raise LookupError("a carried round has no opening")
+        _register(state, Round(data["round"], hypothesis, opening, data["claim"], data["criterion"]))
+    carried = state.rounds[data["round"]]
+    known = {told.id for _, told in carried.story}
+    for moment in data["story"]:
+        told = state.events[moment["event"]]
+        if told.id in known:
+            continue
+        carried.story.append((moment["phase"], told))
+        if told.kind == "attempt":
+            carried.attempts.append(told)
+        elif told.kind == "stale" and carried in state.fixes:
+            state.fixes.remove(carried)
+        elif told.kind == "review" and told.data["decision"] != "rework":
+            _carry_review(state, carried, told)
+    state.log.append(Entry(event, carried))
+    if not (state.phase in IN_ROUND and state.current.hypothesis is hypothesis):
+        _set_status(state, hypothesis, data["status"])
+
+
+def _carry_review(state: State, carried: Round, review: Event) -> None:
+    subject = state.events[review.data["of"]]
+    if subject.kind == "verdict":
+        carried.verdict, carried.diagnosis = subject, review
+    elif review.data["decision"] == "approve":
+        carried.fix = review
+        state.fixes.append(carried)
+    else:
+        carried.failed.append((carried.attempts.index(subject) + 1, review))
+        if "rollback" not in review.data:
+            return
+    state.log.append(Entry(review, carried))
+
+
+def _reconcile(state: State, event: Event) -> None:
+    state.log.append(Entry(event, None))
+
+
+_APPLY: dict[str, Callable[[State, Event], None]] = {
+    "resume": _resume, "frame": _frame, "add": _add, "revise": _revise, "round": _round, "decide": _decide,
+    "run": _run, "proof": _proof, "withdraw": _withdraw, "verdict": _verdict, "review": _review, "cost": _cost,
+    "attempt": _attempt, "retract": _retract, "stale": _stale, "rank": _rank, "close": _close, "carry": _carry,
+    "reconcile": _reconcile,
+}
+_TOLD = frozenset({"run", "proof", "withdraw", "verdict", "review", "cost", "attempt", "retract", "stale"})
+_NO_FILES = frozenset({"add", "revise", "round", "decide", "verdict", "rank"})

@@ -1,0 +1,45 @@
+"""How often a command must run before its result means something. docs/evidence.md has the reasoning."""
+
+from libhypo.protocol.events import Check, Event
+from libhypo.protocol.state import State
+
+BASELINE_REDS = 5
+BASELINE_LIMIT = 100
+REPEAT_LIMIT = 10_000
+METRIC_REPEATS = 5
+
+
+def clean_runs_needed(reds: int, count: int) -> int:
+    """The least n for which `reds` in `count`, against none in n, has p <= 0.01 by Fisher's one-sided test.
+
+    That p is the chance that all the reds fall in the first `count` of `count + n` runs.
+    """
+    numerator = denominator = 1
+    clean = 0
+    while numerator * 100 > denominator and clean < REPEAT_LIMIT:
+        clean += 1
+        numerator *= count + clean - reds
+        denominator *= count + clean
+    return clean
+
+
+def has_failed(state: State) -> bool:
+    """Whether the reproduction has been seen red, so that green can mean something."""
+    return state.baseline is not None and state.baseline.data["outcome"] == "red"
+
+
+def repro_runs(state: State) -> int:
+    return int(state.baseline.data.get("needed", 1)) if state.baseline else 1
+
+
+def probe_runs(state: State, check: Check) -> int:
+    """The clean runs that make a probe green, which are also the tries that it gets to be red."""
+    if "metric" in check:
+        return check.get("repeat", METRIC_REPEATS)
+    is_flaky = state.baseline is not None and 0 < state.baseline.data["reds"] < state.baseline.data["count"]
+    return max(check.get("repeat", 1), repro_runs(state) if is_flaky else 1)
+
+
+def cured_runs(state: State, confirming: Event) -> int:
+    """The clean runs that show a confirming probe to have turned green."""
+    return max(probe_runs(state, confirming.data["check"]), int(confirming.data.get("needed", 1)))

@@ -1,0 +1,216 @@
+"""The rules of the protocol. Every write is checked here, and `verify` replays a ledger through them."""
+
+from collections.abc import Callable
+from typing import Any
+
+from libhypo.errors import Refused
+from libhypo.protocol import evidence, repeats
+from libhypo.protocol.events import Add, Attempt, Close, Decide, Impasse, Open, Rank, Review, Revise, Run, Verdict
+from libhypo.protocol.guide import ADD, next_step
+from libhypo.protocol.state import IN_ROUND, State
+
+STRIKES = 3
+
+# step: (the phases that allow it, the rule's name, the rule)
+_WHEN: dict[str, tuple[tuple[str, ...], str, str]] = {
+    "round": (("ready",), "one-round-at-a-time", "a round opens only when the last one is reranked"),
+    "withdraw": (("diagnosis",), "wrong-phase", "a probe can be withdrawn only during diagnosis"),
+    "verdict": (("diagnosis",), "wrong-phase", "a verdict ends a diagnosis"),
+    "review": (("diagnosis-review", "repair-review"), "nothing-to-review", "a review needs a verdict or a fix"),
+    "cost": (("repair",), "wrong-phase", "a cost is raised during repair"),
+    "attempt": (("repair",), "no-fix-without-diagnosis", "a fix is submitted in repair, after an approved diagnosis"),
+    "retract": ((*IN_ROUND, "rerank"), "wrong-phase", "only an open round can be retracted"),
+    "rank": (("rerank",), "wrong-phase", "the board is reranked once, after each round"),
+    "close": (("ready", "rerank", "escalation"), "round-open", "a topic closes between rounds, or with --abandon"),
+    "go": (("checkpoint",), "wrong-gate", "go passes the checkpoint"),
+    "fix": (("cost-gate",), "wrong-gate", "fix answers the cost gate"),
+    "defer": (("cost-gate",), "wrong-gate", "defer answers the cost gate"),
+    "continue": (("escalation",), "wrong-gate", "continue leaves escalation"),
+}
+_GATES = {"checkpoint": "the round waits for the user's go", "cost-gate": "a costly fix waits for the user",
+          "escalation": "rounds have stopped until the user decides"}
+
+
+def way_forward(state: State) -> str:
+    return " or ".join(next_step(state).commands[:2]) or f"reopen it: git hypo start {state.name}"
+
+
+def allow(state: State, step: str) -> None:
+    """Refuse a step that this phase has no room for. Steps call it before they spend time on runs."""
+    if state.ending:
+        raise Refused("topic-closed", f"{state.name} is closed as {state.ending}", way_forward(state))
+    if step in _WHEN and state.phase not in _WHEN[step][0]:
+        _, code, rule = _WHEN[step]
+        if state.phase in _GATES and code != "wrong-gate":
+            code, rule = state.phase, _GATES[state.phase]
+        current = state.open_round
+        where = f"R{current.number:02} on {current.hypothesis.id}" if current else state.name
+        raise Refused(code, f"{rule}: {where} is in {state.phase}", way_forward(state))
+
+
+def check(state: State, kind: str, data: Any, actor: str) -> None:
+    if kind in ("resume", "stale", "carry", "reconcile") or (kind == "add" and "origin" in data):
+        return
+    step = data["choice"] if kind == "decide" else kind
+    if (kind == "close" and data["ending"] == "abandoned") or _is_idle_go(state, kind, data):
+        step = "any"
+    allow(state, step)
+    if kind in _WHEN and kind != "round" and "round" in data and data["round"] != state.current.number:
+        raise _moved_on(state)
+    if kind == "review":
+        require_reviewer(state, actor)
+    if kind in _CHECKS:
+        _CHECKS[kind](state, data)
+
+
+def _is_idle_go(state: State, kind: str, data: Decide) -> bool:
+    """Solo rounds skip the checkpoint; a script may say go all the same."""
+    return kind == "decide" and data["choice"] == "go" and state.solo and state.phase == "diagnosis"
+
+
+def _moved_on(state: State) -> Refused:
+    return Refused("moved-on", "someone else moved the topic on while this step ran", way_forward(state))
+
+
+def require_reviewer(state: State, actor: str) -> None:
+    current = state.current
+    work = current.attempts if state.phase == "repair-review" else current.events("verdict")[-1:]
+    if not state.solo and any(event.actor.casefold() == actor.casefold() for event in work):
+        raise Refused("reviewer-is-author", f"the reviewer is not the author, and {actor} wrote this",
+                      "have someone else run: git hypo review approve --as NAME -m LEARNING")
+
+
+def impasses(state: State, pending: int) -> list[Impasse]:
+    """The reasons to stop and ask the user. What they have heard before does not stop them again."""
+    found: list[Impasse] = []
+    if not pending and not state.is_fixed:
+        found.append("nothing-pending")
+    if len(state.failures) >= max(2, state.heard[0] + 1):
+        found.append("fixes-failed")
+    if len(state.regressions) >= max(2, state.heard[1] + 1):
+        found.append("regressions")
+    return found
+
+
+def _require_measure(traits: Any, status: str, hint: str) -> None:
+    if status == "pending" and not (traits.get("criterion") or traits.get("probe")):
+        raise Refused("no-criterion", "a hypothesis needs a criterion or a probe that could refute it", hint)
+
+
+def _add(state: State, data: Add) -> None:
+    if data["hypothesis"] != len(state.hypotheses) + 1 or data["status"] not in ("pending", "inconclusive"):
+        raise Refused("bad-hypothesis", "a new hypothesis takes the next id, and is untested", ADD)
+    _require_measure(data["traits"], data["status"], f"{ADD} (or --probe COMMAND, or --unmeasurable)")
+
+
+def _revise(state: State, data: Revise) -> None:
+    hypothesis = state.hypothesis(data["hypothesis"])
+    status = data.get("status", hypothesis.status)
+    reworded = not data["traits"].keys().isdisjoint(("claim", "criterion"))
+    if state.open_round and state.current.hypothesis is hypothesis and (reworded or "status" in data):
+        raise Refused("criterion-frozen", f"{hypothesis.id} is under test, so its claim, criterion and status "
+                      "are frozen", "finish the round, or withdraw it: git hypo retract -m WHY")
+    if "status" in data and status not in ("pending", "moot"):
+        raise Refused("status-is-earned", f"only a round makes a hypothesis {status}", way_forward(state))
+    if reworded and hypothesis.rounds and status not in ("pending", "inconclusive", "moot"):
+        raise Refused("finding-stands", f"{hypothesis.id} is {status} as it is worded now",
+                      f"test the new wording: git hypo set {hypothesis.id} --reopen …, or {ADD}")
+    _require_measure(hypothesis.traits | data["traits"], status,
+                     f"git hypo set {hypothesis.id} --reopen --criterion TEXT -m WHY")
+
+
+def _round(state: State, data: Open) -> None:
+    hypothesis = state.hypothesis(data["hypothesis"])
+    if data["round"] != state.last_round + 1:
+        raise _moved_on(state)
+    if hypothesis.status != "pending":
+        raise Refused("not-pending", f"only a pending hypothesis is tested, and {hypothesis.id} is {hypothesis.status}",
+                      f"git hypo set {hypothesis.id} --reopen -m WHY")
+
+
+def _run(state: State, data: Run) -> None:
+    if data["role"] == "probe" and (state.phase != "diagnosis" or data["round"] != state.current.number):
+        raise _moved_on(state)
+
+
+def _verdict(state: State, data: Verdict) -> None:
+    current, finding = state.current, data["finding"]
+    reds = evidence.supporting(current, "true")
+    if finding == "true" and not reds:
+        raise Refused("needs-red-run", "true needs a red run in this round, and there is none",
+                      "run a probe that fails while the defect is there: git hypo probe -- COMMAND")
+    if finding == "false" and reds:
+        raise Refused("red-run-stands", f"false needs no red run, and run {reds[0].id[:8]} is red",
+                      f"git hypo verdict true -m WHY, or git hypo probe --withdraw {reds[0].id[:8]} -m WHY")
+    support = evidence.supporting(current, finding)
+    if finding == "false" and not support:
+        raise Refused("needs-green-run", "false needs a green run in this round, and there is none",
+                      "run a probe that would fail if the defect were there: git hypo probe -- COMMAND")
+    if data["runs"] != [run.id for run in support]:
+        raise _moved_on(state)
+
+
+def _review(state: State, data: Review) -> None:
+    current, in_repair = state.current, state.phase == "repair-review"
+    subject = current.attempts[-1] if in_repair else current.verdict
+    if subject is None or subject.id != data["of"]:
+        raise _moved_on(state)
+    if not in_repair and (data["decision"] == "fail" or data.get("partial")):
+        raise Refused("not-a-fix", "fail and --partial judge a fix, and this is a diagnosis", way_forward(state))
+    if ("rollback" in data) != (data["decision"] == "fail" and current.strikes + 1 >= STRIKES):
+        raise Refused("three-strikes", "the third failed attempt, and no other, is rolled back", way_forward(state))
+    if data["decision"] != "approve":
+        return
+    runs = state.cited(data)
+    if in_repair:
+        lacking = evidence.shortfall(state, runs, data.get("partial", False))
+        suites = [run.data for run in runs if run.data["role"] == "suite" and run.data.get("of") == subject.id]
+        compared = suites[-1].get("suite", {}).get("result") if suites else None
+        if state.framing.get("suite") and compared in (None, "regression"):
+            lacking = lacking or "the suite did not clear this attempt"
+    else:
+        held = {(evidence.same_probe(run), run.data["outcome"]) for run in runs if run.data["role"] == "rerun"}
+        claimed = {(evidence.same_probe(run), run.data["outcome"])
+                   for run in evidence.scripted(state.cited(subject.data))}
+        lacking = None if claimed <= held else "the probes did not give the same outcome again"
+    if lacking:
+        raise Refused("evidence-does-not-hold", f"approval needs evidence that holds: {lacking}", way_forward(state))
+
+
+def _attempt(state: State, data: Attempt) -> None:
+    if not data["files"] or any(run.data["outcome"] == "broken" for run in state.cited(data)):
+        raise Refused("no-attempt", "an attempt changes something, and none of its runs is broken", way_forward(state))
+
+
+def _retract(state: State, data: Any) -> None:
+    if state.current.fix or state.current.retracted:
+        raise Refused("round-is-over", "this round is already fixed or retracted", way_forward(state))
+
+
+def _rank(state: State, data: Rank) -> None:
+    for number in data["order"]:
+        state.hypothesis(number)
+    if data["escalation"] != impasses(state, len(state.pending)):
+        raise Refused("escalation", "an impasse stops the rounds", way_forward(state))
+
+
+def require_fix(state: State) -> None:
+    if not state.fixes:
+        raise Refused("needs-approved-fix", "solved needs an approved fix, and there is none",
+                      f"{way_forward(state)}; or git hypo close --mitigated|--abandon -m WHY")
+
+
+def _close(state: State, data: Close) -> None:
+    if data["ending"] != "solved":
+        return
+    require_fix(state)
+    runs = state.cited(data)
+    needed = repeats.repro_runs(state)
+    if evidence.reproduction(state) and not (runs and all(evidence.is_clean(run, needed) for run in runs)):
+        raise Refused("needs-green-reproduction", "solved needs a green reproduction now", way_forward(state))
+
+
+_CHECKS: dict[str, Callable[[State, Any], None]] = {
+    "add": _add, "revise": _revise, "round": _round, "run": _run, "verdict": _verdict, "review": _review,
+    "attempt": _attempt, "retract": _retract, "rank": _rank, "close": _close,
+}

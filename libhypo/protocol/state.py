@@ -1,0 +1,176 @@
+"""What the events of a topic add up to."""
+
+from typing import Any, NamedTuple
+
+from libhypo.errors import UsageError
+from libhypo.protocol.events import (
+    Check,
+    Ending,
+    Event,
+    Framing,
+    Impasse,
+    Phase,
+    Status,
+    Stored,
+    Traits,
+)
+from libhypo.protocol.ids import node_name, parse_hypothesis
+
+IN_ROUND = ("checkpoint", "diagnosis", "diagnosis-review", "repair", "cost-gate", "repair-review")
+IN_REPAIR = ("repair", "cost-gate", "repair-review")
+WEIGHT = {"high": 3, "medium": 2, "low": 1}
+DEFAULT_TRAITS: Traits = {"claim": "", "criterion": "", "likelihood": "medium", "cost": "medium", "gain": "medium"}
+
+
+class Hypothesis:
+    def __init__(self, number: int, traits: Traits, origin: str) -> None:
+        self.number, self.origin = number, origin
+        self.traits: Traits = DEFAULT_TRAITS | traits
+        self.status: Status = "pending"
+        self.rounds: list[Round] = []
+
+    @property
+    def id(self) -> str:
+        return f"H{self.number}"
+
+    @property
+    def claim(self) -> str:
+        return self.traits["claim"]
+
+    @property
+    def priority(self) -> float:
+        return WEIGHT[self.traits["gain"]] / WEIGHT[self.traits["cost"]]
+
+
+class Round:
+    """One hypothesis under test. The claim and criterion are as they stood when it opened."""
+
+    def __init__(self, number: int, hypothesis: Hypothesis, opening: Event, claim: str, criterion: str) -> None:
+        self.number, self.hypothesis, self.opening = number, hypothesis, opening
+        self.claim, self.criterion = claim, criterion
+        self.origin = opening.id
+        self.story: list[tuple[Phase, Event]] = []  # each event, with the phase in which it happened
+        self.check: Check | None = None
+        self.probes: list[Event] = []  # the runs that count towards the verdict
+        self.verdict: Event | None = None
+        self.diagnosis: Event | None = None  # the approval of node 1
+        self.attempts: list[Event] = []
+        self.failed: list[tuple[int, Event]] = []  # (attempt number, the review that failed it)
+        self.fix: Event | None = None  # the approval of node 2
+        self.accepted: set[str] = set()  # cost signals that the user has said yes to
+        self.raised: list[str] = []
+        self.retracted = False
+
+    @property
+    def name(self) -> str:
+        return node_name(self.number, self.hypothesis.number)
+
+    @property
+    def strikes(self) -> int:
+        return len(self.failed)
+
+    def events(self, kind: str) -> list[Event]:
+        return [event for _, event in self.story if event.kind == kind]
+
+    def runs(self, role: str) -> list[Event]:
+        return [event for event in self.events("run") if event.data["role"] == role]
+
+
+class BoardChange(NamedTuple):
+    hypothesis: int  # 0 for the framing
+    what: str  # "added", "revised", or the new status
+    text: str
+
+
+class Entry(NamedTuple):
+    """One entry of the log. It holds copies, so that later events cannot change how it reads."""
+
+    event: Event
+    round: Round | None
+    changes: tuple[BoardChange, ...] = ()
+    next_claim: str = ""
+
+
+class State:
+    def __init__(self, start: Event) -> None:
+        self.start = self.last = start
+        self.name: str = start.data["topic"]
+        self.branch: str = start.data["branch"]
+        self.solo: bool = start.data["solo"]
+        self.autonomous: bool = start.data["autonomous"]
+        self.framing: Framing = start.data["framing"]
+        self.phase: Phase = "ready"
+        self.ending: Ending | None = None
+        self.resume_phase: Phase = "ready"
+        self.hypotheses: dict[int, Hypothesis] = {}
+        self.pending: set[int] = set()
+        self.pinned: list[int] = []
+        self.rounds: dict[int, Round] = {}
+        self.round: Round | None = None  # the open round, else the last one
+        self.last_round = 0
+        self.baseline: Event | None = None
+        self.outside: list[Event] = []  # runs and proofs that belong to no round
+        self.log: list[Entry] = []
+        self.changes: list[BoardChange] = []  # since the last B entry
+        self.fixes: list[Round] = []
+        self.failures: set[int] = set()  # hypotheses that are fix-failed
+        self.regressions: set[int] = set()  # rounds in which a fix broke the suite
+        self.heard = (0, 0)  # how many of those two the user has already decided on
+        self.impasses: list[Impasse] = []
+        self.events: dict[str, Event] = {start.id: start}
+        self.files: dict[str, Stored] = {}
+        self.extra: dict[str, list[Event]] = {}  # events of other packages, by the prefix of their kind
+
+    @property
+    def standing(self) -> str:
+        return self.ending or "open"
+
+    @property
+    def open_round(self) -> Round | None:
+        return self.round if self.phase in IN_ROUND else None
+
+    @property
+    def current(self) -> Round:
+        """The round, where a rule has already shown that there is one."""
+        if self.round is None:
+            raise LookupError("no round was opened")
+        return self.round
+
+    @property
+    def filing_round(self) -> int:
+        """The round under which new runs and proofs are filed; 0 between rounds."""
+        return self.current.number if self.phase in (*IN_ROUND, "rerank") else 0
+
+    @property
+    def is_fixed(self) -> bool:
+        return any(fixed.fix and not fixed.fix.data.get("partial") for fixed in self.fixes)
+
+    def node(self, round_number: int) -> str:
+        return self.rounds[round_number].name if round_number else node_name(0, 0)
+
+    def hypothesis(self, name: str | int) -> Hypothesis:
+        number = parse_hypothesis(name)
+        if number not in self.hypotheses:
+            raise UsageError("no-hypothesis", f"there is no H{number} on the board", "see the ids: git hypo board")
+        return self.hypotheses[number]
+
+    def run(self, name: str) -> Event:
+        prefix = name.strip().lower()
+        found = [event for key, event in self.events.items() if key.startswith(prefix) and event.kind == "run"]
+        if len(prefix) < 4 or len(found) != 1:
+            raise UsageError("no-run", f"{name!r} does not name one run", "see a round's runs: git hypo show R01")
+        return found[0]
+
+    def cited(self, data: Any) -> list[Event]:
+        """The runs that a verdict, review, attempt or closing rests on."""
+        return [self.events[run] for run in data["runs"]]
+
+    def ranked(self) -> list[Hypothesis]:
+        """Open hypotheses first. Among them the pinned ones, then by priority, likelihood and id."""
+        pins = {number: place for place, number in enumerate(self.pinned)}
+        return sorted(self.hypotheses.values(), key=lambda h: (
+            h.status not in ("pending", "confirmed"), pins.get(h.number, len(pins)),
+            -h.priority, -WEIGHT[h.traits["likelihood"]], h.number))
+
+    def queue(self) -> list[Hypothesis]:
+        return [hypothesis for hypothesis in self.ranked() if hypothesis.status == "pending"]

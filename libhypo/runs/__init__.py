@@ -1,0 +1,1 @@
+"""Running a command, judging its outcome, and redacting what it printed."""

@@ -1,0 +1,112 @@
+"""Keep secrets and the home path out of what gets committed.
+
+A secret becomes `[redacted:NAME]`. In a command that is reversible: a rerun reads NAME from the environment.
+"""
+
+import os
+import re
+from collections.abc import Mapping
+
+_SECRET_NAME = (r"(?i)secret|token(?!i[sz])|passw(?:or)?d|passphrase|credential|api.?key|access.?key|private.?key"
+                r"|cookie|(?:^|_)(?:key|pass|pwd|auth|authorization|dsn|pat)(?:$|_)")
+_NOT_SECRET = r"PWD|.*_(?:FILE|PATH|DIR|SOCK|URL|HOST|NAME|USER|USERNAME|TYPE|MODE|METHOD)|GIT_CONFIG_KEY_\d+"
+_SHORTEST = 6  # a shorter value would blank out ordinary words
+_MARK = r"\[(?:redacted:(\w+)|\$(HOME|WORKTREE))\]"
+
+# (text without which the pattern cannot match, pattern). Group 1 is the secret.
+_SHAPES = (
+    ("PRIVATE KEY", r"(-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?s:.*?)(?:-----END [A-Z ]*KEY[A-Z ]*-----|\Z))"),
+    ("://", r"://[^\s/:@]*:([^\s/]{1,512})@"),
+    ("gh", r"(?<![A-Za-z0-9])(gh[pousr]_[A-Za-z0-9]{20,})"),
+    ("github_pat_", r"(github_pat_\w{20,})"),
+    ("glpat-", r"(glpat-[\w-]{16,})"),
+    ("IA", r"\b((?:AKIA|ASIA)[0-9A-Z]{16})\b"),
+    ("AIza", r"(AIza[\w-]{30,})"),
+    ("xox", r"(xox[abeprs]-[\w-]{10,})"),
+    ("hooks.slack.com", r"hooks\.slack\.com/services/([\w/]{20,})"),
+    ("sk-", r"\b(sk-[\w-]{20,})"),
+    ("k_", r"\b([sr]k_(?:live|test)_\w{16,})"),
+    ("npm_", r"\b(npm_[A-Za-z0-9]{30,})"),
+    ("pypi-", r"\b(pypi-[\w-]{40,})"),
+    ("hf_", r"\b(hf_[A-Za-z0-9]{30,})"),
+    ("eyJ", r"(?<![\w-])(eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,})"),
+    ("earer ", r"\b[Bb]earer (?=[\w.~+/=-]*\d)([\w.~+/=-]{12,})"),
+    ("uthorization", r"[Aa]uthorization['\"]?: ['\"]?(?:Basic|Bearer|[Tt]oken) ([\w.~+/=-]{8,})"),
+    ("--", r"--(?:password|passwd|token|secret|api-key)[= ]['\"]?([^\s'\"$\[-][^\s'\"]{5,})"),
+    ("=", r"[?&](?:\w*token|password|secret|api_?key|sig(?:nature)?)=([^\s&'\"$\[{][^\s&'\"]{5,})"),
+)
+_ASSIGNMENT = r"\b([A-Z][A-Z0-9_]{2,60})=['\"]?([^\s'\"$\[{(][^\s'\";&|]{5,})"
+
+
+class MissingSecret(Exception):
+    """A recorded command needs the variable `args[0]`, and it is not set."""
+
+
+def is_secret_name(name: str) -> bool:
+    return bool(re.search(_SECRET_NAME, name)) and not re.fullmatch(_NOT_SECRET, name)
+
+
+def _is_secret(name: str, value: str) -> bool:
+    return (len(value) >= _SHORTEST and is_secret_name(name) and not re.fullmatch(_MARK, value)
+            and value.lower() not in ("enabled", "disabled", "default", "required")
+            and not (value.startswith("/") and os.path.exists(value)))
+
+
+class Redactor:
+    def __init__(self, environment: Mapping[str, str], worktree: str) -> None:
+        self._environment, self._worktree = environment, worktree
+        self._home = environment.get("HOME", "").rstrip("/")
+        self._secrets = {name: value for name, value in environment.items() if _is_secret(name, value)}
+
+    def variable(self, name: str, value: str) -> str:
+        """The recorded form of `--env NAME=VALUE`."""
+        if not _is_secret(name, value):
+            return self.command(value, name)
+        self._secrets[name] = value
+        return f"[redacted:{name}]"
+
+    def output(self, text: str) -> str:
+        return self._paths(self._hide(text, None), ".", "~")
+
+    def command(self, text: str, name: str = "SECRET") -> str:
+        """Reversible by `restore`: in this process at once, later with the secrets in the environment."""
+        return self._paths(self._hide(text, f"HYPO_{name}"), "[$WORKTREE]", "[$HOME]")
+
+    def restore(self, text: str, worktree: str) -> str:
+        def value(match: re.Match[str]) -> str:
+            if match[2]:
+                return worktree if match[2] == "WORKTREE" else self._home
+            found = self._secrets.get(match[1], self._environment.get(match[1]))
+            if found is None:
+                raise MissingSecret(match[1])
+            return found
+
+        return re.sub(_MARK, value, text) if "[" in text else text
+
+    def _hide(self, text: str, stem: str | None) -> str:
+        for name, value in sorted(self._secrets.items(), key=lambda item: -len(item[1])):
+            text = text.replace(value, f"[redacted:{name}]")
+        for clue, shape in _SHAPES:
+            if clue in text:
+                text = re.sub(shape, lambda match: self._mark(match, 1, stem), text)
+        if "=" in text:
+            text = re.sub(_ASSIGNMENT, lambda match: self._mark(match, 2, stem and match[1])
+                          if _is_secret(match[1], match[2]) else match[0], text)
+        return text
+
+    def _mark(self, match: re.Match[str], group: int, stem: str | None) -> str:
+        secret, mark = match[group], "[redacted]"
+        if secret.startswith(("$", "[redacted")):
+            return match[0]
+        if stem:
+            name = next((name for name, value in self._environment.items() if value == secret), stem)
+            while self._secrets.setdefault(name, secret) != secret:
+                name += "_2"
+            mark = f"[redacted:{name}]"
+        return match.string[match.start():match.start(group)] + mark + match.string[match.end(group):match.end()]
+
+    def _paths(self, text: str, worktree: str, home: str) -> str:
+        for path, name in ((self._worktree, worktree), (self._home, home)):
+            if path and path in text:
+                text = re.sub(rf"(?<![\w.~-]){re.escape(path)}(?![\w-]|\.\w)", name, text)
+        return text

@@ -1,0 +1,118 @@
+"""Loaded by every Python that a run starts, so that it imports the code of the run's own tree.
+
+An editable install points at the checkout that it was made in, and a plain one at a copy. This file runs in the
+user's interpreter, which may be old, so it keeps to early Python 3 and imports nothing of ours.
+"""
+
+import os
+import sys
+from importlib import machinery
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from types import ModuleType
+
+HERE = os.path.dirname(os.path.abspath(__file__))
+ROOT = os.environ.get("HYPO_ROOT", "")
+ROOTS = sorted(filter(None, [ROOT, *os.environ.get("HYPO_OTHER_ROOTS", "").split("\n")]), key=len, reverse=True)
+STANDARD = os.path.dirname(os.__file__) + "/"
+
+
+def is_installed(path: str) -> bool:
+    return "/site-packages" in path or "/dist-packages" in path
+
+
+def twin(path: str) -> "str | None":
+    """The same place in our tree, if `path` is source in any checkout."""
+    if (path + "/").startswith(STANDARD) or is_installed(path):
+        return None
+    real = os.path.realpath(path)
+    for top in ROOTS:
+        if (real + "/").startswith(top + "/") and not is_installed(real):
+            return path if top == ROOT else ROOT + real[len(top):]
+    return None
+
+
+def own_folder(path: str) -> str:
+    own = twin(path) if path and path != HERE else None
+    return own if own and os.path.isdir(own) else path
+
+
+def content(path: str) -> bytes:
+    with open(path, "rb") as file:
+        return file.read()
+
+
+def check_copy(origin: str) -> None:
+    """Stop if this is an installed copy of a module of ours, and no longer the same."""
+    name = origin.rpartition("-packages/")[2]
+    for folder in ("src", "lib", ""):
+        own = os.path.join(ROOT, folder, name)
+        top = os.path.join(ROOT, folder, name.partition("/")[0])
+        is_ours = os.path.isfile(top + "/__init__.py") or (top == own and folder != "lib")
+        if is_ours and os.path.isfile(own) and not os.path.exists(os.path.join(ROOT, folder, "__init__.py")):
+            if content(own) != content(origin):
+                sys.stdout.flush()
+                sys.stderr.write("git-hypo: wrong code: " + name + " comes from an installed copy, " + origin + "\n")
+                sys.stderr.flush()
+                os._exit(125)
+            return
+
+
+def drop_stale_bytecode(spec: machinery.ModuleSpec) -> None:
+    if spec.origin and spec.cached and spec.cached != spec.origin:
+        try:
+            if os.stat(spec.origin).st_ctime >= os.stat(spec.cached).st_mtime:
+                os.unlink(spec.cached)
+        except OSError:
+            return
+
+
+class OwnTree:
+    """Asks the other finders, and corrects an answer that leads out of our tree."""
+
+    def find_spec(self, name: str, path: "Sequence[str] | None" = None,
+                  target: "ModuleType | None" = None) -> "machinery.ModuleSpec | None":
+        for finder in sys.meta_path[sys.meta_path.index(self) + 1:]:
+            spec = finder.find_spec(name, path, target) if hasattr(finder, "find_spec") else None
+            if spec is not None:
+                return self.corrected(spec)
+        return None
+
+    def corrected(self, spec: machinery.ModuleSpec) -> machinery.ModuleSpec:
+        origin = spec.origin or ""
+        if not spec.has_location and isinstance(spec.submodule_search_locations, list):
+            spec.submodule_search_locations = [own_folder(place) for place in spec.submodule_search_locations]
+        if not origin.endswith(".py"):
+            return spec
+        own = twin(origin)
+        if own is None:
+            if is_installed(origin):
+                check_copy(origin)
+            return spec
+        if own != origin:
+            if not os.path.isfile(own):
+                message = "No module named " + repr(spec.name) + " in this tree; only another checkout has " + origin
+                raise ModuleNotFoundError(message, name=spec.name)
+            is_package = spec.submodule_search_locations is not None
+            spec = machinery.ModuleSpec(spec.name, machinery.SourceFileLoader(spec.name, own), origin=own)
+            spec.has_location = True
+            spec.submodule_search_locations = [os.path.dirname(own)] if is_package else None
+        drop_stale_bytecode(spec)
+        return spec
+
+
+def run_next_sitecustomize() -> None:
+    spec = machinery.PathFinder.find_spec("sitecustomize", sys.path)
+    if spec is not None and spec.loader is not None:
+        from importlib.util import module_from_spec
+
+        spec.loader.exec_module(module_from_spec(spec))
+
+
+if __name__ == "sitecustomize":
+    sys.path[:] = [own_folder(entry) for entry in sys.path if not entry.endswith("/libhypo/runs/shim")]
+    if ROOT:
+        sys.meta_path.insert(0, OwnTree())
+    run_next_sitecustomize()
