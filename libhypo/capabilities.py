@@ -6,12 +6,12 @@ An event of kind `NAME.something` belongs to the package NAME. The core keeps su
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from libhypo.protocol.events import KINDS
+from libhypo.protocol.events import KINDS, Event
 
 if TYPE_CHECKING:
     from libhypo.protocol.state import State
@@ -28,10 +28,13 @@ class Capability(NamedTuple):
     check: Callable[[State, str, Any, str], None] | None = None
     # Sections for the end of the board.
     board: Callable[[State], Sequence[Block]] | None = None
+    # After a merge: the (kind, data) that repeat here what the other side recorded. It is given our state, theirs,
+    # the package's events that only they have, and our number for each of their hypotheses.
+    carry: Callable[[State, State, Sequence[Event], Mapping[int, int]], Iterable[tuple[str, Any]]] | None = None
 
 
 @cache
-def _load(package: str) -> Capability:
+def load(package: str) -> Capability:
     capability: Capability = import_module(f"libhypo.{package}.capability").CAPABILITY
     return capability
 
@@ -41,9 +44,9 @@ def shape_of(kind: str) -> type | None:
     if kind in KINDS:
         return KINDS[kind]
     package = kind.partition(".")[0]
-    return _load(package).kinds.get(kind) if package in PACKAGES else None
+    return load(package).kinds.get(kind) if package in PACKAGES else None
 
 
 def in_use(state: State, kind: str = "") -> Iterator[Capability]:
     """The packages that have events in this topic, or that own `kind`."""
-    return (_load(package) for package in PACKAGES if package in state.extra or kind.startswith(package + "."))
+    return (load(package) for package in PACKAGES if package in state.extra or kind.startswith(package + "."))

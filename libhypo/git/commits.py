@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import shutil
 from collections.abc import Collection, Mapping, Sequence
 
@@ -82,12 +83,17 @@ def commit(checkout: Checkout, scratch: str, message: str, files: Sequence[str],
     return True
 
 
+def hidden_flags(checkout: Checkout) -> dict[str, bytes]:
+    """The entries under assume-unchanged (h), skip-worktree (S) or both (s)."""
+    rows = re.findall(rb"\0([hsS]) ([^\0]*)", b"\0" + checkout.exact("ls-files", "-z", "-v", "--sparse"))
+    return {os.fsdecode(path): flag for flag, path in rows}
+
+
 def update_index(checkout: Checkout, entries: Mapping[str, str | None], id_length: int) -> None:
     """Set entries of the user's own index, and keep their flags."""
     if not entries:
         return
-    flags = checkout.exact("ls-files", "-z", "-v").split(b"\0")
-    flagged = {os.fsdecode(row[2:]): row[:1] for row in flags if row[:1] in b"hsS" and row}
+    flagged = hidden_flags(checkout)
     git = checkout.git.using("core.hooksPath=/dev/null")
     git("update-index", "-z", "--index-info", stdin=index_rows(entries, id_length))
     present = [path for path, entry in entries.items() if entry]

@@ -32,12 +32,6 @@ def list_worktrees(checkout: Checkout) -> list[Worktree]:
     return found
 
 
-def branches(checkout: Checkout, pattern: str) -> list[str]:
-    """Full names of the local and remote branches whose name matches a glob; local ones first."""
-    return checkout.exact.text("for-each-ref", "--format=%(refname)", f"refs/heads/{pattern}",
-                               f"refs/remotes/*/{pattern}").split()
-
-
 def exclude(checkout: Checkout, path: str) -> None:
     """Hide a root-relative path from git in all worktrees, without editing a tracked file."""
     line = os.fsencode("/" + re.sub(r"[][*?\\ ]", r"\\\g<0>", path))
@@ -53,7 +47,10 @@ def exclude(checkout: Checkout, path: str) -> None:
 def ignored_things(checkout: Checkout) -> list[str]:
     """Ignored files and folders, without what lies inside the folders."""
     output = checkout.exact.start("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
-    return [path.rstrip("/") for path in split(output.wait()[1])]
+    paths = split(output.wait()[1])
+    # A folder that merely holds nothing but ignored files is listed too, just before them.
+    return [path.rstrip("/") for path, after in zip(paths, [*paths[1:], ""], strict=False)
+            if not (path.endswith("/") and after.startswith(path))]
 
 
 def remove_file(root: str, path: str) -> None:

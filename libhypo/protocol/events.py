@@ -18,7 +18,8 @@ Decision = Literal["approve", "rework", "fail"]
 Signal = Literal["refactor", "interface", "migration", "risk", "dependency", "effort"]
 Ending = Literal["solved", "mitigated", "abandoned"]
 Impasse = Literal["nothing-pending", "fixes-failed", "regressions"]
-Role = Literal["baseline", "triage", "probe", "rerun", "repro", "test-before", "test", "suite-before", "suite"]
+Role = Literal["baseline", "triage", "probe", "rerun", "repro", "test-before", "test", "suite-before", "suite",
+               "unit-before", "unit", "done"]
 Language = Literal["en", "zh"]
 Command = str | list[str]
 
@@ -59,6 +60,11 @@ class Framing(TypedDict, total=False):
     once: bool
     timeout: Decimal
     jobs: int
+    non_goals: list[str]
+    predict: str
+    done: str  # for planned units: the command that passes when the work is done
+    scope: str
+    rigor: Literal["low", "high"]
 
 
 class Start(TypedDict):
@@ -90,6 +96,7 @@ class Traits(TypedDict, total=False):
     gain: Level
     probe: str
     cwd: Path
+    expect: str
 
 
 class Add(TypedDict):
@@ -159,6 +166,7 @@ class Run(TypedDict):
     count: int
     reds: int
     needed: NotRequired[int]  # the clean runs that it takes to show this failure gone
+    once: NotRequired[bool]  # the user declared the topic deterministic
     exit: NotRequired[int]  # negative for a signal
     ms: NotRequired[int]
     seeds: NotRequired[list[int]]  # HYPO_SEED of each run
@@ -240,12 +248,15 @@ class Attempt(TypedDict):
     patch: Stored
     runs: list[Hex]
     named: list[Path]
+    also: list[Path]  # tests that count although they were untracked before the fix
     left_out: list[str]
 
 
 class Retract(TypedDict):
     round: int
     message: str
+    attempt: NotRequired[int]
+    patch: NotRequired[Stored]  # the edits that were rolled back
     rollback: NotRequired[Rollback]
 
 

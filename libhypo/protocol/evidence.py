@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from libhypo.protocol import repeats
 from libhypo.protocol.events import Check, Event, Finding
+from libhypo.protocol.ids import short
 from libhypo.protocol.state import Round, State
 
 
@@ -19,6 +20,11 @@ def supporting(current: Round, finding: Finding) -> list[Event]:
     """The last run of each probe that supports the finding."""
     wanted = {"true": "red", "false": "green"}.get(finding)
     return list({same_probe(run): run for run in current.probes if run.data["outcome"] == wanted}.values())
+
+
+def is_contradicted(current: Round) -> bool:
+    """Whether a red run stands against a verdict of false."""
+    return bool(current.verdict and current.verdict.data["finding"] == "false" and supporting(current, "true"))
 
 
 def scripted(runs: Iterable[Event]) -> list[Event]:
@@ -60,6 +66,23 @@ def shortfall(state: State, runs: list[Event], partial: bool) -> str | None:
         excused = partial and repro and repro.data["outcome"] == "red" and by_role.keys() & {"rerun", "triage"}
         if not excused and not is_clean(repro, repeats.repro_runs(state)):
             return "the reproduction is not green"
+    return None
+
+
+def against_attempt(state: State, partial: bool) -> str | None:
+    """What already speaks against the attempt under review. A red is never outweighed by later luck."""
+    attempt = state.current.attempts[-1]
+    if lacking := shortfall(state, state.cited(attempt.data), partial):
+        return lacking
+    for _, event in reversed(state.current.story):
+        if event.id == attempt.id:
+            break
+        run = event.data if event.kind == "run" else {}
+        if run.get("suite", {}).get("result") == "regression" and run["reason"] not in ("timeout", "killed"):
+            return "the suite has regressed" + "".join(f": {', '.join(names[:10])}"
+                                                       for names in [run["suite"]["regressed"]] if names)
+        if run.get("outcome") == "red" and run["role"] in ("rerun", "test", *["repro"] * (not partial)):
+            return f"run {short(event.id)} was red on this attempt"
     return None
 
 

@@ -136,6 +136,10 @@ def _run(state: State, event: Event) -> None:
         state.baseline = event
     elif data["role"] == "probe" and state.phase == "diagnosis":
         state.rounds[data["round"]].probes.append(event)
+    elif data["role"] == "rerun" and data["outcome"] == "red" and state.phase == "diagnosis-review":
+        verdict = state.current.verdict
+        if verdict and verdict.data["finding"] == "false":  # a red counts, whoever saw it
+            state.current.probes.append(event)
     elif "suite" in data and data["suite"]["result"] == "regression":
         state.regressions.add(data["round"])
 

@@ -58,15 +58,13 @@ def _in_diagnosis(state: State) -> list[str]:
 def _in_review(state: State) -> list[str]:
     choices = ["approve", "rework"]
     if state.phase == "repair-review":
-        attempt = state.current.attempts[-1]
-        runs = state.cited(attempt.data)
-        regressed = any(run.data.get("of") == attempt.id and run.data.get("suite", {}).get("result") == "regression"
-                        for run in state.current.runs("suite"))
-        if regressed or evidence.shortfall(state, runs, partial=True):
+        if evidence.against_attempt(state, partial=True):
             choices = ["fail", "rework"]
-        elif evidence.shortfall(state, runs, partial=False):
+        elif evidence.against_attempt(state, partial=False):
             choices = ["fail", "approve --partial", "rework"]
         else:
             choices.append("fail")
+    elif evidence.is_contradicted(state.current):
+        choices = ["rework"]
     who = "" if state.solo else " --as REVIEWER"
     return [f"git hypo review {choice}{who} -m LEARNING" for choice in choices]

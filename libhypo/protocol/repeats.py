@@ -40,6 +40,14 @@ def probe_runs(state: State, check: Check) -> int:
     return max(check.get("repeat", 1), repro_runs(state) if is_flaky else 1)
 
 
+def needs_own_rate(state: State, probe: Event) -> bool:
+    """Whether only the probe's own failure rate can say how many clean runs a fix needs."""
+    if state.framing.get("once") or "metric" in probe.data["check"]:
+        return False
+    is_flakier = probe.data["reds"] < probe.data["count"] and probe_runs(state, {"command": ""}) == 1
+    return is_flakier or not has_failed(state)
+
+
 def cured_runs(state: State, confirming: Event) -> int:
     """The clean runs that show a confirming probe to have turned green."""
     return max(probe_runs(state, confirming.data["check"]), int(confirming.data.get("needed", 1)))

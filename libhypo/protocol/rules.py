@@ -5,7 +5,7 @@ from typing import Any
 
 from libhypo.errors import Refused
 from libhypo.protocol import evidence, repeats
-from libhypo.protocol.events import Add, Attempt, Close, Decide, Impasse, Open, Rank, Review, Revise, Run, Verdict
+from libhypo.protocol.events import Add, Attempt, Close, Decide, Event, Impasse, Open, Rank, Review, Revise, Run, Verdict
 from libhypo.protocol.guide import ADD, next_step
 from libhypo.protocol.state import IN_ROUND, State
 
@@ -150,11 +150,18 @@ def _verdict(state: State, data: Verdict) -> None:
         raise _moved_on(state)
 
 
+def require_subject(state: State, event_id: str) -> Event:
+    """The verdict or attempt that is under review, which must be this one."""
+    allow(state, "review")
+    subject = state.current.attempts[-1] if state.phase == "repair-review" else state.current.verdict
+    if subject is None or subject.id != event_id:
+        raise _moved_on(state)
+    return subject
+
+
 def _review(state: State, data: Review) -> None:
     current, in_repair = state.current, state.phase == "repair-review"
-    subject = current.attempts[-1] if in_repair else current.verdict
-    if subject is None or subject.id != data["of"]:
-        raise _moved_on(state)
+    subject = require_subject(state, data["of"])
     if not in_repair and (data["decision"] == "fail" or data.get("partial")):
         raise Refused("not-a-fix", "fail and --partial judge a fix, and this is a diagnosis", way_forward(state))
     if ("rollback" in data) != (data["decision"] == "fail" and current.strikes + 1 >= STRIKES):
@@ -163,16 +170,17 @@ def _review(state: State, data: Review) -> None:
         return
     runs = state.cited(data)
     if in_repair:
-        lacking = evidence.shortfall(state, runs, data.get("partial", False))
-        suites = [run.data for run in runs if run.data["role"] == "suite" and run.data.get("of") == subject.id]
-        compared = suites[-1].get("suite", {}).get("result") if suites else None
-        if state.framing.get("suite") and compared in (None, "regression"):
+        partial = data.get("partial", False)
+        lacking = evidence.against_attempt(state, partial) or evidence.shortfall(state, runs, partial)
+        compared = [run.data.get("suite", {}).get("result") for run in runs if run.data.get("of") == subject.id]
+        if state.framing.get("suite") and (not compared or compared[-1] in (None, "regression")):
             lacking = lacking or "the suite did not clear this attempt"
     else:
         held = {(evidence.same_probe(run), run.data["outcome"]) for run in runs if run.data["role"] == "rerun"}
         claimed = {(evidence.same_probe(run), run.data["outcome"])
                    for run in evidence.scripted(state.cited(subject.data))}
-        lacking = None if claimed <= held else "the probes did not give the same outcome again"
+        holds = claimed <= held and not evidence.is_contradicted(current)
+        lacking = None if holds else "the probes did not give the same outcome again"
     if lacking:
         raise Refused("evidence-does-not-hold", f"approval needs evidence that holds: {lacking}", way_forward(state))
 

@@ -1,5 +1,6 @@
 """What the events of a topic add up to."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from libhypo.errors import UsageError
@@ -165,9 +166,9 @@ class State:
         """The runs that a verdict, review, attempt or closing rests on."""
         return [self.events[run] for run in data["runs"]]
 
-    def ranked(self) -> list[Hypothesis]:
+    def ranked(self, pinned: Sequence[int] | None = None) -> list[Hypothesis]:
         """Open hypotheses first. Among them the pinned ones, then by priority, likelihood and id."""
-        pins = {number: place for place, number in enumerate(self.pinned)}
+        pins = {number: place for place, number in enumerate(self.pinned if pinned is None else pinned)}
         return sorted(self.hypotheses.values(), key=lambda h: (
             h.status not in ("pending", "confirmed"), pins.get(h.number, len(pins)),
             -h.priority, -WEIGHT[h.traits["likelihood"]], h.number))

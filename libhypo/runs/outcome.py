@@ -2,6 +2,7 @@
 
 import re
 import signal
+from collections.abc import Callable
 from typing import NamedTuple
 
 from libhypo.protocol.events import Outcome
@@ -24,6 +25,7 @@ class Judge(NamedTuple):
     expect: str = ""
     any_failure: bool = False  # for the reproduction and the suite
     known: str = ""  # the signature of the baseline's failure
+    redact: Callable[[str], str] = str  # a signature is recorded
 
 
 class Judgment(NamedTuple):
@@ -60,7 +62,7 @@ def judge(ended: Ended, output: str, by: Judge) -> Judgment:
         return _unless_chased(by, matches and re.search(_NAMES_CRASH, by.expect), "killed", name)
     if status == 0 and not (output and runners.hides_failure(output)):
         return Judgment("broken", "no-tests") if runners.ran_nothing(output) else Judgment("green", "passed")
-    signature = f"{status} " + re.sub(r"0x[0-9a-f]+|/tmp/\S+|\d+", "N", key_line(output))
+    signature = f"{status} " + re.sub(r"0x[0-9a-f]+|/tmp/\S+|\d+", "N", key_line(by.redact(output)))
     matched = "expect" in ended.capture.found
     if runners.last("setup", output) > runners.last("asserted", output):
         return _unless_chased(by, matched and re.search(_NAMES_SETUP, by.expect), "setup", signature)

@@ -1,0 +1,23 @@
+"""The names in a topic's folder. All paths are relative to that folder."""
+
+import re
+
+DEFAULT_ROOT = "docs/hypo-driven-ps"
+FOLDER = re.compile(r"([0-9]{4}-[0-9]{2}-[0-9]{2})-(.+)")
+ASIDE = ".edited-"  # a hand-edited view is saved under its name, this, and a checksum
+
+
+class Layout:
+    def __init__(self, topic: str) -> None:
+        self.ledger, self.board, self.log = f"{topic}-ledger.jsonl", f"{topic}-board.md", f"{topic}-log.md"
+        self.verdicts, self.probes, self.proofs = f"{topic}-verdicts", f"{topic}-probes", f"{topic}-proofs"
+        self.failed_fixes = f"{self.probes}/failed-fixes"
+
+    def verdict(self, node: str) -> str:
+        return f"{self.verdicts}/{node}.md"
+
+    def proof(self, node: str, purpose: str, name: str) -> str:
+        return f"{self.proofs}/{node}/{purpose}/{name}"
+
+    def failed_fix(self, node: str, suffix: str = "") -> str:
+        return f"{self.failed_fixes}/{node}{suffix}.patch"

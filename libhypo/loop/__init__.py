@@ -1,0 +1,1 @@
+"""The steps of the investigation loop. Each takes an open topic; docs/library.md shows a whole round."""

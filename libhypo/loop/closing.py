@@ -1,0 +1,49 @@
+"""End a topic. Nothing is merged, and nothing is cleaned up."""
+
+from libhypo.errors import Negative
+from libhypo.loop import content
+from libhypo.loop.measure import allow, broken, measure
+from libhypo.protocol import evidence, repeats, rules
+from libhypo.protocol.events import Check, Close, Ending, Event, Role
+from libhypo.runs.series import Plan
+from libhypo.topic.topic import Topic
+from libhypo.topic.writing import writing
+from libhypo.views.labels import labels_of
+
+
+def _green_now(topic: Topic, jobs: int | None) -> list[Event]:
+    """The reproduction; where there is none, the probes that confirmed the last fixed defect."""
+    state = topic.state
+    rules.require_fix(state)
+    todo: list[tuple[Role, Check, int]]
+    if reproduction := evidence.reproduction(state):
+        todo = [("repro", reproduction, repeats.repro_runs(state))]
+    else:
+        todo = [("rerun", run.data["check"], repeats.cured_runs(state, run))
+                for run in evidence.confirming(state, state.fixes[-1])]
+    runs = []
+    for role, check, count in todo:
+        runs.append(run := measure(topic, role, check, Plan(count), jobs))
+        if run.data["outcome"] == "broken":
+            raise broken(topic, run)
+        if run.data["outcome"] == "red":
+            raise Negative("not-solved", "solved needs a green reproduction now, and it is red",
+                           "look for another cause: git hypo add CLAIM --criterion TEXT")
+    return runs
+
+
+def close(topic: Topic, ending: Ending, message: str, monitoring: str = "", jobs: int | None = None) -> Event:
+    allow(topic, "any" if ending == "abandoned" else "close")
+    runs = _green_now(topic, jobs) if ending == "solved" else []
+    with writing(topic) as draft:
+        event = draft.add("close", Close(ending=ending, message=message, monitoring=monitoring,
+                                         runs=[run.id for run in runs]))
+        say = labels_of(topic.state)
+        draft.commit("board", say("close {topic}: {ending}", topic=topic.name, ending=say(ending)),
+                     [event.data["message"]])
+        return event
+
+
+def leftover_edits(topic: Topic) -> list[str]:
+    """What is uncommitted outside the archive."""
+    return sorted(content.source(topic).dirty)

@@ -1,0 +1,101 @@
+"""Turn what a user typed into a command that can be recorded, and run again by anyone."""
+
+import os
+import re
+from collections.abc import Sequence
+
+from libhypo.errors import UsageError
+from libhypo.protocol.events import Check, Command, Framing, Metric
+from libhypo.protocol.repeats import REPEAT_LIMIT
+from libhypo.topic.topic import Topic
+
+JOBS_LIMIT = 256
+
+
+def folder_in(topic: Topic, folder: str = ".") -> str:
+    """Where commands run: the caller's folder if that is inside the topic's worktree, else the root."""
+    real = os.path.realpath(folder)
+    home = max((tree.root for tree in topic.worktrees if (real + "/").startswith(tree.root + "/")), key=len, default="")
+    return real[len(home) + 1:] if home == topic.root else ""
+
+
+def portable(topic: Topic, text: str) -> str:
+    """Without secrets or this machine's paths. A path into the main checkout's source becomes one into ours."""
+    main = topic.worktrees[0].root
+    if main != topic.root and main in text:
+        def ours(match: re.Match[str]) -> str:
+            twin = topic.root + match[1]
+            is_ours = (match[0] + "/").startswith(topic.root + "/") or match.string.startswith(topic.root, match.start())
+            return twin if not is_ours and os.path.exists(twin) else match[0]
+
+        text = re.sub(rf"(?<![\w./-]){re.escape(main)}((?:/[^\s'\";:&|)]*)?)(?![\w.-])", ours, text)
+    return topic.redactor.command(text)
+
+
+def require_pattern(pattern: str, option: str) -> None:
+    try:
+        re.compile(pattern)
+    except (re.error, RecursionError, OverflowError) as error:
+        raise UsageError("bad-pattern", f"{option} is not a regular expression: {error}",
+                         "put a backslash before any of ( ) [ ] { } . * + ? that stands for itself") from None
+
+
+def _require_range(option: str, value: float | None, most: int) -> None:
+    if value is not None and not 0 < value <= most:
+        raise UsageError("bad-value", f"{option} must be above 0, and at most {most}", f"pass another {option}")
+
+
+def require_jobs(jobs: int | None) -> None:
+    _require_range("--jobs", jobs, JOBS_LIMIT)
+
+
+def make_check(topic: Topic, command: str | Sequence[str], cwd: str = "", expect: str | None = None,
+               timeout: float | None = None, repeat: int | None = None, metric: Metric | None = None) -> Check:
+    """A string runs under bash; a sequence is an argument list."""
+    if not command or not command[0] or (isinstance(command, str) and not command.strip()):
+        raise UsageError("no-command", "the command is empty", "give one, as in: git hypo probe -- pytest -k name")
+    recorded: Command = (portable(topic, command) if isinstance(command, str)
+                         else [portable(topic, word) for word in command])
+    return with_options(topic, Check(command=recorded, cwd=cwd), expect, timeout, repeat, metric)
+
+
+def with_options(topic: Topic, check: Check, expect: str | None = None, timeout: float | None = None,
+                 repeat: int | None = None, metric: Metric | None = None) -> Check:
+    check = check.copy()
+    _require_range("--timeout", timeout, 7 * 86400)
+    _require_range("--repeat", repeat, REPEAT_LIMIT)
+    if expect:
+        require_pattern(expect, "--expect")
+        check["expect"] = topic.redactor.command(expect)
+    if timeout:
+        check["timeout"] = f"{timeout:g}"
+    if repeat:
+        check["repeat"] = repeat
+    if metric:
+        require_pattern(metric["pattern"], "--metric")
+        check["metric"] = metric
+    return check
+
+
+def require_sound(framing: Framing) -> None:
+    require_pattern(framing.get("expect", ""), "--expect")
+    _require_range("--repeat", framing.get("repeat"), REPEAT_LIMIT)
+    _require_range("--timeout", float(framing["timeout"]) if "timeout" in framing else None, 7 * 86400)
+    require_jobs(framing.get("jobs"))
+    for name in framing.get("env", ()):
+        if not re.fullmatch(r"\w+", name):
+            raise UsageError("bad-value", f"{name!r} is not the name of a variable", "pass --env NAME=VALUE")
+    for path in framing.get("link", ()):
+        if os.path.isabs(path) or not {"", ".", "..", ".git"}.isdisjoint(path.lower().split("/")):
+            raise UsageError("bad-value", f"--link takes a path from the repository's root, not {path!r}",
+                             "as in: --link .venv")
+
+
+def recorded_framing(topic: Topic, framing: Framing) -> Framing:
+    framing = framing.copy()
+    if "env" in framing:  # first, so that a secret among these is known when it stands in a command
+        framing["env"] = {name: topic.redactor.variable(name, value) for name, value in framing["env"].items()}
+    for key in ("repro", "suite", "done", "expect"):
+        if key in framing:
+            framing[key] = portable(topic, framing[key])
+    return framing

@@ -1,0 +1,98 @@
+"""Give a topic its own branch and worktree, or find the ones that it had."""
+
+import os
+from typing import NamedTuple
+
+from libhypo.errors import Refused
+from libhypo.git.changes import uncommitted
+from libhypo.git.checkout import Checkout, open_checkout
+from libhypo.git.commits import hidden_flags
+from libhypo.git.runner import joined, split
+from libhypo.git.snapshot import ABSENT, token
+from libhypo.git.worktrees import copy_work, exclude, list_worktrees
+from libhypo.ledger.layout import FOLDER, Layout
+from libhypo.topic.config import NAME
+from libhypo.topic.listener import Listener
+
+HOME = ".worktrees"
+
+
+class Kept(NamedTuple):
+    """A branch that holds a topic."""
+
+    is_own: bool
+    is_local: bool
+    size: int
+    ref: str
+    name: str
+
+
+def branch_name(topic: str) -> str:
+    return f"hypo-driven-ps-{topic}"
+
+
+def find_on_branches(checkout: Checkout, root: str, name: str) -> Kept | None:
+    """The best branch, local or remote, from which to resume a topic that no worktree has."""
+    git = checkout.exact
+    refs = git.text("for-each-ref", "--format=%(refname)", "refs/heads", "refs/remotes").split()
+    answers = git.text("cat-file", "--batch-check=%(objecttype) %(objectname)",
+                       stdin=os.fsencode("".join(f"{ref}:{root}\n" for ref in refs))).splitlines()
+    trees: dict[str, list[str]] = {}
+    for ref, answer in zip(refs, answers, strict=False):
+        if answer.startswith("tree "):
+            trees.setdefault(answer[5:], []).append(ref)
+    found = []
+    for tree, holders in trees.items():
+        for dated in split(git("ls-tree", "-z", "--name-only", tree)):
+            match = FOLDER.fullmatch(dated)
+            if match and name in (dated, match[2]) and (
+                    size := git.ask("cat-file", "-s", f"{tree}:{dated}/{Layout(match[2]).ledger}")):
+                found += [Kept(ref.endswith("/" + branch_name(match[2])), ref.startswith("refs/heads/"), int(size), ref,
+                               match[2]) for ref in holders]
+    return max(found, default=None)
+
+
+def make_worktree(here: Checkout, name: str, start: str) -> Checkout:
+    """The topic's worktree, on its branch at `start`. One that an interrupted start left is taken up again."""
+    trees = list_worktrees(here)
+    branch, path = branch_name(name), os.path.join(trees[0].root, HOME, branch_name(name))
+    exclude(here, HOME + "/")
+    if made := next((tree for tree in trees if tree.branch == branch), None):
+        checkout = open_checkout(made.root)
+        if os.path.exists(checkout.index):
+            return checkout
+        here.git("worktree", "remove", "--force", "--force", made.root)  # its checkout never finished
+    tip = here.exact.ask("rev-parse", "--verify", "--quiet", f"refs/heads/{branch}")
+    if start == f"refs/heads/{branch}":
+        words = [path, branch]
+    elif tip is None or here.exact.ask("merge-base", "--is-ancestor", tip, start) is not None:
+        words = ["-B", branch, *["--no-track"] * (not start.endswith("/" + branch)), path, start]
+    else:
+        raise Refused("branch-taken", f"the branch {branch} exists, and holds other work than this topic",
+                      f"rename it (git branch -m {branch} NEW), or pass --in-place")
+    if os.path.isdir(path) and os.listdir(path):
+        raise Refused("folder-taken", f"{path} exists, and is not this topic's worktree",
+                      "move it away, or pick another name, and run git hypo start again")
+    if tip:
+        here.git.ask("worktree", "remove", "--force", "--force", path)  # forgets one whose folder was deleted
+    here.git("worktree", "add", "--quiet", *words)
+    return open_checkout(path)
+
+
+def copy_uncommitted(here: Checkout, there: Checkout, listener: Listener) -> list[str]:
+    """Copy the uncommitted work. Returns the tracked edits, less those that an index flag hides."""
+    changes, edited_there = uncommitted(here), uncommitted(there).all()
+    tracked = {*changes.staged, *changes.unstaged}
+    settings = [NAME] * (os.path.isfile(here.path(NAME)) and not os.path.lexists(there.path(NAME)))
+    paths = sorted({*tracked, *changes.untracked, *settings})
+    nested = [path for path in paths if os.path.lexists(here.path(path + "/.git"))]
+    if nested or os.path.exists(there.path(".gitmodules")):
+        listener.notice("submodules and nested repositories are not copied; in the worktree, run: "
+                        "git submodule update --init")
+    paths = [path for path in paths if path not in nested]
+    gone = {path for path in paths if token(here.root, path) == ABSENT}
+    copy_work(here.root, there.root, gone - edited_there,
+              [path for path in paths if path not in gone and path not in edited_there])
+    hidden = sorted(tracked & hidden_flags(here).keys()) if tracked else []
+    there.git.start("update-index", "-z", "--assume-unchanged", "--stdin", stdin=joined(hidden)).wait()
+    return [path for path in paths if path in tracked and path not in hidden]

@@ -1,0 +1,178 @@
+"""The diagnostician's steps after node 1: raise a cost, submit a fix, or retract."""
+
+from collections.abc import Sequence
+
+from libhypo.errors import Negative, Refused, UsageError
+from libhypo.git.objects import Objects
+from libhypo.git.snapshot import is_under
+from libhypo.loop import content
+from libhypo.loop.baseline import ensure_baseline
+from libhypo.loop.before import tree_before_fix
+from libhypo.loop.costs import cost_signals
+from libhypo.loop.diagnosis import bound_probes
+from libhypo.loop.edits import (
+    Edits,
+    changes_of,
+    describe,
+    edits_since,
+    private_objects,
+    require_separable,
+    store_patch,
+)
+from libhypo.loop.measure import allow, broken, measure
+from libhypo.loop.origin import origin_of_fix
+from libhypo.loop.rollback import plan_rollback
+from libhypo.protocol import evidence, repeats, rules
+from libhypo.protocol.events import Attempt, Check, Cost, Event, Retract, Role, Signal
+from libhypo.protocol.state import IN_REPAIR
+from libhypo.runs.series import Plan
+from libhypo.topic.leftovers import Leftovers
+from libhypo.topic.topic import Topic
+from libhypo.topic.writing import writing
+from libhypo.views.labels import labels_of
+
+
+def raise_cost(topic: Topic, signals: Sequence[Signal], plan: str) -> Event:
+    with writing(topic) as draft:
+        rules.allow(topic.state, "cost")
+        return draft.add("cost", Cost(round=topic.state.current.number, signals=list(dict.fromkeys(signals)), message=plan))
+
+
+def require_same_probes(topic: Topic) -> None:
+    """A fix is judged by the probes that confirmed the defect, as they were then."""
+    verdict = topic.state.current.verdict
+    then = verdict.data["probes"] if verdict else {}
+    now = bound_probes(topic, evidence.confirming(topic.state, topic.state.current))
+    for path, was in then.items():
+        if now.get(path) != was and (path.startswith(content.OUTSIDE) or is_under(path, topic.archive)):
+            raise Refused("probe-changed", f"the probe {path} has changed since it confirmed the defect",
+                          "put it back as it was, or start the diagnosis again: git hypo retract -m WHY")
+
+
+def try_fix(topic: Topic, tests: Sequence[Check], jobs: int | None) -> list[Event]:
+    """Run the confirming probes, the reproduction and the tests, each as often as a fix needs, or until it is red."""
+    state = topic.state
+    todo: list[tuple[Role, Check, int]] = [("rerun", run.data["check"], repeats.cured_runs(state, run))
+                                           for run in evidence.confirming(state, state.current)]
+    if reproduction := evidence.reproduction(state):
+        todo.append(("repro", reproduction, repeats.repro_runs(state)))
+    todo += [("test", test, 1) for test in tests]
+    runs = []
+    for role, check, count in todo:
+        runs.append(measure(topic, role, check, Plan(count), jobs))
+        if runs[-1].data["outcome"] == "broken":
+            raise broken(topic, runs[-1])
+    return runs
+
+
+def _fails_before(topic: Topic, checks: Sequence[Check], test_paths: Sequence[str], jobs: int | None) -> list[Event]:
+    if not checks:
+        return []
+    with tree_before_fix(topic, checks, test_paths) as tree:
+        runs = [measure(topic, "test-before", check, Plan(repeats.probe_runs(topic.state, check)), jobs, tree)
+                for check in checks]
+    for run in runs:
+        if run.data["outcome"] == "broken":
+            raise broken(topic, run)
+    return runs
+
+
+def _observation(topic: Topic) -> list[Event]:
+    """Where a defect was confirmed by eye, the same eye has to see it gone from the present code."""
+    state, digest = topic.state, content.source(topic).digest({})
+    seen = [run for run in state.current.runs("triage") if "check" not in run.data and run.data["content"] == digest]
+    if not (seen or evidence.confirming(state, state.current) or evidence.reproduction(state)):
+        raise Refused("needs-evidence", "the defect was observed, so no command can show it fixed",
+                      "look again, on the code as it is now: git hypo probe --observed green --proof FILE")
+    return seen[-1:]
+
+
+def _pass_cost_gate(topic: Topic, objects: Objects, edits: Edits, message: str) -> None:
+    found = {signal: paths for signal, paths in cost_signals(objects, edits.changes).items()
+             if signal not in topic.state.current.accepted}
+    if found:
+        what = "; ".join(f"{signal}: {', '.join(paths[:5])}" for signal, paths in found.items())
+        raise_cost(topic, list(found), f"{message} ({what})")
+        raise Refused("cost-gate", f"a costly fix waits for the user ({what})", rules.way_forward(topic.state))
+
+
+def _require_edits(topic: Topic, edits: Edits, named: Sequence[str]) -> None:
+    if idle := [name for name in named if not any(is_under(change.path, [name]) for change in edits.changes)]:
+        raise UsageError("no-change", f"nothing has changed at {idle[0] or '.'} since the diagnosis was approved",
+                         "name a changed path, or leave --path out")
+    if all(change.old == change.new for change in edits.changes):
+        others = f"; left by runs, or ignored before: {', '.join(edits.left_out[:5])}" * bool(edits.left_out)
+        raise Refused("no-change", f"nothing has changed since the diagnosis was approved{others}",
+                      f"edit the code in {topic.root}, then: git hypo fix -m WHAT" + " (--path adds a file)" * bool(others))
+
+
+def submit_fix(topic: Topic, message: str, test: Check | None = None, named: Sequence[str] = (),
+               test_paths: Sequence[str] = (), jobs: int | None = None) -> Event:
+    """Record the attempt, with runs that may be green or not. `require_green` tells which."""
+    allow(topic, "attempt")
+    require_same_probes(topic)
+    origin, number = origin_of_fix(topic), topic.state.current.number
+    scripts = [path for path in (content.named_files(topic, test) if test else ()) if content.is_test(path)]
+    also = [path for path in (*scripts, *test_paths) if not path.startswith(content.OUTSIDE)]
+    with private_objects(topic) as objects:
+        edits = edits_since(topic, origin, objects, named, also)
+        _require_edits(topic, edits, named)
+        _pass_cost_gate(topic, objects, edits, message)
+        runs = _observation(topic)
+        ensure_baseline(topic, jobs)
+        runs += try_fix(topic, [test] if test else [], jobs)
+        if is_green := not evidence.shortfall(topic.state, runs, partial=True):
+            # A probe whose test file the fix edits has to show again that it can fail.
+            edited = {change.path for change in edits.changes if content.is_test(change.path)}
+            probes = [run.data["check"] for run in evidence.confirming(topic.state, topic.state.current)
+                      if not edited.isdisjoint(run.data.get("inputs", ()))]
+            runs += _fails_before(topic, [*probes, *([test] if test else [])], test_paths, jobs)
+        with writing(topic) as draft:
+            final = edits_since(topic, origin, objects, named, also)
+            if unsteady := sorted(change.path for change in {*final.changes} - {*edits.changes}):
+                raise Refused("attempt-changed", f"{', '.join(unsteady[:5])} changed while the fix was being tried",
+                              "remove it if it is a run's output, then: git hypo fix -m WHAT")
+            _require_edits(topic, final, ())
+            if is_green:
+                require_separable(objects, final.changes, {*named, *also})
+            Leftovers(topic).forget([change.path for change in final.changes])
+            current = topic.state.rounds[number]
+            patch = store_patch(draft, objects, final.changes, current.name, f"attempt{len(current.attempts) + 1}")
+            return draft.add("attempt", Attempt(
+                round=number, message=message, files=describe(objects, final.changes), patch=patch,
+                runs=[run.id for run in runs], named=list(named), also=also, left_out=final.left_out))
+
+
+def require_green(topic: Topic, attempt: Event, partial: bool = False) -> None:
+    if lacking := evidence.shortfall(topic.state, topic.state.cited(attempt.data), partial):
+        raise Negative("not-fixed", f"the attempt is recorded, but {lacking}", rules.way_forward(topic.state))
+
+
+def retract(topic: Topic, why: str) -> Event:
+    """Withdraw the round's diagnosis. Edits made since it was approved are archived, then rolled back."""
+    with writing(topic) as draft:
+        state = topic.state
+        rules.allow(state, "retract")
+        current = state.current
+        data, plan = Retract(round=current.number, message=why), None
+        rules.check(state, "retract", data, topic.actor)
+        if state.phase in IN_REPAIR:
+            origin, last = origin_of_fix(topic), current.attempts[-1].data if current.attempts else {}
+            with private_objects(topic) as objects:
+                changes = (changes_of(last["files"]) if state.phase == "repair-review"
+                           else edits_since(topic, origin, objects, last.get("named", ())).changes)
+                if changes == changes_of(last.get("files", ())) and changes:
+                    data["attempt"], data["patch"] = len(current.attempts), last["patch"]
+                elif any(change.old != change.new for change in changes):
+                    data["attempt"] = len(current.attempts) + 1
+                    data["patch"] = store_patch(draft, objects, changes, current.name, f"attempt{data['attempt']}")
+            if "patch" in data:
+                plan = plan_rollback(draft, origin, changes, data["patch"], current.name)
+                data["rollback"] = plan.record
+        event = draft.add("retract", data)
+        summary = f"R{current.number:02} {current.hypothesis.id} {labels_of(state)('retracted')}"
+        if plan:
+            plan.commit(draft, "board", summary, [event.data["message"]])
+        else:
+            draft.commit("board", summary, [event.data["message"]])
+        return event

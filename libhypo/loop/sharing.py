@@ -1,0 +1,35 @@
+"""Give a topic's worktree the ignored things of the main checkout that its runs need."""
+
+import os
+import re
+
+from libhypo.git.checkout import open_checkout
+from libhypo.git.worktrees import ignored_things
+from libhypo.ledger.files import confined
+from libhypo.runs.links import DEPENDENCIES, has_workspaces, share
+from libhypo.topic.topic import Topic
+
+_NOT_FOUND = r"(?im)^.*(?:no such file|ENOENT|not found|cannot (?:open|find|access)|can't open).*$"
+
+
+def share_links(topic: Topic, source: str, target: str, more: tuple[str, ...] = ()) -> None:
+    paths = [*topic.state.framing.get("link", ()), *more]
+    # Node looks in the folders above, where it would find workspace links that lead to the other checkout.
+    if not os.path.lexists(target + "/node_modules") and has_workspaces(source, "node_modules"):
+        paths.append("node_modules")
+    for path in paths if source != target else ():
+        confined(source, path)
+        confined(target, path)
+        share(source, target, path)
+
+
+def lacking(topic: Topic, tree: str, output: str, or_dependencies: bool) -> list[str]:
+    """Ignored things that `tree` lacks, and that the output complains of."""
+    origin = topic.worktrees[0].root if tree == topic.root else topic.root
+    complaints = "\n".join(re.findall(_NOT_FOUND, output))
+    if origin == tree or not (complaints or or_dependencies):
+        return []
+    absent = [path for path in ignored_things(open_checkout(origin))
+              if not os.path.lexists(f"{tree}/{path}") and not path.startswith(".worktrees")]
+    named = [path for path in absent if re.search(rf"(?<![\w.-]){re.escape(path)}(?![\w.-])", complaints)]
+    return named or [path for path in absent if or_dependencies and os.path.basename(path) in DEPENDENCIES]

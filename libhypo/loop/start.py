@@ -1,0 +1,151 @@
+"""Start a topic, or resume one."""
+
+import re
+import time
+from typing import cast
+
+from libhypo.errors import Failed, Refused, UsageError
+from libhypo.git.changes import uncommitted
+from libhypo.git.checkout import Checkout, open_checkout
+from libhypo.git.objects import Change, Objects
+from libhypo.git.revisions import resolve
+from libhypo.git.scratch import Scratch
+from libhypo.git.snapshot import ABSENT, token
+from libhypo.git.worktrees import Worktree, list_worktrees
+from libhypo.loop import isolation
+from libhypo.loop.baseline import measure_baseline, require_red
+from libhypo.loop.board import decide
+from libhypo.loop.commands import folder_in, recorded_framing, require_sound
+from libhypo.loop.framing import link_all, reframe
+from libhypo.protocol.events import Framing, Resume, Start
+from libhypo.topic.config import Config
+from libhypo.topic.listener import Listener
+from libhypo.topic.locate import START, Place, homes, pick
+from libhypo.topic.topic import Topic
+from libhypo.topic.writing import writing
+from libhypo.views.labels import labels_of
+
+_DIRTY_SHOWN = 50
+
+
+def _repository(folder: str) -> Checkout:
+    try:
+        return open_checkout(folder)
+    except Failed as error:
+        if error.code != "no-repository":
+            raise
+        raise Refused(error.code, f"{error.message}, and a topic lives in one",
+                      "make one: git init, then commit the code") from None
+
+
+def start(name: str, framing: Framing, folder: str = ".", solo: bool = False, autonomous: bool = False,
+          in_place: bool = False, actor: str | None = None, listener: Listener | None = None) -> Topic:
+    """Isolate, record the baseline and commit. `framing` is laid over the defaults in .hypo.toml."""
+    if not re.fullmatch(r"[^\W_][\w.-]*", name) or re.search(r"\.\.|\.$|\.lock$", name) or len(name.encode()) > 100:
+        raise UsageError("bad-name", f"{name!r} cannot name a branch and a folder",
+                         "use up to 100 letters, digits, dots and hyphens, as in: git hypo start slow-login …")
+    here, listener = _repository(folder), listener or Listener()
+    config = Config(here.root)
+    whole = config.framing | framing
+    if "env" in whole:
+        whole["env"] = config.framing.get("env", {}) | framing.get("env", {})
+    if "link" in whole:
+        whole["link"] = list(dict.fromkeys([*config.framing.get("link", ()), *framing.get("link", ())]))
+    require_sound(whole)
+    head = resolve(here, "HEAD")[0]
+    if place := _existing(here, config, name, in_place):
+        topic = Topic(place, here, list_worktrees(here), actor, listener)
+        _resume(topic, place.worktree, framing, solo, autonomous)
+        return topic
+    if not framing.get("symptom", "").strip():
+        raise UsageError("no-symptom", f"there is no topic {name} to resume, and a new one needs its symptom", START)
+
+    dirty = sorted(uncommitted(here).all())
+    there = here if in_place or here.is_linked else isolation.make_worktree(here, name, head)
+    edits = [] if there.root == here.root else isolation.copy_uncommitted(here, there, listener)
+    worktrees = list_worktrees(here)
+    worktree = next(tree for tree in worktrees if tree.root == there.root)
+    topic = Topic(Place(worktree, f"{config.root}/{time.strftime('%Y-%m-%d')}-{name}", name, -1), here, worktrees,
+                  actor, listener)
+    if cwd := folder_in(topic, folder):
+        whole["cwd"] = cwd
+    more = [f"… {len(dirty) - _DIRTY_SHOWN} more"] * (len(dirty) > _DIRTY_SHOWN)
+    recent = here.exact.text("rev-list", "-5", "--no-commit-header", "--format=%h %s", head, "--").split("\n")
+    _begin(topic, edits, Start(
+        topic=name, branch=worktree.branch, in_place=in_place, solo=solo, autonomous=autonomous or solo,
+        framing=recorded_framing(topic, whole), head=head, recent=[line[:100] for line in recent],
+        dirty=dirty[:_DIRTY_SHOWN] + more))
+    return topic
+
+
+def _begin(topic: Topic, edits: list[str], data: Start) -> None:
+    changes = _as_changes(topic, edits)
+    try:
+        with writing(topic, is_new=True) as draft:
+            draft.begin(data)
+            if changes:
+                say = labels_of(topic.state)
+                draft.commit("wip", say("uncommitted work at the start"), changes=changes)["source_only"] = True
+    except Failed as error:
+        if error.code != "commit-failed":  # else the baseline still counts, and the commit is tried again below
+            raise
+    link_all(topic)
+    baseline = measure_baseline(topic)
+    with writing(topic) as draft:
+        draft.commit("board", labels_of(topic.state)("start {topic}", topic=topic.name))
+    require_red(topic, baseline)
+
+
+def _as_changes(topic: Topic, paths: list[str]) -> list[Change]:
+    if not paths:
+        return []
+    with Scratch() as scratch:
+        objects = Objects(topic.private.git(), scratch)
+        old = objects.committed("HEAD", paths)
+        new = objects.on_disk([path for path in paths if token(topic.root, path) != ABSENT], old)
+    return [Change(path, old.get(path), new.get(path)) for path in paths if old.get(path) != new.get(path)]
+
+
+def _existing(here: Checkout, config: Config, name: str, in_place: bool) -> Place | None:
+    """The topic of that name, in a worktree that is made again where it is gone."""
+    worktrees = list_worktrees(here)
+    place = pick(worktrees, here.root, name) if homes(worktrees, here.root, name) else None
+    if place:
+        state = Topic(place, here, worktrees).state
+        if in_place or not place.worktree.is_main or state.start.data["in_place"] or (
+                place.worktree.branch == state.branch):
+            return place
+    kept = isolation.find_on_branches(here, config.root, name)
+    if kept and (not place or (kept.is_own and kept.size > place.size)):
+        there = isolation.make_worktree(here, kept.name, kept.ref)
+    elif place and kept:
+        try:
+            there = isolation.make_worktree(here, place.name, place.worktree.branch or "HEAD")
+        except Refused:  # its branch was squashed or rebased into this one
+            own = f"refs/heads/{isolation.branch_name(place.name)}"
+            if kept.ref != own or kept.size != place.size:
+                raise
+            there = isolation.make_worktree(here, place.name, own)
+    else:
+        return place
+    return pick([tree for tree in list_worktrees(here) if tree.root == there.root], here.root, name)
+
+
+def _resume(topic: Topic, worktree: Worktree, framing: Framing, solo: bool, autonomous: bool) -> None:
+    state = topic.state
+    topic.listener.notice(f"resuming {topic.dated} after round {state.last_round}")
+    if (solo and not state.solo) or framing.get("lang") not in (None, state.framing.get("lang", "en")):
+        topic.listener.notice("a topic keeps the language and the --solo with which it was started")
+    if state.ending or worktree.branch != state.branch:
+        with writing(topic) as draft:
+            draft.add("resume", Resume(branch=worktree.branch))
+    if autonomous and not topic.state.autonomous:
+        decide(topic, "autonomous")
+    link_all(topic)
+    try:
+        if not reframe(topic, cast(Framing, {k: v for k, v in framing.items() if k != "lang"}), "resumed") and (
+                topic.state.baseline is None):
+            require_red(topic, measure_baseline(topic))
+    finally:
+        with writing(topic) as draft:
+            draft.commit("board", labels_of(topic.state)("resume {topic}", topic=topic.name))

@@ -1,0 +1,171 @@
+"""Check archives from their files alone. No recorded command is ever run."""
+
+import os
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from libhypo.errors import Failed, HypoError, TooNew
+from libhypo.git.checkout import Checkout, open_checkout
+from libhypo.git.objects import Objects, listed
+from libhypo.git.revisions import merge_base, resolve
+from libhypo.git.worktrees import Worktree, list_worktrees
+from libhypo.ledger import files
+from libhypo.ledger.history import LEDGER_LIMIT, History
+from libhypo.ledger.layout import ASIDE, DEFAULT_ROOT, FOLDER, Layout
+from libhypo.loop.proofs import twin_name
+from libhypo.protocol.fold import adopt, apply, stored_files
+from libhypo.protocol.state import State
+from libhypo.topic.config import archive_root
+from libhypo.topic.draft import check_event
+from libhypo.topic.locate import Place, homes, pick, places_in
+from libhypo.topic.rendering import failed_fixes
+from libhypo.views.pages import pages, reads_as
+
+_RESTORE = "restore it from git"
+
+
+class Problem(NamedTuple):
+    kind: str  # damaged, newer, diverged, rule, checksum, layout, stale-view or lost
+    file: str
+    line: int  # 0 for the whole file
+    reason: str
+    hint: str
+
+
+class Verification(NamedTuple):
+    topics: list[str]
+    events: int
+    problems: list[Problem]
+    unchecked: list[str]
+
+
+def _read(place: Place, name: str) -> bytes | None:
+    return files.read(place.worktree.root, f"{place.folder}/{name}", LEDGER_LIMIT)
+
+
+def _broken_rules(history: History) -> Iterator[Problem]:
+    """Replay each line of descent through the rules."""
+    seen: set[str] = set()
+    for head in (*history.heads, *(parent for event in history.events.values() for parent in event.parents[1:])):
+        line = history.line(head)
+        state, own = State(line[0]), {event.id for event in line}
+        adopt(state, {key: event for key, event in history.events.items() if key not in own})
+        for event in line[1:]:
+            try:
+                if event.id not in seen:
+                    check_event(state, event.kind, event.data, event.actor)
+            except HypoError as error:
+                yield Problem("rule", history.name, list(history.events).index(event.id) + 1,
+                              f"event {event.id} breaks the rule {error.code}: {error.message}", _RESTORE)
+            seen.add(event.id)
+            apply(state, event)
+
+
+def _changed_files(place: Place, history: History, unchecked: list[str]) -> Iterator[Problem]:
+    for name, wanted in {(f["path"], f["checksum"]) for event in history.events.values() for f in stored_files(event)}:
+        content = _read(place, name)
+        if content is not None and content.startswith(b"version https://git-lfs.github.com/spec/"):
+            unchecked.append(f"{place.folder}/{name} is a Git LFS pointer; fetch it with git lfs pull")
+        elif (content is None or files.checksum(content) != wanted) and (
+                files.checksum(_read(place, twin_name(name, wanted)) or b"\0") != wanted):
+            why = "it is recorded, but missing" if content is None else "its checksum is not the recorded one"
+            yield Problem("checksum", f"{place.folder}/{name}", 0, why, _RESTORE)
+
+
+def _stale_views(place: Place, state: State) -> Iterator[Problem]:
+    layout, again = Layout(place.name), f"git hypo render -t {place.dated}"
+    copies = [(name, (_read(place, source) or b"").decode(errors="replace"))
+              for told in state.rounds.values() for name, source in failed_fixes(layout, told)]
+    for name, wanted in (*pages(state, state.rounds), *copies):
+        found = _read(place, name)
+        text = (found or b"").decode(errors="replace")
+        if found is None or not (reads_as(text, wanted) if name.endswith(".md") else text.split() == wanted.split()):
+            why = "it is missing" if found is None else "it does not say what the ledger says"
+            yield Problem("stale-view", f"{place.folder}/{name}", 0, f"a stale view: {why}", again)
+
+
+def _misplaced(place: Place, state: State) -> Iterator[Problem]:
+    layout, top = Layout(place.name), f"{place.worktree.root}/{place.folder}"
+    verdicts = {layout.verdict(told.name) for told in state.rounds.values()}
+    for part in (layout.proofs, layout.verdicts):
+        if os.path.islink(f"{top}/{part}"):
+            yield Problem("layout", f"{place.folder}/{part}", 0, "it is a symlink, where a folder belongs", _RESTORE)
+            continue
+        for folder, _, names in os.walk(f"{top}/{part}"):
+            for name in (f"{folder[len(top) + 1:]}/{name}" for name in names if name[0] != "." and ASIDE not in name):
+                if part == layout.verdicts and name not in verdicts:
+                    yield Problem("layout", f"{place.folder}/{name}", 0, "no round has this verdict", "remove it")
+                elif part == layout.proofs and not re.match(r"[^/]+/R[0-9]{2,}-H[0-9]{2,}/[^/]+/.", name):
+                    yield Problem("layout", f"{place.folder}/{name}", 0, "a proof lies under R01-H02/<purpose>/",
+                                  "move it away, then: git hypo proof FILE --purpose P")
+
+
+def _check(place: Place, problems: list[Problem], unchecked: list[str]) -> History | None:
+    history = None
+    try:
+        if place.size < 0:
+            if any(name.startswith(place.name + "-") for name in os.listdir(f"{place.worktree.root}/{place.folder}")):
+                problems.append(Problem("damaged", place.ledger, 0, "the ledger is missing", _RESTORE))
+            return None
+        history = History(place.ledger, place.content(), strict=True)
+        state = history.state()
+        if state.name != place.name:
+            raise history.damaged("it is the ledger of another topic")
+        problems += [*_broken_rules(history), *sorted(_changed_files(place, history, unchecked))]
+        if history.is_diverged:
+            problems.append(Problem("diverged", place.ledger, 0, "two branches continued it", "git hypo reconcile"))
+            unchecked.append(f"the views of {place.dated}, whose ledger has diverged")
+        else:
+            problems += [*_stale_views(place, state), *_misplaced(place, state)]
+    except (Failed, LookupError, ValueError, OSError) as error:
+        said = error.message if isinstance(error, Failed) else f"it cannot be read through ({error})"
+        line, _, reason = said.removeprefix(place.ledger + ":").partition(" ")
+        is_newer, has_line = isinstance(error, TooNew), line[:-1].isdigit()
+        problems.append(Problem("newer" if is_newer else "damaged", place.ledger, int(line[:-1]) if has_line else 0,
+                                ("" if is_newer else "damaged: ") + (reason if has_line or not line else said),
+                                error.hint if isinstance(error, Failed) else _RESTORE))
+        unchecked.append(f"the rest of {place.dated}")
+    return history
+
+
+def _lost(checkout: Checkout, fork: str, histories: dict[str, History | None]) -> Iterator[Problem]:
+    roots = [root + "/" for root in {archive_root(checkout.root), DEFAULT_ROOT}]
+    entries = listed(checkout.exact("--literal-pathspecs", "ls-tree", "-r", "-z", fork, "--", *roots), 0, 2)
+    ledgers = {path: entry for path, entry in entries.items() if path.endswith("-ledger.jsonl")
+               and (match := FOLDER.fullmatch(path.split("/")[-2])) and path.endswith("/" + Layout(match[2]).ledger)}
+    blobs = Objects(checkout.exact, "").blobs(ledgers.values())
+    for path, entry in ledgers.items():
+        dated, hint = path.split("/")[-2], f"bring it back: git checkout {fork[:12]} -- {os.path.dirname(path)}"
+        ids = {found.decode() for found in re.findall(rb'"id": ?"([0-9a-f]{20})"', blobs[entry])}
+        if dated not in histories:
+            yield Problem("lost", path, 0, "this topic is at the merge base, and is gone now", hint)
+        elif (history := histories[dated]) and (gone := ids - history.events.keys()):
+            yield Problem("lost", path, 0, f"{len(gone)} of the events at the merge base are gone, such as {min(gone)}", hint)
+
+
+def verify(folder: str = ".", base: str | None = None, name: str | None = None) -> Verification:
+    """Every topic of the worktree around `folder`, and those that only other worktrees have; or the one of `name`."""
+    try:
+        checkout = open_checkout(folder)
+        here, worktrees = checkout.root, list_worktrees(checkout)
+    except Failed as error:
+        if error.code != "no-repository" or base or not os.path.isdir(os.path.join(folder, archive_root(folder))):
+            raise
+        here = os.path.realpath(folder)
+        worktrees = [Worktree(here, "", True)]
+    own = [place for tree in worktrees if tree.root == here for place in places_in(tree)]
+    dates = {place.dated for place in own}
+    places = own + [place for place in homes(worktrees, here) if place.dated not in dates]
+    if name:
+        places = [place for place in places if name in (place.name, place.dated)] or [pick(worktrees, here, name)]
+    problems: list[Problem] = []
+    unchecked: list[str] = []
+    histories = {place.dated: _check(place, problems, unchecked) for place in places}
+    if base:
+        fork = merge_base(checkout, *resolve(checkout, base, "HEAD"))
+        problems += _lost(checkout, fork, {place.dated: histories.get(place.dated) for place in own})
+    else:
+        unchecked.append("whether events or topics were removed from the end; --base REF checks that")
+    return Verification([dated for dated, history in histories.items() if history],
+                        sum(len(history.events) for history in histories.values() if history), problems, unchecked)

@@ -1,0 +1,149 @@
+"""Make the commit that a step owes. Doing it again after a crash is safe."""
+
+import os
+import re
+
+from libhypo.errors import Failed
+from libhypo.git import commits
+from libhypo.git.objects import Change, Objects
+from libhypo.git.runner import split
+from libhypo.git.scratch import Scratch
+from libhypo.git.snapshot import FILE_LIMIT, is_clutter, token
+from libhypo.ledger import files
+from libhypo.ledger.layout import ASIDE
+from libhypo.topic.draft import Job
+from libhypo.topic.leftovers import Leftovers
+from libhypo.topic.rendering import render
+from libhypo.topic.topic import Topic
+from libhypo.topic.undoing import undo_index
+from libhypo.views.pages import pages
+
+_ATTRIBUTES = b"""*.patch -text whitespace=-trailing-space,-space-before-tab
+*.diff -text whitespace=-trailing-space,-space-before-tab
+*-proofs/** -text
+*-ledger.jsonl linguist-generated
+"""
+_CONFTEST = b'''"""Keeps pytest from collecting probes, unless they are named."""
+
+import os
+import sys
+
+collect_ignore_glob = ["*-probes", "*-proofs"]
+IS_HYPO_ARCHIVE = True
+
+
+def pytest_plugin_registered(plugin):
+    """Give the project's own conftest module its name back."""
+    here = os.path.dirname(__file__)
+    if here in sys.path:
+        sys.path.remove(here)
+    name = getattr(plugin, "__name__", "")
+    if name == "conftest" and not hasattr(plugin, "IS_HYPO_ARCHIVE"):
+        if hasattr(sys.modules.get(name), "IS_HYPO_ARCHIVE"):
+            sys.modules[name] = plugin
+'''
+
+
+class Rewritten(Exception):
+    """Reviewed files changed. `failure` is why no commit was made, if none was."""
+
+    def __init__(self, paths: list[str], failure: Failed | None) -> None:
+        self.paths, self.failure = paths, failure
+
+
+def shield_probes(topic: Topic, names: list[str]) -> None:
+    """Keep Python files among `names` out of the project's own test runs."""
+    if any(name.endswith(".py") for name in names) and topic.read("conftest.py") is None:
+        files.write(topic.root, topic.path("conftest.py"), _CONFTEST)
+
+
+def uncommitted_archive(topic: Topic) -> list[str]:
+    """What in the topic's folder belongs in the next commit, whatever ignore rules say. Names are from the folder."""
+    git = topic.checkout.exact.using(GIT_LITERAL_PATHSPECS="1")
+    calls = (git.start("ls-files", "-z", "--others", "--", topic.folder),
+             git.start("diff-index", "-z", "--name-only", "--no-renames", "HEAD", "--", topic.folder))
+    leftovers, names = Leftovers(topic), []
+    for path in sorted({path for call in calls for path in split(call.output())}):
+        name, file = path[len(topic.folder) + 1:], topic.checkout.path(path)
+        if not os.path.lexists(file):
+            is_record = name in topic.state.files or name == topic.layout.ledger
+            names += [name] * (not is_record)
+        elif name in topic.state.files or not (
+                name.endswith("/") or ASIDE in name or is_clutter(name) or leftovers.is_leftover(path)
+                or (name != topic.layout.ledger and os.lstat(file).st_size > FILE_LIMIT)):
+            names.append(name)
+    return names
+
+
+def _archive(topic: Topic, job: Job, is_last: bool, objects: Objects) -> tuple[list[str], dict[str, str | None]]:
+    """Files to take from disk, and content to take in their place where later steps have moved them on."""
+    layout, state = topic.layout, topic.state
+    if topic.read(".gitattributes") is None:
+        files.write(topic.root, topic.path(".gitattributes"), _ATTRIBUTES)
+    names = uncommitted_archive(topic)
+    shield_probes(topic, names)
+    rounds = {int(match[1]) for name in names if (match := re.match(r"R(\d+)-H", name.removeprefix(layout.verdicts + "/")))}
+    rounds = (rounds | {state.last_round}) & state.rounds.keys()
+    names = [*dict.fromkeys([*names, *render(topic, rounds), *["conftest.py"] * bool(topic.read("conftest.py"))])]
+    if is_last or job["event"] == state.last.id:
+        return [topic.path(name) for name in names], {}
+    if job["event"] in (topic.checkout.exact.ask("cat-file", "blob", f"HEAD:{topic.path(layout.ledger)}") or ""):
+        return [], {}
+    then = topic.history.state(job["event"])
+    earlier = {name: text.encode() for name, text in pages(then, rounds & then.rounds.keys())}
+    earlier[layout.ledger] = topic.history.content(job["event"])
+    kept = [name for name in names if name not in earlier and not name.startswith(layout.verdicts + "/")
+            and (name in then.files or name not in state.files)]
+    return [topic.path(name) for name in kept], {topic.path(name): objects.store(text) for name, text in earlier.items()}
+
+
+def _source(topic: Topic, job: Job, objects: Objects) -> dict[str, str | None]:
+    """The job's changes, made on HEAD: older uncommitted edits in the same files stay out."""
+    changes = [Change(*change) for change in job["changes"]]
+    if not changes:
+        return {}
+    private = Objects(topic.private.git(), objects.scratch)
+    committed = objects.committed("HEAD", [change.path for change in changes])
+    entries = {change.path: commits.carry_over(private, change, committed.get(change.path))[1] for change in changes}
+    commits.import_objects(topic.checkout, private.git, entries.values())
+    return entries
+
+
+def make_commit(topic: Topic, job: Job, is_last: bool, variables: dict[str, str]) -> None:
+    checkout, git = topic.checkout, topic.checkout.exact
+    commits.require_committable(checkout)
+    with Scratch() as scratch:
+        objects = Objects(git, scratch)
+        undo_index(topic, objects, job.get("undo", {}))
+        made, rewritten = _made(topic, job), []
+        if not made:
+            paths, entries = ([], {}) if job.get("source_only") else _archive(topic, job, is_last, objects)
+            source = _source(topic, job, objects)
+            tokens = {path: token(topic.root, path) for path in job["reviewed"]}
+            try:
+                is_new = commits.commit(checkout, scratch, job["message"], paths, entries | source, variables)
+            except Failed as failure:
+                if rewritten := _rewritten(topic, tokens):
+                    raise Rewritten(rewritten, failure) from None
+                raise
+            if not is_new:
+                return
+            made = _made(topic, job) or git.text("rev-parse", "HEAD")
+            landed = objects.committed(made, source.keys() & tokens.keys())
+            rewritten = sorted({*_rewritten(topic, tokens),
+                                *(path for path in source.keys() & tokens.keys() if landed.get(path) != source[path])})
+        commits.follow_commit(checkout, objects, made + "^", made, topic.folder)
+    topic.listener.committed(made, job["message"].partition("\n")[0])
+    if rewritten:
+        raise Rewritten(rewritten, None)
+
+
+def _rewritten(topic: Topic, tokens: dict[str, str]) -> list[str]:
+    return [path for path, was in tokens.items() if token(topic.root, path) != was]
+
+
+def _made(topic: Topic, job: Job) -> str | None:
+    """The job's commit, if there is one."""
+    subject, *_, trailer = job["message"].splitlines()
+    return topic.checkout.exact.ask("rev-list", "-1", "--fixed-strings", "--all-match", f"--grep={subject}",
+                                    f"--grep={trailer}", f"{job['head']}..HEAD", "--")

@@ -1,0 +1,86 @@
+"""Shared defaults: .hypo.toml at the repository's root."""
+
+import os
+import re
+from typing import Any
+
+from libhypo.errors import UsageError
+from libhypo.ledger import files
+from libhypo.ledger.layout import DEFAULT_ROOT
+from libhypo.protocol.events import Framing, Path
+from libhypo.protocol.shapes import checker
+
+NAME = ".hypo.toml"
+DEFAULT_SUBJECT = "hypo-driven-ps({kind}): {summary}"
+_LIMIT = 1 << 20
+_KEYS = ("root", "subject", "lang", "suite", "env", "link", "timeout", "jobs")
+
+
+def parse_toml(content: bytes, name: str, hint: str) -> dict[str, Any]:
+    import tomllib
+
+    try:
+        return tomllib.loads(content.decode("utf-8-sig"))
+    except UnicodeDecodeError:
+        raise UsageError("bad-toml", f"{name} is not UTF-8", f"save it as UTF-8; {hint}") from None
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise UsageError("bad-toml", f"{name} is not valid TOML: {error}", hint) from None
+
+
+def lowered(table: dict[str, Any], name: str, known: tuple[str, ...], hint: str) -> dict[str, Any]:
+    """A table whose keys are the `known` ones, in any letter case."""
+    found: dict[str, Any] = {}
+    for typed, value in table.items():
+        key = typed.strip().lower().replace("-", "_")
+        if key not in known or key in found:
+            why = "stands twice" if key in found else f"is not one of {', '.join(known)}"
+            raise UsageError("bad-key", f"{name}: the key {typed!r} {why}", hint)
+        found[key] = value
+    return found
+
+
+def _wrong(why: str) -> UsageError:
+    return UsageError("bad-config", f"{NAME}: {why}", f"correct {NAME}; git help hypo describes it")
+
+
+def framing_of(table: dict[str, Any]) -> Any:
+    """TOML's natural forms, as the ledger holds them."""
+    framing = dict(table)
+    if isinstance(framing.get("lang"), str):
+        framing["lang"] = framing["lang"].strip().lower()
+    if isinstance(link := framing.get("link"), (str, list)):
+        framing["link"] = [os.path.normpath(path) if isinstance(path, str) else path
+                           for path in ([link] if isinstance(link, str) else link)]
+    if isinstance(env := framing.get("env"), list) and all(isinstance(pair, str) and "=" in pair for pair in env):
+        framing["env"] = dict(pair.split("=", 1) for pair in env)
+    elif isinstance(env, dict):
+        framing["env"] = {name: str(value) if type(value) is int else value for name, value in env.items()}
+    if type(framing.get("timeout")) in (int, float):
+        framing["timeout"] = str(framing["timeout"])
+    return framing
+
+
+class Config:
+    def __init__(self, worktree: str) -> None:
+        content = files.read(worktree, NAME, _LIMIT)
+        hint = f"correct {NAME}; git help hypo describes it"
+        table = lowered(parse_toml(content, NAME, hint), NAME, _KEYS, hint) if content else {}
+        root, self._subject = table.pop("root", DEFAULT_ROOT), table.pop("subject", DEFAULT_SUBJECT)
+        if checker(Path)(root) or os.path.normpath(root) == ".":
+            raise _wrong(f"root must be a folder inside the repository, such as {DEFAULT_ROOT!r}")
+        self.root: str = os.path.normpath(root)
+        if (not isinstance(self._subject, str) or not self._subject.strip()
+                or set(re.findall(r"\{(\w*)\}", self._subject)) - {"kind", "summary", "topic"}):
+            raise _wrong("subject must be text, with no other fields than {kind}, {summary} and {topic}")
+        self.framing: Framing = framing_of(table)
+        if wrong := checker(Framing)(self.framing):
+            raise _wrong(wrong[1:])
+
+    def subject(self, **fields: str) -> str:
+        return " ".join(re.sub(r"\{(\w+)\}", lambda match: fields[match[1]], self._subject).split())
+
+
+def archive_root(worktree: str) -> str:
+    """The folder of all topics. Most files do not set it, and then the TOML parser is not loaded."""
+    content = files.read(worktree, NAME, _LIMIT) or b""
+    return Config(worktree).root if b"root" in content.lower() or b"\0" in content else DEFAULT_ROOT

@@ -1,0 +1,94 @@
+"""Find the topics of a repository, in all of its worktrees, and pick one."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from libhypo.errors import UsageError
+from libhypo.git.worktrees import Worktree
+from libhypo.ledger import files
+from libhypo.ledger.history import LEDGER_LIMIT, History
+from libhypo.ledger.layout import DEFAULT_ROOT, FOLDER, Layout
+from libhypo.topic.config import archive_root
+
+START = "git hypo start TOPIC --symptom TEXT --success TEXT"
+
+
+class Place(NamedTuple):
+    """One copy of a topic."""
+
+    worktree: Worktree
+    folder: str
+    name: str
+    size: int  # of the ledger; -1 if it is missing
+
+    @property
+    def dated(self) -> str:
+        return os.path.basename(self.folder)
+
+    @property
+    def ledger(self) -> str:
+        return f"{self.folder}/{Layout(self.name).ledger}"
+
+    def content(self) -> bytes:
+        return files.read(self.worktree.root, self.ledger, LEDGER_LIMIT) or b""
+
+    def is_open(self) -> bool:
+        """Told from the last event where possible, since there may be hundreds of closed topics."""
+        descriptor = os.open(f"{self.worktree.root}/{self.ledger}", os.O_RDONLY | os.O_NONBLOCK)
+        try:
+            kinds = re.findall(rb'"kind": ?"([\w.-]+)"', os.pread(descriptor, 2048, max(0, self.size - 2048)))
+        finally:
+            os.close(descriptor)
+        if kinds[-1:] == [b"reconcile"]:
+            return not History(self.ledger, self.content()).state().ending
+        return kinds[-1:] != [b"close"]
+
+
+def places_in(worktree: Worktree) -> Iterator[Place]:
+    """Every dated folder, with or without a ledger."""
+    for root in dict.fromkeys((archive_root(worktree.root), DEFAULT_ROOT)):
+        if not os.path.isdir(f"{worktree.root}/{root}"):
+            continue
+        for entry in sorted(os.listdir(files.confined(worktree.root, root + "/x")[:-2])):
+            if match := FOLDER.fullmatch(entry):
+                ledger = f"{worktree.root}/{root}/{entry}/{Layout(match[2]).ledger}"
+                size = os.lstat(ledger).st_size if os.path.lexists(ledger) else -1
+                yield Place(worktree, f"{root}/{entry}", match[2], size)
+
+
+def homes(worktrees: Sequence[Worktree], here: str, name: str | None = None) -> list[Place]:
+    """Where each topic lives, or each of one `name`. Merging and branching leave copies in other worktrees."""
+    copies: dict[str, list[Place]] = {}
+    for worktree in worktrees:
+        for place in places_in(worktree):
+            if place.size >= 0 and name in (None, place.name, place.dated):
+                copies.setdefault(place.dated, []).append(place)
+    return [_home(copies[dated], here) for dated in sorted(copies)]
+
+
+def _home(copies: list[Place], here: str) -> Place:
+    """The copy on the topic's own branch, else the longest, else the nearest."""
+    longest = max(copies, key=lambda place: (place.size, place.worktree.root == here))
+    if len(copies) == 1:
+        return longest
+    branch = os.fsdecode(b"".join(re.findall(rb'"branch": ?"([^"]*)"', longest.content())[-1:]))
+    return next((place for place in copies if branch and place.worktree.branch == branch), longest)
+
+
+def pick(worktrees: Sequence[Worktree], here: str, name: str | None) -> Place:
+    found = homes(worktrees, here, name)
+    if not found and name:
+        names = ", ".join(dict.fromkeys(place.name for place in homes(worktrees, here)[-10:]))
+        raise UsageError("no-topic", f"no topic is named {name!r}" + f"; there is {names}" * bool(names),
+                         f"see them with git hypo list; start or resume one with {START}")
+    if not found:
+        raise UsageError("no-topic", "this repository has no topic in any worktree", START)
+    if len(found) > 1 and not name:
+        unfinished = [place for place in found if place.is_open()]
+        found = [place for place in unfinished if place.worktree.root == here] or unfinished or found
+    if len(found) > 1:
+        raise UsageError("several-topics", "several topics fit: " + ", ".join(place.dated for place in found[-20:]),
+                         f"pick one, as in: git hypo status -t {found[-1].dated}")
+    return found[0]

@@ -1,0 +1,50 @@
+"""Bring the files that follow from the ledger up to date, and never overwrite what a person wrote."""
+
+from collections.abc import Iterable, Iterator
+from hashlib import sha256
+
+from libhypo.ledger import files
+from libhypo.ledger.layout import ASIDE, Layout
+from libhypo.protocol.state import Round
+from libhypo.topic.topic import Topic
+from libhypo.views.pages import is_earlier, pages, reads_as
+
+
+def render(topic: Topic, rounds: Iterable[int]) -> list[str]:
+    """Write the board, the log and the pages of `rounds`. Returns the names of the files that changed."""
+    written = []
+    rounds = list(rounds)
+    for name, wanted in pages(topic.state, rounds):
+        found = topic.read(name)
+        text = (found or b"").decode(errors="replace")
+        if found is not None and reads_as(text, wanted):
+            continue
+        if found and not is_earlier(text, wanted):
+            _save_aside(topic, name, found)
+        files.write(topic.root, topic.path(name), wanted.encode())
+        written.append(name)
+    for number in rounds:
+        copies = {name: topic.read(source) for name, source in failed_fixes(topic.layout, topic.state.rounds[number])}
+        for name, patch in copies.items():
+            if patch is not None and (found := topic.read(name)) != patch:
+                if found and files.tidy(found) not in copies.values():
+                    _save_aside(topic, name, found)
+                files.write(topic.root, topic.path(name), patch)
+                written.append(name)
+    return written
+
+
+def failed_fixes(layout: Layout, told: Round) -> Iterator[tuple[str, str]]:
+    """(name under failed-fixes, the recorded patch that it copies). The last one goes by the round's name alone."""
+    patches = {number: told.attempts[number - 1].data["patch"]["path"] for number, _ in told.failed}
+    for event in told.events("retract"):
+        if "patch" in event.data:
+            patches[event.data["attempt"]] = event.data["patch"]["path"]
+    for number, source in patches.items():
+        yield layout.failed_fix(told.name, "" if number == max(patches) else f"-attempt{number}"), source
+
+
+def _save_aside(topic: Topic, name: str, content: bytes) -> None:
+    aside = topic.path(name) + ASIDE + sha256(content).hexdigest()[:8]
+    files.write(topic.root, aside, content, durable=True)
+    topic.listener.notice(f"{name} was edited by hand, and is made from the ledger. Your version is saved as {aside}")

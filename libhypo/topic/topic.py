@@ -1,0 +1,112 @@
+"""One topic, opened for reading. `libhypo.topic.writing` is the only way to change it."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from libhypo.errors import Damaged
+from libhypo.git.checkout import Checkout, open_checkout
+from libhypo.git.private import Private
+from libhypo.git.worktrees import Worktree, list_worktrees
+from libhypo.ledger import files
+from libhypo.ledger.codec import RESTORE
+from libhypo.ledger.history import LEDGER_LIMIT, History
+from libhypo.ledger.layout import Layout
+from libhypo.protocol.state import State
+from libhypo.topic.config import Config
+from libhypo.topic.listener import Listener
+from libhypo.topic.locate import Place, pick
+
+if TYPE_CHECKING:
+    from libhypo.runs.redact import Redactor
+
+
+class Topic:
+    """`root` is the absolute path of the topic's worktree, and `folder` the topic's folder in it."""
+
+    history: History
+    state: State
+
+    def __init__(self, place: Place, here: Checkout, worktrees: Sequence[Worktree], actor: str | None = None,
+                 listener: Listener | None = None) -> None:
+        self.root, self.folder, self.name, self.dated = place.worktree.root, place.folder, place.name, place.dated
+        self.layout = Layout(self.name)
+        self.worktrees, self.listener = worktrees, listener or Listener()
+        self._here, self._actor = here, actor
+        self._seen: tuple[int, int, int] | None = None
+        if place.size >= 0:
+            self.refresh()
+
+    @cached_property
+    def checkout(self) -> Checkout:
+        return self._here if self._here.root == self.root else open_checkout(self.root)
+
+    @cached_property
+    def config(self) -> Config:
+        return Config(self.root)
+
+    @cached_property
+    def private(self) -> Private:
+        return Private(self.checkout)
+
+    @cached_property
+    def actor(self) -> str:
+        name = (self._actor or "").strip() or os.environ.get("HYPO_ACTOR", "").strip()
+        return " ".join((name or self._here.git.ask("config", "user.name") or os.environ.get("GIT_AUTHOR_NAME")
+                         or os.environ.get("USER") or "unknown").split())
+
+    @cached_property
+    def redactor(self) -> Redactor:
+        from libhypo.runs.redact import Redactor
+
+        return Redactor(os.environ, self.root)
+
+    @property
+    def archive(self) -> tuple[str, ...]:
+        """The folders that hold records, and so are never source."""
+        return (os.path.dirname(self.folder),)
+
+    def path(self, name: str) -> str:
+        """A path in the topic's folder, from the worktree's root."""
+        return f"{self.folder}/{name}"
+
+    def read(self, name: str, limit: int = LEDGER_LIMIT) -> bytes | None:
+        return files.read(self.root, self.path(name), limit)
+
+    def recall(self, name: str) -> Any:
+        """What this worktree remembers about the topic for itself, or None."""
+        return self.private.load(f"{self.dated}/{name}.json")
+
+    def remember(self, name: str, value: Any) -> None:
+        self.private.save(f"{self.dated}/{name}.json", value)
+
+    def signature(self) -> tuple[int, int, int]:
+        try:
+            facts = os.lstat(f"{self.root}/{self.path(self.layout.ledger)}")
+        except FileNotFoundError:
+            raise Damaged("no-ledger", f"{self.path(self.layout.ledger)} is missing", RESTORE) from None
+        return facts.st_ino, facts.st_size, facts.st_mtime_ns
+
+    def refresh(self) -> None:
+        """Catch up with other writers."""
+        if (signature := self.signature()) != self._seen:
+            self.history = History(self.path(self.layout.ledger), self.read(self.layout.ledger) or b"")
+            self.state, self._seen = self.history.state(), signature
+            if self.state.name != self.name:
+                raise self.history.damaged(f"it is the ledger of another topic, {self.state.name[:80]!r}")
+
+    def mark(self, is_current: bool) -> None:
+        """Say whether what is in memory is what is on disk."""
+        self._seen = self.signature() if is_current else None
+
+
+def open_topic(folder: str = ".", name: str | None = None, actor: str | None = None,
+               listener: Listener | None = None) -> Topic:
+    """The topic that `name`, HYPO_TOPIC or the worktree around `folder` stands for."""
+    here = open_checkout(folder)
+    worktrees = list_worktrees(here)
+    place = pick(worktrees, here.root, name or os.environ.get("HYPO_TOPIC") or None)
+    return Topic(place, here, worktrees, actor, listener)

@@ -1,0 +1,41 @@
+"""Carry out a rollback that is already archived and recorded. Doing it again after a crash is safe."""
+
+import os
+from collections.abc import Mapping
+
+from libhypo.git import commits
+from libhypo.git.objects import Objects
+from libhypo.git.scratch import Scratch
+from libhypo.git.snapshot import ABSENT, token
+from libhypo.git.worktrees import copy_file, remove_file
+from libhypo.ledger.files import confined
+from libhypo.topic.draft import Undo
+from libhypo.topic.topic import Topic
+
+
+def undo_files(topic: Topic, undo: Mapping[str, Undo]) -> None:
+    root = topic.root
+    due = {path: step for path, step in undo.items() if token(root, path) == step["archived"]}
+    with Scratch() as scratch:
+        objects = Objects(topic.private.git(), scratch)
+        unpacked = objects.unpack({path: step["entry"] for path, step in due.items() if not step["copy"]})
+        for path, step in due.items():
+            if not step["entry"] and step["archived"] != ABSENT:
+                confined(root, path)
+                remove_file(root, path)
+        for path, step in due.items():
+            if step["entry"]:
+                target = confined(root, path)
+                if os.path.isdir(target) and not os.path.islink(target):
+                    for folder, _, _ in os.walk(target, topdown=False):
+                        os.rmdir(folder)
+                copy_file(step["copy"] or os.path.join(unpacked, path), target)
+
+
+def undo_index(topic: Topic, objects: Objects, undo: Mapping[str, Undo]) -> None:
+    """Unstage what was rolled back. A staged version that no archive holds stays."""
+    staged = objects.staged(undo)
+    wanted = {path: step["index"] for path, step in undo.items() if staged.get(path) != step["index"] and (
+        staged.get(path) in step["staged"] or (not step["entry"] and commits.is_placeholder(staged.get(path))))}
+    if wanted:
+        commits.update_index(topic.checkout, wanted, len(objects.git.text("rev-parse", "HEAD")))

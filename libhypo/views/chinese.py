@@ -1,0 +1,81 @@
+"""The views' words in Chinese."""
+
+CHINESE = {
+    # Statuses, levels, outcomes
+    "pending": "待验证", "confirmed": "已确诊", "fixed": "已确诊·已修复", "deferred": "已确诊·未启动修复",
+    "fix-failed": "已确诊·修复失败", "ruled-out": "已排除", "inconclusive": "无法判断", "moot": "无需验证",
+    "partly fixed": "已确诊·部分修复", "high": "高", "medium": "中", "low": "低", "true": "真", "false": "假",
+    "red": "红", "green": "绿", "broken": "无效", "approved": "通过", "sent back": "退回", "failed": "未通过",
+    "open": "进行中", "solved": "已解决", "mitigated": "已缓解", "abandoned": "已放弃",
+    # Phases, decisions, cost signals
+    "ready": "就绪", "checkpoint": "等待用户确认", "diagnosis": "诊断", "diagnosis-review": "诊断复核", "repair": "修复",
+    "cost-gate": "等待成本决策", "repair-review": "修复复核", "rerank": "重新排序", "escalation": "上报用户",
+    "closed": "已结束", "diagnostic": "诊断", "diagnostic-review": "诊断复核", "afterwards": "后续",
+    "go": "开始", "fix": "修复", "defer": "暂缓", "continue": "继续", "autonomous": "自主", "supervised": "逐轮确认",
+    "solo, self-reviewed": "单人，自行复核", "refactor": "重构", "interface": "接口变更", "migration": "数据迁移",
+    "risk": "风险", "dependency": "依赖变更", "effort": "工作量",
+    # The board
+    "Board": "假设板", "Log": "迭代日志", "State": "状态", "Latest round": "最新轮次", "Branch": "分支", "Mode": "模式",
+    "Language": "语言", "Symptom": "症状", "Success criterion": "成功判据", "Scope": "范围", "Non-goals": "非目标",
+    "Prediction": "预测", "Done when": "完成条件", "Hypotheses": "假设", "Hypothesis": "假设", "ID": "编号",
+    "Status": "状态", "Criterion": "确诊判据", "Criteria": "确诊判据", "Likelihood": "可能性", "Cost": "验证难度",
+    "Gain": "信息增益", "Priority": "优先级", "Verdicts": "结论", "Plan": "当前轮计划", "Phase": "阶段",
+    "Recent commits": "最近提交", "Uncommitted at the start": "开始时未提交",
+    "Latest evidence outside the rounds": "轮次之外的最新证据", "the probe is red": "探针为红",
+    "add hypotheses": "补充假设", "close the topic": "结束本课题", "ask the user": "请用户决定",
+    # The log
+    "Conclusion": "结论", "Learning": "收获", "Insight": "洞察", "Board changes": "假设板变更", "Next plan": "下一轮计划",
+    "Decision": "决定", "Closed": "结束", "Reopened": "重新开始", "Merged": "已合并", "Note": "说明", "Monitoring": "监控",
+    "verdict": "结论文档", "none": "无", "framing": "问题定义", "added": "新增", "revised": "修订",
+    "put first: {ids}": "置顶：{ids}", "approval stale": "复核已失效", "carried over from a merge": "合并时并入",
+    "nothing is pending, and the problem is unsolved": "已无待验证假设，问题仍未解决",
+    "the fixes of two hypotheses have failed": "两个假设的修复均告失败",
+    "fixes in two rounds caused regressions": "两轮修复都引起了回归",
+    # Verdicts
+    "Opened": "开始", "Why now": "选择理由", "Reasoning": "理由", "Digest": "摘要", "Fix": "修复", "Proof": "证据",
+    "Withdrawn": "已撤回", "Retracted": "已撤回诊断", "Costly fix": "高成本修复", "Rolled back": "已回滚",
+    "Archived first": "回滚前已归档", "Changed, but left out": "有改动但未纳入", "patch": "补丁",
+    "Approval stale, since a hook rewrote": "复核已失效，钩子改写了", "attempt {n}": "第 {n} 次尝试",
+    "strike {n} of 3": "第 {n} 次失败（上限 3 次）", "partial: one cause of several": "部分修复：多个原因之一",
+    "{name}, self-reviewed": "{name}，自行复核", "rests on an observation": "依据人工观察",
+    "declared deterministic with --once, so not repeated": "已用 --once 声明结果确定，故未重复运行",
+    "File": "文件", "Change": "改动", "Lines": "行数", "binary": "二进制", "new": "新增", "deleted": "删除",
+    "edited": "修改", "mode changed": "权限变更", "1 file": "1 个文件", "{n} files": "{n} 个文件",
+    # Runs
+    "Baseline": "基线", "Triage": "初查", "Probe": "探针", "Probe, run again": "探针重跑", "Reproduction": "复现",
+    "Regression test, before the fix": "回归测试（修复前）", "Regression test": "回归测试",
+    "Suite, before the fix": "测试套件（修复前）", "Suite": "测试套件", "full output": "完整输出",
+    "exit {n}": "退出码 {n}", "signal {n}": "信号 {n}", "red above {n}": "高于 {n} 为红", "red below {n}": "低于 {n} 为红",
+    "median {median} of {count} runs, {limit}": "{count} 次运行的中位数为 {median}，{limit}",
+    "{reds} of {count} runs red": "{count} 次运行中 {reds} 次为红", "a fix needs {n} clean runs": "修复需连续通过 {n} 次",
+    "the expected failure": "预期的失败", "a check failed": "检查未通过", "a silent exit 1": "无输出，退出码 1",
+    "it failed": "运行失败", "the baseline's failure": "与基线相同的失败",
+    "observed, not run by the tool": "人工观察，非工具运行", "it imported another copy of the code": "导入了另一份代码",
+    "timed out": "超时", "it could not start": "无法启动", "killed by a signal": "被信号终止",
+    "no test ran": "没有运行任何测试", "it failed in set-up": "准备阶段失败", "not the expected failure": "并非预期的失败",
+    "not a failed check": "并非检查失败", "it failed, or printed no number": "运行失败，或未输出数值",
+    "it lacks an ignored file that the main checkout has": "缺少主检出目录中被忽略的文件",
+    "Unit check, before the change": "单元检查（改动前）", "Unit check": "单元检查", "Done check": "完成条件",
+    "Against the suite before the fix": "与修复前的测试套件相比", "no regression": "无回归", "regression": "出现回归",
+    "no new failure, but tests were lost": "无新增失败，但有测试丢失",
+    "unknown: the suite was not green before the fix, and its results cannot be compared test by test":
+        "未知：修复前测试套件未通过，且无法逐项比较",
+    "Newly failing": "新增失败", "Vanished": "已消失", "Newly skipped": "新增跳过", "Still failing": "仍然失败",
+    "{n} more": "另有 {n} 项",
+    # Briefings
+    "Why these lead": "领先原因", "The last round": "上一轮", "put first by the last reranking; ": "上次排序时置顶；",
+    "priority {priority} = gain {gain} ÷ cost {cost}; likelihood {likelihood}":
+        "优先级 {priority} = 信息增益{gain} ÷ 验证难度{cost}；可能性{likelihood}",
+    "Rounds have stopped": "迭代已暂停", "Deferred and failed fixes": "暂缓及失败的修复",
+    "Inconclusive hypotheses": "无法判断的假设", "New directions": "新方向", "The framing": "问题定义",
+    "Which cause, layer or source of evidence has not been tried?": "还有哪些原因、层面或证据来源没有试过？",
+    "Is this the real symptom, and the right success criterion?": "这是真正的症状吗？成功判据是否恰当？",
+    # Solo rounds
+    "The probe is red, so the criterion is met.": "探针为红，确诊判据成立。",
+    "The probe is green, so the criterion is not met.": "探针为绿，确诊判据不成立。",
+    "The evidence held when it was run again.": "重跑后证据依然成立。",
+    # Commit subjects
+    "start {topic}": "开始 {topic}", "resume {topic}": "继续 {topic}", "close {topic}: {ending}": "结束 {topic}：{ending}",
+    "update {topic}": "更新 {topic}", "reconcile {topic}": "合并 {topic}", "retracted": "已撤回",
+    "uncommitted work at the start": "开始时未提交的改动",
+}

@@ -1,0 +1,33 @@
+"""The views' own words, in the topic's language. The English text is the key."""
+
+from collections.abc import Mapping
+
+from libhypo.protocol.state import State
+from libhypo.views.document import Span, Strong, Text, spans
+
+
+class Labels:
+    """`chinese` adds a package's own translations to those of the core."""
+
+    def __init__(self, language: str = "en", chinese: Mapping[str, str] | None = None) -> None:
+        self._table: Mapping[str, str] = {}
+        self.colon = ": "
+        if language == "zh":
+            from libhypo.views.chinese import CHINESE
+
+            self._table, self.colon = {**CHINESE, **(chinese or {})}, "："
+
+    def __call__(self, text: str, /, **values: object) -> str:
+        text = self._table.get(text, text)
+        return text.format(**values) if values else text
+
+    def field(self, label: str, *texts: Text) -> list[str | Span]:
+        return [Strong(self(label)), self.colon, *(span for text in texts for span in spans(text))]
+
+    def toned(self, word: str) -> Strong:
+        """A status or an outcome."""
+        return Strong(self(word), word)
+
+
+def labels_of(state: State, chinese: Mapping[str, str] | None = None) -> Labels:
+    return Labels(state.framing.get("lang", "en"), chinese)

@@ -1,0 +1,90 @@
+"""A document as Markdown that reads the same on a forge and under MyST."""
+
+import re
+from collections.abc import Iterable
+
+from libhypo.views.document import (
+    Block,
+    Code,
+    Heading,
+    Items,
+    Link,
+    Listing,
+    Para,
+    Span,
+    Table,
+    Text,
+    spans,
+    visible,
+)
+
+# Sphinx warns about a page that no table of contents names, unless it says so.
+FRONT_MATTER = "---\norphan: true\n---\n\n"
+_ENTITIES = {"<": "&lt;", "&": "&amp;", "{": "&#123;", "}": "&#125;", "\n": "<br/>", "\t": " "}
+_SPECIAL = re.compile(r"[\\`*|~$<{}\n\t]|&(?=#?\w+;)|(?<=\])[(:]|(?<=\[)\^|(?<![^\W_])_|_(?![^\W_])")
+_OPENER = re.compile(r"[-+#>=%:(\[]|[0-9]+[.)](?= |$)")
+
+
+def escape(text: str) -> str:
+    return _SPECIAL.sub(lambda match: _ENTITIES.get(match[0]) or "\\" + match[0], visible(text))
+
+
+def _fence(text: str, least: int) -> str:
+    return "`" * max(least, max(map(len, re.findall("`+", text)), default=0) + 1) if "`" in text else "`" * least
+
+
+def _span(span: str | Span, up: str, in_table: bool) -> str:
+    if isinstance(span, str):
+        return escape(span)
+    if isinstance(span, Code):
+        text = visible(span.text).replace("\n", "\\n")
+        if not text.strip() or (in_table and "|" in text):
+            return escape(text)
+        fence = _fence(text, 1)
+        return f"{fence} {text} {fence}" if "`" in text else f"`{text}`"
+    if isinstance(span, Link):
+        target = re.sub(r"[^\w./-]", lambda match: "".join(f"%{byte:02X}" for byte in match[0].encode(errors="replace")),
+                        span.target)
+        label = escape(span.text).replace("[", "\\[").replace("]", "\\]")
+        return f"[{label}]({up}{target})"
+    return f"**{escape(span.text.strip())}**" if span.text.strip() else ""
+
+
+def _inline(text: Text, up: str, in_table: bool = False) -> str:
+    return "".join([_span(span, up, in_table) for span in spans(text)]).strip()
+
+
+def _line(text: Text, up: str) -> str:
+    """Text that opens a line, where more characters have a meaning."""
+    line, first = _inline(text, up), next((span for span in spans(text) if span), "")
+    opener = _OPENER.match(line) if isinstance(first, str) else None
+    return f"{line[:opener.end() - 1]}\\{line[opener.end() - 1:]}" if opener else line
+
+
+def _block(block: Block, up: str) -> str:
+    if isinstance(block, Heading):
+        return f"{'#' * block.level} {_inline(block.text, up)}"
+    if isinstance(block, Para):
+        return _line(block.text, up)
+    if isinstance(block, Items):
+        return "\n".join(f"- {_line(item, up)}".rstrip() for item in block.items)
+    if isinstance(block, Table):
+        rows = [[_inline(cell, up, True) for cell in row] for row in (block.header, *block.rows)]
+        rows.insert(1, ["---"] * len(block.header))
+        return "\n".join(f"| {' | '.join(row)} |" for row in rows) if block.rows else ""
+    if isinstance(block, Listing):
+        text = "\n".join(line.rstrip() for line in visible(block.text).rstrip().split("\n"))
+        text = re.sub(r"(?m)^(?=<{7} |={7}$|>{7} )", " ", text)  # not a merge conflict
+        fence = _fence(text, 3)
+        return f"{fence}{block.language}\n{text}\n{fence}"
+    raise TypeError(block)
+
+
+def markdown(blocks: Iterable[Block], up: str = "") -> str:
+    """`up` leads from the page to the topic's folder."""
+    return "\n\n".join(filter(None, [_block(block, up) for block in blocks])) + "\n"
+
+
+def words(page: str) -> list[str]:
+    """What a page says, whatever a formatter or a CRLF checkout did to it."""
+    return re.findall(r"[^\W_]+", re.sub(r"&#?\w+;|<br ?/?>|%[0-9A-F]{2}", " ", page))

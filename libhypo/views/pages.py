@@ -1,0 +1,44 @@
+"""The files that a state renders to, and how to tell an outdated one from one that a person edited."""
+
+import re
+from collections.abc import Iterable, Iterator
+from hashlib import sha256
+
+from libhypo.ledger.layout import Layout
+from libhypo.protocol.state import State
+from libhypo.views.board import board_page
+from libhypo.views.log import log_page
+from libhypo.views.markdown import FRONT_MATTER, markdown, words
+from libhypo.views.verdict import verdict_page
+
+_STAMP = "\n<!-- Made by git-hypo from the ledger. Revise it with git hypo set. {} -->\n"
+
+
+def pages(state: State, rounds: Iterable[int]) -> Iterator[tuple[str, str]]:
+    """(path, text) of the board, the log and the verdicts of `rounds`."""
+    layout = Layout(state.name)
+    board = FRONT_MATTER + markdown(board_page(state))
+    yield layout.board, board + _STAMP.format(_stamp(board))
+    yield layout.log, FRONT_MATTER + markdown(log_page(state))
+    for number in rounds:
+        told = state.rounds[number]
+        yield layout.verdict(told.name), FRONT_MATTER + markdown(verdict_page(state, told), "../")
+
+
+def _stamp(page: str) -> str:
+    return sha256(" ".join(words(page)).encode()).hexdigest()[:12]
+
+
+def reads_as(found: str, wanted: str) -> bool:
+    return found == wanted or words(found) == words(wanted)
+
+
+def is_earlier(found: str, wanted: str) -> bool:
+    """Whether we wrote `found` ourselves. A page that grows starts the same; the board carries its own checksum."""
+    if wanted.startswith(found):
+        return True
+    body, _, rest = found.rpartition("<!-- Made by git-hypo")
+    if body and words("<!-- Made by git-hypo" + rest) == words(_STAMP.format(_stamp(body))):
+        return True
+    old = words(found)
+    return not re.search("(?m)^<{7} ", found) and old == words(wanted)[:len(old)]

@@ -1,0 +1,65 @@
+"""A document as plain text, for pipes and logs."""
+
+from collections.abc import Iterable, Iterator
+from unicodedata import east_asian_width
+
+from libhypo.views.document import Block, Heading, Items, Link, Listing, Para, Span, Table, Text, spans, visible
+
+_PADDED = 60  # one long cell does not push every row's columns out
+
+
+def span_text(span: str | Span, folder: str) -> str:
+    """`folder` leads from the reader to the topic's folder."""
+    if isinstance(span, Link) and not span.is_navigation:
+        return visible(f"{span.text}: {folder}{span.target}")
+    return visible(span if isinstance(span, str) else span.text)
+
+
+def flat(text: Text, folder: str = "", newline: str = " ") -> str:
+    return "".join([span_text(span, folder) for span in spans(text)]).replace("\n", newline)
+
+
+def is_navigation(block: Block) -> bool:
+    """A line of links between pages, which is of no use away from a forge."""
+    return isinstance(block, Para) and any(isinstance(span, Link) and span.is_navigation for span in block.text)
+
+
+def _width(text: str) -> int:
+    return len(text) if text.isascii() else sum(1 + (east_asian_width(letter) in "WF") for letter in text)
+
+
+def _table(table: Table, folder: str) -> Iterator[str]:
+    rows = [[flat(cell, folder) for cell in row] for row in (table.header, *table.rows)]
+    widths = [min(_PADDED, max(map(_width, column))) for column in zip(*rows, strict=True)]
+    for row in rows if table.rows else ():
+        yield "  ".join([cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)]).rstrip()
+
+
+def _lines(block: Block, folder: str) -> Iterator[str]:
+    if isinstance(block, Heading):
+        yield flat(block.text, folder)
+    elif isinstance(block, Para):
+        yield flat(block.text, folder, "\n  | ")
+    elif isinstance(block, Items):
+        yield from ("- " + flat(item, folder, "\n  | ") for item in block.items)
+    elif isinstance(block, Table):
+        yield from _table(block, folder)
+    elif isinstance(block, Listing):
+        yield from (f"  | {line}".rstrip() for line in visible(block.text).rstrip().split("\n"))
+
+
+def defused(text: str) -> str:
+    """CI runners obey lines of their log that start with `::`, or that hold `##[`."""
+    if "::" in text:
+        text = "\n".join("\\" + line if line.lstrip().startswith("::") else line for line in text.split("\n"))
+    return text.replace("##[", "##\\[").replace("##vso[", "##vso\\[")
+
+
+def plain(blocks: Iterable[Block], folder: str = "") -> str:
+    lines: list[str] = []
+    for block in blocks:
+        if lines and isinstance(block, Heading):
+            lines.append("")
+        if not is_navigation(block):
+            lines.extend(_lines(block, folder))
+    return defused("".join(line + "\n" for line in lines))

@@ -1,0 +1,110 @@
+"""A run, a suite comparison and a list of changed files, as every view shows them."""
+
+import shlex
+from collections.abc import Iterator, Sequence
+
+from libhypo.protocol.events import Command, Comparison, Event, FileChange, Run, Stored
+from libhypo.protocol.ids import short
+from libhypo.views.document import Block, Code, Items, Link, Listing, Para, Span, Table, Text, separated
+from libhypo.views.labels import Labels
+
+ROLES = {
+    "baseline": "Baseline", "triage": "Triage", "probe": "Probe", "rerun": "Probe, run again", "repro": "Reproduction",
+    "test-before": "Regression test, before the fix", "test": "Regression test",
+    "suite-before": "Suite, before the fix", "suite": "Suite",
+    "unit-before": "Unit check, before the change", "unit": "Unit check", "done": "Done check",
+}
+REASONS = {
+    "expected": "the expected failure", "assertion": "a check failed", "silent": "a silent exit 1",
+    "failed": "it failed", "baseline": "the baseline's failure", "observed": "observed, not run by the tool",
+    "wrong-code": "it imported another copy of the code", "timeout": "timed out", "cannot-start": "it could not start",
+    "killed": "killed by a signal", "no-tests": "no test ran", "setup": "it failed in set-up",
+    "unexpected": "not the expected failure", "unrecognised": "not a failed check",
+    "lacks-file": "it lacks an ignored file that the main checkout has",
+    "no-metric": "it failed, or printed no number",
+}
+COMPARISONS = {
+    "clean": "no regression", "regression": "regression", "tests-lost": "no new failure, but tests were lost",
+    "unknown": "unknown: the suite was not green before the fix, and its results cannot be compared test by test",
+}
+
+
+def command_text(command: Command) -> str:
+    return command if isinstance(command, str) else shlex.join(command)
+
+
+def duration(ms: int) -> str:
+    return f"{ms} ms" if ms < 1000 else f"{ms // 1000}.{ms // 100 % 10} s" if ms < 120_000 else f"{ms // 60_000} min"
+
+
+def file_link(file: Stored) -> Link:
+    return Link(file["path"].rpartition("/")[2], file["path"])
+
+
+def _facts(run: Run, say: Labels) -> Iterator[Text]:
+    if "exit" in run:
+        yield say("exit {n}", n=run["exit"]) if run["exit"] >= 0 else say("signal {n}", n=-run["exit"])
+    if "median" in run and (metric := run.get("check", {}).get("metric")):
+        limit = say("red above {n}" if metric["red"] == "above" else "red below {n}", n=metric["limit"])
+        yield say("median {median} of {count} runs, {limit}", median=run["median"], count=run["count"], limit=limit)
+    elif run["count"] > 1:
+        yield say("{reds} of {count} runs red", reds=run["reds"], count=run["count"])
+    if 0 < run["reds"] < run["count"] and "seed" in run:
+        yield Code(f"HYPO_SEED={run['seed']}")
+    if run.get("needed", 1) > 1:
+        yield say("a fix needs {n} clean runs", n=run["needed"])
+    if "ms" in run:
+        yield duration(run["ms"])
+    if "output" in run:
+        yield Link(say("full output"), run["output"]["path"])
+    yield from map(file_link, run.get("proofs", ()))
+
+
+def run_line(event: Event, say: Labels) -> list[str | Span]:
+    run: Run = event.data
+    reason = f" ({say(REASONS[run['reason']])})" if run["reason"] in REASONS else ""
+    head = [say(ROLES.get(run["role"], run["role"])), " ", Code(short(event.id)), say.colon, say.toned(run["outcome"]),
+            reason]
+    return separated([head, *_facts(run, say)])
+
+
+def run_blocks(event: Event, say: Labels) -> list[Block]:
+    run: Run = event.data
+    lines = []
+    if check := run.get("check"):
+        notes = f"  # --expect {shlex.quote(check['expect'])}" if "expect" in check else ""
+        lines.append(f"{check.get('cwd', '')}$ {command_text(check['command'])}{notes}")
+    lines += filter(None, [run.get("excerpt")])
+    blocks: list[Block] = [Para(*run_line(event, say)), *([Listing("\n".join(lines))] if lines else [])]
+    return blocks + (comparison_blocks(run["suite"], say) if "suite" in run else [])
+
+
+def comparison_blocks(suite: Comparison, say: Labels) -> list[Block]:
+    items: list[Text] = [say.field("Against the suite before the fix", say(COMPARISONS[suite["result"]]))]
+    for label, key, names in (("Newly failing", "regressed", suite["regressed"]),
+                              ("Vanished", "vanished", suite["vanished"]),
+                              ("Newly skipped", "skipped", suite["skipped"])):
+        if names:
+            more = suite["counts"].get(key, 0) - len(names)
+            items.append(say.field(label, separated([*map(Code, names), say("{n} more", n=more) * (more > 0)], ", ")))
+    if (old := suite["counts"].get("failing", 0) - suite["counts"].get("regressed", 0)) > 0:
+        items.append(say.field("Still failing", str(old)))
+    return [Items(items)]
+
+
+def _change(file: FileChange) -> str:
+    old, new = file["old"], file["new"]
+    if not new:
+        return "deleted"
+    return "new" if old in (None, new) else "mode changed" if old and old[7:] == new[7:] else "edited"
+
+
+def files_table(files: Sequence[FileChange], say: Labels) -> Table:
+    return Table([say("File"), say("Change"), say("Lines")], [
+        [Code(file["path"]), say(_change(file)),
+         say("binary") if file["added"] is None else f"+{file['added']} -{file['removed']}"] for file in files])
+
+
+def files_summary(files: Sequence[FileChange], say: Labels) -> str:
+    count = say("1 file") if len(files) == 1 else say("{n} files", n=len(files))
+    return f"{count}, +{sum(f['added'] or 0 for f in files)} -{sum(f['removed'] or 0 for f in files)}"

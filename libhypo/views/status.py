@@ -1,0 +1,33 @@
+"""A topic's status, for people and for scripts."""
+
+from typing import Any
+
+from libhypo.protocol.guide import next_step
+from libhypo.protocol.state import State
+from libhypo.views.board import hypothesis_table, plan
+from libhypo.views.briefing import escalation_report
+from libhypo.views.document import Block, Heading, Items, separated
+from libhypo.views.labels import labels_of
+
+
+def strikes(state: State) -> int:
+    return state.current.strikes if state.filing_round else 0
+
+
+def status_facts(state: State) -> dict[str, Any]:
+    return {
+        "topic": state.name, "branch": state.branch, "state": state.standing, "round": state.last_round,
+        "phase": state.phase, "strikes": strikes(state), "solo": state.solo, "autonomous": state.autonomous,
+        "hypothesis": state.current.hypothesis.id if state.filing_round else None,
+        "escalation": state.impasses, "framing": state.framing, "next": next_step(state)._asdict(),
+        "hypotheses": [{"id": h.id, **h.traits, "status": h.status, "rounds": [told.number for told in h.rounds]}
+                       for h in state.ranked()],
+    }
+
+
+def status_page(state: State) -> list[Block]:
+    say = labels_of(state)
+    title = separated([state.name, say(state.standing), f"R{state.last_round:02}" * bool(state.last_round),
+                       say(state.phase) * (not state.ending)])
+    blocks: list[Block] = [Heading(1, title), hypothesis_table(state.ranked(), say)]
+    return [*blocks, *escalation_report(state)] if state.phase == "escalation" else [*blocks, Items(plan(state, say))]
