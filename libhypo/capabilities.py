@@ -11,7 +11,9 @@ from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from libhypo.protocol import guide
 from libhypo.protocol.events import KINDS, Event
+from libhypo.protocol.guide import Next
 
 if TYPE_CHECKING:
     from libhypo.protocol.state import State
@@ -28,6 +30,8 @@ class Capability(NamedTuple):
     check: Callable[[State, str, Any, str], None] | None = None
     # Sections for the end of the board.
     board: Callable[[State], Sequence[Block]] | None = None
+    # Whose turn it is, where the package knows better than the loop. It is given the loop's answer.
+    guide: Callable[[State, Next], Next] | None = None
     # After a merge: the (kind, data) that repeat here what the other side recorded. It is given our state, theirs,
     # the package's events that only they have, and our number for each of their hypotheses.
     carry: Callable[[State, State, Sequence[Event], Mapping[int, int]], Iterable[tuple[str, Any]]] | None = None
@@ -50,3 +54,10 @@ def shape_of(kind: str) -> type | None:
 def in_use(state: State, kind: str = "") -> Iterator[Capability]:
     """The packages that have events in this topic, or that own `kind`."""
     return (load(package) for package in PACKAGES if package in state.extra or kind.startswith(package + "."))
+
+
+def next_step(state: State) -> Next:
+    step = guide.next_step(state)
+    for capability in in_use(state):
+        step = capability.guide(state, step) if capability.guide else step
+    return step

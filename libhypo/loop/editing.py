@@ -60,13 +60,14 @@ def _hypothesis(row: Any) -> dict[str, Any]:
     return found
 
 
-def apply_edit(topic: Topic, shown: str, edited: bytes) -> int:
+def apply_edit(topic: Topic, shown: str, edited: bytes, reason: str = "") -> int:
     """Record what differs between the TOML that was `shown` and the `edited` one. Returns how many things did."""
     old = parse_toml(shown.encode(), _NAME, _HINT)
     new = lowered(parse_toml(edited, _NAME, _HINT), _NAME, ("reason", "framing", "hypothesis"), _HINT)
     if not new:
         return 0
-    reason, framing, rows = str(new.get("reason", "")).strip(), new.get("framing", old["framing"]), new.get("hypothesis", [])
+    reason = str(new.get("reason", "")).strip() or reason
+    framing, rows = new.get("framing", old["framing"]), new.get("hypothesis", [])
     if not isinstance(framing, dict) or not isinstance(rows, list):
         raise _wrong("it has one [framing] table, and [[hypothesis]] tables")
     framing = _changed(old["framing"], framing_of(lowered(framing, _NAME, _FRAMING, _HINT)))

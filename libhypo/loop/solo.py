@@ -1,6 +1,6 @@
 """One person in every role: whole nodes in one command, out of the same steps."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from libhypo.errors import Negative, UsageError
 from libhypo.loop import board, diagnosis, repair
@@ -22,9 +22,13 @@ def _rerank(draft: Draft) -> None:
         board.draft_rank(draft, first, f"{hypothesis.id} {say(hypothesis.status)}{say.colon}{hypothesis.claim}")
 
 
-def solo_round(topic: Topic, hypothesis: str | None = None, why: str = "", check: Check | None = None,
-               jobs: int | None = None) -> None:
-    """Open a round or continue the open one, then probe, conclude, review and commit. With no probe, only open it."""
+def solo_round(topic: Topic, hypothesis: str | None = None, why: str = "",
+               probe: Check | Callable[[Check | None], Check | None] | None = None, jobs: int | None = None) -> None:
+    """Open a round or continue the open one, then probe, conclude, review and commit. With no probe, only open it.
+
+    `probe` may be a function, which makes the probe out of the stored one.
+    """
+    check = probe(None) if callable(probe) else probe
     allow(topic, "any")
     if topic.state.phase == "rerank":
         if hypothesis:
@@ -38,7 +42,8 @@ def solo_round(topic: Topic, hypothesis: str | None = None, why: str = "", check
         board.open_round(topic, hypothesis, why, check)
     if topic.state.phase == "checkpoint" and not is_open:
         return
-    check = check or diagnosis.stored_probe(topic.state)
+    stored = diagnosis.stored_probe(topic.state)
+    check = check or (probe(stored) if callable(probe) else stored)
     if topic.state.phase == "checkpoint" or (is_open and not check and topic.state.phase == "diagnosis"):
         rules.allow(topic.state, "round")
     if topic.state.phase == "diagnosis" and check:

@@ -2,6 +2,7 @@
 
 import re
 import time
+from collections.abc import Callable
 from typing import cast
 
 from libhypo.errors import Failed, Refused, UsageError
@@ -39,8 +40,12 @@ def _repository(folder: str) -> Checkout:
 
 
 def start(name: str, framing: Framing, folder: str = ".", solo: bool = False, autonomous: bool = False,
-          in_place: bool = False, actor: str | None = None, listener: Listener | None = None) -> Topic:
-    """Isolate, record the baseline and commit. `framing` is laid over the defaults in .hypo.toml."""
+          in_place: bool = False, actor: str | None = None, listener: Listener | None = None,
+          opened: Callable[[Topic], object] = id) -> Topic:
+    """Isolate, record the baseline and commit. `framing` is laid over the defaults in .hypo.toml.
+
+    `opened` is given the topic early, since a reproduction that does not fail raises with the topic open.
+    """
     if not re.fullmatch(r"[^\W_][\w.-]*", name) or re.search(r"\.\.|\.$|\.lock$", name) or len(name.encode()) > 100:
         raise UsageError("bad-name", f"{name!r} cannot name a branch and a folder",
                          "use up to 100 letters, digits, dots and hyphens, as in: git hypo start slow-login …")
@@ -55,6 +60,7 @@ def start(name: str, framing: Framing, folder: str = ".", solo: bool = False, au
     head = resolve(here, "HEAD")[0]
     if place := _existing(here, config, name, in_place):
         topic = Topic(place, here, list_worktrees(here), actor, listener)
+        opened(topic)
         _resume(topic, place.worktree, framing, solo, autonomous)
         return topic
     if not framing.get("symptom", "").strip():
@@ -67,6 +73,7 @@ def start(name: str, framing: Framing, folder: str = ".", solo: bool = False, au
     worktree = next(tree for tree in worktrees if tree.root == there.root)
     topic = Topic(Place(worktree, f"{config.root}/{time.strftime('%Y-%m-%d')}-{name}", name, -1), here, worktrees,
                   actor, listener)
+    opened(topic)
     if cwd := folder_in(topic, folder):
         whole["cwd"] = cwd
     more = [f"… {len(dirty) - _DIRTY_SHOWN} more"] * (len(dirty) > _DIRTY_SHOWN)

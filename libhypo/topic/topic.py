@@ -18,7 +18,7 @@ from libhypo.ledger.layout import Layout
 from libhypo.protocol.state import State
 from libhypo.topic.config import Config
 from libhypo.topic.listener import Listener
-from libhypo.topic.locate import Place, pick
+from libhypo.topic.locate import Place, homes, pick
 
 if TYPE_CHECKING:
     from libhypo.runs.redact import Redactor
@@ -104,9 +104,15 @@ class Topic:
 
 
 def open_topic(folder: str = ".", name: str | None = None, actor: str | None = None,
-               listener: Listener | None = None) -> Topic:
-    """The topic that `name`, HYPO_TOPIC or the worktree around `folder` stands for."""
+               listener: Listener | None = None, prefer_here: bool = False) -> Topic:
+    """The topic that `name`, HYPO_TOPIC or the worktree around `folder` stands for.
+
+    `prefer_here` takes this worktree's copy of it, where there is one, though its home is another.
+    """
     here = open_checkout(folder)
     worktrees = list_worktrees(here)
     place = pick(worktrees, here.root, name or os.environ.get("HYPO_TOPIC") or None)
+    if prefer_here:
+        copies = homes([tree for tree in worktrees if tree.root == here.root], here.root, place.dated)
+        place = copies[0] if copies else place
     return Topic(place, here, worktrees, actor, listener)

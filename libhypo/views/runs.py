@@ -41,7 +41,7 @@ def file_link(file: Stored) -> Link:
     return Link(file["path"].rpartition("/")[2], file["path"])
 
 
-def _facts(run: Run, say: Labels) -> Iterator[Text]:
+def _facts(run: Run, say: Labels, with_output: bool) -> Iterator[Text]:
     if "exit" in run:
         yield say("exit {n}", n=run["exit"]) if run["exit"] >= 0 else say("signal {n}", n=-run["exit"])
     if "median" in run and (metric := run.get("check", {}).get("metric")):
@@ -55,17 +55,17 @@ def _facts(run: Run, say: Labels) -> Iterator[Text]:
         yield say("a fix needs {n} clean runs", n=run["needed"])
     if "ms" in run:
         yield duration(run["ms"])
-    if "output" in run:
+    if "output" in run and with_output:
         yield Link(say("full output"), run["output"]["path"])
     yield from map(file_link, run.get("proofs", ()))
 
 
-def run_line(event: Event, say: Labels) -> list[str | Span]:
+def run_line(event: Event, say: Labels, with_output: bool = True) -> list[str | Span]:
     run: Run = event.data
     reason = f" ({say(REASONS[run['reason']])})" if run["reason"] in REASONS else ""
     head = [say(ROLES.get(run["role"], run["role"])), " ", Code(short(event.id)), say.colon, say.toned(run["outcome"]),
             reason]
-    return separated([head, *_facts(run, say)])
+    return separated([head, *_facts(run, say, with_output)])
 
 
 def run_blocks(event: Event, say: Labels) -> list[Block]:

@@ -1,0 +1,3 @@
+from hypo.main import main
+
+raise SystemExit(main())

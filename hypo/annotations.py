@@ -1,0 +1,17 @@
+"""Annotations for GitHub Actions."""
+
+import os
+
+from hypo.process import write
+from libhypo.views.document import visible
+
+_DATA = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
+_PROPERTY = _DATA | str.maketrans({":": "%3A", ",": "%2C"})
+
+
+def annotate(as_json: bool, file: str, line: int, title: str, message: str) -> None:
+    """Does nothing elsewhere. The runner reads both streams, so under --json it takes stderr."""
+    if os.environ.get("GITHUB_ACTIONS") == "true":
+        place = f"file={visible(file).translate(_PROPERTY)}" + f",line={line}" * bool(line)
+        write(f"::error {place},title={title.translate(_PROPERTY)}::{visible(message).translate(_DATA)}\n",
+              2 if as_json else 1)

@@ -1,0 +1,51 @@
+"""End the topic, and commit. As solved, it needs an approved fix and a green reproduction now. `--mitigated` is for
+a cause outside the repository, and records the mitigation and how it is watched. `--abandon` works in any phase.
+
+It lists the edits that are left, and prints how to merge, open a pull request or clean up. It never merges.
+
+Examples:
+    git hypo close -m "an off-by-one slice"
+    git hypo close --mitigated -m "retry the vendor's 502s" --monitoring "alert above 1% retries"
+"""
+
+from argparse import Namespace
+from shlex import quote
+
+from hypo import arguments
+from hypo.parser import Parser
+from hypo.session import Session
+from libhypo.loop.closing import close, leftover_edits
+from libhypo.protocol.events import Ending
+from libhypo.topic.topic import Topic
+from libhypo.views.document import Code, Items, Para
+
+
+def configure(parser: Parser) -> None:
+    group = parser.add_mutually_exclusive_group()
+    group.add_argument("--mitigated", action="store_true", help="the cause lies outside, and is worked around")
+    group.add_argument("--abandon", action="store_true", help="give up")
+    arguments.add_text(parser, "TEXT", "the summary, the mitigation or the reason")
+    parser.add_argument("--monitoring", default="", metavar="TEXT", help="how a mitigation is watched")
+    arguments.add_jobs(parser)
+
+
+def _ways_on(topic: Topic) -> dict[str, str]:
+    branch, main = quote(topic.state.branch or "HEAD"), topic.worktrees[0]
+    ways = {"open a pull request": f"git push -u origin {branch}"}
+    if main.root != topic.root:
+        at = f"git -C {quote(main.root)}"
+        ways = {"merge": f"{at} merge {branch}", **ways,
+                "clean up": f"{at} worktree remove {quote(topic.root)} && {at} branch -d {branch}"}
+    return ways
+
+
+def run(args: Namespace, session: Session) -> None:
+    topic = session.topic
+    ending: Ending = "mitigated" if args.mitigated else "abandoned" if args.abandon else "solved"
+    close(topic, ending, arguments.text(args, "how it ended"), args.monitoring, args.jobs)
+    left, ways = leftover_edits(topic), _ways_on(topic)
+    session.data |= {"leftovers": left, "waysOn": ways}
+    session.say(f"{topic.name} is closed as {ending}")
+    if left:
+        session.show(Para("these edits are left, and are in no commit:"), Items(map(Code, left)))
+    session.show(*(Para(f"to {what}: ", Code(command)) for what, command in ways.items()))

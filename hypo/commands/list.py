@@ -1,0 +1,39 @@
+"""List the topics of every worktree, with where each stands and where it lives.
+
+Examples:
+    git hypo list
+"""
+
+from argparse import Namespace
+from typing import Any
+
+from hypo.parser import Parser
+from hypo.session import Session
+from libhypo.errors import Failed
+from libhypo.git.checkout import open_checkout
+from libhypo.git.worktrees import list_worktrees
+from libhypo.ledger.history import History
+from libhypo.topic.locate import START, Place, homes
+from libhypo.views.document import Strong, Table
+
+
+def configure(parser: Parser) -> None:
+    pass
+
+
+def _row(place: Place) -> dict[str, Any]:
+    row = {"topic": place.name, "id": place.dated, "worktree": place.worktree.root, "folder": place.folder}
+    try:
+        state = History(place.ledger, place.content()).state()
+    except Failed as error:
+        return row | {"state": "unreadable", "round": 0, "phase": error.code, "error": error.message}
+    return row | {"state": state.standing, "round": state.last_round, "phase": state.phase}
+
+
+def run(args: Namespace, session: Session) -> None:
+    here = open_checkout(".")
+    rows = session.data["topics"] = [_row(place) for place in homes(list_worktrees(here), here.root, args.topic)]
+    session.show(Table(["Topic", "State", "Round", "Phase", "Worktree"], [
+        [row["id"], Strong(row["state"], row["state"]), str(row["round"]), row["phase"], row["worktree"]] for row in rows]))
+    if not rows:
+        session.say(f"there is no topic; start one: {START}")

@@ -1,0 +1,30 @@
+"""Print the absolute path of the topic's worktree, where its code is edited and its commands run.
+
+Examples:
+    cd "$(git hypo path)"
+    $EDITOR "$(git hypo path --probes)/single_price.py"
+"""
+
+import os
+from argparse import Namespace
+
+from hypo.parser import Parser
+from hypo.session import Session
+from hypo.process import write
+from libhypo.ledger.files import confined
+
+
+def configure(parser: Parser) -> None:
+    group = parser.add_mutually_exclusive_group()
+    group.add_argument("--folder", action="store_true", help="print the topic's folder instead")
+    group.add_argument("--probes", action="store_true", help="print its probes folder instead, and make that if need be")
+
+
+def run(args: Namespace, session: Session) -> None:
+    topic, session.names_next = session.topic, False
+    path = os.path.join(topic.root, topic.folder) if args.folder else topic.root
+    if args.probes:
+        os.makedirs(path := confined(topic.root, topic.path(topic.layout.probes)), exist_ok=True)
+    session.data = {"path": path, "worktree": topic.root, "folder": topic.folder}
+    if not args.json:
+        write(os.fsencode(path) + b"\n")

@@ -1,0 +1,35 @@
+"""When two clones continue one topic, merging them leaves a ledger with two heads, and usually a conflict. Until it
+is resolved, reading works and writing is refused.
+
+This keeps every event of both sides. Ours keep their ids; the other side's hypotheses and rounds are carried over
+under fresh ones, and the views are made again. A round that the other side left unfinished is kept as a record,
+and its hypothesis is pending. Where the sides disagree on the framing, ours stands.
+
+During a merge or rebase the result is staged, for you to finish. Otherwise it is committed.
+
+Examples:
+    git pull --no-rebase; git hypo reconcile && git commit --no-edit
+"""
+
+from argparse import Namespace
+
+from hypo.parser import Parser
+from hypo.session import Session
+from libhypo.git.commits import under_way
+from libhypo.loop.reconcile import reconcile
+from libhypo.topic.topic import open_topic
+
+
+def configure(parser: Parser) -> None:
+    pass
+
+
+def run(args: Namespace, session: Session) -> None:
+    topic = session.use(open_topic(".", args.topic, args.actor, prefer_here=True))
+    if not reconcile(topic):
+        session.say("nothing to reconcile")
+        return
+    renamed = topic.state.last.data.get("message")
+    session.say("both sides are joined" + f"; theirs are now {renamed}" * bool(renamed))
+    if what := under_way(topic.checkout):
+        session.say(f"the archive is staged; finish with: git {'commit' if what == 'a merge' else what.split()[1] + ' --continue'}")

@@ -1,0 +1,22 @@
+"""Make the board, the log, the verdicts and the copies under failed-fixes again from the ledger. A file that was
+edited by hand is first saved beside it, as NAME.edited-CHECKSUM, and reported. Every step does the same for the
+views that it touches.
+
+Examples:
+    git hypo render && git hypo commit
+"""
+
+from argparse import Namespace
+
+from hypo.parser import Parser
+from hypo.session import Session
+from libhypo.loop.upkeep import render_all
+
+
+def configure(parser: Parser) -> None:
+    pass
+
+
+def run(args: Namespace, session: Session) -> None:
+    written = session.data["rendered"] = render_all(session.topic)
+    session.say(f"rendered: {', '.join(written)}" if written else "the views are up to date")

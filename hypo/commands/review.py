@@ -1,0 +1,38 @@
+"""Judge the verdict (node 1) or the fix (node 2). The reviewer is not its author, except in a solo topic.
+
+`approve` runs the evidence again now, and exits 1 without approving unless it holds. For a fix it then runs the
+suite, where only failures that the code before the fix lacks count. It is refused if a probe or the attempt has
+changed since it was submitted. Approval writes the log entry and commits. `--partial` accepts a fix whose probes
+are green while the reproduction stays red: one cause of several.
+
+`rework` sends the work back, with no log entry and no strike. `fail` is a strike against a fix. Every failed
+attempt is archived. After the first two the edits stay, to build on; the third rolls the attempt's paths back to
+their state at node 1, once the archive has been shown to restore them.
+
+Examples:
+    git hypo review approve --as reviewer -m "the slice drops the first price"
+    git hypo review fail --as reviewer -m "it only special-cases one item"
+"""
+
+from argparse import Namespace
+from typing import get_args
+
+from hypo import arguments
+from hypo.parser import Parser
+from hypo.session import Session
+from libhypo.errors import UsageError
+from libhypo.loop.review import review
+from libhypo.protocol.events import Decision
+
+
+def configure(parser: Parser) -> None:
+    parser.add_argument("decision", type=str.lower, choices=get_args(Decision), help="the judgment")
+    arguments.add_text(parser, "LEARNING", "what was learnt, or what is wrong")
+    parser.add_argument("--partial", action="store_true", help="approve a fix for one cause of several")
+    arguments.add_jobs(parser)
+
+
+def run(args: Namespace, session: Session) -> None:
+    if args.partial and args.decision != "approve":
+        raise UsageError("usage", "--partial goes with approve", "git hypo review approve --partial -m LEARNING")
+    review(session.topic, args.decision, arguments.text(args, "what was learnt"), args.partial, args.jobs)

@@ -1,0 +1,57 @@
+"""Show a round's verdict page, a hypothesis with all of its rounds, or one run with its stored output. A run goes by
+the first characters of its id, as other commands print it. Nothing is run.
+
+Examples:
+    git hypo show R02
+    git hypo show H3
+    git hypo show 3fa85f64
+"""
+
+import re
+from argparse import Namespace
+
+from hypo.parser import Parser
+from hypo.session import Session
+from libhypo.errors import UsageError
+from libhypo.protocol.state import Round, State
+from libhypo.views.board import hypothesis_table
+from libhypo.views.document import Listing
+from libhypo.views.labels import labels_of
+from libhypo.views.runs import run_blocks
+from libhypo.views.verdict import verdict_page
+
+
+def configure(parser: Parser) -> None:
+    parser.add_argument("name", metavar="ID", help="a round (R01), a hypothesis (H2) or a run")
+
+
+def _facts(told: Round) -> dict[str, object]:
+    return {"round": told.number, "hypothesis": told.hypothesis.id, "claim": told.claim, "criterion": told.criterion,
+            "events": [{**event._asdict(), "phase": phase} for phase, event in told.story]}
+
+
+def _round(state: State, number: int) -> Round:
+    if number not in state.rounds:
+        raise UsageError("no-round", f"there is no round {number}", "see the rounds: git hypo log")
+    return state.rounds[number]
+
+
+def run(args: Namespace, session: Session) -> None:
+    state = session.topic.state
+    say, session.names_next = labels_of(state), False
+    if match := re.fullmatch(r"[Rr]([0-9]{1,9})(?:-[Hh][0-9]+)?", args.name):
+        told = _round(state, int(match[1]))
+        session.data = _facts(told)
+        session.show(*verdict_page(state, told))
+    elif args.name[:1] in ("H", "h"):
+        h = state.hypothesis(args.name)
+        session.data = {"id": h.id, **h.traits, "status": h.status, "rounds": [_facts(told) for told in h.rounds]}
+        session.show(hypothesis_table([h], say, session.topic.layout),
+                     *(block for told in h.rounds for block in verdict_page(state, told)))
+    else:
+        event = state.run(args.name)
+        stored = session.topic.read(event.data["output"]["path"]) if "output" in event.data else None
+        output = (stored or b"").decode(errors="replace")
+        session.data = {"id": event.id[:8], "outcome": event.data["outcome"], "run": event.data, "output": output}
+        whole = event._replace(data={key: value for key, value in event.data.items() if key != "excerpt" or not output})
+        session.show(*run_blocks(whole, say), *[Listing(output)] * bool(output))

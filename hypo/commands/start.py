@@ -1,0 +1,42 @@
+"""Open a topic: one hard problem. In the main checkout it makes the branch `hypo-driven-ps-TOPIC` and a worktree
+for it under `.worktrees/`. Uncommitted work is copied, never moved: tracked edits become the branch's first
+commit, and untracked files stay untracked. In a linked worktree, or with `--in-place`, it stays where it is.
+
+It then runs the reproduction until it has failed 5 times, 100 runs at most, and commits that baseline. The
+failure rate decides how many clean runs a fix will need. A reproduction that never fails, or that is broken,
+exits 1 with the topic open; mend it with `git hypo set`.
+
+On a topic that exists it resumes, also when the topic is closed, its worktree was removed, or only a remote
+branch has it. Round numbers never restart.
+
+Examples:
+    git hypo start low-totals --solo --symptom "totals are low" --success "totals add up" \\
+        --repro "pytest tests/test_cart.py" --suite pytest
+    cd "$(git hypo path)"
+"""
+
+import os
+from argparse import Namespace
+
+from hypo import arguments
+from hypo.parser import Parser
+from hypo.session import Session
+from libhypo.loop.start import start
+from libhypo.views.document import Code, Para, Strong
+
+
+def configure(parser: Parser) -> None:
+    parser.add_argument("name", metavar="TOPIC", help="a short name, such as slow-login")
+    arguments.add_framing(parser)
+    parser.add_argument("--lang", type=str.lower, choices=("en", "zh"), help="the language of the views and commits")
+    parser.add_argument("--solo", action="store_true", help="one person is every role, and reviews their own work")
+    parser.add_argument("--autonomous", action="store_true", help="do not wait for the user before each round")
+    parser.add_argument("--in-place", action="store_true", help="make no branch and no worktree")
+
+
+def run(args: Namespace, session: Session) -> None:
+    topic = start(args.name, arguments.framing(args), ".", args.solo, args.autonomous, args.in_place, args.actor,
+                  session.narrator, session.use)
+    session.show(Para(Strong(topic.name), " is open in ", Code(topic.root)))
+    if not (os.getcwd() + "/").startswith(topic.root + "/"):
+        session.show(Para("edit the code there: ", Code(f'cd "$(git hypo path -t {topic.name})"')))

@@ -1,0 +1,40 @@
+"""Check every topic from its files alone: the ledger's chain, the rules, the checksums of patches, proofs and output,
+the layout, and whether the views say what the ledger says. It works after a squash, a rebase, a shallow clone, a
+CRLF checkout or a formatter's pass, and never runs a recorded command. It exits 1 with the file and the reason,
+and says what it could not check. On GitHub Actions it adds annotations.
+
+With `--base`, every event and topic at the merge base has to survive.
+
+It cannot prove who acted, since names are self-declared. Nor can it see a ledger that was rewritten and hashed
+anew before it was merged: only `--base` anchors events.
+
+Examples:
+    git hypo verify --base origin/main
+"""
+
+from argparse import Namespace
+
+from hypo.parser import Parser
+from hypo.session import Session
+from hypo.annotations import annotate
+from libhypo.errors import Negative
+from libhypo.loop.verify import verify
+
+
+def configure(parser: Parser) -> None:
+    parser.add_argument("--base", metavar="REF", help="also demand that nothing at the merge base with REF is lost")
+
+
+def run(args: Namespace, session: Session) -> None:
+    found = verify(".", args.base, args.topic)
+    session.data = {"ok": not found.problems, "topics": found.topics, "events": found.events,
+                    "problems": [problem._asdict() for problem in found.problems], "unchecked": found.unchecked}
+    for problem in found.problems:
+        session.say(f"{problem.file}{f':{problem.line}' * bool(problem.line)}: {problem.reason}")
+        annotate(args.json, problem.file, problem.line, f"git hypo verify: {problem.kind}", f"{problem.reason}; {problem.hint}")
+    for what in found.unchecked:
+        session.say(f"not checked: {what}")
+    if found.problems:
+        raise Negative("verify-failed", f"problems found: {len(found.problems)}",
+                       "\n".join(list(dict.fromkeys(problem.hint for problem in found.problems))[:5]))
+    session.say(f"verified: {len(found.topics)} topics, {found.events} events".replace(" 1 topics", " 1 topic"))

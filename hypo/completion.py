@@ -1,0 +1,80 @@
+"""What can be typed next. The shell scripts in hypo/shell ask this module, so they know no verb themselves."""
+
+from argparse import Action
+from contextlib import suppress
+
+from hypo.parser import Parser
+from hypo.verbs import VERBS
+from libhypo.errors import HypoError
+
+
+def _topics() -> list[str]:
+    from libhypo.git.checkout import open_checkout
+    from libhypo.git.worktrees import list_worktrees
+    from libhypo.topic.locate import homes
+
+    here = open_checkout(".")
+    places = homes(list_worktrees(here), here.root)
+    names = [place.name for place in places]
+    return [place.name if names.count(place.name) == 1 else place.dated for place in places]
+
+
+def _values(action: Action, words: list[str]) -> list[str]:
+    if action.choices is not None and not isinstance(action.choices, range):
+        return [str(choice) for choice in action.choices]
+    if action.dest == "topic" or action.metavar == "TOPIC":
+        return _topics()
+    if action.metavar == "REF":
+        from libhypo.git.checkout import open_checkout
+
+        return open_checkout(".").exact.text("for-each-ref", "--format=%(refname:short)").split()
+    if action.metavar not in ("H", "RUN", "ID", "U"):
+        return []
+    from libhypo.topic.topic import open_topic
+
+    state = open_topic(".", next((name for word, name in zip(words, words[1:], strict=False) if word in ("-t", "--topic")),
+                                 None)).state
+    ids = {"H": [hypothesis.id for hypothesis in state.hypotheses.values()],
+           "R": [f"R{number:02}" for number in state.rounds],
+           "RUN": [event.id[:8] for event in state.round.events("run")] if state.round else [],
+           "U": [f"U{number}" for number, _ in enumerate((e for e in state.extra.get("units", ()) if e.kind == "units.add"), 1)]}
+    return [*ids["H"], *ids["R"], *ids["RUN"]] if action.metavar == "ID" else ids[str(action.metavar)]
+
+
+def _after(parser: Parser, words: list[str], partial: str) -> list[str]:
+    options = {name: action for action in parser.actions() for name in action.option_strings}
+    if words and words[-1] in options and options[words[-1]].nargs != 0:
+        return _values(options[words[-1]], words)
+    if partial.startswith("-"):
+        return list(options)
+    places = [action for action in parser.actions() if not action.option_strings]
+    typed = sum(not word.startswith("-") and not (before in options and options[before].nargs != 0)
+                for before, word in zip(["", *words], words, strict=False))
+    if typed >= len(places) and not (places and places[-1].nargs in ("*", "+")):
+        return []
+    return _values(places[min(typed, len(places) - 1)], words)
+
+
+def candidates(line: list[str]) -> list[str]:
+    """`line` is the command's name (hypo, hypo-VERB or change-scope), its words, and the one being typed."""
+    from hypo.arguments import load
+    from hypo.main import split_verb
+
+    if len(line) < 2 or "--" in line[:-1]:
+        return []
+    name, *words, partial = line
+    verb, words = (name[5:], words) if name.startswith("hypo-") else split_verb(words)
+    found: list[str] = []
+    with suppress(HypoError, OSError):
+        if name == "change-scope":
+            from hypo.change_scope import make_parser
+
+            found = _after(make_parser(), line[1:-1], partial)
+        elif verb in VERBS:
+            found = _after(load(verb)[1], words, partial)
+        elif partial.startswith("-") or words[-1:] in (["-t"], ["--topic"], ["--as"]):
+            found = _after(load("status")[1], words, partial)
+        elif verb in (None, "help"):
+            found = list(VERBS)
+    return [word for word in found if word.startswith(partial) and word.replace("/", "").replace(".", "").replace(
+        "-", "").replace("_", "").isalnum()]

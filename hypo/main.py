@@ -1,0 +1,69 @@
+"""The entry point of git-hypo and of every git-hypo-VERB."""
+
+import os
+import sys
+
+from hypo.process import guarded, write
+from hypo.verbs import VERBS, overview
+from libhypo.errors import UsageError
+
+_INTRODUCTION = """\
+git-hypo keeps a debugging session honest: you name the hypotheses, and it runs
+and records the evidence. There is no topic here yet. Start one with:
+
+  git hypo start TOPIC --symptom TEXT --success TEXT --repro COMMAND --solo
+
+git hypo -h lists the verbs.
+"""
+
+
+def split_verb(words: list[str]) -> tuple[str | None, list[str]]:
+    """The verb, and the other words. Options that every verb has may stand before it."""
+    place = 0
+    while place < len(words) and words[place].startswith("-") and words[place] != "--":
+        place += 2 if words[place] in ("-t", "--topic", "--as") else 1
+    return (words[place], words[:place] + words[place + 1:]) if place < len(words) else (None, words)
+
+
+def _require_verb(verb: str) -> None:
+    if verb not in VERBS:
+        from difflib import get_close_matches
+
+        near = get_close_matches(verb.lower(), VERBS, 2)
+        raise UsageError("no-verb", f"{verb!r} is not a verb of git hypo",
+                         "did you mean " + " or ".join(f"git hypo {name}" for name in near) + "?" if near
+                         else "git hypo -h lists the verbs")
+
+
+def _dispatch(program: str, words: list[str]) -> int:
+    verb, words = (program[9:], words) if program.startswith("git-hypo-") else split_verb(words)
+    if verb is None and "--version" in words:
+        from libhypo import __version__
+
+        return write(f"git-hypo {__version__}\n")
+    if verb == "help" and words:
+        from hypo.arguments import manual
+
+        _require_verb(words[0])
+        return write(manual(words[0]))
+    if verb == "help" or (verb is None and ("-h" in words or "--help" in words)):
+        return write(overview())
+    if verb == "__complete":
+        from hypo.completion import candidates
+
+        return write("".join(word + "\n" for word in candidates(words)))
+    _require_verb(verb or "status")
+    from hypo.session import run_verb
+
+    if verb is None and not words and not os.environ.get("HYPO_TOPIC"):
+        from hypo.session import has_topic
+
+        if not has_topic():
+            return write(_INTRODUCTION)
+    return run_verb(verb or "status", words)
+
+
+def main() -> int:
+    words = sys.argv[1:]
+    own = words[:words.index("--")] if "--" in words else words
+    return guarded(lambda: _dispatch(os.path.basename(sys.argv[0]), words), as_json="--json" in own)

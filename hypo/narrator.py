@@ -1,0 +1,98 @@
+"""Tell the user what a step does, as it does it."""
+
+import time
+from collections.abc import Iterator
+from typing import Any
+
+from hypo.output import Output
+from libhypo.protocol.events import Check, Event
+from libhypo.protocol.state import State
+from libhypo.topic.listener import Listener
+from libhypo.views.document import Block, Code, Listing, Para, Strong, one_line, separated
+from libhypo.views.labels import Labels
+from libhypo.views.runs import command_text, comparison_blocks, duration, files_table, run_line
+from libhypo.views.verdict import DECISIONS, event_blocks
+
+_PIPE_PROGRESS = 10  # seconds between lines, where there is no terminal
+
+
+def _told(state: State, event: Event) -> Iterator[Block]:
+    kind, data, say = event.kind, event.data, Labels()
+    if kind == "run":
+        yield Para(*run_line(event, say, with_output=data["outcome"] == "broken"))
+        is_news = data["outcome"] == "broken" or (data["outcome"] == "red" and data["role"] != "suite-before" and not (
+            data["role"] == "rerun" and state.phase == "diagnosis-review"))
+        if is_news and "excerpt" in data:
+            yield Listing(data["excerpt"])
+        yield from comparison_blocks(data["suite"], say) if "suite" in data else ()
+    elif kind in ("add", "revise"):
+        hypothesis = state.hypotheses[data["hypothesis"]]
+        yield Para(Strong(hypothesis.id), " added, " if kind == "add" else " revised, ", say.toned(hypothesis.status),
+                   ": ", hypothesis.claim)
+    elif kind == "frame":
+        yield Para("revised: ", ", ".join(data["framing"]))
+    elif kind == "verdict":
+        yield Para(f"{state.node(data['round'])} verdict: ", say.toned(data["finding"]))
+    elif kind == "review":
+        told = state.rounds[data["round"]]
+        strike = f", strike {told.strikes} of 3" * (data["decision"] == "fail")
+        yield Para(f"{told.name} review: ", say.toned(DECISIONS[data["decision"]]), strike,
+                   f"; {told.hypothesis.id} is ", say.toned(told.hypothesis.status))
+    elif kind == "attempt":
+        yield Para(f"{state.node(data['round'])} attempt {len(state.rounds[data['round']].attempts)}:")
+        yield files_table(data["files"], say)
+        if data["left_out"]:
+            yield Para("changed, but left out (--path names what goes in): ", *separated(map(Code, data["left_out"]), ", "))
+    elif kind == "decide":
+        yield Para("decided: ", Strong(data["choice"]))
+    elif kind in ("proof", "withdraw", "cost", "retract", "stale"):
+        yield from event_blocks(state, None, event, say)
+    if kind == "review" and "rollback" in data:
+        yield Para("archived and rolled back: ", *separated(map(Code, data["rollback"]["paths"]), ", "))
+
+
+class Narrator(Listener):
+    def __init__(self, output: Output) -> None:
+        self._output = output
+        self.events: list[Event] = []
+        self.commits: list[dict[str, Any]] = []
+        self.notices: list[str] = []
+        self._count, self._began, self._told = 0, 0.0, 0.0
+
+    def running(self, role: str, check: Check, count: int, expected_ms: int | None) -> None:
+        plan = [f"up to {count} runs"] * (count > 1)
+        if expected_ms is not None and (count > 1 or expected_ms >= 1000):
+            plan.append(f"about {duration(expected_ms)}")
+        self._output.aside(f"{role}: {one_line(command_text(check['command']))}" + f"  ({', '.join(plan)})" * bool(plan))
+        self._count, self._began, self._told = count, time.monotonic(), time.monotonic()
+        if self._output.terminal:
+            self._output.terminal.start_progress(count)
+
+    def progress(self, done: int) -> None:
+        if self._output.terminal:
+            self._output.terminal.done = done
+        elif time.monotonic() - self._told > _PIPE_PROGRESS and done < self._count:
+            self._told = time.monotonic()
+            left = duration(int((self._told - self._began) / done * (self._count - done) * 1000))
+            self._output.aside(f"{done} of up to {self._count} runs; at most {left} more", "progress")
+
+    def ran(self) -> None:
+        if self._output.terminal:
+            self._output.terminal.stop_progress()
+
+    def recorded(self, state: State, event: Event) -> None:
+        self.events.append(event)
+        if event.kind == "round" and not self._output.as_json:
+            from libhypo.views.briefing import round_briefing
+
+            self._output.show(round_briefing(state))
+        elif not self._output.as_json:
+            self._output.show(_told(state, event))
+
+    def committed(self, commit: str, subject: str) -> None:
+        self.commits.append({"commit": commit, "subject": subject})
+        self._output.show([Para("committed ", Code(commit[:8]), " ", subject)])
+
+    def notice(self, text: str) -> None:
+        self.notices.append(text)
+        self._output.aside(text, "note")

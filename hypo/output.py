@@ -1,0 +1,42 @@
+"""Where documents go: to a terminal with rich, to a pipe as plain text, or, under --json, nowhere."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from hypo.process import write
+from libhypo.views.document import Block, visible
+from libhypo.views.plain import defused, plain
+
+if TYPE_CHECKING:
+    from hypo.terminal import Terminal
+
+
+class Output:
+    def __init__(self, as_json: bool) -> None:
+        self.as_json = as_json
+        self.folder = ""  # leads from the caller to the topic's folder
+
+    @cached_property
+    def terminal(self) -> Terminal | None:
+        if self.as_json or not os.isatty(1) or os.environ.get("TERM") == "dumb":
+            return None
+        from hypo.terminal import Terminal
+
+        return Terminal()
+
+    def show(self, blocks: Iterable[Block]) -> None:
+        if self.terminal:
+            self.terminal.show(blocks, self.folder)
+        elif not self.as_json:
+            write(plain(blocks, self.folder))
+
+    def aside(self, line: str, label: str = "") -> None:
+        """A line that is no result. Under --json it goes to stderr, and so does one with a `label`."""
+        if self.terminal and not label:
+            self.terminal.aside(visible(line))
+        else:
+            write(defused(f"{label}{': ' * bool(label)}{visible(line)}\n"), 2 if self.as_json or label else 1)

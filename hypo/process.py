@@ -1,0 +1,69 @@
+"""What every executable does the same way: streams, signals, errors and the exit status."""
+
+from __future__ import annotations
+
+import os
+
+from libhypo.errors import Failed, HypoError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+
+def write(text: str | bytes, descriptor: int = 1) -> int:
+    """Write UTF-8, whatever the locale. A reader that has left stops the output, never the step."""
+    data = memoryview(text if isinstance(text, bytes) else text.encode(errors="backslashreplace"))
+    while data:
+        try:
+            data = data[os.write(descriptor, data):]
+        except BlockingIOError:
+            import select
+
+            select.select([], [descriptor], [])
+        except BrokenPipeError:
+            break
+    return 0
+
+
+def write_json(value: object, indent: int | None = 2) -> None:
+    import json
+
+    write(json.dumps(value, ensure_ascii=False, indent=indent, separators=(",", ": " if indent else ":")) + "\n")
+
+
+def report(error: HypoError, as_json: bool = False, data: dict[str, object] | None = None) -> int:
+    from libhypo.views.document import visible
+    from libhypo.views.plain import defused
+
+    if as_json:
+        write_json({"formatVersion": 1, **(data or {}),
+                    "error": {"code": error.code, "message": error.message, "hint": error.hint}})
+    rule = f" [{error.code}]" if error.exit_status == 3 else ""
+    hints = "".join(f"hint: {line}\n" for line in visible(error.hint).splitlines())
+    write(defused(f"error: {visible(error.message)}{rule}\n{hints}"), 2)
+    return error.exit_status
+
+
+def _interrupt(number: int, _: object) -> None:
+    raise KeyboardInterrupt(number)
+
+
+def guarded(work: Callable[[], int], as_json: bool = False) -> int:
+    """Run an executable's work. No failure that a user can cause ends in a traceback."""
+    import signal
+
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(number) == signal.SIG_DFL:
+            signal.signal(number, _interrupt)
+    try:
+        return work()
+    except HypoError as error:
+        return report(error, as_json)
+    except OSError as error:
+        what = f"{error.strerror}: {error.filename}" if error.filename else str(error)
+        return report(Failed("disk", what, "mend that, and run the command again; git hypo commit finishes a step "
+                             "that was already recorded"), as_json)
+    except KeyboardInterrupt as interrupt:
+        report(Failed("interrupted", "interrupted", "git hypo status shows what was recorded"), as_json)
+        return 128 + int(interrupt.args[0] if interrupt.args else signal.SIGINT)

@@ -1,0 +1,121 @@
+"""One run of a verb: its topic, its output and its JSON."""
+
+from __future__ import annotations
+
+import os
+from argparse import Namespace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from hypo.arguments import load
+from hypo.output import Output
+from hypo.process import report, write_json
+from libhypo.errors import HypoError, Negative
+from libhypo.views.document import Block, Code, Para, Strong
+
+if TYPE_CHECKING:
+    from hypo.narrator import Narrator
+    from libhypo.topic.topic import Topic
+
+
+class Session:
+    """A verb fills `data` for --json, calls `show` for text, and raises for any exit status but 0."""
+
+    def __init__(self, args: Namespace) -> None:
+        self.args, self.output = args, Output(args.json)
+        self.data: dict[str, Any] = {}
+        self.names_next = True  # whether the text ends with the next commands, and the JSON holds the status
+        self.opened: Topic | None = None
+
+    @cached_property
+    def narrator(self) -> Narrator:
+        from hypo.narrator import Narrator
+
+        return Narrator(self.output)
+
+    def use(self, topic: Topic) -> Topic:
+        self.opened, topic.listener = topic, self.narrator
+        folder = os.path.join(topic.root, topic.folder)
+        self.output.folder = min(os.path.relpath(folder), folder, key=len) + "/"
+        return topic
+
+    @property
+    def topic(self) -> Topic:
+        from libhypo.topic.topic import open_topic
+
+        return self.opened or self.use(open_topic(".", self.args.topic, self.args.actor))
+
+    def show(self, *blocks: Block) -> None:
+        self.output.show(blocks)
+
+    def say(self, *text: str) -> None:
+        self.show(Para(*text))
+
+    def facts(self) -> dict[str, Any]:
+        topic = self.opened
+        if topic is None or not self.names_next:
+            return self.data
+        from libhypo.topic.writing import pending_jobs
+        from libhypo.views.status import status_facts
+
+        status = status_facts(topic.state) | {"worktree": topic.root, "folder": topic.folder,
+                                              "diverged": topic.history.is_diverged, "next": self.next_step(),
+                                              "uncommittedSteps": len(pending_jobs(topic))}
+        told = self.narrator
+        step = {"recorded": [event._asdict() for event in told.events], "commits": told.commits} if (
+            told.events or told.commits) else {}
+        return status | step | ({"notes": told.notices} if told.notices else {}) | self.data
+
+    def next_step(self) -> dict[str, Any]:
+        from libhypo.capabilities import next_step
+        from libhypo.topic.writing import pending_jobs
+
+        role, commands = next_step(self.topic.state)
+        if self.topic.history.is_diverged:
+            role, commands = "user", ["git hypo reconcile"]
+        elif pending_jobs(self.topic):
+            commands = ["git hypo commit", *commands]
+        if self.args.topic:
+            commands = [command.replace("git hypo", f"git hypo -t {self.args.topic}", 1) for command in commands]
+        return {"role": role, "commands": commands}
+
+    def show_escalation(self) -> None:
+        events = self.narrator.events if self.opened else []
+        if any(event.data.get("escalation") for event in events) and self.topic.state.phase == "escalation":
+            from libhypo.views.briefing import escalation_report
+
+            self.show(*escalation_report(self.topic.state))
+
+    def show_next(self) -> None:
+        if self.opened and self.names_next:
+            step = self.next_step()
+            role = "" if self.topic.state.solo else f" ({step['role']})"
+            lead = f"next{role}: "
+            self.show(*(Para(Strong("or: ".rjust(len(lead)) if place else lead), Code(command))
+                        for place, command in enumerate(step["commands"])))
+
+
+def has_topic() -> bool:
+    from libhypo.topic.topic import open_topic
+
+    try:
+        open_topic()
+    except HypoError as error:
+        return error.code not in ("no-topic", "no-repository")
+    return True
+
+
+def run_verb(verb: str, words: list[str]) -> int:
+    module, parser = load(verb)
+    session = Session(args := parser.read(words))
+    try:
+        module.run(args, session)
+    except Negative as answer:
+        session.show_escalation()
+        return report(answer, args.json, session.facts() if args.json else None)
+    if args.json:
+        write_json({"formatVersion": 1, **session.facts()})
+    else:
+        session.show_escalation()
+        session.show_next()
+    return 0

@@ -1,0 +1,111 @@
+"""Documents and progress on a terminal. This is the only module that loads rich."""
+
+import io
+import sys
+import time
+from collections.abc import Iterable
+from threading import Event, Thread
+
+from rich import box
+from rich.console import Console, RenderableType
+from rich.table import Table as Grid
+from rich.text import Text as Styled
+
+from hypo.process import write
+from libhypo.views.document import Block, Code, Heading, Items, Link, Listing, Para, Strong, Table, Text, spans, visible
+from libhypo.views.plain import is_navigation, span_text
+from libhypo.views.runs import duration
+
+_TONES = {
+    "green": "green", "fixed": "green", "approved": "green", "solved": "green",
+    "red": "red", "fix-failed": "red", "failed": "red",
+    "broken": "yellow", "deferred": "yellow", "inconclusive": "yellow", "sent back": "yellow",
+    "confirmed": "magenta", "true": "magenta", "pending": "cyan",
+    "ruled-out": "dim", "false": "dim", "moot": "dim",
+}
+_ROWS = 200  # rich lays a table out slowly, so a longer one is shown as plain columns
+_QUIET = 0.5  # seconds before a run is long enough to show progress
+
+
+def _styled(text: Text, folder: str, style: str = "") -> Styled:
+    line = Styled(style=style, overflow="fold")
+    for span in spans(text):
+        own = (f"bold {_TONES.get(span.tone, '')}" if isinstance(span, Strong) else "cyan" if isinstance(span, Code)
+               else "dim" if isinstance(span, Link) and not span.is_navigation else "")
+        line.append(span_text(span, folder), own)
+    return line
+
+
+def _grid(table: Table, folder: str) -> Grid:
+    grid = Grid(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 0, 0, 1), header_style="bold")
+    cells = [[_styled(cell, folder) for cell in row] for row in table.rows]
+    for place, label in enumerate(table.header):
+        is_short = max(row[place].cell_len for row in cells) <= 18
+        grid.add_column(Styled(label), no_wrap=is_short, overflow="fold")
+    for row in cells:
+        grid.add_row(*row)
+    return grid
+
+
+def render(console: Console, blocks: Iterable[Block], folder: str = "") -> None:
+    lines: list[RenderableType] = []
+    for block in blocks:
+        if isinstance(block, Heading):
+            lines += [Styled()] * bool(lines) + [_styled(block.text, folder, "bold underline" if block.level == 1 else "bold")]
+        elif isinstance(block, Para) and not is_navigation(block):
+            lines.append(_styled(block.text, folder))
+        elif isinstance(block, Items):
+            lines += [_styled(("• ", *spans(item)), folder) for item in block.items]
+        elif isinstance(block, Table) and len(block.rows) > _ROWS:
+            from libhypo.views.plain import plain
+
+            lines.append(Styled(plain([block], folder).rstrip()))
+        elif isinstance(block, Table) and block.rows:
+            lines.append(_grid(block, folder))
+        elif isinstance(block, Listing):
+            lines.append(Styled("\n".join(f"  │ {line}" for line in visible(block.text).rstrip().split("\n")), "dim"))
+    for line in lines:
+        console.print(line, soft_wrap=isinstance(line, Styled))
+
+
+class Terminal:
+    def __init__(self) -> None:
+        self._buffer = io.StringIO()
+        self._console = Console(file=self._buffer, force_terminal=True, highlight=False, markup=False, emoji=False)
+        self._ticker: Thread | None = None
+        self._over, self.done = Event(), 0
+
+    def _flush(self) -> None:
+        write(self._buffer.getvalue())
+        self._buffer.seek(0)
+        self._buffer.truncate()
+
+    def show(self, blocks: Iterable[Block], folder: str) -> None:
+        render(self._console, blocks, folder)
+        self._flush()
+
+    def aside(self, line: str) -> None:
+        self._console.print(Styled(line, "dim"), soft_wrap=True)
+        self._flush()
+
+    def start_progress(self, count: int) -> None:
+        self._over, self.done = Event(), 0
+        self._ticker = Thread(target=self._tick, args=(count, time.monotonic()), daemon=True)
+        self._ticker.start()
+
+    def _tick(self, count: int, began: float) -> None:
+        if self._over.wait(_QUIET):
+            return
+        from rich.progress import BarColumn, Progress, SpinnerColumn
+
+        with Progress(SpinnerColumn(), BarColumn(20), "{task.description}", console=Console(file=sys.stdout),
+                      transient=True, redirect_stdout=False, redirect_stderr=False) as progress:
+            task = progress.add_task("", total=count if count > 1 else None)
+            while not self._over.wait(0.1):
+                runs = f"{self.done} of at most {count} runs, " * (count > 1)
+                progress.update(task, completed=self.done, description=runs + duration(int((time.monotonic() - began) * 1000)))
+
+    def stop_progress(self) -> None:
+        self._over.set()
+        if self._ticker:
+            self._ticker.join()

@@ -1,0 +1,49 @@
+"""The verb table: the one source for dispatch, help, executables, man pages and completion."""
+
+# group: {verb: summary}
+GROUPS = {
+    "Every day": {
+        "start": "open a topic in its own worktree, and record the baseline",
+        "add": "put a hypothesis on the board",
+        "round": "test the next hypothesis",
+        "probe": "run and record a test that fails while the defect is there",
+        "verdict": "say whether the hypothesis is true",
+        "fix": "submit the edits made since the diagnosis",
+        "review": "approve a verdict or a fix, or send it back",
+        "rank": "record what the round taught, and reorder the board",
+        "close": "end the topic",
+        "status": "show where the topic stands, and what comes next",
+    },
+    "Steer": {
+        "decide": "give the user's word at a gate",
+        "set": "revise a hypothesis, or the topic's framing",
+        "edit": "revise the board in an editor",
+        "cost": "stop for the user before a costly fix",
+        "retract": "withdraw the round's diagnosis",
+        "proof": "file screenshots, captures and other evidence",
+    },
+    "Read": {
+        "board": "show the hypotheses and the plan",
+        "log": "show what each round concluded",
+        "show": "show a round, a hypothesis or a run",
+        "list": "list the topics of every worktree",
+        "path": "print the topic's worktree",
+    },
+    "Maintain": {
+        "verify": "check every archive, as in CI",
+        "commit": "finish a commit that could not be made",
+        "render": "make the board, log and verdicts again",
+        "reconcile": "join a topic that two branches continued",
+    },
+}
+VERBS = {verb: summary for verbs in GROUPS.values() for verb, summary in verbs.items()}
+
+
+def overview() -> str:
+    """One screen: the first group in full, the others a line each."""
+    (first, everyday), *others = GROUPS.items()
+    return "\n".join([
+        "usage: git hypo [-t TOPIC] [--as NAME] [--json] VERB [OPTION…]", "", first,
+        *(f"  {verb:9}{summary}" for verb, summary in everyday.items()), "",
+        *(f"{group:11}{'  '.join(verbs)}" for group, verbs in others), "",
+        "git hypo VERB -h lists a verb's options; git hypo help VERB explains it.", ""])
