@@ -13,5 +13,7 @@ def annotate(as_json: bool, file: str, line: int, title: str, message: str) -> N
     """Does nothing elsewhere. The runner reads both streams, so under --json it takes stderr."""
     if os.environ.get("GITHUB_ACTIONS") == "true":
         place = f"file={visible(file).translate(_PROPERTY)}" + f",line={line}" * bool(line)
-        write(f"::error {place},title={title.translate(_PROPERTY)}::{visible(message).translate(_DATA)}\n",
-              2 if as_json else 1)
+        write(
+            f"::error {place},title={title.translate(_PROPERTY)}::{visible(message).translate(_DATA)}\n",
+            2 if as_json else 1,
+        )

@@ -26,7 +26,9 @@ def load(verb: str) -> tuple[ModuleType, Parser]:
     parser = Parser(f"git hypo {verb}", VERBS[verb])
     module.configure(parser)
     parser.add_argument("-t", "--topic", help="the topic, by name or as DATE-NAME; the default is HYPO_TOPIC")
-    parser.add_argument("--as", dest="actor", metavar="NAME", help="who acts; the default is HYPO_ACTOR, else user.name")
+    parser.add_argument(
+        "--as", dest="actor", metavar="NAME", help="who acts; the default is HYPO_ACTOR, else user.name"
+    )
     parser.add_argument("--json", action="store_true", help="print one JSON object")
     return module, parser
 
@@ -39,7 +41,9 @@ def manual(verb: str) -> str:
 def add_text(parser: Parser, metavar: str, what: str) -> None:
     group = parser.add_mutually_exclusive_group()
     group.add_argument("-m", "--message", action="append", metavar=metavar, help=what)
-    group.add_argument("-F", "--file", dest="message_file", metavar="FILE", help="read that text from a file; - is stdin")
+    group.add_argument(
+        "-F", "--file", dest="message_file", metavar="FILE", help="read that text from a file; - is stdin"
+    )
 
 
 def _read_text(name: str) -> str:
@@ -47,7 +51,9 @@ def _read_text(name: str) -> str:
         with open(sys.stdin.fileno() if name == "-" else name, encoding="utf-8-sig", closefd=name != "-") as file:
             return file.read(TEXT_LIMIT + 1)
     except OSError as error:
-        raise UsageError("no-file", f"cannot read {name}: {error.strerror}", "name another file, or use -m TEXT") from None
+        raise UsageError(
+            "no-file", f"cannot read {name}: {error.strerror}", "name another file, or use -m TEXT"
+        ) from None
     except UnicodeDecodeError:
         raise UsageError("bad-text", f"{name} is not UTF-8 text", "save it as UTF-8, or use -m TEXT") from None
 
@@ -56,8 +62,11 @@ def text(args: Namespace, needed: str = "") -> str:
     """The text of -m or -F. `needed` says what it has to tell, if it may not be left out."""
     found = _read_text(args.message_file) if args.message_file else "\n\n".join(args.message or ())
     if len(found) > TEXT_LIMIT:
-        raise UsageError("text-too-long", f"the text is over the limit of {TEXT_LIMIT >> 10} KiB",
-                         "sum it up, and file the rest: git hypo proof FILE --purpose notes")
+        raise UsageError(
+            "text-too-long",
+            f"the text is over the limit of {TEXT_LIMIT >> 10} KiB",
+            "sum it up, and file the rest: git hypo proof FILE --purpose notes",
+        )
     if "\0" in found:
         raise UsageError("bad-text", f"{args.message_file} is not UTF-8 text", "save it as UTF-8, or use -m TEXT")
     found = "\n".join(line.rstrip() for line in found.split("\n")).strip()
@@ -78,7 +87,9 @@ def add_jobs(parser: Parser) -> None:
 
 
 def add_metric(parser: Parser) -> None:
-    parser.add_argument("--metric", metavar="REGEX", help="judge the number that this finds, by its median over repeats")
+    parser.add_argument(
+        "--metric", metavar="REGEX", help="judge the number that this finds, by its median over repeats"
+    )
     group = parser.add_mutually_exclusive_group()
     group.add_argument("--above", type=number, metavar="X", help="the metric is red above X")
     group.add_argument("--below", type=number, metavar="X", help="the metric is red below X")
@@ -97,10 +108,16 @@ def add_check(parser: Parser) -> None:
 def _metric(args: Namespace) -> Metric | None:
     limit = args.below if args.above is None else args.above
     if (args.metric is None) != (limit is None):
-        raise UsageError("usage", "--metric and one of --above and --below go together",
-                         r"as in: --metric 'took ([\d.]+)' --above 200")
-    return None if limit is None else {"pattern": args.metric, "red": "below" if args.above is None else "above",
-                                       "limit": f"{limit:.12g}"}
+        raise UsageError(
+            "usage",
+            "--metric and one of --above and --below go together",
+            r"as in: --metric 'took ([\d.]+)' --above 200",
+        )
+    return (
+        None
+        if limit is None
+        else {"pattern": args.metric, "red": "below" if args.above is None else "above", "limit": f"{limit:.12g}"}
+    )
 
 
 def check(topic: Topic, args: Namespace, stored: Check | None = None) -> Check | None:
@@ -119,10 +136,18 @@ def given(args: Namespace, *names: str) -> dict[str, Any]:
 
 def add_traits(parser: Parser) -> None:
     parser.add_argument("--criterion", metavar="TEXT", help="what you would see if the claim were true")
-    for name, what in (("likelihood", "how likely the claim is"), ("cost", "how hard it is to test"),
-                       ("gain", "how much the answer would tell")):
-        parser.add_argument(f"--{name}", type=str.lower, choices=LEVELS, metavar="LEVEL",
-                            help=f"{what}: high, medium (the default) or low")
+    for name, what in (
+        ("likelihood", "how likely the claim is"),
+        ("cost", "how hard it is to test"),
+        ("gain", "how much the answer would tell"),
+    ):
+        parser.add_argument(
+            f"--{name}",
+            type=str.lower,
+            choices=LEVELS,
+            metavar="LEVEL",
+            help=f"{what}: high, medium (the default) or low",
+        )
     parser.add_argument("--probe", metavar="COMMAND", help="a test that fails while this defect is there")
 
 
@@ -149,23 +174,48 @@ def add_framing(parser: Parser) -> None:
     parser.add_argument("--suite", metavar="COMMAND", help="the tests that a fix may not break")
     parser.add_argument("--expect", metavar="REGEX", help="a failure is red only if its output matches")
     parser.add_argument("--env", action="append", type=_assignment, metavar="NAME=VALUE", help="set this for every run")
-    parser.add_argument("--link", action="append", type=os.path.normpath, metavar="PATH",
-                        help="share an ignored path of the main checkout, such as .venv")
+    parser.add_argument(
+        "--link",
+        action="append",
+        type=os.path.normpath,
+        metavar="PATH",
+        help="share an ignored path of the main checkout, such as .venv",
+    )
     group = parser.add_mutually_exclusive_group()
     group.add_argument("--repeat", type=int, metavar="N", help="run the baseline exactly N times")
     group.add_argument("--once", action="store_true", default=None, help="it is slow and deterministic: repeat nothing")
     parser.add_argument("--timeout", type=number, metavar="SECONDS", help="end a run after this long (default 1800)")
     add_jobs(parser)
     parser.add_argument("--non-goal", dest="non_goals", action="append", metavar="TEXT", help="what is not to be done")
-    parser.add_argument("--predict", metavar="TEXT", help="what you expect to find; the report sets it beside the result")
+    parser.add_argument(
+        "--predict", metavar="TEXT", help="what you expect to find; the report sets it beside the result"
+    )
     parser.add_argument("--done", metavar="COMMAND", help="for planned units: a command that passes when all is done")
     parser.add_argument("--scope", metavar="TEXT", help="for planned units: what the work may touch")
     parser.add_argument("--rigor", type=str.lower, choices=("low", "high"), help="high has each unit reviewed")
 
 
 def framing(args: Namespace) -> Framing:
-    found = given(args, "symptom", "success", "repro", "suite", "expect", "env", "link", "lang", "repeat", "once",
-                  "timeout", "jobs", "non_goals", "predict", "done", "scope", "rigor")
+    found = given(
+        args,
+        "symptom",
+        "success",
+        "repro",
+        "suite",
+        "expect",
+        "env",
+        "link",
+        "lang",
+        "repeat",
+        "once",
+        "timeout",
+        "jobs",
+        "non_goals",
+        "predict",
+        "done",
+        "scope",
+        "rigor",
+    )
     if "env" in found:
         found["env"] = dict(found["env"])
     if "timeout" in found:

@@ -42,10 +42,18 @@ def make_parser() -> Parser:
     parser.add_argument("--base", metavar="REF", help="what to compare with; required")
     group = parser.add_mutually_exclusive_group()
     group.add_argument("--head", metavar="REF", help="the tip of the change (default HEAD)")
-    group.add_argument("--pre-push", action="store_true",
-                       help="read a pre-push hook's stdin, and print one compact report for each pushed ref")
-    parser.add_argument("--names", nargs="?", const=",".join(LISTS), metavar="LIST,…",
-                        help=f"print only paths: the union of {', '.join(LISTS)}, or of those named")
+    group.add_argument(
+        "--pre-push",
+        action="store_true",
+        help="read a pre-push hook's stdin, and print one compact report for each pushed ref",
+    )
+    parser.add_argument(
+        "--names",
+        nargs="?",
+        const=",".join(LISTS),
+        metavar="LIST,…",
+        help=f"print only paths: the union of {', '.join(LISTS)}, or of those named",
+    )
     parser.add_argument("-z", dest="nul", action="store_true", help="with --names, end each path with NUL")
     parser.add_argument("--existing", action="store_true", help="with --names, leave out deleted paths")
     parser.add_argument("--schema", action="store_true", help="print the report's JSON Schema")

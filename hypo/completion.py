@@ -32,12 +32,18 @@ def _values(action: Action, words: list[str]) -> list[str]:
         return []
     from libhypo.topic.topic import open_topic
 
-    state = open_topic(".", next((name for word, name in zip(words, words[1:], strict=False) if word in ("-t", "--topic")),
-                                 None)).state
-    ids = {"H": [hypothesis.id for hypothesis in state.hypotheses.values()],
-           "R": [f"R{number:02}" for number in state.rounds],
-           "RUN": [event.id[:8] for event in state.round.events("run")] if state.round else [],
-           "U": [f"U{number}" for number, _ in enumerate((e for e in state.extra.get("units", ()) if e.kind == "units.add"), 1)]}
+    state = open_topic(
+        ".", next((name for word, name in zip(words, words[1:], strict=False) if word in ("-t", "--topic")), None)
+    ).state
+    ids = {
+        "H": [hypothesis.id for hypothesis in state.hypotheses.values()],
+        "R": [f"R{number:02}" for number in state.rounds],
+        "RUN": [event.id[:8] for event in state.round.events("run")] if state.round else [],
+        "U": [
+            f"U{number}"
+            for number, _ in enumerate((e for e in state.extra.get("units", ()) if e.kind == "units.add"), 1)
+        ],
+    }
     return [*ids["H"], *ids["R"], *ids["RUN"]] if action.metavar == "ID" else ids[str(action.metavar)]
 
 
@@ -48,8 +54,10 @@ def _after(parser: Parser, words: list[str], partial: str) -> list[str]:
     if partial.startswith("-"):
         return list(options)
     places = [action for action in parser.actions() if not action.option_strings]
-    typed = sum(not word.startswith("-") and not (before in options and options[before].nargs != 0)
-                for before, word in zip(["", *words], words, strict=False))
+    typed = sum(
+        not word.startswith("-") and not (before in options and options[before].nargs != 0)
+        for before, word in zip(["", *words], words, strict=False)
+    )
     if typed >= len(places) and not (places and places[-1].nargs in ("*", "+")):
         return []
     return _values(places[min(typed, len(places) - 1)], words)
@@ -76,5 +84,9 @@ def candidates(line: list[str]) -> list[str]:
             found = _after(load("status")[1], words, partial)
         elif verb in (None, "help"):
             found = list(VERBS)
-    return [word for word in found if word.startswith(partial) and word.replace("/", "").replace(".", "").replace(
-        "-", "").replace("_", "").isalnum()]
+    return [
+        word
+        for word in found
+        if word.startswith(partial)
+        and word.replace("/", "").replace(".", "").replace("-", "").replace("_", "").isalnum()
+    ]

@@ -22,7 +22,7 @@ def split_verb(words: list[str]) -> tuple[str | None, list[str]]:
     place = 0
     while place < len(words) and words[place].startswith("-") and words[place] != "--":
         place += 2 if words[place] in ("-t", "--topic", "--as") else 1
-    return (words[place], words[:place] + words[place + 1:]) if place < len(words) else (None, words)
+    return (words[place], words[:place] + words[place + 1 :]) if place < len(words) else (None, words)
 
 
 def _require_verb(verb: str) -> None:
@@ -30,9 +30,13 @@ def _require_verb(verb: str) -> None:
         from difflib import get_close_matches
 
         near = get_close_matches(verb.lower(), VERBS, 2)
-        raise UsageError("no-verb", f"{verb!r} is not a verb of git hypo",
-                         "did you mean " + " or ".join(f"git hypo {name}" for name in near) + "?" if near
-                         else "git hypo -h lists the verbs")
+        raise UsageError(
+            "no-verb",
+            f"{verb!r} is not a verb of git hypo",
+            "did you mean " + " or ".join(f"git hypo {name}" for name in near) + "?"
+            if near
+            else "git hypo -h lists the verbs",
+        )
 
 
 def _dispatch(program: str, words: list[str]) -> int:
@@ -65,5 +69,5 @@ def _dispatch(program: str, words: list[str]) -> int:
 
 def main() -> int:
     words = sys.argv[1:]
-    own = words[:words.index("--")] if "--" in words else words
+    own = words[: words.index("--")] if "--" in words else words
     return guarded(lambda: _dispatch(os.path.basename(sys.argv[0]), words), as_json="--json" in own)

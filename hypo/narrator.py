@@ -20,15 +20,23 @@ def _told(state: State, event: Event) -> Iterator[Block]:
     kind, data, say = event.kind, event.data, Labels()
     if kind == "run":
         yield Para(*run_line(event, say, with_output=data["outcome"] == "broken"))
-        is_news = data["outcome"] == "broken" or (data["outcome"] == "red" and data["role"] != "suite-before" and not (
-            data["role"] == "rerun" and state.phase == "diagnosis-review"))
+        is_news = data["outcome"] == "broken" or (
+            data["outcome"] == "red"
+            and data["role"] != "suite-before"
+            and not (data["role"] == "rerun" and state.phase == "diagnosis-review")
+        )
         if is_news and "excerpt" in data:
             yield Listing(data["excerpt"])
         yield from comparison_blocks(data["suite"], say) if "suite" in data else ()
     elif kind in ("add", "revise"):
         hypothesis = state.hypotheses[data["hypothesis"]]
-        yield Para(Strong(hypothesis.id), " added, " if kind == "add" else " revised, ", say.toned(hypothesis.status),
-                   ": ", hypothesis.claim)
+        yield Para(
+            Strong(hypothesis.id),
+            " added, " if kind == "add" else " revised, ",
+            say.toned(hypothesis.status),
+            ": ",
+            hypothesis.claim,
+        )
     elif kind == "frame":
         yield Para("revised: ", ", ".join(data["framing"]))
     elif kind == "verdict":
@@ -36,13 +44,20 @@ def _told(state: State, event: Event) -> Iterator[Block]:
     elif kind == "review":
         told = state.rounds[data["round"]]
         strike = f", strike {told.strikes} of 3" * (data["decision"] == "fail")
-        yield Para(f"{told.name} review: ", say.toned(DECISIONS[data["decision"]]), strike,
-                   f"; {told.hypothesis.id} is ", say.toned(told.hypothesis.status))
+        yield Para(
+            f"{told.name} review: ",
+            say.toned(DECISIONS[data["decision"]]),
+            strike,
+            f"; {told.hypothesis.id} is ",
+            say.toned(told.hypothesis.status),
+        )
     elif kind == "attempt":
         yield Para(f"{state.node(data['round'])} attempt {len(state.rounds[data['round']].attempts)}:")
         yield files_table(data["files"], say)
         if data["left_out"]:
-            yield Para("changed, but left out (--path names what goes in): ", *separated(map(Code, data["left_out"]), ", "))
+            yield Para(
+                "changed, but left out (--path names what goes in): ", *separated(map(Code, data["left_out"]), ", ")
+            )
     elif kind == "decide":
         yield Para("decided: ", Strong(data["choice"]))
     elif kind in ("proof", "withdraw", "cost", "retract", "stale"):
@@ -63,7 +78,9 @@ class Narrator(Listener):
         plan = [f"up to {count} runs"] * (count > 1)
         if expected_ms is not None and (count > 1 or expected_ms >= 1000):
             plan.append(f"about {duration(expected_ms)}")
-        self._output.aside(f"{role}: {one_line(command_text(check['command']))}" + f"  ({', '.join(plan)})" * bool(plan))
+        self._output.aside(
+            f"{role}: {one_line(command_text(check['command']))}" + f"  ({', '.join(plan)})" * bool(plan)
+        )
         self._count, self._began, self._told = count, time.monotonic(), time.monotonic()
         if self._output.terminal:
             self._output.terminal.start_progress(count)

@@ -16,7 +16,7 @@ def write(text: str | bytes, descriptor: int = 1) -> int:
     data = memoryview(text if isinstance(text, bytes) else text.encode(errors="backslashreplace"))
     while data:
         try:
-            data = data[os.write(descriptor, data):]
+            data = data[os.write(descriptor, data) :]
         except BlockingIOError:
             import select
 
@@ -37,8 +37,13 @@ def report(error: HypoError, as_json: bool = False, data: dict[str, object] | No
     from libhypo.views.plain import defused
 
     if as_json:
-        write_json({"formatVersion": 1, **(data or {}),
-                    "error": {"code": error.code, "message": error.message, "hint": error.hint}})
+        write_json(
+            {
+                "formatVersion": 1,
+                **(data or {}),
+                "error": {"code": error.code, "message": error.message, "hint": error.hint},
+            }
+        )
     rule = f" [{error.code}]" if error.exit_status == 3 else ""
     hints = "".join(f"hint: {line}\n" for line in visible(error.hint).splitlines())
     write(defused(f"error: {visible(error.message)}{rule}\n{hints}"), 2)
@@ -62,8 +67,14 @@ def guarded(work: Callable[[], int], as_json: bool = False) -> int:
         return report(error, as_json)
     except OSError as error:
         what = f"{error.strerror}: {error.filename}" if error.filename else str(error)
-        return report(Failed("disk", what, "mend that, and run the command again; git hypo commit finishes a step "
-                             "that was already recorded"), as_json)
+        return report(
+            Failed(
+                "disk",
+                what,
+                "mend that, and run the command again; git hypo commit finishes a step that was already recorded",
+            ),
+            as_json,
+        )
     except KeyboardInterrupt as interrupt:
         report(Failed("interrupted", "interrupted", "git hypo status shows what was recorded"), as_json)
         return 128 + int(interrupt.args[0] if interrupt.args else signal.SIGINT)

@@ -58,12 +58,19 @@ class Session:
         from libhypo.topic.writing import pending_jobs
         from libhypo.views.status import status_facts
 
-        status = status_facts(topic.state) | {"worktree": topic.root, "folder": topic.folder,
-                                              "diverged": topic.history.is_diverged, "next": self.next_step(),
-                                              "uncommittedSteps": len(pending_jobs(topic))}
+        status = status_facts(topic.state) | {
+            "worktree": topic.root,
+            "folder": topic.folder,
+            "diverged": topic.history.is_diverged,
+            "next": self.next_step(),
+            "uncommittedSteps": len(pending_jobs(topic)),
+        }
         told = self.narrator
-        step = {"recorded": [event._asdict() for event in told.events], "commits": told.commits} if (
-            told.events or told.commits) else {}
+        step = (
+            {"recorded": [event._asdict() for event in told.events], "commits": told.commits}
+            if (told.events or told.commits)
+            else {}
+        )
         return status | step | ({"notes": told.notices} if told.notices else {}) | self.data
 
     def next_step(self) -> dict[str, Any]:
@@ -91,8 +98,12 @@ class Session:
             step = self.next_step()
             role = "" if self.topic.state.solo else f" ({step['role']})"
             lead = f"next{role}: "
-            self.show(*(Para(Strong("or: ".rjust(len(lead)) if place else lead), Code(command))
-                        for place, command in enumerate(step["commands"])))
+            self.show(
+                *(
+                    Para(Strong("or: ".rjust(len(lead)) if place else lead), Code(command))
+                    for place, command in enumerate(step["commands"])
+                )
+            )
 
 
 def has_topic() -> bool:

@@ -17,11 +17,23 @@ from libhypo.views.plain import is_navigation, span_text
 from libhypo.views.runs import duration
 
 _TONES = {
-    "green": "green", "fixed": "green", "approved": "green", "solved": "green",
-    "red": "red", "fix-failed": "red", "failed": "red",
-    "broken": "yellow", "deferred": "yellow", "inconclusive": "yellow", "sent back": "yellow",
-    "confirmed": "magenta", "true": "magenta", "pending": "cyan",
-    "ruled-out": "dim", "false": "dim", "moot": "dim",
+    "green": "green",
+    "fixed": "green",
+    "approved": "green",
+    "solved": "green",
+    "red": "red",
+    "fix-failed": "red",
+    "failed": "red",
+    "broken": "yellow",
+    "deferred": "yellow",
+    "inconclusive": "yellow",
+    "sent back": "yellow",
+    "confirmed": "magenta",
+    "true": "magenta",
+    "pending": "cyan",
+    "ruled-out": "dim",
+    "false": "dim",
+    "moot": "dim",
 }
 _ROWS = 200  # rich lays a table out slowly, so a longer one is shown as plain columns
 _QUIET = 0.5  # seconds before a run is long enough to show progress
@@ -30,8 +42,15 @@ _QUIET = 0.5  # seconds before a run is long enough to show progress
 def _styled(text: Text, folder: str, style: str = "") -> Styled:
     line = Styled(style=style, overflow="fold")
     for span in spans(text):
-        own = (f"bold {_TONES.get(span.tone, '')}" if isinstance(span, Strong) else "cyan" if isinstance(span, Code)
-               else "dim" if isinstance(span, Link) and not span.is_navigation else "")
+        own = (
+            f"bold {_TONES.get(span.tone, '')}"
+            if isinstance(span, Strong)
+            else "cyan"
+            if isinstance(span, Code)
+            else "dim"
+            if isinstance(span, Link) and not span.is_navigation
+            else ""
+        )
         line.append(span_text(span, folder), own)
     return line
 
@@ -51,7 +70,9 @@ def render(console: Console, blocks: Iterable[Block], folder: str = "") -> None:
     lines: list[RenderableType] = []
     for block in blocks:
         if isinstance(block, Heading):
-            lines += [Styled()] * bool(lines) + [_styled(block.text, folder, "bold underline" if block.level == 1 else "bold")]
+            lines += [Styled()] * bool(lines) + [
+                _styled(block.text, folder, "bold underline" if block.level == 1 else "bold")
+            ]
         elif isinstance(block, Para) and not is_navigation(block):
             lines.append(_styled(block.text, folder))
         elif isinstance(block, Items):
@@ -98,12 +119,21 @@ class Terminal:
             return
         from rich.progress import BarColumn, Progress, SpinnerColumn
 
-        with Progress(SpinnerColumn(), BarColumn(20), "{task.description}", console=Console(file=sys.stdout),
-                      transient=True, redirect_stdout=False, redirect_stderr=False) as progress:
+        with Progress(
+            SpinnerColumn(),
+            BarColumn(20),
+            "{task.description}",
+            console=Console(file=sys.stdout),
+            transient=True,
+            redirect_stdout=False,
+            redirect_stderr=False,
+        ) as progress:
             task = progress.add_task("", total=count if count > 1 else None)
             while not self._over.wait(0.1):
                 runs = f"{self.done} of at most {count} runs, " * (count > 1)
-                progress.update(task, completed=self.done, description=runs + duration(int((time.monotonic() - began) * 1000)))
+                progress.update(
+                    task, completed=self.done, description=runs + duration(int((time.monotonic() - began) * 1000))
+                )
 
     def stop_progress(self) -> None:
         self._over.set()

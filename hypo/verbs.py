@@ -42,8 +42,16 @@ VERBS = {verb: summary for verbs in GROUPS.values() for verb, summary in verbs.i
 def overview() -> str:
     """One screen: the first group in full, the others a line each."""
     (first, everyday), *others = GROUPS.items()
-    return "\n".join([
-        "usage: git hypo [-t TOPIC] [--as NAME] [--json] VERB [OPTION…]", "", first,
-        *(f"  {verb:9}{summary}" for verb, summary in everyday.items()), "",
-        *(f"{group:11}{'  '.join(verbs)}" for group, verbs in others), "",
-        "git hypo VERB -h lists a verb's options; git hypo help VERB explains it.", ""])
+    return "\n".join(
+        [
+            "usage: git hypo [-t TOPIC] [--as NAME] [--json] VERB [OPTION…]",
+            "",
+            first,
+            *(f"  {verb:9}{summary}" for verb, summary in everyday.items()),
+            "",
+            *(f"{group:11}{'  '.join(verbs)}" for group, verbs in others),
+            "",
+            "git hypo VERB -h lists a verb's options; git hypo help VERB explains it.",
+            "",
+        ]
+    )

@@ -28,8 +28,9 @@ def _escaped(text: str) -> str:
 
 
 def _prose(text: str) -> str:
-    return "".join(f"\\fB{_escaped(part)}\\fR" if place % 2 else _escaped(part)
-                   for place, part in enumerate(text.split("`")))
+    return "".join(
+        f"\\fB{_escaped(part)}\\fR" if place % 2 else _escaped(part) for place, part in enumerate(text.split("`"))
+    )
 
 
 def _sections(text: str) -> Iterator[str]:
@@ -50,8 +51,13 @@ def _sections(text: str) -> Iterator[str]:
 
 
 def _page(name: str, section: int, summary: str, body: Iterator[str] | list[str]) -> str:
-    head = [f'.TH "{name.upper()}" {section} "" "git-hypo" "git-hypo manual"', ".nh", ".ad l", ".SH NAME",
-            f"{_escaped(name)} \\- {_escaped(summary)}"]
+    head = [
+        f'.TH "{name.upper()}" {section} "" "git-hypo" "git-hypo manual"',
+        ".nh",
+        ".ad l",
+        ".SH NAME",
+        f"{_escaped(name)} \\- {_escaped(summary)}",
+    ]
     return "\n".join([*head, *body]) + "\n"
 
 
@@ -74,8 +80,10 @@ def _command(parser: Parser, text: str) -> Iterator[str]:
 
 
 def _verbs() -> str:
-    return "\n\n".join(f"{group}:\n" + "\n".join(f"git-hypo-{verb}(1):: {summary}" for verb, summary in verbs.items())
-                       for group, verbs in GROUPS.items())
+    return "\n\n".join(
+        f"{group}:\n" + "\n".join(f"git-hypo-{verb}(1):: {summary}" for verb, summary in verbs.items())
+        for group, verbs in GROUPS.items()
+    )
 
 
 def generated() -> Iterator[tuple[str, str]]:
@@ -84,8 +92,10 @@ def generated() -> Iterator[tuple[str, str]]:
         module, parser = load(verb)
         yield f"man/git-hypo-{verb}.1", _page(f"git-hypo-{verb}", 1, summary, _command(parser, module.__doc__ or ""))
     for name in ("git-change-scope", "change-scope"):
-        yield f"man/{name}.1", _page(name, 1, change_scope.SUMMARY,
-                                     _command(change_scope.make_parser(), change_scope.__doc__ or ""))
+        yield (
+            f"man/{name}.1",
+            _page(name, 1, change_scope.SUMMARY, _command(change_scope.make_parser(), change_scope.__doc__ or "")),
+        )
     for name, section in (("git-hypo", 1), ("gitformat-hypo", 5)):
         summary, _, text = (ROOT / "man" / f"{name}.txt").read_text(encoding="utf-8").partition("\n")
         yield f"man/{name}.{section}", _page(name, section, summary, _sections(text.replace("{verbs}", _verbs())))

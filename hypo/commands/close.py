@@ -34,8 +34,11 @@ def _ways_on(topic: Topic) -> dict[str, str]:
     ways = {"open a pull request": f"git push -u origin {branch}"}
     if main.root != topic.root:
         at = f"git -C {quote(main.root)}"
-        ways = {"merge": f"{at} merge {branch}", **ways,
-                "clean up": f"{at} worktree remove {quote(topic.root)} && {at} branch -d {branch}"}
+        ways = {
+            "merge": f"{at} merge {branch}",
+            **ways,
+            "clean up": f"{at} worktree remove {quote(topic.root)} && {at} branch -d {branch}",
+        }
     return ways
 
 

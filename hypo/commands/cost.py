@@ -16,8 +16,16 @@ from libhypo.protocol.events import Signal
 
 
 def configure(parser: Parser) -> None:
-    parser.add_argument("--signal", required=True, action="extend", nargs="+", type=str.lower, choices=get_args(Signal),
-                        metavar="SIGNAL", help=f"why it is costly: {', '.join(get_args(Signal))}")
+    parser.add_argument(
+        "--signal",
+        required=True,
+        action="extend",
+        nargs="+",
+        type=str.lower,
+        choices=get_args(Signal),
+        metavar="SIGNAL",
+        help=f"why it is costly: {', '.join(get_args(Signal))}",
+    )
     arguments.add_text(parser, "PLAN", "what the fix would take")
 
 

@@ -35,8 +35,11 @@ def run(args: Namespace, session: Session) -> None:
         topic.remember("editing", shown)
     editor = topic.checkout.git.ask("var", "GIT_EDITOR")
     if not editor or subprocess.run(["sh", "-c", f'{editor} "$@"', editor, path], check=False).returncode:
-        raise Failed("editor-failed", f"the editor failed: {editor or 'none is set'}",
-                     "set one (git config core.editor), or use git hypo set")
+        raise Failed(
+            "editor-failed",
+            f"the editor failed: {editor or 'none is set'}",
+            "set one (git config core.editor), or use git hypo set",
+        )
     try:
         count = apply_edit(topic, shown, path.read_bytes(), arguments.text(args) if args.message else "")
     except Negative:  # recorded, but the new reproduction does not fail

@@ -31,9 +31,17 @@ def configure(parser: Parser) -> None:
     arguments.add_text(parser, "WHAT", "what the fix does")
     parser.add_argument("--test", metavar="COMMAND", help="a regression test, which must fail without the fix")
     parser.add_argument("--expect", metavar="REGEX", help="how that test fails without the fix, if not by a check")
-    parser.add_argument("--path", action="extend", nargs="+", default=[], help="limit the attempt to this file or folder")
-    parser.add_argument("--test-path", action="extend", nargs="+", default=[], metavar="PATH",
-                        help="a test file or folder that convention does not reveal")
+    parser.add_argument(
+        "--path", action="extend", nargs="+", default=[], help="limit the attempt to this file or folder"
+    )
+    parser.add_argument(
+        "--test-path",
+        action="extend",
+        nargs="+",
+        default=[],
+        metavar="PATH",
+        help="a test file or folder that convention does not reveal",
+    )
     parser.add_argument("--partial", action="store_true", help="solo: this fixes one cause of several")
     arguments.add_jobs(parser)
 
@@ -45,7 +53,10 @@ def run(args: Namespace, session: Session) -> None:
     if topic.state.solo:
         solo.solo_fix(topic, message, test, named, test_paths, args.partial, args.jobs)
     elif args.partial:
-        raise UsageError("usage", "outside a solo topic, --partial is the reviewer's to say",
-                         "git hypo fix -m WHAT, then: git hypo review approve --partial")
+        raise UsageError(
+            "usage",
+            "outside a solo topic, --partial is the reviewer's to say",
+            "git hypo fix -m WHAT, then: git hypo review approve --partial",
+        )
     else:
         repair.require_green(topic, repair.submit_fix(topic, message, test, named, test_paths, args.jobs))

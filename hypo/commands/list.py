@@ -33,7 +33,14 @@ def _row(place: Place) -> dict[str, Any]:
 def run(args: Namespace, session: Session) -> None:
     here = open_checkout(".")
     rows = session.data["topics"] = [_row(place) for place in homes(list_worktrees(here), here.root, args.topic)]
-    session.show(Table(["Topic", "State", "Round", "Phase", "Worktree"], [
-        [row["id"], Strong(row["state"], row["state"]), str(row["round"]), row["phase"], row["worktree"]] for row in rows]))
+    session.show(
+        Table(
+            ["Topic", "State", "Round", "Phase", "Worktree"],
+            [
+                [row["id"], Strong(row["state"], row["state"]), str(row["round"]), row["phase"], row["worktree"]]
+                for row in rows
+            ],
+        )
+    )
     if not rows:
         session.say(f"there is no topic; start one: {START}")

@@ -21,7 +21,9 @@ def run(args: Namespace, session: Session) -> None:
     state = session.topic.state
     session.names_next = False
     if args.json:
-        session.data = {"topic": state.name, "entries": [
-            {**entry.event._asdict(), "node": entry.round and entry.round.name} for entry in state.log]}
+        session.data = {
+            "topic": state.name,
+            "entries": [{**entry.event._asdict(), "node": entry.round and entry.round.name} for entry in state.log],
+        }
     else:
         session.show(*log_page(state))

@@ -9,15 +9,17 @@ import os
 from argparse import Namespace
 
 from hypo.parser import Parser
-from hypo.session import Session
 from hypo.process import write
+from hypo.session import Session
 from libhypo.ledger.files import confined
 
 
 def configure(parser: Parser) -> None:
     group = parser.add_mutually_exclusive_group()
     group.add_argument("--folder", action="store_true", help="print the topic's folder instead")
-    group.add_argument("--probes", action="store_true", help="print its probes folder instead, and make that if need be")
+    group.add_argument(
+        "--probes", action="store_true", help="print its probes folder instead, and make that if need be"
+    )
 
 
 def run(args: Namespace, session: Session) -> None:

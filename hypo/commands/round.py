@@ -41,6 +41,9 @@ def run(args: Namespace, session: Session) -> None:
         else:
             open_round(topic, args.hypothesis, why, arguments.check(topic, args) if args.command else None)
     except Refused as refusal:
-        if refusal.code in ("one-round-at-a-time", "checkpoint", "cost-gate", "escalation") and not session.narrator.events:
+        if (
+            refusal.code in ("one-round-at-a-time", "checkpoint", "cost-gate", "escalation")
+            and not session.narrator.events
+        ):
             session.show(*status_page(topic.state))
         raise

@@ -26,8 +26,13 @@ def configure(parser: Parser) -> None:
 
 
 def _facts(told: Round) -> dict[str, object]:
-    return {"round": told.number, "hypothesis": told.hypothesis.id, "claim": told.claim, "criterion": told.criterion,
-            "events": [{**event._asdict(), "phase": phase} for phase, event in told.story]}
+    return {
+        "round": told.number,
+        "hypothesis": told.hypothesis.id,
+        "claim": told.claim,
+        "criterion": told.criterion,
+        "events": [{**event._asdict(), "phase": phase} for phase, event in told.story],
+    }
 
 
 def _round(state: State, number: int) -> Round:
@@ -46,8 +51,10 @@ def run(args: Namespace, session: Session) -> None:
     elif args.name[:1] in ("H", "h"):
         h = state.hypothesis(args.name)
         session.data = {"id": h.id, **h.traits, "status": h.status, "rounds": [_facts(told) for told in h.rounds]}
-        session.show(hypothesis_table([h], say, session.topic.layout),
-                     *(block for told in h.rounds for block in verdict_page(state, told)))
+        session.show(
+            hypothesis_table([h], say, session.topic.layout),
+            *(block for told in h.rounds for block in verdict_page(state, told)),
+        )
     else:
         event = state.run(args.name)
         stored = session.topic.read(event.data["output"]["path"]) if "output" in event.data else None

@@ -35,8 +35,17 @@ def configure(parser: Parser) -> None:
 
 
 def run(args: Namespace, session: Session) -> None:
-    topic = start(args.name, arguments.framing(args), ".", args.solo, args.autonomous, args.in_place, args.actor,
-                  session.narrator, session.use)
+    topic = start(
+        args.name,
+        arguments.framing(args),
+        ".",
+        args.solo,
+        args.autonomous,
+        args.in_place,
+        args.actor,
+        session.narrator,
+        session.use,
+    )
     session.show(Para(Strong(topic.name), " is open in ", Code(topic.root)))
     if not (os.getcwd() + "/").startswith(topic.root + "/"):
         session.show(Para("edit the code there: ", Code(f'cd "$(git hypo path -t {topic.name})"')))

@@ -14,9 +14,9 @@ Examples:
 
 from argparse import Namespace
 
+from hypo.annotations import annotate
 from hypo.parser import Parser
 from hypo.session import Session
-from hypo.annotations import annotate
 from libhypo.errors import Negative
 from libhypo.loop.verify import verify
 
@@ -27,14 +27,28 @@ def configure(parser: Parser) -> None:
 
 def run(args: Namespace, session: Session) -> None:
     found = verify(".", args.base, args.topic)
-    session.data = {"ok": not found.problems, "topics": found.topics, "events": found.events,
-                    "problems": [problem._asdict() for problem in found.problems], "unchecked": found.unchecked}
+    session.data = {
+        "ok": not found.problems,
+        "topics": found.topics,
+        "events": found.events,
+        "problems": [problem._asdict() for problem in found.problems],
+        "unchecked": found.unchecked,
+    }
     for problem in found.problems:
         session.say(f"{problem.file}{f':{problem.line}' * bool(problem.line)}: {problem.reason}")
-        annotate(args.json, problem.file, problem.line, f"git hypo verify: {problem.kind}", f"{problem.reason}; {problem.hint}")
+        annotate(
+            args.json,
+            problem.file,
+            problem.line,
+            f"git hypo verify: {problem.kind}",
+            f"{problem.reason}; {problem.hint}",
+        )
     for what in found.unchecked:
         session.say(f"not checked: {what}")
     if found.problems:
-        raise Negative("verify-failed", f"problems found: {len(found.problems)}",
-                       "\n".join(list(dict.fromkeys(problem.hint for problem in found.problems))[:5]))
+        raise Negative(
+            "verify-failed",
+            f"problems found: {len(found.problems)}",
+            "\n".join(list(dict.fromkeys(problem.hint for problem in found.problems))[:5]),
+        )
     session.say(f"verified: {len(found.topics)} topics, {found.events} events".replace(" 1 topics", " 1 topic"))

@@ -25,6 +25,7 @@ _SUBMODULES_AT_ONCE = 4
 
 def start_tree_diff(git: Git, old: str, new: str, *options: str) -> Call:
     """Start listing the paths that differ between two commits or trees."""
+    git = git.using(GIT_INDEX_FILE="/nonexistent/index")  # it would read the index for nothing, and expand a sparse one
     return git.start("diff-tree", "-r", "--name-only", "--ignore-submodules=none", *_DIFF, *options, old, new, "--")
 
 
@@ -58,8 +59,16 @@ class Survey:
         self._index = self._start_staged("HEAD")
 
     def _start_staged(self, tree: str) -> Call:
-        return self._git.start("diff-index", "--cached", "--name-only", "--ita-invisible-in-index",
-                               "--ignore-submodules=none", *_DIFF, tree, "--")
+        return self._git.start(
+            "diff-index",
+            "--cached",
+            "--name-only",
+            "--ita-invisible-in-index",
+            "--ignore-submodules=none",
+            *_DIFF,
+            tree,
+            "--",
+        )
 
     def _staged(self) -> list[str]:
         try:
@@ -106,16 +115,20 @@ class Survey:
     def _really_changed(self, doubtful: dict[bytes, bytes], entries: bytes) -> Iterator[bytes]:
         """Enter them into an empty index, where they have no stat data or flags, and compare contents."""
         rows = [*_attribute_rows(entries), *(entry + b"\t" + path for path, entry in doubtful.items())]
-        git = self._git.using("core.sparseCheckout=false",
-                              GIT_INDEX_FILE=os.path.join(self._scratch, f"index-{os.urandom(4).hex()}"))
+        git = self._git.using(
+            "core.sparseCheckout=false", GIT_INDEX_FILE=os.path.join(self._scratch, f"index-{os.urandom(4).hex()}")
+        )
         git("update-index", "-z", "--index-info", stdin=b"\0".join(rows) + b"\0")
         root = os.fsencode(self._checkout.root)
         for path in git("ls-files", "-z", "--modified").split(b"\0"):
             if path in doubtful:
                 file = os.path.join(root, path)
                 if not os.access(file, os.R_OK) and os.path.isfile(file) and not os.path.islink(file):
-                    raise Failed("unreadable-file", f"cannot read {os.fsdecode(path)}, so it cannot be compared",
-                                 "give this user access to that file, and run the command again")
+                    raise Failed(
+                        "unreadable-file",
+                        f"cannot read {os.fsdecode(path)}, so it cannot be compared",
+                        "give this user access to that file, and run the command again",
+                    )
                 yield path
         # `ls-files` follows a folder that has become a symlink, where git add sees deletions.
         folders = {os.path.dirname(path) for path in doubtful}
@@ -133,8 +146,11 @@ class Survey:
         def is_dirty(path: str) -> bool:
             inner = open_checkout(self._checkout.path(path))
             if not os.path.samefile(inner.root, self._checkout.path(path)):
-                raise Failed("broken-submodule", f"the submodule {path} is not a working repository",
-                             "mend it: git submodule update --init")
+                raise Failed(
+                    "broken-submodule",
+                    f"the submodule {path} is not a working repository",
+                    "mend it: git submodule update --init",
+                )
             return bool(Survey(inner, self._scratch).finish().all())
 
         with ThreadPoolExecutor(_SUBMODULES_AT_ONCE) as pool:
@@ -146,6 +162,6 @@ def _attribute_rows(entries: bytes) -> Iterator[bytes]:
     end = 0
     while (found := entries.find(b".gitattributes\0", end)) >= 0:
         end = entries.index(b"\0", found)
-        row = entries[entries.rindex(b"\0", 0, found) + 3:end]
+        row = entries[entries.rindex(b"\0", 0, found) + 3 : end]
         if b" 0\t" in row:
             yield row

@@ -8,8 +8,13 @@ from collections.abc import Mapping
 from libhypo.errors import Failed
 from libhypo.git.runner import Git, unhooked_environment
 
-_QUESTIONS = (("--show-toplevel",), ("--git-dir",), ("--git-common-dir",),
-              ("--git-path", "index"), ("--git-path", "objects"))
+_QUESTIONS = (
+    ("--show-toplevel",),
+    ("--git-dir",),
+    ("--git-common-dir",),
+    ("--git-path", "index"),
+    ("--git-path", "objects"),
+)
 
 
 class Checkout:
@@ -39,11 +44,17 @@ def open_checkout(folder: str, environment: Mapping[str, str] | None = None) -> 
     answer = call.answer()
     if answer is None:
         if "not a git repository" in call.complaint:
-            raise Failed("no-repository", f"{os.path.abspath(folder)} is not in a git repository",
-                         "change to a repository, or make one: git init")
+            raise Failed(
+                "no-repository",
+                f"{os.path.abspath(folder)} is not in a git repository",
+                "change to a repository, or make one: git init",
+            )
         if "must be run in a work tree" in call.complaint:
-            raise Failed("no-worktree", "this is a bare repository or a .git folder, with no working tree",
-                         "change to a checkout, or make one: git worktree add PATH")
+            raise Failed(
+                "no-worktree",
+                "this is a bare repository or a .git folder, with no working tree",
+                "change to a checkout, or make one: git worktree add PATH",
+            )
         raise Failed("git-failed", f"git rev-parse: {call.complaint}", "mend what git reports, and try again")
     paths = answer.split("\n")
     if len(paths) != len(_QUESTIONS):  # the repository's own path holds a newline
@@ -72,6 +83,9 @@ def _true_root(folder: str, git_dir: str) -> str:
     around = Git(folder, unhooked_environment())
     found = around.ask("rev-parse", "--absolute-git-dir")
     if found is None or not os.path.samefile(found, git_dir):
-        raise Failed("foreign-git-dir", f"GIT_DIR names {git_dir}, whose working tree is not this folder",
-                     "set GIT_WORK_TREE too, or unset GIT_DIR")
+        raise Failed(
+            "foreign-git-dir",
+            f"GIT_DIR names {git_dir}, whose working tree is not this folder",
+            "set GIT_WORK_TREE too, or unset GIT_DIR",
+        )
     return around.text("rev-parse", "--show-toplevel")

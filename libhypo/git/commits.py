@@ -13,8 +13,14 @@ from libhypo.git.objects import Change, Objects, index_rows
 from libhypo.git.runner import Git, joined
 
 FINISH = "git hypo commit"
-_UNDER_WAY = {"MERGE_HEAD": "a merge", "CHERRY_PICK_HEAD": "a cherry-pick", "REVERT_HEAD": "a revert",
-              "rebase-merge": "a rebase", "rebase-apply": "a rebase or git am", "BISECT_LOG": "a bisection"}
+_UNDER_WAY = {
+    "MERGE_HEAD": "a merge",
+    "CHERRY_PICK_HEAD": "a cherry-pick",
+    "REVERT_HEAD": "a revert",
+    "rebase-merge": "a rebase",
+    "rebase-apply": "a rebase or git am",
+    "BISECT_LOG": "a bisection",
+}
 
 
 def under_way(checkout: Checkout) -> str | None:
@@ -22,7 +28,8 @@ def under_way(checkout: Checkout) -> str | None:
     in_reftable = os.path.isdir(os.path.join(checkout.git_dir, "reftable"))
     for name, what in _UNDER_WAY.items():
         if os.path.exists(os.path.join(checkout.git_dir, name)) or (
-                in_reftable and name.endswith("_HEAD") and checkout.exact.ask("rev-parse", "--verify", "-q", name)):
+            in_reftable and name.endswith("_HEAD") and checkout.exact.ask("rev-parse", "--verify", "-q", name)
+        ):
             return what
     return None
 
@@ -33,8 +40,11 @@ def require_committable(checkout: Checkout) -> None:
     if not all(os.access(folder, os.W_OK) for folder in (checkout.git_dir, checkout.objects)):
         raise Failed("commit-failed", f"{checkout.git_dir} is read-only", f"from where it is writable, run: {FINISH}")
     if os.path.exists(checkout.index + ".lock"):
-        raise Failed("commit-failed", f"{checkout.index}.lock exists",
-                     f"wait for the other git process, or remove the file if there is none; then run: {FINISH}")
+        raise Failed(
+            "commit-failed",
+            f"{checkout.index}.lock exists",
+            f"wait for the other git process, or remove the file if there is none; then run: {FINISH}",
+        )
 
 
 def carry_over(objects: Objects, change: Change, onto: str | None) -> tuple[bool, str | None]:
@@ -59,8 +69,14 @@ def import_objects(checkout: Checkout, source: Git, entries: Collection[str | No
         checkout.exact("unpack-objects", "-q", stdin=source("pack-objects", "-q", "--stdout", stdin=ids.encode()))
 
 
-def commit(checkout: Checkout, scratch: str, message: str, files: Sequence[str], entries: Mapping[str, str | None],
-           variables: Mapping[str, str]) -> bool:
+def commit(
+    checkout: Checkout,
+    scratch: str,
+    message: str,
+    files: Sequence[str],
+    entries: Mapping[str, str | None],
+    variables: Mapping[str, str],
+) -> bool:
     """Commit `files` as they are on disk, and `entries` as given, on top of HEAD. False if nothing differs."""
     index = os.path.join(scratch, f"commit-{os.urandom(4).hex()}")
     if os.path.exists(checkout.index):
@@ -78,8 +94,11 @@ def commit(checkout: Checkout, scratch: str, message: str, files: Sequence[str],
     status, output = call.wait()
     if status:
         said = "\n".join(filter(None, (output.decode(errors="replace").strip(), call.complaint)))
-        raise Failed("commit-failed", f"git commit failed{':' if said else ', as when a hook rejects it'}\n{said}".strip(),
-                     f"mend that, then run: {FINISH}")
+        raise Failed(
+            "commit-failed",
+            f"git commit failed{':' if said else ', as when a hook rejects it'}\n{said}".strip(),
+            f"mend that, then run: {FINISH}",
+        )
     return True
 
 
@@ -97,8 +116,14 @@ def update_index(checkout: Checkout, entries: Mapping[str, str | None], id_lengt
     git = checkout.git.using("core.hooksPath=/dev/null")
     git("update-index", "-z", "--index-info", stdin=index_rows(entries, id_length))
     present = [path for path, entry in entries.items() if entry]
-    git.start("--literal-pathspecs", "add", "--refresh", "--pathspec-from-file=-", "--pathspec-file-nul",
-              stdin=joined(present)).wait()
+    git.start(
+        "--literal-pathspecs",
+        "add",
+        "--refresh",
+        "--pathspec-from-file=-",
+        "--pathspec-file-nul",
+        stdin=joined(present),
+    ).wait()
     for option, tags in (("--assume-unchanged", b"hs"), ("--skip-worktree", b"sS")):
         if paths := [path for path in present if path in flagged and flagged[path] in tags]:
             git("update-index", "-z", option, "--stdin", stdin=joined(paths))

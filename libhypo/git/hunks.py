@@ -23,7 +23,7 @@ def hunks(old: bytes, new: bytes) -> list[Hunk]:
     lines, found = _lines(new), []
     for hunk in pygit2.Patch.create_from(old, new, flag=DiffOption.FORCE_TEXT, context_lines=0).hunks:
         start, first = hunk.old_start - bool(hunk.old_lines), hunk.new_start - bool(hunk.new_lines)
-        found.append(Hunk(start, start + hunk.old_lines, tuple(lines[first:first + hunk.new_lines])))
+        found.append(Hunk(start, start + hunk.old_lines, tuple(lines[first : first + hunk.new_lines])))
     return found
 
 
@@ -38,7 +38,7 @@ def line_counts(old: bytes, new: bytes) -> tuple[int, int] | tuple[None, None]:
 def binary_body(old: bytes, new: bytes) -> bytes:
     """The change as the body of a binary patch."""
     patch: bytes = pygit2.Patch.create_from(old, new, flag=DiffOption.FORCE_BINARY | DiffOption.SHOW_BINARY).data
-    return patch[patch.index(b"GIT binary patch\n"):]
+    return patch[patch.index(b"GIT binary patch\n") :]
 
 
 def transplant(old: bytes, new: bytes, onto: bytes) -> bytes | None:
@@ -62,6 +62,9 @@ def transplant(old: bytes, new: bytes, onto: bytes) -> bytes | None:
         mine = inserted.get(hunk.start, ())
         inserted[hunk.start] = hunk.lines + mine if hunk.start in rewritten else mine + hunk.lines
     lines = _lines(old)
-    kept = [line for number in range(len(lines) + 1)
-            for line in (*inserted.get(number, ()), *lines[number:number + (number not in dropped)])]
+    kept = [
+        line
+        for number in range(len(lines) + 1)
+        for line in (*inserted.get(number, ()), *lines[number : number + (number not in dropped)])
+    ]
     return b"".join(line if line.endswith(b"\n") else line + b"\n" for line in kept[:-1]) + b"".join(kept[-1:])

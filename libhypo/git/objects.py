@@ -92,5 +92,7 @@ class Objects:
     def differences(self, old: str, new: str) -> list[Change]:
         fields = split(self.git("diff-tree", "-r", "-z", "--no-renames", "--ignore-submodules=none", old, new, "--"))
         rows = ((facts[1:].split(), path) for facts, path in zip(fields[::2], fields[1::2], strict=True))
-        return [Change(path, f"{f[0]} {f[2]}" if int(f[0]) else None, f"{f[1]} {f[3]}" if int(f[1]) else None)
-                for f, path in rows]
+        return [
+            Change(path, f"{f[0]} {f[2]}" if int(f[0]) else None, f"{f[1]} {f[3]}" if int(f[1]) else None)
+            for f, path in rows
+        ]

@@ -16,8 +16,21 @@ def make_patch(objects: Objects, changes: Sequence[Change]) -> bytes:
     before = objects.index({change.path: change.old for change in changes})
     after = objects.index({change.path: change.new for change in changes})
     patch = objects.git.using("diff.suppressBlankEmpty=true", "core.quotePath=true")(
-        "diff-tree", "-r", "--patch", "--binary", "--full-index", "--no-renames", "--no-ext-diff", "--no-textconv",
-        "--no-color", "--src-prefix=a/", "--dst-prefix=b/", before.text("write-tree"), after.text("write-tree"), "--")
+        "diff-tree",
+        "-r",
+        "--patch",
+        "--binary",
+        "--full-index",
+        "--no-renames",
+        "--no-ext-diff",
+        "--no-textconv",
+        "--no-color",
+        "--src-prefix=a/",
+        "--dst-prefix=b/",
+        before.text("write-tree"),
+        after.text("write-tree"),
+        "--",
+    )
     patch = b"".join(_fixer_proof(objects, section) for section in re.split(rb"(?m)^(?=diff --git )", patch)) + _END
     require_restores(objects, patch, changes)
     return patch
@@ -28,7 +41,7 @@ def _fixer_proof(objects: Objects, section: bytes) -> bytes:
     header = re.match(rb"(?s)(.*?\nindex (\w+)\.\.(\w+)[^\n]*\n)(--- [^\n]*\n\+\+\+ [^\n]*\n)", section)
     if not header:
         return section
-    text = header[1] + header[4].replace(b"\t\n", b"\n") + section[header.end():]
+    text = header[1] + header[4].replace(b"\t\n", b"\n") + section[header.end() :]
     if not re.search(rb"[ \t\v\f]\n|[\r\0]", text):
         return text
     from libhypo.git.hunks import binary_body
@@ -43,5 +56,8 @@ def require_restores(objects: Objects, patch: bytes, changes: Sequence[Change]) 
     call = git.using("apply.ignoreWhitespace=no").start("apply", "--cached", "--whitespace=nowarn", stdin=patch)
     status, _ = call.wait()
     if status or listed(git("ls-files", "-z", "--stage"), 0, 1) != {c.path: c.new for c in changes if c.new}:
-        raise Failed("archive-does-not-restore", f"a patch would not restore these edits. {call.complaint}".strip(),
-                     "nothing was reverted; save or undo the edits by hand, then run the command again")
+        raise Failed(
+            "archive-does-not-restore",
+            f"a patch would not restore these edits. {call.complaint}".strip(),
+            "nothing was reverted; save or undo the edits by hand, then run the command again",
+        )

@@ -25,8 +25,9 @@ class Private:
     @cached_property
     def _trusts_fallback(self) -> bool:
         """A clone could bring a folder of that name, with orders in it."""
-        return (not os.path.islink(self._fallback)
-                and not self._checkout.exact("ls-files", "-z", "--", f":(icase){FALLBACK}"))
+        return not os.path.islink(self._fallback) and not self._checkout.exact(
+            "ls-files", "-z", "--", f":(icase){FALLBACK}"
+        )
 
     def _places(self) -> list[str]:
         return [self._own, *([self._fallback] if os.path.isdir(self._fallback) and self._trusts_fallback else [])]

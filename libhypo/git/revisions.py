@@ -27,8 +27,11 @@ def resolve(checkout: Checkout, *revisions: str) -> list[str]:
     commits = git.start("cat-file", "--batch-check=%(objectname)", stdin=asked).wait()[1].decode().splitlines()
     for revision, commit in zip(revisions, commits or [" "] * len(revisions), strict=True):
         if " " in commit:
-            raise UsageError("bad-revision", f"{revision!r} names no commit in this repository",
-                             "name a branch, tag or commit that is here; git fetch brings one that is not")
+            raise UsageError(
+                "bad-revision",
+                f"{revision!r} names no commit in this repository",
+                "name a branch, tag or commit that is here; git fetch brings one that is not",
+            )
     return commits
 
 
@@ -44,8 +47,11 @@ def _one_object(checkout: Checkout, revision: str, call: Call) -> str:
             hint = f"fetch it: git fetch {deepen}{remote} +refs/heads/{branch}:refs/remotes/{revision}"
         raise UsageError("bad-revision", f"{revision!r} does not name one commit", hint)
     if doubts := call.doubts():
-        raise UsageError("doubtful-revision", f"{revision!r} may not mean what you intend: {doubts[0]}",
-                         "give a full ref name, such as refs/heads/main, or a commit id")
+        raise UsageError(
+            "doubtful-revision",
+            f"{revision!r} may not mean what you intend: {doubts[0]}",
+            "give a full ref name, such as refs/heads/main, or a commit id",
+        )
     return oid
 
 
@@ -56,14 +62,23 @@ def merge_base(checkout: Checkout, base: str, head: str) -> str:
     if call.doubts():
         raise Failed("git-failed", f"git merge-base: {call.complaint}", "check the repository: git fsck")
     if _is_shallow(checkout) and found not in ([base], [head]) and _meets_boundary(checkout, base, head, found):
-        raise Failed("shallow-history", "this clone is shallow, and its cut may hide the true merge base",
-                     "fetch the history: git fetch --unshallow (in GitHub Actions, set fetch-depth: 0)")
+        raise Failed(
+            "shallow-history",
+            "this clone is shallow, and its cut may hide the true merge base",
+            "fetch the history: git fetch --unshallow (in GitHub Actions, set fetch-depth: 0)",
+        )
     if not found:
-        raise Failed("no-merge-base", f"{base[:12]} and {head[:12]} share no history",
-                     "pass the branch that this one was made from as --base")
+        raise Failed(
+            "no-merge-base",
+            f"{base[:12]} and {head[:12]} share no history",
+            "pass the branch that this one was made from as --base",
+        )
     if len(found) > 1:
-        raise Failed("several-merge-bases", f"there are {len(found)} merge bases: {', '.join(found)}",
-                     "pass one of them as --base, or merge the base into the branch")
+        raise Failed(
+            "several-merge-bases",
+            f"there are {len(found)} merge bases: {', '.join(found)}",
+            "pass one of them as --base, or merge the base into the branch",
+        )
     return found[0]
 
 

@@ -10,34 +10,69 @@ from libhypo.errors import Failed
 
 # What `git rev-parse --local-env-vars` lists, less the user's own `-c` settings. Hooks inherit these,
 # and they would aim a command at the hook's repository wherever it runs.
-REPOSITORY_VARIABLES = frozenset({
-    "GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_COMMON_DIR", "GIT_CONFIG", "GIT_DIR", "GIT_GRAFT_FILE",
-    "GIT_IMPLICIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_INTERNAL_SUPER_PREFIX", "GIT_NO_REPLACE_OBJECTS",
-    "GIT_OBJECT_DIRECTORY", "GIT_PREFIX", "GIT_QUARANTINE_PATH", "GIT_REPLACE_REF_BASE", "GIT_SHALLOW_FILE",
-    "GIT_WORK_TREE",
-})
-_READING_VARIABLES = frozenset({
-    "GIT_ATTR_SOURCE", "GIT_DIFF_OPTS", "GIT_EXTERNAL_DIFF", "GIT_GLOB_PATHSPECS", "GIT_ICASE_PATHSPECS",
-    "GIT_LITERAL_PATHSPECS", "GIT_NOGLOB_PATHSPECS",
-})
+REPOSITORY_VARIABLES = frozenset(
+    {
+        "GIT_ALTERNATE_OBJECT_DIRECTORIES",
+        "GIT_COMMON_DIR",
+        "GIT_CONFIG",
+        "GIT_DIR",
+        "GIT_GRAFT_FILE",
+        "GIT_IMPLICIT_WORK_TREE",
+        "GIT_INDEX_FILE",
+        "GIT_INTERNAL_SUPER_PREFIX",
+        "GIT_NO_REPLACE_OBJECTS",
+        "GIT_OBJECT_DIRECTORY",
+        "GIT_PREFIX",
+        "GIT_QUARANTINE_PATH",
+        "GIT_REPLACE_REF_BASE",
+        "GIT_SHALLOW_FILE",
+        "GIT_WORK_TREE",
+    }
+)
+_READING_VARIABLES = frozenset(
+    {
+        "GIT_ATTR_SOURCE",
+        "GIT_DIFF_OPTS",
+        "GIT_EXTERNAL_DIFF",
+        "GIT_GLOB_PATHSPECS",
+        "GIT_ICASE_PATHSPECS",
+        "GIT_LITERAL_PATHSPECS",
+        "GIT_NOGLOB_PATHSPECS",
+    }
+)
 _EXACT_ENVIRONMENT = {
     "GIT_OPTIONAL_LOCKS": "0",
     "GIT_NO_REPLACE_OBJECTS": "1",
     "GIT_GRAFT_FILE": "/dev/null/none",
     "GIT_NO_LAZY_FETCH": "1",
     "GIT_ALLOW_PROTOCOL": "",
-    "GIT_TRACE2": "0", "GIT_TRACE2_EVENT": "0", "GIT_TRACE2_PERF": "0",
+    "GIT_TRACE2": "0",
+    "GIT_TRACE2_EVENT": "0",
+    "GIT_TRACE2_PERF": "0",
     "LANGUAGE": "en",  # git's warnings are read below; filters keep the user's locale
 }
 _EXACT_SETTINGS = (
-    "core.fsmonitor=false", "core.untrackedCache=false", "core.ignoreStat=false", "core.splitIndex=false",
-    "core.safecrlf=false", "core.trustctime=true", "core.checkStat=default", "core.warnAmbiguousRefs=true",
-    "core.hooksPath=/dev/null", "hook.post-index-change.enabled=false",
+    "core.fsmonitor=false",
+    "core.untrackedCache=false",
+    "core.ignoreStat=false",
+    "core.splitIndex=false",
+    "core.safecrlf=false",
+    "core.trustctime=true",
+    "core.checkStat=default",
+    "core.warnAmbiguousRefs=true",
+    "core.hooksPath=/dev/null",
+    "hook.post-index-change.enabled=false",
     "sparse.expectFilesOutsideOfPatterns=false",
 )
 _DOUBTS = ("warning:", "error:", "fatal:")
-_HARMLESS = ("is deprecated", "Negative patterns are ignored", "ignoring unknown core.fsync",
-             "disabling cone pattern", "unrecognized pattern", "unrecognized negative pattern")
+_HARMLESS = (
+    "is deprecated",
+    "Negative patterns are ignored",
+    "ignoring unknown core.fsync",
+    "disabling cone pattern",
+    "unrecognized pattern",
+    "unrecognized negative pattern",
+)
 
 
 def unhooked_environment() -> dict[str, str]:
@@ -63,9 +98,11 @@ class Call:
         self.complaint = ""
         try:
             self._process = subprocess.Popen(
-                ["git", "-C", git.folder, *git.options, *args], env=git.environment,
+                ["git", "-C", git.folder, *git.options, *args],
+                env=git.environment,
                 stdin=subprocess.DEVNULL if stdin is None else subprocess.PIPE,
-                stdout=subprocess.PIPE, stderr=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
             )
         except FileNotFoundError:
             raise Failed("no-git", "git is not on PATH", "install git 2.39 or later") from None
@@ -82,9 +119,12 @@ class Call:
 
     def doubts(self) -> list[str]:
         """What git only warned about, though it means that the answer may be wrong."""
-        return [line for line in self.complaint.splitlines()
-                if (line.startswith(_DOUBTS) or line.endswith(("Permission denied", "Input/output error")))
-                and not any(text in line for text in _HARMLESS)]
+        return [
+            line
+            for line in self.complaint.splitlines()
+            if (line.startswith(_DOUBTS) or line.endswith(("Permission denied", "Input/output error")))
+            and not any(text in line for text in _HARMLESS)
+        ]
 
     def output(self) -> bytes:
         status, output = self.wait()
@@ -115,14 +155,18 @@ def _remedy(said: str) -> str:
 class Git:
     """Git, aimed at one folder. Calling it runs one command to its end."""
 
-    def __init__(self, folder: str, environment: Mapping[str, str], options: tuple[str, ...] = (),
-                 is_exact: bool = False) -> None:
+    def __init__(
+        self, folder: str, environment: Mapping[str, str], options: tuple[str, ...] = (), is_exact: bool = False
+    ) -> None:
         self.folder, self.environment, self.options, self.is_exact = folder, environment, options, is_exact
 
     def exact(self) -> Git:
         """A git that trusts no cache, runs no hook, fetches nothing, and whose warnings are failures."""
-        kept = {name: value for name, value in self.environment.items()
-                if name not in _READING_VARIABLES and not name.startswith("GIT_TRACE")}
+        kept = {
+            name: value
+            for name, value in self.environment.items()
+            if name not in _READING_VARIABLES and not name.startswith("GIT_TRACE")
+        }
         return Git(self.folder, kept | _EXACT_ENVIRONMENT, self.options, True).using(*_EXACT_SETTINGS)
 
     def using(self, *settings: str, **variables: str) -> Git:
@@ -134,8 +178,9 @@ class Git:
         """The same git, whose new objects go to `folder` while it still finds those in `readable`."""
         quoted = ['"' + path.replace("\\", "\\\\").replace('"', '\\"') + '"' for path in readable]
         inherited = self.environment.get("GIT_ALTERNATE_OBJECT_DIRECTORIES")
-        return self.using(GIT_OBJECT_DIRECTORY=folder,
-                          GIT_ALTERNATE_OBJECT_DIRECTORIES=":".join(filter(None, [*quoted, inherited])))
+        return self.using(
+            GIT_OBJECT_DIRECTORY=folder, GIT_ALTERNATE_OBJECT_DIRECTORIES=":".join(filter(None, [*quoted, inherited]))
+        )
 
     def start(self, *args: str, stdin: bytes | None = None) -> Call:
         return Call(self, args, stdin)

@@ -14,8 +14,24 @@ from libhypo.git.scratch import Scratch
 
 FILE_LIMIT = 64 << 20  # a larger file is known by size and time alone, and is never archived
 ABSENT = "absent"
-_CACHES = frozenset({"__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis", ".cache", ".tox",
-                     ".nox", "node_modules", ".venv", "venv", ".DS_Store", ".coverage", ".ipynb_checkpoints"})
+_CACHES = frozenset(
+    {
+        "__pycache__",
+        ".pytest_cache",
+        ".mypy_cache",
+        ".ruff_cache",
+        ".hypothesis",
+        ".cache",
+        ".tox",
+        ".nox",
+        "node_modules",
+        ".venv",
+        "venv",
+        ".DS_Store",
+        ".coverage",
+        ".ipynb_checkpoints",
+    }
+)
 _EXAMPLES = (".example", ".sample", ".template", ".dist")
 
 
@@ -73,16 +89,19 @@ class Snapshot(NamedTuple):
 
 def take(checkout: Checkout, skipped: tuple[str, ...]) -> Snapshot:
     """The checkout without the `skipped` folders and without new clutter."""
-    above = sorted({"/".join(parts[:depth]) for parts in (path.split("/") for path in skipped)
-                    for depth in range(1, len(parts))})
+    above = sorted(
+        {"/".join(parts[:depth]) for parts in (path.split("/") for path in skipped) for depth in range(1, len(parts))}
+    )
     with Scratch() as scratch:
         survey = Survey(checkout, scratch)
         head = checkout.exact.start("rev-parse", "--verify", "--quiet", "HEAD")
-        listing = checkout.exact.start("--literal-pathspecs", "ls-tree", "-z", "HEAD", "--", ".",
-                                       *(folder + "/" for folder in above))
+        listing = checkout.exact.start(
+            "--literal-pathspecs", "ls-tree", "-z", "HEAD", "--", ".", *(folder + "/" for folder in above)
+        )
         changes = survey.finish()
     rows = [row for row in listing.wait()[1].split(b"\0") if os.fsdecode(row.partition(b"\t")[2]) not in skipped]
     untracked = frozenset(path.rstrip("/") for path in changes.untracked if not is_clutter(path))
     paths = (path for path in untracked.union(changes.staged, changes.unstaged) if not is_under(path, skipped))
-    return Snapshot(head.answer() or "", b"\0".join(rows), {path: token(checkout.root, path) for path in paths},
-                    untracked)
+    return Snapshot(
+        head.answer() or "", b"\0".join(rows), {path: token(checkout.root, path) for path in paths}, untracked
+    )

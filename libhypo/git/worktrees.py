@@ -49,8 +49,11 @@ def ignored_things(checkout: Checkout) -> list[str]:
     output = checkout.exact.start("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
     paths = split(output.wait()[1])
     # A folder that merely holds nothing but ignored files is listed too, just before them.
-    return [path.rstrip("/") for path, after in zip(paths, [*paths[1:], ""], strict=False)
-            if not (path.endswith("/") and after.startswith(path))]
+    return [
+        path.rstrip("/")
+        for path, after in zip(paths, [*paths[1:], ""], strict=False)
+        if not (path.endswith("/") and after.startswith(path))
+    ]
 
 
 def remove_file(root: str, path: str) -> None:

@@ -31,11 +31,15 @@ def seal(parents: list[str], time: str, actor: str, kind: str, data: Any) -> tup
     """A new event, and its line. Nothing is written that `decode` would turn away."""
     if wrong := checker(shape_of(kind))(data):
         raise UsageError("bad-value", f"{kind}{wrong}", "correct that value, and run the command again")
-    canonical = _canonical({"actor": actor, "data": data, "kind": kind, "parents": parents, "time": time,
-                            "v": FORMAT_VERSION})
+    canonical = _canonical(
+        {"actor": actor, "data": data, "kind": kind, "parents": parents, "time": time, "v": FORMAT_VERSION}
+    )
     if len(canonical) > EVENT_LIMIT - _BODY:
-        raise UsageError("event-too-large", f"this step would record over {EVENT_LIMIT >> 20} MiB",
-                         "record less at once; long text belongs in a file: git hypo proof FILE --purpose notes")
+        raise UsageError(
+            "event-too-large",
+            f"this step would record over {EVENT_LIMIT >> 20} MiB",
+            "record less at once; long text belongs in a file: git hypo proof FILE --purpose notes",
+        )
     event = Event(_digest(canonical), parents, time, actor, kind, data)
     return event, b'{"id":"%s",%s\n' % (event.id.encode(), canonical[1:])
 
@@ -59,7 +63,7 @@ def decode(line: bytes, strict: bool = False) -> Event:
     """A line whose bytes hash to its id is as we wrote it. Any other, and all if `strict`, is hashed by value."""
     if len(line) > EVENT_LIMIT:
         raise _damaged(f"the event is over the limit of {EVENT_LIMIT >> 20} MiB")
-    is_ours = not strict and line[7:_BODY - 2] == _digest(b"{" + line[_BODY:]).encode()
+    is_ours = not strict and line[7 : _BODY - 2] == _digest(b"{" + line[_BODY:]).encode()
     try:
         value = (_quick if is_ours else _strict)(line.decode())
     except (ValueError, RecursionError) as error:
@@ -73,8 +77,11 @@ def decode(line: bytes, strict: bool = False) -> Event:
     event = Event(value.pop("id"), value["parents"], value["time"], value["actor"], value["kind"], value["data"])
     if not is_ours and event.id != _digest(_canonical(value)):
         raise _damaged("the event was changed: its content does not hash to its id")
-    if not (type(event.id) is type(event.time) is type(event.actor) is type(event.kind) is str
-            and type(event.parents) is list and all(type(parent) is str for parent in event.parents)):
+    if not (
+        type(event.id) is type(event.time) is type(event.actor) is type(event.kind) is str
+        and type(event.parents) is list
+        and all(type(parent) is str for parent in event.parents)
+    ):
         raise _damaged("the event's id, parents, time, actor or kind has the wrong type")
     shape = shape_of(event.kind)
     if shape is None:

@@ -13,9 +13,12 @@ def confined(root: str, relative: str) -> str:
     """The absolute path, provided that no symlink on the way to it leads out of `root` or into .git."""
     path = os.path.normpath(os.path.join(root, relative))
     folder = os.path.realpath(os.path.dirname(path))
-    if not (folder + "/").startswith(root + "/") or "/.git/" in folder[len(root):].lower() + "/":
-        raise Damaged("outside-worktree", f"{relative} leads outside the worktree",
-                      "replace the symlink on that path with a real folder")
+    if not (folder + "/").startswith(root + "/") or "/.git/" in folder[len(root) :].lower() + "/":
+        raise Damaged(
+            "outside-worktree",
+            f"{relative} leads outside the worktree",
+            "replace the symlink on that path with a real folder",
+        )
     return path
 
 
@@ -27,8 +30,11 @@ def read(root: str, relative: str, limit: int) -> bytes | None:
     except (FileNotFoundError, NotADirectoryError):
         return None
     if not stat.S_ISREG(facts.st_mode):
-        raise Damaged("not-a-file", f"{relative} is a symlink or a folder, where a file belongs",
-                      "remove it, or restore the file from git")
+        raise Damaged(
+            "not-a-file",
+            f"{relative} is a symlink or a folder, where a file belongs",
+            "remove it, or restore the file from git",
+        )
     if facts.st_size > limit:
         raise Failed("too-large", f"{relative} is over the limit of {limit >> 20} MiB", "restore the file from git")
     with open(path, "rb") as file:

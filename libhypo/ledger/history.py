@@ -74,4 +74,4 @@ class History:
     def content(self, through: str | None = None) -> bytes:
         """The file's bytes, up to and with one event."""
         lines = list(self.lines.values())
-        return b"\n".join(lines[:list(self.lines).index(through) + 1] if through else lines) + b"\n"
+        return b"\n".join(lines[: list(self.lines).index(through) + 1] if through else lines) + b"\n"

@@ -11,13 +11,24 @@ from libhypo.protocol.shapes import json_schema
 def event_schema() -> dict[str, Any]:
     kinds = KINDS | {kind: shape for package in PACKAGES for kind, shape in load(package).kinds.items()}
     event_id = {"type": "string", "pattern": f"^[0-9a-f]{{{ID_LENGTH}}}$"}
-    properties = {"id": event_id, "v": {"const": FORMAT_VERSION}, "parents": {"type": "array", "items": event_id},
-                  "time": {"type": "string", "format": "date-time"}, "actor": {"type": "string"},
-                  "kind": {"enum": list(kinds)}, "data": {"type": "object"}}
+    properties = {
+        "id": event_id,
+        "v": {"const": FORMAT_VERSION},
+        "parents": {"type": "array", "items": event_id},
+        "time": {"type": "string", "format": "date-time"},
+        "actor": {"type": "string"},
+        "kind": {"enum": list(kinds)},
+        "data": {"type": "object"},
+    }
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": f"One event of a git-hypo ledger, format version {FORMAT_VERSION}",
-        "type": "object", "required": list(properties), "additionalProperties": False, "properties": properties,
-        "allOf": [{"if": {"properties": {"kind": {"const": kind}}}, "then": {"properties": {"data": json_schema(shape)}}}
-                  for kind, shape in kinds.items()],
+        "type": "object",
+        "required": list(properties),
+        "additionalProperties": False,
+        "properties": properties,
+        "allOf": [
+            {"if": {"properties": {"kind": {"const": kind}}}, "then": {"properties": {"data": json_schema(shape)}}}
+            for kind, shape in kinds.items()
+        ],
     }

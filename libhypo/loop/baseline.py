@@ -35,6 +35,9 @@ def require_red(topic: Topic, baseline: Event | None) -> None:
     if baseline and baseline.data["outcome"] == "broken":
         raise broken(topic, baseline)
     if baseline and baseline.data["outcome"] == "green":
-        raise Negative("never-fails", f"the reproduction never failed in {baseline.data['count']} runs; the topic is open",
-                       "give one that fails while the problem is there: git hypo set --repro COMMAND -m WHY\n"
-                       "or look for a rarer failure: git hypo set --repeat 1000 -m WHY")
+        raise Negative(
+            "never-fails",
+            f"the reproduction never failed in {baseline.data['count']} runs; the topic is open",
+            "give one that fails while the problem is there: git hypo set --repro COMMAND -m WHY\n"
+            "or look for a rarer failure: git hypo set --repeat 1000 -m WHY",
+        )

@@ -28,10 +28,14 @@ def tree_before(topic: Topic, origin: Origin, overlay: Collection[str]) -> Itera
         tree = os.path.join(os.path.realpath(top), os.path.basename(topic.root))
         with private_objects(topic) as objects:
             entries: dict[str, str | None] = {
-                path: entry for path, entry in listed(objects.git("ls-tree", "-r", "-z", "HEAD"), 0, 2).items()
-                if not is_under(path, topic.archive)}
+                path: entry
+                for path, entry in listed(objects.git("ls-tree", "-r", "-z", "HEAD"), 0, 2).items()
+                if not is_under(path, topic.archive)
+            }
             moved = [change.path for change in objects.differences(origin.anchor, "HEAD")]
-            entries |= origin.versions(objects, [*(p for p in moved if not is_under(p, topic.archive)), *origin.entries])
+            entries |= origin.versions(
+                objects, [*(p for p in moved if not is_under(p, topic.archive)), *origin.entries]
+            )
             submodules = tuple(path for path, entry in entries.items() if entry and entry.startswith(GITLINK))
             objects.unpack({path: entry for path, entry in entries.items() if path not in submodules}, tree)
         laid = [*overlay, *content.probe_files(topic)]
@@ -48,8 +52,12 @@ def _bring_ignored(topic: Topic, origin: Origin, tree: str, submodules: tuple[st
     share_links(topic, topic.root, tree, shared)
     for path in origin.ignored:
         file = topic.checkout.path(path)
-        if (os.path.isfile(file) and os.path.getsize(file) < _COPIED and not is_clutter(path)
-                and not os.path.lexists(f"{tree}/{path}")):
+        if (
+            os.path.isfile(file)
+            and os.path.getsize(file) < _COPIED
+            and not is_clutter(path)
+            and not os.path.lexists(f"{tree}/{path}")
+        ):
             copy_file(file, f"{tree}/{path}")
             shutil.copystat(file, f"{tree}/{path}", follow_symlinks=False)  # older than the source, so make rebuilds it
 
@@ -67,7 +75,9 @@ def tree_before_fix(topic: Topic, checks: Sequence[Check] = (), test_paths: Sequ
     if checks:
         with private_objects(topic) as objects:
             changes = edits_since(topic, origin, objects).changes
-        overlay = [*tests_among(topic, [change.path for change in changes], (), test_paths),
-                   *tests_among(topic, [change.path for change in changes if not change.old], checks, ())]
+        overlay = [
+            *tests_among(topic, [change.path for change in changes], (), test_paths),
+            *tests_among(topic, [change.path for change in changes if not change.old], checks, ()),
+        ]
     with tree_before(topic, origin, overlay) as tree:
         yield tree

@@ -16,8 +16,10 @@ from libhypo.views.labels import labels_of
 def _recorded(topic: Topic, traits: Traits) -> Traits:
     if "claim" in traits and not traits["claim"].strip():
         raise UsageError("no-claim", "the claim is empty", ADD)
-    traits = cast(Traits, {key: value.strip() if isinstance(value, str) and key != "expect" else value
-                           for key, value in traits.items()})
+    traits = cast(
+        Traits,
+        {key: value.strip() if isinstance(value, str) and key != "expect" else value for key, value in traits.items()},
+    )
     if traits.keys() & {"probe", "expect"}:
         from libhypo.loop.commands import portable, require_pattern
 
@@ -30,8 +32,14 @@ def _recorded(topic: Topic, traits: Traits) -> Traits:
 
 def draft_hypothesis(draft: Draft, traits: Traits, unmeasurable: bool = False) -> Event:
     topic = draft.topic
-    return draft.add("add", Add(hypothesis=len(topic.state.hypotheses) + 1, traits=_recorded(topic, traits),
-                                status="inconclusive" if unmeasurable else "pending"))
+    return draft.add(
+        "add",
+        Add(
+            hypothesis=len(topic.state.hypotheses) + 1,
+            traits=_recorded(topic, traits),
+            status="inconclusive" if unmeasurable else "pending",
+        ),
+    )
 
 
 def add(topic: Topic, traits: Traits, unmeasurable: bool = False) -> Event:
@@ -39,12 +47,15 @@ def add(topic: Topic, traits: Traits, unmeasurable: bool = False) -> Event:
         return draft_hypothesis(draft, traits, unmeasurable)
 
 
-def draft_revision(draft: Draft, hypothesis: str | int, traits: Traits, reason: str,
-                   status: Status | None = None) -> Event | None:
+def draft_revision(
+    draft: Draft, hypothesis: str | int, traits: Traits, reason: str, status: Status | None = None
+) -> Event | None:
     """None if it would change nothing."""
     state = draft.topic.state
     target = state.hypothesis(hypothesis)
-    changed = {key: value for key, value in _recorded(draft.topic, traits).items() if value != target.traits.get(key, "")}
+    changed = {
+        key: value for key, value in _recorded(draft.topic, traits).items() if value != target.traits.get(key, "")
+    }
     data = Revise(hypothesis=target.number, traits=cast(Traits, changed), reason=reason)
     if status and status != target.status:
         data["status"] = status
@@ -53,7 +64,9 @@ def draft_revision(draft: Draft, hypothesis: str | int, traits: Traits, reason: 
     return draft.add("revise", data) if changed or "status" in data else None
 
 
-def revise(topic: Topic, hypothesis: str | int, traits: Traits, reason: str, status: Status | None = None) -> Event | None:
+def revise(
+    topic: Topic, hypothesis: str | int, traits: Traits, reason: str, status: Status | None = None
+) -> Event | None:
     with writing(topic) as draft:
         return draft_revision(draft, hypothesis, traits, reason, status)
 
@@ -82,9 +95,17 @@ def draft_rank(draft: Draft, first: Sequence[str | int], insight: str) -> Event:
     rules.allow(state, "rank")
     order = list(dict.fromkeys(state.hypothesis(name).number for name in first))
     upcoming = [number for number in order if number in state.pending] or [
-        hypothesis.number for hypothesis in state.ranked(pinned=()) if hypothesis.status == "pending"]
-    event = draft.add("rank", Rank(order=order, message=insight, escalation=rules.impasses(state, len(state.pending)),
-                                   next=upcoming[0] if upcoming and (order or not state.is_fixed) else None))
+        hypothesis.number for hypothesis in state.ranked(pinned=()) if hypothesis.status == "pending"
+    ]
+    event = draft.add(
+        "rank",
+        Rank(
+            order=order,
+            message=insight,
+            escalation=rules.impasses(state, len(state.pending)),
+            next=upcoming[0] if upcoming and (order or not state.is_fixed) else None,
+        ),
+    )
     draft.commit("board", f"R{state.current.number:02} {labels_of(state)('rerank')}", [event.data["message"]])
     return event
 

@@ -19,16 +19,21 @@ def _green_now(topic: Topic, jobs: int | None) -> list[Event]:
     if reproduction := evidence.reproduction(state):
         todo = [("repro", reproduction, repeats.repro_runs(state))]
     else:
-        todo = [("rerun", run.data["check"], repeats.cured_runs(state, run))
-                for run in evidence.confirming(state, state.fixes[-1])]
+        todo = [
+            ("rerun", run.data["check"], repeats.cured_runs(state, run))
+            for run in evidence.confirming(state, state.fixes[-1])
+        ]
     runs = []
     for role, check, count in todo:
         runs.append(run := measure(topic, role, check, Plan(count), jobs))
         if run.data["outcome"] == "broken":
             raise broken(topic, run)
         if run.data["outcome"] == "red":
-            raise Negative("not-solved", "solved needs a green reproduction now, and it is red",
-                           "look for another cause: git hypo add CLAIM --criterion TEXT")
+            raise Negative(
+                "not-solved",
+                "solved needs a green reproduction now, and it is red",
+                "look for another cause: git hypo add CLAIM --criterion TEXT",
+            )
     return runs
 
 
@@ -36,11 +41,13 @@ def close(topic: Topic, ending: Ending, message: str, monitoring: str = "", jobs
     allow(topic, "any" if ending == "abandoned" else "close")
     runs = _green_now(topic, jobs) if ending == "solved" else []
     with writing(topic) as draft:
-        event = draft.add("close", Close(ending=ending, message=message, monitoring=monitoring,
-                                         runs=[run.id for run in runs]))
+        event = draft.add(
+            "close", Close(ending=ending, message=message, monitoring=monitoring, runs=[run.id for run in runs])
+        )
         say = labels_of(topic.state)
-        draft.commit("board", say("close {topic}: {ending}", topic=topic.name, ending=say(ending)),
-                     [event.data["message"]])
+        draft.commit(
+            "board", say("close {topic}: {ending}", topic=topic.name, ending=say(ending)), [event.data["message"]]
+        )
         return event
 
 

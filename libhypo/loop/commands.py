@@ -16,16 +16,19 @@ def folder_in(topic: Topic, folder: str = ".") -> str:
     """Where commands run: the caller's folder if that is inside the topic's worktree, else the root."""
     real = os.path.realpath(folder)
     home = max((tree.root for tree in topic.worktrees if (real + "/").startswith(tree.root + "/")), key=len, default="")
-    return real[len(home) + 1:] if home == topic.root else ""
+    return real[len(home) + 1 :] if home == topic.root else ""
 
 
 def portable(topic: Topic, text: str) -> str:
     """Without secrets or this machine's paths. A path into the main checkout's source becomes one into ours."""
     main = topic.worktrees[0].root
     if main != topic.root and main in text:
+
         def ours(match: re.Match[str]) -> str:
             twin = topic.root + match[1]
-            is_ours = (match[0] + "/").startswith(topic.root + "/") or match.string.startswith(topic.root, match.start())
+            is_ours = (match[0] + "/").startswith(topic.root + "/") or match.string.startswith(
+                topic.root, match.start()
+            )
             return twin if not is_ours and os.path.exists(twin) else match[0]
 
         text = re.sub(rf"(?<![\w./-]){re.escape(main)}((?:/[^\s'\";:&|)]*)?)(?![\w.-])", ours, text)
@@ -36,8 +39,11 @@ def require_pattern(pattern: str, option: str) -> None:
     try:
         re.compile(pattern)
     except (re.error, RecursionError, OverflowError) as error:
-        raise UsageError("bad-pattern", f"{option} is not a regular expression: {error}",
-                         "put a backslash before any of ( ) [ ] { } . * + ? that stands for itself") from None
+        raise UsageError(
+            "bad-pattern",
+            f"{option} is not a regular expression: {error}",
+            "put a backslash before any of ( ) [ ] { } . * + ? that stands for itself",
+        ) from None
 
 
 def _require_range(option: str, value: float | None, most: int) -> None:
@@ -49,18 +55,32 @@ def require_jobs(jobs: int | None) -> None:
     _require_range("--jobs", jobs, JOBS_LIMIT)
 
 
-def make_check(topic: Topic, command: str | Sequence[str], cwd: str = "", expect: str | None = None,
-               timeout: float | None = None, repeat: int | None = None, metric: Metric | None = None) -> Check:
+def make_check(
+    topic: Topic,
+    command: str | Sequence[str],
+    cwd: str = "",
+    expect: str | None = None,
+    timeout: float | None = None,
+    repeat: int | None = None,
+    metric: Metric | None = None,
+) -> Check:
     """A string runs under bash; a sequence is an argument list."""
     if not command or not command[0] or (isinstance(command, str) and not command.strip()):
         raise UsageError("no-command", "the command is empty", "give one, as in: git hypo probe -- pytest -k name")
-    recorded: Command = (portable(topic, command) if isinstance(command, str)
-                         else [portable(topic, word) for word in command])
+    recorded: Command = (
+        portable(topic, command) if isinstance(command, str) else [portable(topic, word) for word in command]
+    )
     return with_options(topic, Check(command=recorded, cwd=cwd), expect, timeout, repeat, metric)
 
 
-def with_options(topic: Topic, check: Check, expect: str | None = None, timeout: float | None = None,
-                 repeat: int | None = None, metric: Metric | None = None) -> Check:
+def with_options(
+    topic: Topic,
+    check: Check,
+    expect: str | None = None,
+    timeout: float | None = None,
+    repeat: int | None = None,
+    metric: Metric | None = None,
+) -> Check:
     check = check.copy()
     _require_range("--timeout", timeout, 7 * 86400)
     _require_range("--repeat", repeat, REPEAT_LIMIT)
@@ -87,8 +107,9 @@ def require_sound(framing: Framing) -> None:
             raise UsageError("bad-value", f"{name!r} is not the name of a variable", "pass --env NAME=VALUE")
     for path in framing.get("link", ()):
         if os.path.isabs(path) or not {"", ".", "..", ".git"}.isdisjoint(path.lower().split("/")):
-            raise UsageError("bad-value", f"--link takes a path from the repository's root, not {path!r}",
-                             "as in: --link .venv")
+            raise UsageError(
+                "bad-value", f"--link takes a path from the repository's root, not {path!r}", "as in: --link .venv"
+            )
 
 
 def recorded_framing(topic: Topic, framing: Framing) -> Framing:

@@ -12,8 +12,10 @@ from libhypo.topic.topic import Topic
 
 OUTSIDE = "(outside) "  # marks a script that lies outside the worktree
 _SCRIPT = r".*\.(?:py|sh|bash|zsh|[cm]?[jt]sx?|rb|pl|t|php|go|rs|lua|bats|R|sql)"
-_TEST = (r"(?i)(?:^|/)(?:tests?|specs?|__tests__|__snapshots__|testdata|fixtures?|e2e)/"
-         r"|(?:^|/)(?:test_[^/]*|tests?\.\w+|conftest\.py)$|[_.-](?:tests?|spec)\.\w+$|(?-i:Tests?)\.\w+$|\.(?:t|bats)$")
+_TEST = (
+    r"(?i)(?:^|/)(?:tests?|specs?|__tests__|__snapshots__|testdata|fixtures?|e2e)/"
+    r"|(?:^|/)(?:test_[^/]*|tests?\.\w+|conftest\.py)$|[_.-](?:tests?|spec)\.\w+$|(?-i:Tests?)\.\w+$|\.(?:t|bats)$"
+)
 
 
 def is_test(path: str) -> bool:
@@ -29,7 +31,7 @@ def probe_files(topic: Topic) -> Iterator[str]:
     failed = topic.checkout.path(topic.path(topic.layout.failed_fixes))
     for folder, folders, names in os.walk(topic.checkout.path(topic.path(topic.layout.probes))):
         folders[:] = [name for name in folders if not is_clutter(name) and f"{folder}/{name}" != failed]
-        yield from (f"{folder[len(topic.root) + 1:]}/{name}" for name in names if not is_clutter(name))
+        yield from (f"{folder[len(topic.root) + 1 :]}/{name}" for name in names if not is_clutter(name))
 
 
 def with_probes(topic: Topic) -> Snapshot:
@@ -45,9 +47,15 @@ def named_files(topic: Topic, check: Check) -> dict[str, str]:
     found = {}
     for place, word in enumerate(words[:1000]):
         name = word.partition("::")[0]
-        if "[redacted" in name or "\0" in name or not (re.fullmatch(_SCRIPT, name) or (place == 0 and name[:2] == "./")):
+        if (
+            "[redacted" in name
+            or "\0" in name
+            or not (re.fullmatch(_SCRIPT, name) or (place == 0 and name[:2] == "./"))
+        ):
             continue
-        file = os.path.realpath(os.path.join(topic.root, check.get("cwd", ""), topic.redactor.restore(name, topic.root)))
+        file = os.path.realpath(
+            os.path.join(topic.root, check.get("cwd", ""), topic.redactor.restore(name, topic.root))
+        )
         if os.path.isfile(file):
             inside = file.removeprefix(topic.root + "/")
             found[OUTSIDE + os.path.basename(file) if inside == file or inside.startswith(".git/") else inside] = file

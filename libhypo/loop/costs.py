@@ -58,8 +58,11 @@ def cost_signals(objects: Objects, changes: Sequence[Change]) -> dict[Signal, li
         name = os.path.basename(path).lower()
         if _MIGRATIONS.search(path):
             found.setdefault("migration", []).append(path)
-        pattern = _EVERY_LINE if re.search(r"(?:^|/)requirements/[^/]*\.(?:txt|in)$", path) else next(
-            (parts for names, parts in _TEXTUAL.items() if re.fullmatch(names, name)), None)
+        pattern = (
+            _EVERY_LINE
+            if re.search(r"(?:^|/)requirements/[^/]*\.(?:txt|in)$", path)
+            else next((parts for names, parts in _TEXTUAL.items() if re.fullmatch(names, name)), None)
+        )
         if pattern or name in _STRUCTURED:
             blobs = objects.blobs([old, new])
             if _dependencies(name, pattern, blobs[old]) != _dependencies(name, pattern, blobs[new]):

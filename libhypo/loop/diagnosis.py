@@ -49,13 +49,25 @@ def probe(topic: Topic, check: Check, jobs: int | None = None) -> Event:
 def observe(topic: Topic, outcome: Literal["red", "green"], proofs: Sequence[str]) -> Event:
     """Record what cannot be scripted."""
     if not proofs:
-        raise UsageError("no-proof", "an observation needs its proof", f"git hypo probe --observed {outcome} --proof FILE")
+        raise UsageError(
+            "no-proof", "an observation needs its proof", f"git hypo probe --observed {outcome} --proof FILE"
+        )
     digest = content.source(topic).digest({})
     with writing(topic) as draft:
         state = topic.state
-        return draft.add("run", Run(round=state.filing_round, role=_role(state), outcome=outcome, reason="observed",
-                                    content=digest, count=1, reds=int(outcome == "red"),
-                                    proofs=store_proofs(draft, proofs, "observed")))
+        return draft.add(
+            "run",
+            Run(
+                round=state.filing_round,
+                role=_role(state),
+                outcome=outcome,
+                reason="observed",
+                content=digest,
+                count=1,
+                reds=int(outcome == "red"),
+                proofs=store_proofs(draft, proofs, "observed"),
+            ),
+        )
 
 
 def withdraw(topic: Topic, run: str, reason: str) -> Event:
@@ -66,13 +78,18 @@ def withdraw(topic: Topic, run: str, reason: str) -> Event:
         named = evidence.same_probe(state.run(run))
         runs = [event.id for event in state.current.probes if evidence.same_probe(event) == named]
         if not runs:
-            raise Refused("not-a-probe", f"run {run} is not among this round's probes",
-                          f"see them: git hypo show R{state.current.number:02}")
+            raise Refused(
+                "not-a-probe",
+                f"run {run} is not among this round's probes",
+                f"see them: git hypo show R{state.current.number:02}",
+            )
         return draft.add("withdraw", Withdraw(round=state.current.number, runs=runs, reason=reason))
 
 
 def bound_probes(topic: Topic, runs: Sequence[Event]) -> dict[str, str]:
-    return content.fingerprints(topic, [run.data["check"] for run in evidence.scripted(runs)], content.probe_files(topic))
+    return content.fingerprints(
+        topic, [run.data["check"] for run in evidence.scripted(runs)], content.probe_files(topic)
+    )
 
 
 def conclude(topic: Topic, finding: Finding, message: str) -> Event:
@@ -81,10 +98,23 @@ def conclude(topic: Topic, finding: Finding, message: str) -> Event:
         state = topic.state
         rules.allow(state, "verdict")
         runs = evidence.supporting(state.current, finding)
-        event = draft.add("verdict", Verdict(round=state.current.number, finding=finding, message=message,
-                                             runs=[run.id for run in runs], probes=bound_probes(topic, runs)))
+        event = draft.add(
+            "verdict",
+            Verdict(
+                round=state.current.number,
+                finding=finding,
+                message=message,
+                runs=[run.id for run in runs],
+                probes=bound_probes(topic, runs),
+            ),
+        )
         for run in runs:
-            if edited := [path for path, was in run.data.get("inputs", {}).items() if event.data["probes"].get(path) != was]:
-                raise Refused("probe-changed", f"{edited[0]} changed after run {short(run.id)}, so that run is not about it",
-                              f"run the probe again, or: git hypo probe --withdraw {short(run.id)} -m WHY")
+            if edited := [
+                path for path, was in run.data.get("inputs", {}).items() if event.data["probes"].get(path) != was
+            ]:
+                raise Refused(
+                    "probe-changed",
+                    f"{edited[0]} changed after run {short(run.id)}, so that run is not about it",
+                    f"run the probe again, or: git hypo probe --withdraw {short(run.id)} -m WHY",
+                )
         return event

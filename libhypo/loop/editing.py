@@ -27,15 +27,22 @@ _BLANKS: dict[type, Any] = {str: "", list: [], dict: {}, bool: False}
 
 def _form(state: State) -> dict[str, Any]:
     framing = {"symptom": "", "success": "", "repro": "", "suite": "", **state.framing}
-    return {"framing": {key: value for key, value in framing.items() if key != "lang"},
-            "hypothesis": [{"id": h.id, "status": h.status, "probe": "", **h.traits} for h in state.ranked()]}
+    return {
+        "framing": {key: value for key, value in framing.items() if key != "lang"},
+        "hypothesis": [{"id": h.id, "status": h.status, "probe": "", **h.traits} for h in state.ranked()],
+    }
 
 
 def board_as_toml(state: State, reason: str = "") -> str:
     form = _form(state)
-    tables = [tomli_w.dumps({"reason": reason}), tomli_w.dumps({"framing": form["framing"]}),
-              *("[[hypothesis]]\n" + tomli_w.dumps({key: row[key] for key in ("id", "claim", *row)})
-                for row in form["hypothesis"])]
+    tables = [
+        tomli_w.dumps({"reason": reason}),
+        tomli_w.dumps({"framing": form["framing"]}),
+        *(
+            "[[hypothesis]]\n" + tomli_w.dumps({key: row[key] for key in ("id", "claim", *row)})
+            for row in form["hypothesis"]
+        ),
+    ]
     return _HEADER + "\n".join(tables)
 
 

@@ -41,9 +41,11 @@ def source_paths(topic: Topic, typed: Sequence[str], folder: str = ".") -> list[
     for name in typed:
         path = os.path.normpath(os.path.join(topic.root, folder_in(topic, folder), name))
         homes = [tree.root for tree in topic.worktrees if (path + "/").startswith(tree.root + "/")]
-        inside = path[len(max(homes, key=len, default="")) + 1:]
+        inside = path[len(max(homes, key=len, default="")) + 1 :]
         if not homes or is_under(inside, (*topic.archive, ".git")):
-            raise UsageError("bad-path", f"{name} is not source in the topic's worktree", "see where that is: git hypo path")
+            raise UsageError(
+                "bad-path", f"{name} is not source in the topic's worktree", "see where that is: git hypo path"
+            )
         found.append(inside)
     return found
 
@@ -54,16 +56,18 @@ def _is_among(path: str, folders: Collection[str]) -> bool:
     return bool(path)
 
 
-def _candidates(topic: Topic, origin: Origin, objects: Objects, snapshot: Snapshot, named: Collection[str],
-                whole: Collection[str]) -> tuple[dict[str, str], set[str]]:
+def _candidates(
+    topic: Topic, origin: Origin, objects: Objects, snapshot: Snapshot, named: Collection[str], whole: Collection[str]
+) -> tuple[dict[str, str], set[str]]:
     """The tokens of the paths that may have changed, and those that have but do not count."""
     committed = {change.path for change in objects.differences(origin.anchor, "HEAD")}
     leftovers, ignored = Leftovers(topic), set(origin.ignored)
     tokens, left_out = {}, set()
     for path in {*snapshot.dirty, *origin.tokens, *committed, *filter(None, whole)}:
         now = snapshot.dirty.get(path) or token(topic.root, path)
-        if is_under(path, topic.archive) or (now == ABSENT and path not in snapshot.dirty and path not in committed
-                                             and path not in origin.entries):
+        if is_under(path, topic.archive) or (
+            now == ABSENT and path not in snapshot.dirty and path not in committed and path not in origin.entries
+        ):
             continue
         if path not in whole:
             if origin.tokens.get(path) in (now, leftovers.origin(path, now)):
@@ -81,31 +85,45 @@ def present_versions(topic: Topic, objects: Objects, tokens: dict[str, str], dir
     if opaque := sorted(path for path, found in tokens.items() if is_opaque(found)):
         raise _cannot_archive(opaque[0])
     head = objects.committed("HEAD", tokens)
-    sparse = {path: head[path] for path, found in tokens.items() if found == ABSENT and path in head and path not in dirty}
+    sparse = {
+        path: head[path] for path, found in tokens.items() if found == ABSENT and path in head and path not in dirty
+    }
     return sparse | objects.on_disk([path for path, found in tokens.items() if found != ABSENT], head)
 
 
 def _cannot_archive(path: str) -> Refused:
-    return Refused("cannot-archive", f"{path} has changed, and no patch can hold it: it is a submodule, a nested "
-                   f"repository, unreadable, or over {FILE_LIMIT >> 20} MiB",
-                   "undo that change or have git ignore it, or name the other paths with --path")
+    return Refused(
+        "cannot-archive",
+        f"{path} has changed, and no patch can hold it: it is a submodule, a nested "
+        f"repository, unreadable, or over {FILE_LIMIT >> 20} MiB",
+        "undo that change or have git ignore it, or name the other paths with --path",
+    )
 
 
-def edits_since(topic: Topic, origin: Origin, objects: Objects, named: Collection[str] = (),
-                also: Collection[str] = ()) -> Edits:
+def edits_since(
+    topic: Topic, origin: Origin, objects: Objects, named: Collection[str] = (), also: Collection[str] = ()
+) -> Edits:
     """`named` limits them. A file that is named, or in `also`, counts even if it was untracked all along."""
     snapshot = content.source(topic)
     whole = {*named, *also}
     tokens, left_out = _candidates(topic, origin, objects, snapshot, named, whole)
     old = origin.versions(objects, tokens)
-    unchanged = {path for path, found in tokens.items() if is_opaque(found) and path not in snapshot.dirty
-                 and objects.committed("HEAD", [path]).get(path) == old[path]}  # as after a merge
+    unchanged = {
+        path
+        for path, found in tokens.items()
+        if is_opaque(found) and path not in snapshot.dirty and objects.committed("HEAD", [path]).get(path) == old[path]
+    }  # as after a merge
     tokens = {path: found for path, found in tokens.items() if path not in unchanged}
     new = present_versions(topic, objects, tokens, snapshot.dirty)
-    changes = [Change(path, old[path], new.get(path)) for path in sorted(tokens)
-               if old[path] != new.get(path) or (path in whole and path in snapshot.untracked)]
+    changes = [
+        Change(path, old[path], new.get(path))
+        for path in sorted(tokens)
+        if old[path] != new.get(path) or (path in whole and path in snapshot.untracked)
+    ]
     for change in changes:
-        if any(entry and entry.startswith(GITLINK) for entry in change[1:]) or is_opaque(origin.tokens.get(change.path, "")):
+        if any(entry and entry.startswith(GITLINK) for entry in change[1:]) or is_opaque(
+            origin.tokens.get(change.path, "")
+        ):
             raise _cannot_archive(change.path)
     return Edits(changes, sorted(left_out)[:_LEFT_OUT_SHOWN])
 
@@ -115,8 +133,11 @@ def require_separable(objects: Objects, changes: Sequence[Change], whole: Collec
     head = objects.committed("HEAD", [change.path for change in changes])
     for change in changes:
         if change.path not in whole and not commits.carry_over(objects, change, head.get(change.path))[0]:
-            raise Refused("older-edits", f"{change.path} holds older uncommitted work that cannot be told from this change",
-                          "to commit that file whole, name it, and the others, with --path; else undo your edit to it")
+            raise Refused(
+                "older-edits",
+                f"{change.path} holds older uncommitted work that cannot be told from this change",
+                "to commit that file whole, name it, and the others, with --path; else undo your edit to it",
+            )
 
 
 def describe(objects: Objects, changes: Sequence[Change]) -> list[FileChange]:
@@ -124,8 +145,10 @@ def describe(objects: Objects, changes: Sequence[Change]) -> list[FileChange]:
 
     blobs = objects.blobs(entry for change in changes for entry in change[1:])
     counts = [line_counts(blobs[None if old == new else old], blobs[new]) for _, old, new in changes]
-    return [FileChange(path=path, old=old, new=new, added=added, removed=removed)
-            for (path, old, new), (added, removed) in zip(changes, counts, strict=True)]
+    return [
+        FileChange(path=path, old=old, new=new, added=added, removed=removed)
+        for (path, old, new), (added, removed) in zip(changes, counts, strict=True)
+    ]
 
 
 def changes_of(described: Sequence[FileChange]) -> list[Change]:

@@ -19,8 +19,11 @@ def link_all(topic: Topic) -> None:
     for path in topic.state.framing.get("link", ()):
         if not os.path.lexists(topic.checkout.path(path)):
             topic.listener.notice(f"there is no {path} in the main checkout to link")
-        elif main != topic.root and os.access(topic.checkout.common_dir, os.W_OK) and (
-                topic.checkout.exact.ask("check-ignore", "--", "./" + path) is None):
+        elif (
+            main != topic.root
+            and os.access(topic.checkout.common_dir, os.W_OK)
+            and (topic.checkout.exact.ask("check-ignore", "--", "./" + path) is None)
+        ):
             exclude(topic.checkout, path)  # a rule such as ".venv/" does not match a symlink
 
 
@@ -28,13 +31,21 @@ def framing_change(topic: Topic, framing: Framing) -> Framing:
     """What of `framing` is new, in the form in which it is recorded."""
     require_sound(framing)
     present = topic.state.framing
-    change = {key: value for key, value in recorded_framing(topic, framing).items()
-              if (value or None) != (present.get(key) or None)}
+    change = {
+        key: value
+        for key, value in recorded_framing(topic, framing).items()
+        if (value or None) != (present.get(key) or None)
+    }
     if "repeat" in change and present.get("once") and "once" not in framing:
         change["once"] = False
-    if topic.state.phase == "repair-review" and not change.keys().isdisjoint(("repro", "suite", "expect", "once", "repeat")):
-        raise Refused("fix-under-review", "the commands that judge a fix are frozen while it is under review",
-                      "send the fix back first: git hypo review rework -m WHY")
+    if topic.state.phase == "repair-review" and not change.keys().isdisjoint(
+        ("repro", "suite", "expect", "once", "repeat")
+    ):
+        raise Refused(
+            "fix-under-review",
+            "the commands that judge a fix are frozen while it is under review",
+            "send the fix back first: git hypo review rework -m WHY",
+        )
     return cast(Framing, change)
 
 

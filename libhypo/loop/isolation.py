@@ -35,8 +35,11 @@ def find_on_branches(checkout: Checkout, root: str, name: str) -> Kept | None:
     """The best branch, local or remote, from which to resume a topic that no worktree has."""
     git = checkout.exact
     refs = git.text("for-each-ref", "--format=%(refname)", "refs/heads", "refs/remotes").split()
-    answers = git.text("cat-file", "--batch-check=%(objecttype) %(objectname)",
-                       stdin=os.fsencode("".join(f"{ref}:{root}\n" for ref in refs))).splitlines()
+    answers = git.text(
+        "cat-file",
+        "--batch-check=%(objecttype) %(objectname)",
+        stdin=os.fsencode("".join(f"{ref}:{root}\n" for ref in refs)),
+    ).splitlines()
     trees: dict[str, list[str]] = {}
     for ref, answer in zip(refs, answers, strict=False):
         if answer.startswith("tree "):
@@ -45,10 +48,21 @@ def find_on_branches(checkout: Checkout, root: str, name: str) -> Kept | None:
     for tree, holders in trees.items():
         for dated in split(git("ls-tree", "-z", "--name-only", tree)):
             match = FOLDER.fullmatch(dated)
-            if match and name in (dated, match[2]) and (
-                    size := git.ask("cat-file", "-s", f"{tree}:{dated}/{Layout(match[2]).ledger}")):
-                found += [Kept(ref.endswith("/" + branch_name(match[2])), ref.startswith("refs/heads/"), int(size), ref,
-                               match[2]) for ref in holders]
+            if (
+                match
+                and name in (dated, match[2])
+                and (size := git.ask("cat-file", "-s", f"{tree}:{dated}/{Layout(match[2]).ledger}"))
+            ):
+                found += [
+                    Kept(
+                        ref.endswith("/" + branch_name(match[2])),
+                        ref.startswith("refs/heads/"),
+                        int(size),
+                        ref,
+                        match[2],
+                    )
+                    for ref in holders
+                ]
     return max(found, default=None)
 
 
@@ -68,11 +82,17 @@ def make_worktree(here: Checkout, name: str, start: str) -> Checkout:
     elif tip is None or here.exact.ask("merge-base", "--is-ancestor", tip, start) is not None:
         words = ["-B", branch, *["--no-track"] * (not start.endswith("/" + branch)), path, start]
     else:
-        raise Refused("branch-taken", f"the branch {branch} exists, and holds other work than this topic",
-                      f"rename it (git branch -m {branch} NEW), or pass --in-place")
+        raise Refused(
+            "branch-taken",
+            f"the branch {branch} exists, and holds other work than this topic",
+            f"rename it (git branch -m {branch} NEW), or pass --in-place",
+        )
     if os.path.isdir(path) and os.listdir(path):
-        raise Refused("folder-taken", f"{path} exists, and is not this topic's worktree",
-                      "move it away, or pick another name, and run git hypo start again")
+        raise Refused(
+            "folder-taken",
+            f"{path} exists, and is not this topic's worktree",
+            "move it away, or pick another name, and run git hypo start again",
+        )
     if tip:
         here.git.ask("worktree", "remove", "--force", "--force", path)  # forgets one whose folder was deleted
     here.git("worktree", "add", "--quiet", *words)
@@ -87,12 +107,17 @@ def copy_uncommitted(here: Checkout, there: Checkout, listener: Listener) -> lis
     paths = sorted({*tracked, *changes.untracked, *settings})
     nested = [path for path in paths if os.path.lexists(here.path(path + "/.git"))]
     if nested or os.path.exists(there.path(".gitmodules")):
-        listener.notice("submodules and nested repositories are not copied; in the worktree, run: "
-                        "git submodule update --init")
+        listener.notice(
+            "submodules and nested repositories are not copied; in the worktree, run: git submodule update --init"
+        )
     paths = [path for path in paths if path not in nested]
     gone = {path for path in paths if token(here.root, path) == ABSENT}
-    copy_work(here.root, there.root, gone - edited_there,
-              [path for path in paths if path not in gone and path not in edited_there])
+    copy_work(
+        here.root,
+        there.root,
+        gone - edited_there,
+        [path for path in paths if path not in gone and path not in edited_there],
+    )
     hidden = sorted(tracked & hidden_flags(here).keys()) if tracked else []
     there.git.start("update-index", "-z", "--assume-unchanged", "--stdin", stdin=joined(hidden)).wait()
     return [path for path in paths if path in tracked and path not in hidden]

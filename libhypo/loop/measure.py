@@ -45,12 +45,19 @@ def _job(topic: Topic, role: Role, check: Check, tree: str, variables: Mapping[s
         return topic.redactor.restore(text, tree)
 
     try:
-        argv = ["bash", "-o", "pipefail", "-c", restored(command)] if isinstance(command, str) else [*map(restored, command)]
+        argv = (
+            ["bash", "-o", "pipefail", "-c", restored(command)]
+            if isinstance(command, str)
+            else [*map(restored, command)]
+        )
         own = {name: restored(value) for name, value in state.framing.get("env", {}).items()}
         expect = restored(check.get("expect", ""))
     except MissingSecret as missing:
-        raise Failed("missing-secret", f"this run needs the secret {missing.args[0]}, which is never recorded",
-                     f"export {missing.args[0]}=…, and run the command again") from None
+        raise Failed(
+            "missing-secret",
+            f"this run needs the secret {missing.args[0]}, which is never recorded",
+            f"export {missing.args[0]}=…, and run the command again",
+        ) from None
     cwd = files.confined(tree, os.path.join(check.get("cwd", ""), "x"))[:-2]
     others = [worktree.root for worktree in topic.worktrees if worktree.root != tree]
     environment = run_environment(unhooked_environment() | own, tree, others)
@@ -58,9 +65,14 @@ def _job(topic: Topic, role: Role, check: Check, tree: str, variables: Mapping[s
         environment[name] = f"{environment.get(name, '')} {value}".strip() if name.endswith("OPTS") else value
     known = state.baseline.data.get("signature", "") if state.baseline and repeats.has_failed(state) else ""
     timeout = float(check.get("timeout") or state.framing.get("timeout") or DEFAULT_TIMEOUT)
-    return Job(argv, cwd, environment | {"PWD": cwd}, timeout,
-               Judge(expect, role in _ANY_FAILURE, "" if role == "baseline" else known, topic.redactor.output),
-               check.get("metric"))
+    return Job(
+        argv,
+        cwd,
+        environment | {"PWD": cwd},
+        timeout,
+        Judge(expect, role in _ANY_FAILURE, "" if role == "baseline" else known, topic.redactor.output),
+        check.get("metric"),
+    )
 
 
 def _expected_ms(topic: Topic, check: Check, count: int) -> int | None:
@@ -80,17 +92,32 @@ def _series(topic: Topic, role: Role, check: Check, job: Job, plan: Plan, jobs: 
     try:
         return run_series(job, plan, jobs, topic.listener.progress)
     except re.error as error:
-        raise Failed("bad-pattern", f"a recorded pattern is not a regular expression: {error}",
-                     "record another: git hypo set --expect PATTERN -m WHY") from None
+        raise Failed(
+            "bad-pattern",
+            f"a recorded pattern is not a regular expression: {error}",
+            "record another: git hypo set --expect PATTERN -m WHY",
+        ) from None
     finally:
         topic.listener.ran()
 
 
 def _facts(topic: Topic, role: Role, check: Check, series: Series, text: str, digest: str) -> Run:
     outcome, reason, signature = series.judgment
-    run = Run(round=0, role=role, outcome=outcome, reason=reason, content=digest, check=check, count=series.count,
-              reds=series.reds, ms=series.ms, seeds=series.seeds, seed=series.seed, bytes=series.shown.capture.size,
-              sha256=series.shown.capture.sha256.hexdigest())
+    run = Run(
+        round=0,
+        role=role,
+        outcome=outcome,
+        reason=reason,
+        content=digest,
+        check=check,
+        count=series.total,
+        reds=series.reds,
+        ms=series.ms,
+        seeds=series.seeds,
+        seed=series.seed,
+        bytes=series.shown.capture.size,
+        sha256=series.shown.capture.sha256.hexdigest(),
+    )
     if series.shown.exit is not None:
         run["exit"] = series.shown.exit
     if shown := excerpt(text, outcome != "green"):
@@ -104,8 +131,16 @@ def _facts(topic: Topic, role: Role, check: Check, series: Series, text: str, di
     return run
 
 
-def measure(topic: Topic, role: Role, check: Check, plan: Plan, jobs: int | None = None, tree: str | None = None,
-            variables: Mapping[str, str] | None = None, amend: Callable[[Draft, Run], None] | None = None) -> Event:
+def measure(
+    topic: Topic,
+    role: Role,
+    check: Check,
+    plan: Plan,
+    jobs: int | None = None,
+    tree: str | None = None,
+    variables: Mapping[str, str] | None = None,
+    amend: Callable[[Draft, Run], None] | None = None,
+) -> Event:
     """`tree` is a scratch checkout to run in. `amend` adds to the record before it is sealed."""
     state = topic.state
     round_number, phase = 0 if role == "baseline" else state.filing_round, state.phase
@@ -168,5 +203,8 @@ def broken(topic: Topic, event: Event) -> Negative:
     if run["role"] in ("baseline", "repro"):
         hints.append("if the reproduction is at fault: git hypo set --repro COMMAND -m WHY")
     hints.append(f"read its output, mend the cause and run it again: git hypo show {short(event.id)}")
-    return Negative("broken-run", f"run {short(event.id)} is broken, and proves nothing: {REASONS.get(reason, reason)}",
-                    "\n".join(hints))
+    return Negative(
+        "broken-run",
+        f"run {short(event.id)} is broken, and proves nothing: {REASONS.get(reason, reason)}",
+        "\n".join(hints),
+    )

@@ -28,7 +28,7 @@ class Origin(NamedTuple):
 
     def committed(self, objects: Objects, paths: Collection[str]) -> dict[str, str | None]:
         """The anchor's entries, with what merges have brought in since."""
-        return _merged(objects, self.anchor, {path: None for path in paths} | objects.committed(self.anchor, paths))
+        return _merged(objects, self.anchor, dict.fromkeys(paths) | objects.committed(self.anchor, paths))
 
     def versions(self, objects: Objects, paths: Collection[str]) -> dict[str, str | None]:
         """What these paths would hold without the change."""
@@ -41,7 +41,9 @@ class Origin(NamedTuple):
 
 
 def _merged(objects: Objects, anchor: str, entries: dict[str, str | None]) -> dict[str, str | None]:
-    merges = objects.git.text("rev-list", "--reverse", "--first-parent", "--merges", f"{anchor}..HEAD") if entries else ""
+    merges = (
+        objects.git.text("rev-list", "--reverse", "--first-parent", "--merges", f"{anchor}..HEAD") if entries else ""
+    )
     for merge in merges.split():
         for change in objects.differences(merge + "^", merge):
             if change.path in entries:
@@ -64,8 +66,17 @@ def save_origin(topic: Topic, key: str) -> Base:
         shutil.rmtree(os.path.join(folder, earlier))
     for path in present:
         copy_file(topic.checkout.path(path), f"{folder}/{key}/{path}")
-    topic.remember("origin", Origin(key, snapshot.head, tokens, {path: entries.get(path) for path in paths},
-                                    {path: staged.get(path) for path in paths}, ignored_things(topic.checkout)))
+    topic.remember(
+        "origin",
+        Origin(
+            key,
+            snapshot.head,
+            tokens,
+            {path: entries.get(path) for path in paths},
+            {path: staged.get(path) for path in paths},
+            ignored_things(topic.checkout),
+        ),
+    )
     return Base(head=snapshot.head, dirty=dict(sorted(tokens.items())[:_IN_LEDGER]))
 
 
@@ -75,8 +86,17 @@ def load_origin(topic: Topic, key: str, base: Base, event_id: str) -> Origin:
     origin = Origin(*saved) if saved and saved[0] == key else Origin(key, base["head"], base["dirty"], {}, {}, [])
     if git.ask("merge-base", "--is-ancestor", origin.anchor, "HEAD") is not None:
         return origin
-    found = git.text("--literal-pathspecs", "log", "--format=%H", "--no-show-signature", "--no-textconv", "--text",
-                     f"-S{event_id}", "--", topic.path(topic.layout.ledger)).split()
+    found = git.text(
+        "--literal-pathspecs",
+        "log",
+        "--format=%H",
+        "--no-show-signature",
+        "--no-textconv",
+        "--text",
+        f"-S{event_id}",
+        "--",
+        topic.path(topic.layout.ledger),
+    ).split()
     return origin._replace(anchor=found[-1] if found else git.text("rev-parse", "HEAD"))
 
 

@@ -24,10 +24,15 @@ def twin_name(path: str, checksum: str) -> str:
 
 def _content(topic: Topic, path: str) -> bytes:
     if not os.path.isfile(path):
-        raise UsageError("no-file", f"{path} is not a file", "name each file of the proof: git hypo proof FILE… --purpose P")
+        raise UsageError(
+            "no-file", f"{path} is not a file", "name each file of the proof: git hypo proof FILE… --purpose P"
+        )
     if os.path.getsize(path) > PROOF_LIMIT:
-        raise UsageError("proof-too-large", f"{path} is over the limit of {PROOF_LIMIT >> 20} MiB",
-                         "file the part that matters, or compress it")
+        raise UsageError(
+            "proof-too-large",
+            f"{path} is over the limit of {PROOF_LIMIT >> 20} MiB",
+            "file the part that matters, or compress it",
+        )
     with open(path, "rb") as file:
         content = file.read()
     if b"\0" in content:
@@ -39,7 +44,9 @@ def store_proofs(draft: Draft, paths: Sequence[str], purpose: str) -> list[Store
     topic = draft.topic
     folder = "-".join(purpose.split())
     if not re.fullmatch(r"[^\W_][\w.-]{0,59}", folder):
-        raise UsageError("bad-purpose", f"{purpose!r} cannot name a folder", "use a word or two, as in: --purpose screenshots")
+        raise UsageError(
+            "bad-purpose", f"{purpose!r} cannot name a folder", "use a word or two, as in: --purpose screenshots"
+        )
     rules.allow(topic.state, "proof")
     stored = []
     for path, content in [(path, _content(topic, path)) for path in paths]:
@@ -48,12 +55,16 @@ def store_proofs(draft: Draft, paths: Sequence[str], purpose: str) -> list[Store
         name = topic.layout.proof(topic.state.node(topic.state.filing_round), folder, name)
         taken = topic.read(name)
         is_free = name not in topic.state.files and os.path.realpath(path) == topic.checkout.path(topic.path(name))
-        stored.append(draft.store(name if is_free or taken in (None, content) else twin_name(name, files.checksum(content)),
-                                  content))
+        stored.append(
+            draft.store(
+                name if is_free or taken in (None, content) else twin_name(name, files.checksum(content)), content
+            )
+        )
     return stored
 
 
 def file_proofs(topic: Topic, paths: Sequence[str], purpose: str) -> Event:
     with writing(topic) as draft:
-        return draft.add("proof", Proof(round=topic.state.filing_round, purpose=purpose,
-                                        files=store_proofs(draft, paths, purpose)))
+        return draft.add(
+            "proof", Proof(round=topic.state.filing_round, purpose=purpose, files=store_proofs(draft, paths, purpose))
+        )

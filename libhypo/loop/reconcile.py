@@ -39,20 +39,34 @@ def _carry_hypothesis(draft: Draft, theirs: Hypothesis, ours: Hypothesis | None,
     state = draft.topic.state
     if ours is None:
         number = len(state.hypotheses) + 1
-        draft.add("add", Add(hypothesis=number, traits=theirs.traits, origin=theirs.origin,
-                             status=theirs.status if theirs.status == "moot" or not theirs.rounds else "pending"))
+        draft.add(
+            "add",
+            Add(
+                hypothesis=number,
+                traits=theirs.traits,
+                origin=theirs.origin,
+                status=theirs.status if theirs.status == "moot" or not theirs.rounds else "pending",
+            ),
+        )
         return number
     if forked:  # take over the revisions that we have not overtaken
-        traits = {key: value for key, value in theirs.traits.items()
-                  if value != forked.traits.get(key) == ours.traits.get(key)}
-        data = Revise(hypothesis=ours.number, traits=cast(Traits, traits), reason=labels_of(state)("carried over from a merge"))
+        traits = {
+            key: value
+            for key, value in theirs.traits.items()
+            if value != forked.traits.get(key) == ours.traits.get(key)
+        }
+        data = Revise(
+            hypothesis=ours.number, traits=cast(Traits, traits), reason=labels_of(state)("carried over from a merge")
+        )
         if theirs.status in ("pending", "moot") and theirs.status != forked.status == ours.status:
             data["status"] = theirs.status
         try:
             if traits or "status" in data:
                 draft.add("revise", data)
         except Refused as refusal:
-            draft.topic.listener.notice(f"their revision of {ours.id} stays in the ledger, unapplied: {refusal.message}")
+            draft.topic.listener.notice(
+                f"their revision of {ours.id} stays in the ledger, unapplied: {refusal.message}"
+            )
     return ours.number
 
 
@@ -61,15 +75,24 @@ def _carry_round(draft: Draft, theirs: Round, number: int) -> None:
     target = state.last_round + 1
     for ours in (ours for ours in state.rounds.values() if ours.origin == theirs.origin):
         known = [event.id for _, event in ours.story]
-        if known[:len(story)] == story:
+        if known[: len(story)] == story:
             return
-        if known == story[:len(known)] and ours is not state.open_round:
+        if known == story[: len(known)] and ours is not state.open_round:
             target = ours.number
     present = state.hypotheses[number].status
     status = max(present, theirs.hypothesis.status, key=lambda name: _STRENGTH.index(name) if name in _STRENGTH else -1)
-    draft.add("carry", Carry(round=target, hypothesis=number, origin=theirs.origin, claim=theirs.claim,
-                             criterion=theirs.criterion, status=status,
-                             story=[Moment(phase=phase, event=event.id) for phase, event in theirs.story]))
+    draft.add(
+        "carry",
+        Carry(
+            round=target,
+            hypothesis=number,
+            origin=theirs.origin,
+            claim=theirs.claim,
+            criterion=theirs.criterion,
+            status=status,
+            story=[Moment(phase=phase, event=event.id) for phase, event in theirs.story],
+        ),
+    )
 
 
 def _join(draft: Draft, head: str) -> State:
@@ -81,8 +104,10 @@ def _join(draft: Draft, head: str) -> State:
     forked = {h.origin: h for h in history.state(fork.id).hypotheses.values()} if fork else {}
     adopt(state, new)
     ours = {hypothesis.origin: hypothesis for hypothesis in state.hypotheses.values()}
-    numbers = {h.number: _carry_hypothesis(draft, h, ours.get(h.origin), forked.get(h.origin))
-               for h in theirs.hypotheses.values()}
+    numbers = {
+        h.number: _carry_hypothesis(draft, h, ours.get(h.origin), forked.get(h.origin))
+        for h in theirs.hypotheses.values()
+    }
     for told in theirs.rounds.values():
         _carry_round(draft, told, numbers[told.hypothesis.number])
     for package, recorded in theirs.extra.items():
@@ -116,8 +141,10 @@ def reconcile(topic: Topic) -> bool:
     git = topic.checkout.exact.using(GIT_LITERAL_PATHSPECS="1")
 
     def names(*options: str) -> set[str]:
-        return {row.rpartition("\t")[2][len(topic.folder) + 1:]
-                for row in split(git("ls-files", "-z", *options, "--", topic.folder))}
+        return {
+            row.rpartition("\t")[2][len(topic.folder) + 1 :]
+            for row in split(git("ls-files", "-z", *options, "--", topic.folder))
+        }
 
     with writing(topic, is_joining=True) as draft:
         unmerged = names("--unmerged")

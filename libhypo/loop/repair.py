@@ -35,7 +35,9 @@ from libhypo.views.labels import labels_of
 def raise_cost(topic: Topic, signals: Sequence[Signal], plan: str) -> Event:
     with writing(topic) as draft:
         rules.allow(topic.state, "cost")
-        return draft.add("cost", Cost(round=topic.state.current.number, signals=list(dict.fromkeys(signals)), message=plan))
+        return draft.add(
+            "cost", Cost(round=topic.state.current.number, signals=list(dict.fromkeys(signals)), message=plan)
+        )
 
 
 def require_same_probes(topic: Topic) -> None:
@@ -45,15 +47,20 @@ def require_same_probes(topic: Topic) -> None:
     now = bound_probes(topic, evidence.confirming(topic.state, topic.state.current))
     for path, was in then.items():
         if now.get(path) != was and (path.startswith(content.OUTSIDE) or is_under(path, topic.archive)):
-            raise Refused("probe-changed", f"the probe {path} has changed since it confirmed the defect",
-                          "put it back as it was, or start the diagnosis again: git hypo retract -m WHY")
+            raise Refused(
+                "probe-changed",
+                f"the probe {path} has changed since it confirmed the defect",
+                "put it back as it was, or start the diagnosis again: git hypo retract -m WHY",
+            )
 
 
 def try_fix(topic: Topic, tests: Sequence[Check], jobs: int | None) -> list[Event]:
     """Run the confirming probes, the reproduction and the tests, each as often as a fix needs, or until it is red."""
     state = topic.state
-    todo: list[tuple[Role, Check, int]] = [("rerun", run.data["check"], repeats.cured_runs(state, run))
-                                           for run in evidence.confirming(state, state.current)]
+    todo: list[tuple[Role, Check, int]] = [
+        ("rerun", run.data["check"], repeats.cured_runs(state, run))
+        for run in evidence.confirming(state, state.current)
+    ]
     if reproduction := evidence.reproduction(state):
         todo.append(("repro", reproduction, repeats.repro_runs(state)))
     todo += [("test", test, 1) for test in tests]
@@ -69,8 +76,10 @@ def _fails_before(topic: Topic, checks: Sequence[Check], test_paths: Sequence[st
     if not checks:
         return []
     with tree_before_fix(topic, checks, test_paths) as tree:
-        runs = [measure(topic, "test-before", check, Plan(repeats.probe_runs(topic.state, check)), jobs, tree)
-                for check in checks]
+        runs = [
+            measure(topic, "test-before", check, Plan(repeats.probe_runs(topic.state, check)), jobs, tree)
+            for check in checks
+        ]
     for run in runs:
         if run.data["outcome"] == "broken":
             raise broken(topic, run)
@@ -82,14 +91,20 @@ def _observation(topic: Topic) -> list[Event]:
     state, digest = topic.state, content.source(topic).digest({})
     seen = [run for run in state.current.runs("triage") if "check" not in run.data and run.data["content"] == digest]
     if not (seen or evidence.confirming(state, state.current) or evidence.reproduction(state)):
-        raise Refused("needs-evidence", "the defect was observed, so no command can show it fixed",
-                      "look again, on the code as it is now: git hypo probe --observed green --proof FILE")
+        raise Refused(
+            "needs-evidence",
+            "the defect was observed, so no command can show it fixed",
+            "look again, on the code as it is now: git hypo probe --observed green --proof FILE",
+        )
     return seen[-1:]
 
 
 def _pass_cost_gate(topic: Topic, objects: Objects, edits: Edits, message: str) -> None:
-    found = {signal: paths for signal, paths in cost_signals(objects, edits.changes).items()
-             if signal not in topic.state.current.accepted}
+    found = {
+        signal: paths
+        for signal, paths in cost_signals(objects, edits.changes).items()
+        if signal not in topic.state.current.accepted
+    }
     if found:
         what = "; ".join(f"{signal}: {', '.join(paths[:5])}" for signal, paths in found.items())
         raise_cost(topic, list(found), f"{message} ({what})")
@@ -98,16 +113,28 @@ def _pass_cost_gate(topic: Topic, objects: Objects, edits: Edits, message: str) 
 
 def _require_edits(topic: Topic, edits: Edits, named: Sequence[str]) -> None:
     if idle := [name for name in named if not any(is_under(change.path, [name]) for change in edits.changes)]:
-        raise UsageError("no-change", f"nothing has changed at {idle[0] or '.'} since the diagnosis was approved",
-                         "name a changed path, or leave --path out")
+        raise UsageError(
+            "no-change",
+            f"nothing has changed at {idle[0] or '.'} since the diagnosis was approved",
+            "name a changed path, or leave --path out",
+        )
     if all(change.old == change.new for change in edits.changes):
         others = f"; left by runs, or ignored before: {', '.join(edits.left_out[:5])}" * bool(edits.left_out)
-        raise Refused("no-change", f"nothing has changed since the diagnosis was approved{others}",
-                      f"edit the code in {topic.root}, then: git hypo fix -m WHAT" + " (--path adds a file)" * bool(others))
+        raise Refused(
+            "no-change",
+            f"nothing has changed since the diagnosis was approved{others}",
+            f"edit the code in {topic.root}, then: git hypo fix -m WHAT" + " (--path adds a file)" * bool(others),
+        )
 
 
-def submit_fix(topic: Topic, message: str, test: Check | None = None, named: Sequence[str] = (),
-               test_paths: Sequence[str] = (), jobs: int | None = None) -> Event:
+def submit_fix(
+    topic: Topic,
+    message: str,
+    test: Check | None = None,
+    named: Sequence[str] = (),
+    test_paths: Sequence[str] = (),
+    jobs: int | None = None,
+) -> Event:
     """Record the attempt, with runs that may be green or not. `require_green` tells which."""
     allow(topic, "attempt")
     require_same_probes(topic)
@@ -124,23 +151,39 @@ def submit_fix(topic: Topic, message: str, test: Check | None = None, named: Seq
         if is_green := not evidence.shortfall(topic.state, runs, partial=True):
             # A probe whose test file the fix edits has to show again that it can fail.
             edited = {change.path for change in edits.changes if content.is_test(change.path)}
-            probes = [run.data["check"] for run in evidence.confirming(topic.state, topic.state.current)
-                      if not edited.isdisjoint(run.data.get("inputs", ()))]
+            probes = [
+                run.data["check"]
+                for run in evidence.confirming(topic.state, topic.state.current)
+                if not edited.isdisjoint(run.data.get("inputs", ()))
+            ]
             runs += _fails_before(topic, [*probes, *([test] if test else [])], test_paths, jobs)
         with writing(topic) as draft:
             final = edits_since(topic, origin, objects, named, also)
             if unsteady := sorted(change.path for change in {*final.changes} - {*edits.changes}):
-                raise Refused("attempt-changed", f"{', '.join(unsteady[:5])} changed while the fix was being tried",
-                              "remove it if it is a run's output, then: git hypo fix -m WHAT")
+                raise Refused(
+                    "attempt-changed",
+                    f"{', '.join(unsteady[:5])} changed while the fix was being tried",
+                    "remove it if it is a run's output, then: git hypo fix -m WHAT",
+                )
             _require_edits(topic, final, ())
             if is_green:
                 require_separable(objects, final.changes, {*named, *also})
             Leftovers(topic).forget([change.path for change in final.changes])
             current = topic.state.rounds[number]
             patch = store_patch(draft, objects, final.changes, current.name, f"attempt{len(current.attempts) + 1}")
-            return draft.add("attempt", Attempt(
-                round=number, message=message, files=describe(objects, final.changes), patch=patch,
-                runs=[run.id for run in runs], named=list(named), also=also, left_out=final.left_out))
+            return draft.add(
+                "attempt",
+                Attempt(
+                    round=number,
+                    message=message,
+                    files=describe(objects, final.changes),
+                    patch=patch,
+                    runs=[run.id for run in runs],
+                    named=list(named),
+                    also=also,
+                    left_out=final.left_out,
+                ),
+            )
 
 
 def require_green(topic: Topic, attempt: Event, partial: bool = False) -> None:
@@ -159,8 +202,11 @@ def retract(topic: Topic, why: str) -> Event:
         if state.phase in IN_REPAIR:
             origin, last = origin_of_fix(topic), current.attempts[-1].data if current.attempts else {}
             with private_objects(topic) as objects:
-                changes = (changes_of(last["files"]) if state.phase == "repair-review"
-                           else edits_since(topic, origin, objects, last.get("named", ())).changes)
+                changes = (
+                    changes_of(last["files"])
+                    if state.phase == "repair-review"
+                    else edits_since(topic, origin, objects, last.get("named", ())).changes
+                )
                 if changes == changes_of(last.get("files", ())) and changes:
                     data["attempt"], data["patch"] = len(current.attempts), last["patch"]
                 elif any(change.old != change.new for change in changes):

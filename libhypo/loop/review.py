@@ -24,8 +24,14 @@ from libhypo.topic.writing import writing
 from libhypo.views.labels import labels_of
 
 
-def review(topic: Topic, decision: Decision, learning: str, partial: bool = False, jobs: int | None = None,
-           then: Callable[[Draft], None] | None = None) -> Event:
+def review(
+    topic: Topic,
+    decision: Decision,
+    learning: str,
+    partial: bool = False,
+    jobs: int | None = None,
+    then: Callable[[Draft], None] | None = None,
+) -> Event:
     """`then` adds to the same atomic step."""
     allow(topic, "review")
     state, current = topic.state, topic.state.current
@@ -63,8 +69,11 @@ def _does_not_hold(topic: Topic, why: str) -> Negative:
 def _require_same_diagnosis(topic: Topic, verdict: Event) -> None:
     runs = topic.state.cited(verdict.data)
     if runs and (moved := content.moved(verdict.data["probes"], bound_probes(topic, runs))):
-        raise Refused("probe-changed", f"{', '.join(moved[:5])} changed after the verdict was submitted",
-                      "put it back, or send the verdict back: git hypo review rework -m WHY")
+        raise Refused(
+            "probe-changed",
+            f"{', '.join(moved[:5])} changed after the verdict was submitted",
+            "put it back, or send the verdict back: git hypo review rework -m WHY",
+        )
 
 
 def _check_diagnosis(topic: Topic, verdict: Event, jobs: int | None) -> list[Event]:
@@ -85,8 +94,10 @@ def _check_diagnosis(topic: Topic, verdict: Event, jobs: int | None) -> list[Eve
         if run.data["outcome"] == "broken":
             raise broken(topic, run)
         if run.data["outcome"] != claimed.data["outcome"]:
-            raise _does_not_hold(topic, f"run {short(claimed.id)} was {claimed.data['outcome']}, "
-                                        f"and its probe is {run.data['outcome']} now")
+            raise _does_not_hold(
+                topic,
+                f"run {short(claimed.id)} was {claimed.data['outcome']}, and its probe is {run.data['outcome']} now",
+            )
     if is_true and (suite := suite_check(topic)):
         run_suite(topic, "suite-before", suite)
     return runs
@@ -105,7 +116,9 @@ def _record_diagnosis(draft: Draft, verdict: Event, data: Review) -> Event:
         data["base"] = save_origin(topic, verdict.id)
     event = draft.add("review", data)
     reviewed = [path for path in verdict.data["probes"] if is_under(path, topic.archive) and verdict.data["runs"]]
-    draft.commit("diag", _summary(topic, finding), [topic.state.current.claim, verdict.data["message"]], reviewed=reviewed)
+    draft.commit(
+        "diag", _summary(topic, finding), [topic.state.current.claim, verdict.data["message"]], reviewed=reviewed
+    )
     return event
 
 
@@ -119,8 +132,11 @@ def _require_same_attempt(topic: Topic, attempt: Event) -> None:
         found = edits_since(topic, origin_of_fix(topic), objects, named, data["also"]).changes
     present = {change.path: change.new for change in found}
     if moved := sorted({path for path, _ in submitted.items() ^ present.items()}):
-        raise Refused("attempt-changed", f"{', '.join(moved[:5])} changed after the fix was submitted",
-                      "put it back, or send the fix back to be submitted again: git hypo review rework -m WHY")
+        raise Refused(
+            "attempt-changed",
+            f"{', '.join(moved[:5])} changed after the fix was submitted",
+            "put it back, or send the fix back to be submitted again: git hypo review rework -m WHY",
+        )
 
 
 def _check_fix(topic: Topic, attempt: Event, partial: bool, jobs: int | None) -> list[Event]:
@@ -150,6 +166,11 @@ def _record_fix(draft: Draft, attempt: Event, data: Review) -> Event:
         return event
     event = draft.add("review", data)
     if data["decision"] == "approve":
-        draft.commit("fix", _summary(topic, "partly fixed" if data.get("partial") else "fixed"), body, changes,
-                     [change.path for change in changes])
+        draft.commit(
+            "fix",
+            _summary(topic, "partly fixed" if data.get("partial") else "fixed"),
+            body,
+            changes,
+            [change.path for change in changes],
+        )
     return event

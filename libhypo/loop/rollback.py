@@ -52,12 +52,20 @@ def plan_rollback(draft: Draft, origin: Origin, changes: Sequence[Change], patch
         path, entry = change.path, old[change.path]
         if entry is None and any(path == thing or path.startswith(thing + "/") for thing in origin.ignored):
             tokens[path] = "spared"  # it was there all along, ignored
-        undo[path] = Undo(archived=tokens[path] if entry != now.get(path) else "in place", entry=entry,
-                          copy=origin.copy(topic, path) if entry == origin.entries.get(path) else None,
-                          staged=[change.new, now.get(path), head.get(path), *_earlier(topic, path)],
-                          index=was[path] if head.get(path) not in (was[path], entry) else
-                          origin.staged.get(path, was[path]) if head.get(path) == was[path] else entry)
-    reverts = [Change(path, head.get(path), was[path]) for path in paths if head.get(path) not in (was[path], old[path])]
+        undo[path] = Undo(
+            archived=tokens[path] if entry != now.get(path) else "in place",
+            entry=entry,
+            copy=origin.copy(topic, path) if entry == origin.entries.get(path) else None,
+            staged=[change.new, now.get(path), head.get(path), *_earlier(topic, path)],
+            index=was[path]
+            if head.get(path) not in (was[path], entry)
+            else origin.staged.get(path, was[path])
+            if head.get(path) == was[path]
+            else entry,
+        )
+    reverts = [
+        Change(path, head.get(path), was[path]) for path in paths if head.get(path) not in (was[path], old[path])
+    ]
     return Plan(Rollback(paths=paths, archives=archives), undo, reverts)
 
 
@@ -71,17 +79,33 @@ def _require_room(topic: Topic, old: dict[str, str | None]) -> None:
     """A file cannot come back where something that is not the attempt's has taken its place."""
     for path in (path for path, entry in old.items() if entry):
         file, parts = topic.checkout.path(path), path.split("/")
-        inside = [os.path.join(folder, name)[len(topic.root) + 1:] for folder, _, names in os.walk(file)
-                  for name in names] if not os.path.islink(file) else []
-        above = [name for name in ("/".join(parts[:depth]) for depth in range(1, len(parts)))
-                 if token(topic.root, name) != ABSENT]
+        inside = (
+            [os.path.join(folder, name)[len(topic.root) + 1 :] for folder, _, names in os.walk(file) for name in names]
+            if not os.path.islink(file)
+            else []
+        )
+        above = [
+            name
+            for name in ("/".join(parts[:depth]) for depth in range(1, len(parts)))
+            if token(topic.root, name) != ABSENT
+        ]
         if blocking := [name for name in (*inside, *above) if name not in old]:
-            raise Refused("in-the-way", f"{path} cannot be restored, since {blocking[0]} is in its way",
-                          "move that away, and run the command again")
+            raise Refused(
+                "in-the-way",
+                f"{path} cannot be restored, since {blocking[0]} is in its way",
+                "move that away, and run the command again",
+            )
 
 
-def _archive(draft: Draft, objects: Objects, present: list[Change], submitted: list[Change], patch: Stored, node: str,
-             tokens: dict[str, str]) -> list[Stored]:
+def _archive(
+    draft: Draft,
+    objects: Objects,
+    present: list[Change],
+    submitted: list[Change],
+    patch: Stored,
+    node: str,
+    tokens: dict[str, str],
+) -> list[Stored]:
     topic, archives = draft.topic, []
     if present == submitted:
         try:

@@ -29,7 +29,10 @@ def lacking(topic: Topic, tree: str, output: str, or_dependencies: bool) -> list
     complaints = "\n".join(re.findall(_NOT_FOUND, output))
     if origin == tree or not (complaints or or_dependencies):
         return []
-    absent = [path for path in ignored_things(open_checkout(origin))
-              if not os.path.lexists(f"{tree}/{path}") and not path.startswith(".worktrees")]
+    absent = [
+        path
+        for path in ignored_things(open_checkout(origin))
+        if not os.path.lexists(f"{tree}/{path}") and not path.startswith(".worktrees")
+    ]
     named = [path for path in absent if re.search(rf"(?<![\w.-]){re.escape(path)}(?![\w.-])", complaints)]
     return named or [path for path in absent if or_dependencies and os.path.basename(path) in DEPENDENCIES]

@@ -22,8 +22,13 @@ def _rerank(draft: Draft) -> None:
         board.draft_rank(draft, first, f"{hypothesis.id} {say(hypothesis.status)}{say.colon}{hypothesis.claim}")
 
 
-def solo_round(topic: Topic, hypothesis: str | None = None, why: str = "",
-               probe: Check | Callable[[Check | None], Check | None] | None = None, jobs: int | None = None) -> None:
+def solo_round(
+    topic: Topic,
+    hypothesis: str | None = None,
+    why: str = "",
+    probe: Check | Callable[[Check | None], Check | None] | None = None,
+    jobs: int | None = None,
+) -> None:
     """Open a round or continue the open one, then probe, conclude, review and commit. With no probe, only open it.
 
     `probe` may be a function, which makes the probe out of the stored one.
@@ -37,7 +42,8 @@ def solo_round(topic: Topic, hypothesis: str | None = None, why: str = "",
             _rerank(draft)
     state = topic.state
     is_open = state.phase in ("checkpoint", "diagnosis", "diagnosis-review") and (
-        hypothesis is None or state.hypothesis(hypothesis) is state.current.hypothesis)
+        hypothesis is None or state.hypothesis(hypothesis) is state.current.hypothesis
+    )
     if not is_open:
         board.open_round(topic, hypothesis, why, check)
     if topic.state.phase == "checkpoint" and not is_open:
@@ -58,8 +64,11 @@ def _probe_and_conclude(topic: Topic, check: Check, why: str, jobs: int | None) 
         raise broken(topic, run)
     say, current = labels_of(topic.state), topic.state.current
     finding: Finding = "true" if run.data["outcome"] == "red" else "false"
-    said = say("The probe is red, so the criterion is met." if finding == "true"
-               else "The probe is green, so the criterion is not met.")
+    said = say(
+        "The probe is red, so the criterion is met."
+        if finding == "true"
+        else "The probe is green, so the criterion is not met."
+    )
     diagnosis.conclude(topic, finding, f"{said} {why or current.opening.data['why']}".strip())
 
 
@@ -71,13 +80,23 @@ def _self_review(topic: Topic, jobs: int | None) -> None:
         if error.code not in ("does-not-hold", "broken-run"):
             raise
         review(topic, "rework", error.message)
-        hint = error.hint if error.code == "broken-run" else (
-            "a probe that comes and goes needs repeats: git hypo round --repeat 50 -- COMMAND")
+        hint = (
+            error.hint
+            if error.code == "broken-run"
+            else ("a probe that comes and goes needs repeats: git hypo round --repeat 50 -- COMMAND")
+        )
         raise Negative(error.code, error.message, hint) from None
 
 
-def solo_fix(topic: Topic, message: str, test: Check | None = None, named: Sequence[str] = (),
-             test_paths: Sequence[str] = (), partial: bool = False, jobs: int | None = None) -> Event:
+def solo_fix(
+    topic: Topic,
+    message: str,
+    test: Check | None = None,
+    named: Sequence[str] = (),
+    test_paths: Sequence[str] = (),
+    partial: bool = False,
+    jobs: int | None = None,
+) -> Event:
     """Submit a fix and review it. Success reranks; a failure is a strike, unless it proves nothing."""
     if not topic.state.solo:
         raise UsageError("not-solo", "only a solo topic reviews its own fixes", "git hypo fix -m WHAT")
@@ -90,8 +109,11 @@ def solo_fix(topic: Topic, message: str, test: Check | None = None, named: Seque
             raise
         runs = topic.state.cited(attempt.data)
         is_test_at_fault = evidence.shortfall(topic.state, runs, partial) and not evidence.shortfall(
-            topic.state, [run for run in runs if run.data["role"] != "test-before"], partial)
-        could_be_partial = evidence.against_attempt(topic.state, False) and not evidence.against_attempt(topic.state, True)
+            topic.state, [run for run in runs if run.data["role"] != "test-before"], partial
+        )
+        could_be_partial = evidence.against_attempt(topic.state, False) and not evidence.against_attempt(
+            topic.state, True
+        )
         decision: Decision = "rework" if error.code == "broken-run" or is_test_at_fault else "fail"
         review(topic, decision, error.message.removeprefix("not approved: "), then=_rerank)
         hint = error.hint if error.code == "broken-run" else rules.way_forward(topic.state)

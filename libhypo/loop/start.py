@@ -35,20 +35,32 @@ def _repository(folder: str) -> Checkout:
     except Failed as error:
         if error.code != "no-repository":
             raise
-        raise Refused(error.code, f"{error.message}, and a topic lives in one",
-                      "make one: git init, then commit the code") from None
+        raise Refused(
+            error.code, f"{error.message}, and a topic lives in one", "make one: git init, then commit the code"
+        ) from None
 
 
-def start(name: str, framing: Framing, folder: str = ".", solo: bool = False, autonomous: bool = False,
-          in_place: bool = False, actor: str | None = None, listener: Listener | None = None,
-          opened: Callable[[Topic], object] = id) -> Topic:
+def start(
+    name: str,
+    framing: Framing,
+    folder: str = ".",
+    solo: bool = False,
+    autonomous: bool = False,
+    in_place: bool = False,
+    actor: str | None = None,
+    listener: Listener | None = None,
+    opened: Callable[[Topic], object] = id,
+) -> Topic:
     """Isolate, record the baseline and commit. `framing` is laid over the defaults in .hypo.toml.
 
     `opened` is given the topic early, since a reproduction that does not fail raises with the topic open.
     """
     if not re.fullmatch(r"[^\W_][\w.-]*", name) or re.search(r"\.\.|\.$|\.lock$", name) or len(name.encode()) > 100:
-        raise UsageError("bad-name", f"{name!r} cannot name a branch and a folder",
-                         "use up to 100 letters, digits, dots and hyphens, as in: git hypo start slow-login …")
+        raise UsageError(
+            "bad-name",
+            f"{name!r} cannot name a branch and a folder",
+            "use up to 100 letters, digits, dots and hyphens, as in: git hypo start slow-login …",
+        )
     here, listener = _repository(folder), listener or Listener()
     config = Config(here.root)
     whole = config.framing | framing
@@ -71,17 +83,29 @@ def start(name: str, framing: Framing, folder: str = ".", solo: bool = False, au
     edits = [] if there.root == here.root else isolation.copy_uncommitted(here, there, listener)
     worktrees = list_worktrees(here)
     worktree = next(tree for tree in worktrees if tree.root == there.root)
-    topic = Topic(Place(worktree, f"{config.root}/{time.strftime('%Y-%m-%d')}-{name}", name, -1), here, worktrees,
-                  actor, listener)
+    topic = Topic(
+        Place(worktree, f"{config.root}/{time.strftime('%Y-%m-%d')}-{name}", name, -1), here, worktrees, actor, listener
+    )
     opened(topic)
     if cwd := folder_in(topic, folder):
         whole["cwd"] = cwd
     more = [f"… {len(dirty) - _DIRTY_SHOWN} more"] * (len(dirty) > _DIRTY_SHOWN)
     recent = here.exact.text("rev-list", "-5", "--no-commit-header", "--format=%h %s", head, "--").split("\n")
-    _begin(topic, edits, Start(
-        topic=name, branch=worktree.branch, in_place=in_place, solo=solo, autonomous=autonomous or solo,
-        framing=recorded_framing(topic, whole), head=head, recent=[line[:100] for line in recent],
-        dirty=dirty[:_DIRTY_SHOWN] + more))
+    _begin(
+        topic,
+        edits,
+        Start(
+            topic=name,
+            branch=worktree.branch,
+            in_place=in_place,
+            solo=solo,
+            autonomous=autonomous or solo,
+            framing=recorded_framing(topic, whole),
+            head=head,
+            recent=[line[:100] for line in recent],
+            dirty=dirty[:_DIRTY_SHOWN] + more,
+        ),
+    )
     return topic
 
 
@@ -119,8 +143,12 @@ def _existing(here: Checkout, config: Config, name: str, in_place: bool) -> Plac
     place = pick(worktrees, here.root, name) if homes(worktrees, here.root, name) else None
     if place:
         state = Topic(place, here, worktrees).state
-        if in_place or not place.worktree.is_main or state.start.data["in_place"] or (
-                place.worktree.branch == state.branch):
+        if (
+            in_place
+            or not place.worktree.is_main
+            or state.start.data["in_place"]
+            or (place.worktree.branch == state.branch)
+        ):
             return place
     kept = isolation.find_on_branches(here, config.root, name)
     if kept and (not place or (kept.is_own and kept.size > place.size)):
@@ -151,7 +179,8 @@ def _resume(topic: Topic, worktree: Worktree, framing: Framing, solo: bool, auto
     link_all(topic)
     try:
         if not reframe(topic, cast(Framing, {k: v for k, v in framing.items() if k != "lang"}), "resumed") and (
-                topic.state.baseline is None):
+            topic.state.baseline is None
+        ):
             require_red(topic, measure_baseline(topic))
     finally:
         with writing(topic) as draft:

@@ -23,8 +23,9 @@ def _results(topic: Topic, run: Run) -> junit.Results | None:
     return junit.load(stored.decode(errors="replace")) if stored else None
 
 
-def run_suite(topic: Topic, role: Role, check: Check, tree: str | None = None,
-              against: tuple[str, Event] | None = None) -> Event:
+def run_suite(
+    topic: Topic, role: Role, check: Check, tree: str | None = None, against: tuple[str, Event] | None = None
+) -> Event:
     """`against` is the id of what is being judged, and the run of the suite before it."""
     with tempfile.TemporaryDirectory(prefix="git-hypo-") as folder:
         report = os.path.join(folder, "junit.xml")
@@ -36,8 +37,9 @@ def run_suite(topic: Topic, role: Role, check: Check, tree: str | None = None,
                 run["tests"] = store_output(draft, run, text.encode(errors="backslashreplace"), "-tests")
             if against:
                 run["of"], before = against[0], against[1].data
-                run["suite"] = junit.compare(before["outcome"], run["outcome"], _results(topic, before),
-                                             _results(topic, run))
+                run["suite"] = junit.compare(
+                    before["outcome"], run["outcome"], _results(topic, before), _results(topic, run)
+                )
 
         return measure(topic, role, check, Plan(), tree=tree, variables=variables, amend=amend)
 

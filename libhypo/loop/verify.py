@@ -56,8 +56,13 @@ def _broken_rules(history: History) -> Iterator[Problem]:
                 if event.id not in seen:
                     check_event(state, event.kind, event.data, event.actor)
             except HypoError as error:
-                yield Problem("rule", history.name, list(history.events).index(event.id) + 1,
-                              f"event {event.id} breaks the rule {error.code}: {error.message}", _RESTORE)
+                yield Problem(
+                    "rule",
+                    history.name,
+                    list(history.events).index(event.id) + 1,
+                    f"event {event.id} breaks the rule {error.code}: {error.message}",
+                    _RESTORE,
+                )
             seen.add(event.id)
             apply(state, event)
 
@@ -68,15 +73,19 @@ def _changed_files(place: Place, history: History, unchecked: list[str]) -> Iter
         if content is not None and content.startswith(b"version https://git-lfs.github.com/spec/"):
             unchecked.append(f"{place.folder}/{name} is a Git LFS pointer; fetch it with git lfs pull")
         elif (content is None or files.checksum(content) != wanted) and (
-                files.checksum(_read(place, twin_name(name, wanted)) or b"\0") != wanted):
+            files.checksum(_read(place, twin_name(name, wanted)) or b"\0") != wanted
+        ):
             why = "it is recorded, but missing" if content is None else "its checksum is not the recorded one"
             yield Problem("checksum", f"{place.folder}/{name}", 0, why, _RESTORE)
 
 
 def _stale_views(place: Place, state: State) -> Iterator[Problem]:
     layout, again = Layout(place.name), f"git hypo render -t {place.dated}"
-    copies = [(name, (_read(place, source) or b"").decode(errors="replace"))
-              for told in state.rounds.values() for name, source in failed_fixes(layout, told)]
+    copies = [
+        (name, (_read(place, source) or b"").decode(errors="replace"))
+        for told in state.rounds.values()
+        for name, source in failed_fixes(layout, told)
+    ]
     for name, wanted in (*pages(state, state.rounds), *copies):
         found = _read(place, name)
         text = (found or b"").decode(errors="replace")
@@ -93,12 +102,17 @@ def _misplaced(place: Place, state: State) -> Iterator[Problem]:
             yield Problem("layout", f"{place.folder}/{part}", 0, "it is a symlink, where a folder belongs", _RESTORE)
             continue
         for folder, _, names in os.walk(f"{top}/{part}"):
-            for name in (f"{folder[len(top) + 1:]}/{name}" for name in names if name[0] != "." and ASIDE not in name):
+            for name in (f"{folder[len(top) + 1 :]}/{name}" for name in names if name[0] != "." and ASIDE not in name):
                 if part == layout.verdicts and name not in verdicts:
                     yield Problem("layout", f"{place.folder}/{name}", 0, "no round has this verdict", "remove it")
                 elif part == layout.proofs and not re.match(r"[^/]+/R[0-9]{2,}-H[0-9]{2,}/[^/]+/.", name):
-                    yield Problem("layout", f"{place.folder}/{name}", 0, "a proof lies under R01-H02/<purpose>/",
-                                  "move it away, then: git hypo proof FILE --purpose P")
+                    yield Problem(
+                        "layout",
+                        f"{place.folder}/{name}",
+                        0,
+                        "a proof lies under R01-H02/<purpose>/",
+                        "move it away, then: git hypo proof FILE --purpose P",
+                    )
 
 
 def _check(place: Place, problems: list[Problem], unchecked: list[str]) -> History | None:
@@ -122,9 +136,15 @@ def _check(place: Place, problems: list[Problem], unchecked: list[str]) -> Histo
         said = error.message if isinstance(error, Failed) else f"it cannot be read through ({error})"
         line, _, reason = said.removeprefix(place.ledger + ":").partition(" ")
         is_newer, has_line = isinstance(error, TooNew), line[:-1].isdigit()
-        problems.append(Problem("newer" if is_newer else "damaged", place.ledger, int(line[:-1]) if has_line else 0,
-                                ("" if is_newer else "damaged: ") + (reason if has_line or not line else said),
-                                error.hint if isinstance(error, Failed) else _RESTORE))
+        problems.append(
+            Problem(
+                "newer" if is_newer else "damaged",
+                place.ledger,
+                int(line[:-1]) if has_line else 0,
+                ("" if is_newer else "damaged: ") + (reason if has_line or not line else said),
+                error.hint if isinstance(error, Failed) else _RESTORE,
+            )
+        )
         unchecked.append(f"the rest of {place.dated}")
     return history
 
@@ -132,8 +152,13 @@ def _check(place: Place, problems: list[Problem], unchecked: list[str]) -> Histo
 def _lost(checkout: Checkout, fork: str, histories: dict[str, History | None]) -> Iterator[Problem]:
     roots = [root + "/" for root in {archive_root(checkout.root), DEFAULT_ROOT}]
     entries = listed(checkout.exact("--literal-pathspecs", "ls-tree", "-r", "-z", fork, "--", *roots), 0, 2)
-    ledgers = {path: entry for path, entry in entries.items() if path.endswith("-ledger.jsonl")
-               and (match := FOLDER.fullmatch(path.split("/")[-2])) and path.endswith("/" + Layout(match[2]).ledger)}
+    ledgers = {
+        path: entry
+        for path, entry in entries.items()
+        if path.endswith("-ledger.jsonl")
+        and (match := FOLDER.fullmatch(path.split("/")[-2]))
+        and path.endswith("/" + Layout(match[2]).ledger)
+    }
     blobs = Objects(checkout.exact, "").blobs(ledgers.values())
     for path, entry in ledgers.items():
         dated, hint = path.split("/")[-2], f"bring it back: git checkout {fork[:12]} -- {os.path.dirname(path)}"
@@ -141,7 +166,9 @@ def _lost(checkout: Checkout, fork: str, histories: dict[str, History | None]) -
         if dated not in histories:
             yield Problem("lost", path, 0, "this topic is at the merge base, and is gone now", hint)
         elif (history := histories[dated]) and (gone := ids - history.events.keys()):
-            yield Problem("lost", path, 0, f"{len(gone)} of the events at the merge base are gone, such as {min(gone)}", hint)
+            yield Problem(
+                "lost", path, 0, f"{len(gone)} of the events at the merge base are gone, such as {min(gone)}", hint
+            )
 
 
 def verify(folder: str = ".", base: str | None = None, name: str | None = None) -> Verification:
@@ -167,5 +194,9 @@ def verify(folder: str = ".", base: str | None = None, name: str | None = None) 
         problems += _lost(checkout, fork, {place.dated: histories.get(place.dated) for place in own})
     else:
         unchecked.append("whether events or topics were removed from the end; --base REF checks that")
-    return Verification([dated for dated, history in histories.items() if history],
-                        sum(len(history.events) for history in histories.values() if history), problems, unchecked)
+    return Verification(
+        [dated for dated, history in histories.items() if history],
+        sum(len(history.events) for history in histories.values() if history),
+        problems,
+        unchecked,
+    )

@@ -9,8 +9,18 @@ FORMAT_VERSION = 1
 
 Level = Literal["high", "medium", "low"]
 Status = Literal["pending", "confirmed", "fixed", "deferred", "fix-failed", "ruled-out", "inconclusive", "moot"]
-Phase = Literal["ready", "checkpoint", "diagnosis", "diagnosis-review", "repair", "cost-gate", "repair-review",
-                "rerank", "escalation", "closed"]
+Phase = Literal[
+    "ready",
+    "checkpoint",
+    "diagnosis",
+    "diagnosis-review",
+    "repair",
+    "cost-gate",
+    "repair-review",
+    "rerank",
+    "escalation",
+    "closed",
+]
 Outcome = Literal["red", "green", "broken"]
 Finding = Literal["true", "false", "inconclusive"]
 Choice = Literal["go", "fix", "defer", "continue", "autonomous", "supervised"]
@@ -18,8 +28,20 @@ Decision = Literal["approve", "rework", "fail"]
 Signal = Literal["refactor", "interface", "migration", "risk", "dependency", "effort"]
 Ending = Literal["solved", "mitigated", "abandoned"]
 Impasse = Literal["nothing-pending", "fixes-failed", "regressions"]
-Role = Literal["baseline", "triage", "probe", "rerun", "repro", "test-before", "test", "suite-before", "suite",
-               "unit-before", "unit", "done"]
+Role = Literal[
+    "baseline",
+    "triage",
+    "probe",
+    "rerun",
+    "repro",
+    "test-before",
+    "test",
+    "suite-before",
+    "suite",
+    "unit-before",
+    "unit",
+    "done",
+]
 Language = Literal["en", "zh"]
 Command = str | list[str]
 
@@ -302,8 +324,24 @@ class Reconcile(TypedDict):
 
 
 KINDS: dict[str, type] = {
-    "start": Start, "resume": Resume, "frame": Frame, "add": Add, "revise": Revise, "round": Open,
-    "decide": Decide, "run": Run, "proof": Proof, "withdraw": Withdraw, "verdict": Verdict, "review": Review,
-    "cost": Cost, "attempt": Attempt, "retract": Retract, "stale": Stale, "rank": Rank, "close": Close,
-    "carry": Carry, "reconcile": Reconcile,
+    "start": Start,
+    "resume": Resume,
+    "frame": Frame,
+    "add": Add,
+    "revise": Revise,
+    "round": Open,
+    "decide": Decide,
+    "run": Run,
+    "proof": Proof,
+    "withdraw": Withdraw,
+    "verdict": Verdict,
+    "review": Review,
+    "cost": Cost,
+    "attempt": Attempt,
+    "retract": Retract,
+    "stale": Stale,
+    "rank": Rank,
+    "close": Close,
+    "carry": Carry,
+    "reconcile": Reconcile,
 }

@@ -79,8 +79,9 @@ def against_attempt(state: State, partial: bool) -> str | None:
             break
         run = event.data if event.kind == "run" else {}
         if run.get("suite", {}).get("result") == "regression" and run["reason"] not in ("timeout", "killed"):
-            return "the suite has regressed" + "".join(f": {', '.join(names[:10])}"
-                                                       for names in [run["suite"]["regressed"]] if names)
+            return "the suite has regressed" + "".join(
+                f": {', '.join(names[:10])}" for names in [run["suite"]["regressed"]] if names
+            )
         if run.get("outcome") == "red" and run["role"] in ("rerun", "test", *["repro"] * (not partial)):
             return f"run {short(event.id)} was red on this attempt"
     return None

@@ -273,9 +273,24 @@ def _reconcile(state: State, event: Event) -> None:
 
 
 _APPLY: dict[str, Callable[[State, Event], None]] = {
-    "resume": _resume, "frame": _frame, "add": _add, "revise": _revise, "round": _round, "decide": _decide,
-    "run": _run, "proof": _proof, "withdraw": _withdraw, "verdict": _verdict, "review": _review, "cost": _cost,
-    "attempt": _attempt, "retract": _retract, "stale": _stale, "rank": _rank, "close": _close, "carry": _carry,
+    "resume": _resume,
+    "frame": _frame,
+    "add": _add,
+    "revise": _revise,
+    "round": _round,
+    "decide": _decide,
+    "run": _run,
+    "proof": _proof,
+    "withdraw": _withdraw,
+    "verdict": _verdict,
+    "review": _review,
+    "cost": _cost,
+    "attempt": _attempt,
+    "retract": _retract,
+    "stale": _stale,
+    "rank": _rank,
+    "close": _close,
+    "carry": _carry,
     "reconcile": _reconcile,
 }
 _TOLD = frozenset({"run", "proof", "withdraw", "verdict", "review", "cost", "attempt", "retract", "stale"})

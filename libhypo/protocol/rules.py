@@ -5,7 +5,20 @@ from typing import Any
 
 from libhypo.errors import Refused
 from libhypo.protocol import evidence, repeats
-from libhypo.protocol.events import Add, Attempt, Close, Decide, Event, Impasse, Open, Rank, Review, Revise, Run, Verdict
+from libhypo.protocol.events import (
+    Add,
+    Attempt,
+    Close,
+    Decide,
+    Event,
+    Impasse,
+    Open,
+    Rank,
+    Review,
+    Revise,
+    Run,
+    Verdict,
+)
 from libhypo.protocol.guide import ADD, next_step
 from libhypo.protocol.state import IN_ROUND, State
 
@@ -27,8 +40,11 @@ _WHEN: dict[str, tuple[tuple[str, ...], str, str]] = {
     "defer": (("cost-gate",), "wrong-gate", "defer answers the cost gate"),
     "continue": (("escalation",), "wrong-gate", "continue leaves escalation"),
 }
-_GATES = {"checkpoint": "the round waits for the user's go", "cost-gate": "a costly fix waits for the user",
-          "escalation": "rounds have stopped until the user decides"}
+_GATES = {
+    "checkpoint": "the round waits for the user's go",
+    "cost-gate": "a costly fix waits for the user",
+    "escalation": "rounds have stopped until the user decides",
+}
 
 
 def way_forward(state: State) -> str:
@@ -76,8 +92,11 @@ def require_reviewer(state: State, actor: str) -> None:
     current = state.current
     work = current.attempts if state.phase == "repair-review" else current.events("verdict")[-1:]
     if not state.solo and any(event.actor.casefold() == actor.casefold() for event in work):
-        raise Refused("reviewer-is-author", f"the reviewer is not the author, and {actor} wrote this",
-                      "have someone else run: git hypo review approve --as NAME -m LEARNING")
+        raise Refused(
+            "reviewer-is-author",
+            f"the reviewer is not the author, and {actor} wrote this",
+            "have someone else run: git hypo review approve --as NAME -m LEARNING",
+        )
 
 
 def impasses(state: State, pending: int) -> list[Impasse]:
@@ -108,15 +127,22 @@ def _revise(state: State, data: Revise) -> None:
     status = data.get("status", hypothesis.status)
     reworded = not data["traits"].keys().isdisjoint(("claim", "criterion"))
     if state.open_round and state.current.hypothesis is hypothesis and (reworded or "status" in data):
-        raise Refused("criterion-frozen", f"{hypothesis.id} is under test, so its claim, criterion and status "
-                      "are frozen", "finish the round, or withdraw it: git hypo retract -m WHY")
+        raise Refused(
+            "criterion-frozen",
+            f"{hypothesis.id} is under test, so its claim, criterion and status are frozen",
+            "finish the round, or withdraw it: git hypo retract -m WHY",
+        )
     if "status" in data and status not in ("pending", "moot"):
         raise Refused("status-is-earned", f"only a round makes a hypothesis {status}", way_forward(state))
     if reworded and hypothesis.rounds and status not in ("pending", "inconclusive", "moot"):
-        raise Refused("finding-stands", f"{hypothesis.id} is {status} as it is worded now",
-                      f"test the new wording: git hypo set {hypothesis.id} --reopen …, or {ADD}")
-    _require_measure(hypothesis.traits | data["traits"], status,
-                     f"git hypo set {hypothesis.id} --reopen --criterion TEXT -m WHY")
+        raise Refused(
+            "finding-stands",
+            f"{hypothesis.id} is {status} as it is worded now",
+            f"test the new wording: git hypo set {hypothesis.id} --reopen …, or {ADD}",
+        )
+    _require_measure(
+        hypothesis.traits | data["traits"], status, f"git hypo set {hypothesis.id} --reopen --criterion TEXT -m WHY"
+    )
 
 
 def _round(state: State, data: Open) -> None:
@@ -124,8 +150,11 @@ def _round(state: State, data: Open) -> None:
     if data["round"] != state.last_round + 1:
         raise _moved_on(state)
     if hypothesis.status != "pending":
-        raise Refused("not-pending", f"only a pending hypothesis is tested, and {hypothesis.id} is {hypothesis.status}",
-                      f"git hypo set {hypothesis.id} --reopen -m WHY")
+        raise Refused(
+            "not-pending",
+            f"only a pending hypothesis is tested, and {hypothesis.id} is {hypothesis.status}",
+            f"git hypo set {hypothesis.id} --reopen -m WHY",
+        )
 
 
 def _run(state: State, data: Run) -> None:
@@ -137,15 +166,24 @@ def _verdict(state: State, data: Verdict) -> None:
     current, finding = state.current, data["finding"]
     reds = evidence.supporting(current, "true")
     if finding == "true" and not reds:
-        raise Refused("needs-red-run", "true needs a red run in this round, and there is none",
-                      "run a probe that fails while the defect is there: git hypo probe -- COMMAND")
+        raise Refused(
+            "needs-red-run",
+            "true needs a red run in this round, and there is none",
+            "run a probe that fails while the defect is there: git hypo probe -- COMMAND",
+        )
     if finding == "false" and reds:
-        raise Refused("red-run-stands", f"false needs no red run, and run {reds[0].id[:8]} is red",
-                      f"git hypo verdict true -m WHY, or git hypo probe --withdraw {reds[0].id[:8]} -m WHY")
+        raise Refused(
+            "red-run-stands",
+            f"false needs no red run, and run {reds[0].id[:8]} is red",
+            f"git hypo verdict true -m WHY, or git hypo probe --withdraw {reds[0].id[:8]} -m WHY",
+        )
     support = evidence.supporting(current, finding)
     if finding == "false" and not support:
-        raise Refused("needs-green-run", "false needs a green run in this round, and there is none",
-                      "run a probe that would fail if the defect were there: git hypo probe -- COMMAND")
+        raise Refused(
+            "needs-green-run",
+            "false needs a green run in this round, and there is none",
+            "run a probe that would fail if the defect were there: git hypo probe -- COMMAND",
+        )
     if data["runs"] != [run.id for run in support]:
         raise _moved_on(state)
 
@@ -177,8 +215,9 @@ def _review(state: State, data: Review) -> None:
             lacking = lacking or "the suite did not clear this attempt"
     else:
         held = {(evidence.same_probe(run), run.data["outcome"]) for run in runs if run.data["role"] == "rerun"}
-        claimed = {(evidence.same_probe(run), run.data["outcome"])
-                   for run in evidence.scripted(state.cited(subject.data))}
+        claimed = {
+            (evidence.same_probe(run), run.data["outcome"]) for run in evidence.scripted(state.cited(subject.data))
+        }
         holds = claimed <= held and not evidence.is_contradicted(current)
         lacking = None if holds else "the probes did not give the same outcome again"
     if lacking:
@@ -204,8 +243,11 @@ def _rank(state: State, data: Rank) -> None:
 
 def require_fix(state: State) -> None:
     if not state.fixes:
-        raise Refused("needs-approved-fix", "solved needs an approved fix, and there is none",
-                      f"{way_forward(state)}; or git hypo close --mitigated|--abandon -m WHY")
+        raise Refused(
+            "needs-approved-fix",
+            "solved needs an approved fix, and there is none",
+            f"{way_forward(state)}; or git hypo close --mitigated|--abandon -m WHY",
+        )
 
 
 def _close(state: State, data: Close) -> None:
@@ -219,6 +261,14 @@ def _close(state: State, data: Close) -> None:
 
 
 _CHECKS: dict[str, Callable[[State, Any], None]] = {
-    "add": _add, "revise": _revise, "round": _round, "run": _run, "verdict": _verdict, "review": _review,
-    "attempt": _attempt, "retract": _retract, "rank": _rank, "close": _close,
+    "add": _add,
+    "revise": _revise,
+    "round": _round,
+    "run": _run,
+    "verdict": _verdict,
+    "review": _review,
+    "attempt": _attempt,
+    "retract": _retract,
+    "rank": _rank,
+    "close": _close,
 }

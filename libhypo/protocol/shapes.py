@@ -13,8 +13,10 @@ Checker = Callable[[Any], str | None]
 
 
 def _fields(shape: Any) -> dict[str, Any]:
-    return {name: get_args(field)[0] if get_origin(field) in (Required, NotRequired) else field
-            for name, field in shape.__annotations__.items()}
+    return {
+        name: get_args(field)[0] if get_origin(field) in (Required, NotRequired) else field
+        for name, field in shape.__annotations__.items()
+    }
 
 
 @cache
@@ -36,8 +38,11 @@ def checker(shape: Any) -> Checker:
         return lambda value: next(filter(None, map(item, value)), None) if type(value) is list else " is not a list"
     if origin is dict:
         key, item = checker(parts[0]), checker(parts[1])
-        return lambda value: (next(filter(None, (*map(key, value), *map(item, value.values()))), None)
-                              if type(value) is dict else " is not an object")
+        return lambda value: (
+            next(filter(None, (*map(key, value), *map(item, value.values()))), None)
+            if type(value) is dict
+            else " is not an object"
+        )
     return _record_checker(shape)
 
 
@@ -77,5 +82,9 @@ def json_schema(shape: Any) -> dict[str, Any]:
         return {"type": "array", "items": json_schema(parts[0])}
     if origin is dict:
         return {"type": "object", "propertyNames": json_schema(parts[0]), "additionalProperties": json_schema(parts[1])}
-    return {"type": "object", "required": sorted(shape.__required_keys__), "additionalProperties": False,
-            "properties": {name: json_schema(field) for name, field in _fields(shape).items()}}
+    return {
+        "type": "object",
+        "required": sorted(shape.__required_keys__),
+        "additionalProperties": False,
+        "properties": {name: json_schema(field) for name, field in _fields(shape).items()},
+    }

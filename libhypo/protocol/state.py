@@ -169,9 +169,16 @@ class State:
     def ranked(self, pinned: Sequence[int] | None = None) -> list[Hypothesis]:
         """Open hypotheses first. Among them the pinned ones, then by priority, likelihood and id."""
         pins = {number: place for place, number in enumerate(self.pinned if pinned is None else pinned)}
-        return sorted(self.hypotheses.values(), key=lambda h: (
-            h.status not in ("pending", "confirmed"), pins.get(h.number, len(pins)),
-            -h.priority, -WEIGHT[h.traits["likelihood"]], h.number))
+        return sorted(
+            self.hypotheses.values(),
+            key=lambda h: (
+                h.status not in ("pending", "confirmed"),
+                pins.get(h.number, len(pins)),
+                -h.priority,
+                -WEIGHT[h.traits["likelihood"]],
+                h.number,
+            ),
+        )
 
     def queue(self) -> list[Hypothesis]:
         return [hypothesis for hypothesis in self.ranked() if hypothesis.status == "pending"]

@@ -36,7 +36,7 @@ class Capture:
         self.sha256.update(chunk)
         room = KEPT + MARGIN - len(self.head)
         self.head += chunk[:room]
-        self.tail = (self.tail + chunk[room:])[-(KEPT + MARGIN):]
+        self.tail = (self.tail + chunk[room:])[-(KEPT + MARGIN) :]
         if self._patterns:
             self._unread += chunk
             if len(self._unread) > _BLOCK:

@@ -13,8 +13,9 @@ def run_environment(inherited: Mapping[str, str], root: str, others: Sequence[st
     environment = dict(inherited)
     for name in _SEARCH_PATHS:
         if name in environment:
-            environment[name] = os.pathsep.join(_own(entry, root, others)
-                                                for entry in environment[name].split(os.pathsep))
+            environment[name] = os.pathsep.join(
+                _own(entry, root, others) for entry in environment[name].split(os.pathsep)
+            )
     environment["PYTHONPATH"] = os.pathsep.join(filter(None, (_SHIM, environment.get("PYTHONPATH"))))
     environment.update(PYTHONDONTWRITEBYTECODE="1", HYPO_ROOT=root, HYPO_OTHER_ROOTS="\n".join(others))
     return environment
@@ -23,8 +24,8 @@ def run_environment(inherited: Mapping[str, str], root: str, others: Sequence[st
 def _own(entry: str, root: str, others: Sequence[str]) -> str:
     """A search path entry in another checkout becomes its twin in this one, where there is one."""
     home = max((top for top in (root, *others) if (entry + "/").startswith(top + "/")), key=len, default=root)
-    twin = root + entry[len(home):]
-    is_source = _INSTALLED.isdisjoint(entry[len(home):].split("/"))
+    twin = root + entry[len(home) :]
+    is_source = _INSTALLED.isdisjoint(entry[len(home) :].split("/"))
     return twin if home != root and is_source and os.path.isdir(twin) else entry
 
 

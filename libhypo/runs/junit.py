@@ -40,7 +40,9 @@ def dump(results: Results) -> str:
 
 
 def load(text: str) -> Results:
-    return {name: result for result, _, name in (line.partition(" ") for line in text.splitlines()) if result in _RESULTS}
+    return {
+        name: result for result, _, name in (line.partition(" ") for line in text.splitlines()) if result in _RESULTS
+    }
 
 
 def compare(before: str, after: str, old: Results | None, new: Results | None) -> Comparison:
@@ -56,9 +58,18 @@ def compare(before: str, after: str, old: Results | None, new: Results | None) -
         skipped = [name for name, result in new.items() if result == "skipped" and old.get(name, result) != result]
     elif before == "green":
         regressed = failing
-    found = Comparison(result="clean", regressed=regressed[:_NAMED], vanished=vanished[:_NAMED],
-                       skipped=skipped[:_NAMED], counts={"regressed": len(regressed), "vanished": len(vanished),
-                                                         "skipped": len(skipped), "failing": len(failing)})
+    found = Comparison(
+        result="clean",
+        regressed=regressed[:_NAMED],
+        vanished=vanished[:_NAMED],
+        skipped=skipped[:_NAMED],
+        counts={
+            "regressed": len(regressed),
+            "vanished": len(vanished),
+            "skipped": len(skipped),
+            "failing": len(failing),
+        },
+    )
     if regressed or (before == "green" and after != "green"):
         found["result"] = "regression"
     elif after != "green" and not (old and failing and before == after == "red"):

@@ -43,7 +43,7 @@ def _workspace(entry: str, source: str) -> str | None:
 def _mirror(origin: str, copy: str, source: str, target: str) -> None:
     """Link each package on its own, so that workspace packages lead to `target`'s code."""
     for entry in _packages(origin):
-        link = copy + entry[len(origin):]
+        link = copy + entry[len(origin) :]
         if not os.path.lexists(link) and os.path.basename(entry) not in (".cache", ".vite", ".package-lock.json"):
             own = _workspace(entry, source)
             os.makedirs(os.path.dirname(link), exist_ok=True)

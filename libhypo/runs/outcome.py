@@ -14,8 +14,10 @@ WRONG_CODE = "git-hypo: wrong code:"  # printed by shim/sitecustomize.py
 # A pattern turns a hang, a crash or a set-up failure red only if it names that kind of failure.
 _NAMES_HANG = r"(?i)\b(?:timed?.?out|hangs?)\b"
 _NAMES_CRASH = r"SIG[A-Z]{3}|(?i:signal|segmentation|segfault|crash|abort|killed|core dumped)"
-_NAMES_SETUP = (r"(?i)import|module.?not.?found|no module|cannot find|syntax|indentation|compil|collect|not found"
-                r"|build failed|error\W*E\d|TS\d")
+_NAMES_SETUP = (
+    r"(?i)import|module.?not.?found|no module|cannot find|syntax|indentation|compil|collect|not found"
+    r"|build failed|error\W*E\d|TS\d"
+)
 _EXCEPTION = r"(?m)^(?:E +)?((?:\w+\.)*\w*(?:Error|Exception|Exit|Interrupt)\b[^\n]*|panic: [^\n]*)"
 
 
@@ -57,8 +59,9 @@ def judge(ended: Ended, output: str, by: Judge) -> Judgment:
         return Judgment("red", "expected") if is_chased else Judgment("broken", "cannot-start")
     if name := fatal_signal(status):
         words = f"killed by signal {name}: {signal.strsignal(signal.Signals[name])}, crash, core dumped"
-        matches = by.expect and ("expect" in ended.capture.found or re.search(by.expect, words + ", segfault" * (
-            name == "SIGSEGV")))
+        matches = by.expect and (
+            "expect" in ended.capture.found or re.search(by.expect, words + ", segfault" * (name == "SIGSEGV"))
+        )
         return _unless_chased(by, matches and re.search(_NAMES_CRASH, by.expect), "killed", name)
     if status == 0 and not (output and runners.hides_failure(output)):
         return Judgment("broken", "no-tests") if runners.ran_nothing(output) else Judgment("green", "passed")

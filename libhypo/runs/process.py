@@ -22,12 +22,26 @@ class Ended(NamedTuple):
     capture: Capture
 
 
-def execute(argv: Sequence[str], cwd: str, environment: Mapping[str, str], timeout: float, capture: Capture,
-            cancelled: Callable[[], bool]) -> Ended:
+def execute(
+    argv: Sequence[str],
+    cwd: str,
+    environment: Mapping[str, str],
+    timeout: float,
+    capture: Capture,
+    cancelled: Callable[[], bool],
+) -> Ended:
     began = time.monotonic()
     try:
-        process = subprocess.Popen(argv, cwd=cwd, env=environment, stdin=subprocess.DEVNULL, bufsize=0,
-                                   stdout=subprocess.PIPE, stderr=subprocess.STDOUT, start_new_session=True)
+        process = subprocess.Popen(
+            argv,
+            cwd=cwd,
+            env=environment,
+            stdin=subprocess.DEVNULL,
+            bufsize=0,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            start_new_session=True,
+        )
     except (OSError, ValueError) as error:
         capture.feed(os.fsencode(f"cannot start {argv[0]}: {error}\n"))
         capture.close()

@@ -7,8 +7,10 @@ import os
 import re
 from collections.abc import Mapping
 
-_SECRET_NAME = (r"(?i)secret|token(?!i[sz])|passw(?:or)?d|passphrase|credential|api.?key|access.?key|private.?key"
-                r"|cookie|(?:^|_)(?:key|pass|pwd|auth|authorization|dsn|pat)(?:$|_)")
+_SECRET_NAME = (
+    r"(?i)secret|token(?!i[sz])|passw(?:or)?d|passphrase|credential|api.?key|access.?key|private.?key"
+    r"|cookie|(?:^|_)(?:key|pass|pwd|auth|authorization|dsn|pat)(?:$|_)"
+)
 _NOT_SECRET = r"PWD|.*_(?:FILE|PATH|DIR|SOCK|URL|HOST|NAME|USER|USERNAME|TYPE|MODE|METHOD)|GIT_CONFIG_KEY_\d+"
 _SHORTEST = 6  # a shorter value would blank out ordinary words
 _MARK = r"\[(?:redacted:(\w+)|\$(HOME|WORKTREE))\]"
@@ -47,9 +49,13 @@ def is_secret_name(name: str) -> bool:
 
 
 def _is_secret(name: str, value: str) -> bool:
-    return (len(value) >= _SHORTEST and is_secret_name(name) and not re.fullmatch(_MARK, value)
-            and value.lower() not in ("enabled", "disabled", "default", "required")
-            and not (value.startswith("/") and os.path.exists(value)))
+    return (
+        len(value) >= _SHORTEST
+        and is_secret_name(name)
+        and not re.fullmatch(_MARK, value)
+        and value.lower() not in ("enabled", "disabled", "default", "required")
+        and not (value.startswith("/") and os.path.exists(value))
+    )
 
 
 class Redactor:
@@ -90,8 +96,11 @@ class Redactor:
             if clue in text:
                 text = re.sub(shape, lambda match: self._mark(match, 1, stem), text)
         if "=" in text:
-            text = re.sub(_ASSIGNMENT, lambda match: self._mark(match, 2, stem and match[1])
-                          if _is_secret(match[1], match[2]) else match[0], text)
+            text = re.sub(
+                _ASSIGNMENT,
+                lambda match: self._mark(match, 2, stem and match[1]) if _is_secret(match[1], match[2]) else match[0],
+                text,
+            )
         return text
 
     def _mark(self, match: re.Match[str], group: int, stem: str | None) -> str:
@@ -103,7 +112,7 @@ class Redactor:
             while self._secrets.setdefault(name, secret) != secret:
                 name += "_2"
             mark = f"[redacted:{name}]"
-        return match.string[match.start():match.start(group)] + mark + match.string[match.end(group):match.end()]
+        return match.string[match.start() : match.start(group)] + mark + match.string[match.end(group) : match.end()]
 
     def _paths(self, text: str, worktree: str, home: str) -> str:
         for path, name in ((self._worktree, worktree), (self._home, home)):

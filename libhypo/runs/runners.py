@@ -21,18 +21,19 @@ _PYTEST_START = r"^(?:=+ )?(?:\d+ \w+, )*"
 RUNNERS = {
     "python": Runner(
         setup=r"^(?:E +)?(?:ModuleNotFound|Import|Indentation|Tab)Error\b|^(?:E +)?SyntaxError: (?![^\n]*JSON)"
-              r"|^\S*python[\d.]*: (?:can't open file|No module named|Error while finding module)",
+        r"|^\S*python[\d.]*: (?:can't open file|No module named|Error while finding module)",
         asserted=r"^(?:E +)?(?:\w+\.)*AssertionError\b",
     ),
     "pytest": Runner(
         setup=r"^!+ Interrupted: \d+ errors? during collection|^ERROR: (?:usage|not found|file or directory not)"
-              r"|^ImportError while loading conftest|^INTERNALERROR>"
-              r"|^(?:=+ )?(?:\d+ (?!failed)\w+, )*\d+ errors? in \d+\.\d+s",
+        r"|^ImportError while loading conftest|^INTERNALERROR>"
+        r"|^(?:=+ )?(?:\d+ (?!failed)\w+, )*\d+ errors? in \d+\.\d+s",
         asserted=r"^E +(?:assert |Failed: )",
         failed=_PYTEST_START + r"\d+ failed" + _PYTEST_END,
         ran=_PYTEST_START + r"\d+ x?passed" + _PYTEST_END,
         empty=r"^(?:=+ )?(?:no tests (?:ran|collected)|\d+ (?:skipped|deselected|xfailed|warnings?|tests? collected))"
-              + _PYTEST_END + r"|^collected 0 items",
+        + _PYTEST_END
+        + r"|^collected 0 items",
     ),
     "unittest": Runner(
         setup=r"^ERROR: [^\n]*_FailedTest[\s\S]*?^FAILED \(|^ERROR: setUp(?:Class|Module) [\s\S]*?^FAILED \(errors",
@@ -42,8 +43,8 @@ RUNNERS = {
     ),
     "node": Runner(
         setup=r"\b(?:ERR_MODULE_NOT_FOUND|ERR_REQUIRE_ESM|Cannot find (?:module|package) ['\"])"
-              r"|^[# ]*SyntaxError: (?![^\n]*JSON)|^Could not find '|^npm (?:error|ERR!) (?:Missing script|enoent)"
-              r"|\berror TS\d+: ",
+        r"|^[# ]*SyntaxError: (?![^\n]*JSON)|^Could not find '|^npm (?:error|ERR!) (?:Missing script|enoent)"
+        r"|\berror TS\d+: ",
         asserted=r"\bERR_ASSERTION\b",
         failed=r"^[#ℹ] fail +[1-9]",
         ran=r"^[#ℹ] pass +[1-9]",
@@ -64,11 +65,11 @@ RUNNERS = {
     ),
     "go": Runner(
         setup=r"^FAIL\s[^\n]*\[(?:build|setup) failed\]|^go: (?:cannot find|go\.mod|no )|^no Go files in"
-              r"|^# [^\n]+\n\S+\.go:\d+:\d+: ",
+        r"|^# [^\n]+\n\S+\.go:\d+:\d+: ",
         failed=r"^ *--- FAIL: |^FAIL\t\S+\t\d",
         # With -v, a package's "ok" follows a test's own PASS or SKIP, and those tell the truth.
         ran=r"^ *--- PASS: |(?<!PASS\n)^ok  \t\S+\t(?![^\n]*\[no tests to run\])"
-            r"|\APASS\nok  \t(?![^\n]*\[no tests to run\])",
+        r"|\APASS\nok  \t(?![^\n]*\[no tests to run\])",
         empty=r"\[no test(?: files|s to run)\]$|^ *--- SKIP: |^testing: warning: no tests to run",
     ),
     "cargo": Runner(
@@ -86,8 +87,8 @@ RUNNERS = {
     ),
     "shell and compilers": Runner(
         setup=r"^\S+: (?:-c: )?(?:line )?\d+: (?:[Ss]yntax error|[^\n]*: (?:command )?not found$)"
-              r"|^\S+\.(?:c|cc|cpp|h|hpp|java):\d+(?::\d+)?: (?:fatal )?error: |^collect2: error"
-              r"|^make(?:\[\d+\])?: \*\*\* No (?:rule to make|targets)",
+        r"|^\S+\.(?:c|cc|cpp|h|hpp|java):\d+(?::\d+)?: (?:fatal )?error: |^collect2: error"
+        r"|^make(?:\[\d+\])?: \*\*\* No (?:rule to make|targets)",
         asserted=r"^[^\n]+ differ: (?:byte|char) \d|^cmp: EOF on |\A\d+(?:,\d+)?[acd]\d+|\A--- [^\n]+\n\+\+\+ ",
     ),
 }

@@ -32,7 +32,7 @@ class Job(NamedTuple):
 class Series(NamedTuple):
     judgment: Judgment
     shown: Ended  # the run that decided the outcome
-    count: int
+    total: int
     reds: int
     seeds: list[int]  # in the order of HYPO_RUN
     seed: int  # of the run shown
@@ -77,8 +77,10 @@ class _Tally:
 
     def _count(self, seed: int, ended: Ended, judgment: Judgment) -> None:
         if self.job.metric and judgment.outcome != "broken":
-            found = re.search(r"-?\d+(?:\.\d+)?(?:[eE][-+]?\d{1,2})?",
-                              re.sub(r"(?<=\d),(?=\d{3}\b)", "", ended.capture.found.get("metric", "")))
+            found = re.search(
+                r"-?\d+(?:\.\d+)?(?:[eE][-+]?\d{1,2})?",
+                re.sub(r"(?<=\d),(?=\d{3}\b)", "", ended.capture.found.get("metric", "")),
+            )
             if found and judgment.outcome == "green":
                 self.values.append(float(found[0][:40]))
             else:

@@ -15,8 +15,10 @@ def transcript(capture: Capture, redactor: Redactor) -> str:
         # Cutting after redaction drops the margins, where half a secret may lie.
         head, tail = redactor.output(plain(capture.head)), redactor.output(plain(capture.tail))
         margin = len(capture.head) - KEPT
-        text = (f"{head[:max(0, len(head) - margin)]}\n[… cut here: the whole output is {capture.size} bytes, "
-                f"sha256 {capture.sha256.hexdigest()} …]\n{tail[margin:]}")
+        text = (
+            f"{head[: max(0, len(head) - margin)]}\n[… cut here: the whole output is {capture.size} bytes, "
+            f"sha256 {capture.sha256.hexdigest()} …]\n{tail[margin:]}"
+        )
     else:
         text = redactor.output(capture.text())
     text = re.sub(r"[\x00-\x08\x0b-\x1f\x7f]", lambda match: f"\\x{ord(match[0]):02x}", text)

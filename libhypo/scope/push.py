@@ -15,8 +15,11 @@ def pushed_heads(text: str) -> list[tuple[str, str]]:
         if not (line := line.strip(" \t\r")):
             continue
         if not (match := _LINE.fullmatch(line)):
-            raise UsageError("bad-push-line", f"line {number} of stdin is not a pre-push line: {line[:200]!r}",
-                             "pass on the hook's stdin unchanged: LOCAL-REF LOCAL-ID REMOTE-REF REMOTE-ID")
+            raise UsageError(
+                "bad-push-line",
+                f"line {number} of stdin is not a pre-push line: {line[:200]!r}",
+                "pass on the hook's stdin unchanged: LOCAL-REF LOCAL-ID REMOTE-REF REMOTE-ID",
+            )
         if match[2].strip("0"):
             heads.append((match[1], match[2]))
     return heads

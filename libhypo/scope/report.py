@@ -37,19 +37,27 @@ def reports(checkout: Checkout, base: str, heads: Sequence[tuple[str, str]]) -> 
         try:
             base_id, *head_ids = resolve(checkout, base, *(revision for _, revision in heads))
             forks = {head: merge_base(checkout, base_id, head) for head in dict.fromkeys(head_ids)}
-            committed = {head: _listed(split(start_tree_diff(checkout.exact, fork, head).output()))
-                         for head, fork in forks.items()}
+            committed = {
+                head: _listed(split(start_tree_diff(checkout.exact, fork, head).output()))
+                for head, fork in forks.items()
+            }
         except BaseException:
             survey.abandon()
             raise
         changes = survey.finish()
-    dirty = {"staged": _listed(changes.staged), "unstaged": _listed(changes.unstaged),
-             "untracked": _listed(changes.untracked)}
+    dirty = {
+        "staged": _listed(changes.staged),
+        "unstaged": _listed(changes.unstaged),
+        "untracked": _listed(changes.untracked),
+    }
     return [
-        Report(formatVersion=1, repositoryRoot=_listed([checkout.root])[0],
-               input={"base": _listed([base])[0], "head": _listed([name])[0]},
-               resolved={"baseSha": base_id, "headSha": head, "mergeBaseSha": forks[head]},
-               paths={"committed": committed[head], **dirty})
+        Report(
+            formatVersion=1,
+            repositoryRoot=_listed([checkout.root])[0],
+            input={"base": _listed([base])[0], "head": _listed([name])[0]},
+            resolved={"baseSha": base_id, "headSha": head, "mergeBaseSha": forks[head]},
+            paths={"committed": committed[head], **dirty},
+        )
         for (name, _), head in zip(heads, head_ids, strict=True)
     ]
 
@@ -59,9 +67,12 @@ def _listed(paths: Iterable[str]) -> list[str]:
     try:
         return sorted(filter(None, dict.fromkeys(os.fsencode("\0".join(paths)).decode().split("\0"))))
     except UnicodeDecodeError as error:
-        name = error.object[error.object.rfind(b"\0", 0, error.start) + 1:].partition(b"\0")[0]
-        raise Failed("not-utf8", f"the name {name.decode(errors='backslashreplace')} is not UTF-8",
-                     "rename it, or have git ignore it: a report cannot hold that name") from None
+        name = error.object[error.object.rfind(b"\0", 0, error.start) + 1 :].partition(b"\0")[0]
+        raise Failed(
+            "not-utf8",
+            f"the name {name.decode(errors='backslashreplace')} is not UTF-8",
+            "rename it, or have git ignore it: a report cannot hold that name",
+        ) from None
 
 
 def names(checkout: Checkout, found: Iterable[Report], lists: Sequence[str], existing: bool) -> list[str]:

@@ -60,17 +60,23 @@ def shield_probes(topic: Topic, names: list[str]) -> None:
 def uncommitted_archive(topic: Topic) -> list[str]:
     """What in the topic's folder belongs in the next commit, whatever ignore rules say. Names are from the folder."""
     git = topic.checkout.exact.using(GIT_LITERAL_PATHSPECS="1")
-    calls = (git.start("ls-files", "-z", "--others", "--", topic.folder),
-             git.start("diff-index", "-z", "--name-only", "--no-renames", "HEAD", "--", topic.folder))
+    calls = (
+        git.start("ls-files", "-z", "--others", "--", topic.folder),
+        git.start("diff-index", "-z", "--name-only", "--no-renames", "HEAD", "--", topic.folder),
+    )
     leftovers, names = Leftovers(topic), []
     for path in sorted({path for call in calls for path in split(call.output())}):
-        name, file = path[len(topic.folder) + 1:], topic.checkout.path(path)
+        name, file = path[len(topic.folder) + 1 :], topic.checkout.path(path)
         if not os.path.lexists(file):
             is_record = name in topic.state.files or name == topic.layout.ledger
             names += [name] * (not is_record)
         elif name in topic.state.files or not (
-                name.endswith("/") or ASIDE in name or is_clutter(name) or leftovers.is_leftover(path)
-                or (name != topic.layout.ledger and os.lstat(file).st_size > FILE_LIMIT)):
+            name.endswith("/")
+            or ASIDE in name
+            or is_clutter(name)
+            or leftovers.is_leftover(path)
+            or (name != topic.layout.ledger and os.lstat(file).st_size > FILE_LIMIT)
+        ):
             names.append(name)
     return names
 
@@ -82,7 +88,9 @@ def _archive(topic: Topic, job: Job, is_last: bool, objects: Objects) -> tuple[l
         files.write(topic.root, topic.path(".gitattributes"), _ATTRIBUTES)
     names = uncommitted_archive(topic)
     shield_probes(topic, names)
-    rounds = {int(match[1]) for name in names if (match := re.match(r"R(\d+)-H", name.removeprefix(layout.verdicts + "/")))}
+    rounds = {
+        int(match[1]) for name in names if (match := re.match(r"R(\d+)-H", name.removeprefix(layout.verdicts + "/")))
+    }
     rounds = (rounds | {state.last_round}) & state.rounds.keys()
     names = [*dict.fromkeys([*names, *render(topic, rounds), *["conftest.py"] * bool(topic.read("conftest.py"))])]
     if is_last or job["event"] == state.last.id:
@@ -92,9 +100,16 @@ def _archive(topic: Topic, job: Job, is_last: bool, objects: Objects) -> tuple[l
     then = topic.history.state(job["event"])
     earlier = {name: text.encode() for name, text in pages(then, rounds & then.rounds.keys())}
     earlier[layout.ledger] = topic.history.content(job["event"])
-    kept = [name for name in names if name not in earlier and not name.startswith(layout.verdicts + "/")
-            and (name in then.files or name not in state.files)]
-    return [topic.path(name) for name in kept], {topic.path(name): objects.store(text) for name, text in earlier.items()}
+    kept = [
+        name
+        for name in names
+        if name not in earlier
+        and not name.startswith(layout.verdicts + "/")
+        and (name in then.files or name not in state.files)
+    ]
+    return [topic.path(name) for name in kept], {
+        topic.path(name): objects.store(text) for name, text in earlier.items()
+    }
 
 
 def _source(topic: Topic, job: Job, objects: Objects) -> dict[str, str | None]:
@@ -130,8 +145,12 @@ def make_commit(topic: Topic, job: Job, is_last: bool, variables: dict[str, str]
                 return
             made = _made(topic, job) or git.text("rev-parse", "HEAD")
             landed = objects.committed(made, source.keys() & tokens.keys())
-            rewritten = sorted({*_rewritten(topic, tokens),
-                                *(path for path in source.keys() & tokens.keys() if landed.get(path) != source[path])})
+            rewritten = sorted(
+                {
+                    *_rewritten(topic, tokens),
+                    *(path for path in source.keys() & tokens.keys() if landed.get(path) != source[path]),
+                }
+            )
         commits.follow_commit(checkout, objects, made + "^", made, topic.folder)
     topic.listener.committed(made, job["message"].partition("\n")[0])
     if rewritten:
@@ -145,5 +164,13 @@ def _rewritten(topic: Topic, tokens: dict[str, str]) -> list[str]:
 def _made(topic: Topic, job: Job) -> str | None:
     """The job's commit, if there is one."""
     subject, *_, trailer = job["message"].splitlines()
-    return topic.checkout.exact.ask("rev-list", "-1", "--fixed-strings", "--all-match", f"--grep={subject}",
-                                    f"--grep={trailer}", f"{job['head']}..HEAD", "--")
+    return topic.checkout.exact.ask(
+        "rev-list",
+        "-1",
+        "--fixed-strings",
+        "--all-match",
+        f"--grep={subject}",
+        f"--grep={trailer}",
+        f"{job['head']}..HEAD",
+        "--",
+    )

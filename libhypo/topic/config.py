@@ -49,8 +49,10 @@ def framing_of(table: dict[str, Any]) -> Any:
     if isinstance(framing.get("lang"), str):
         framing["lang"] = framing["lang"].strip().lower()
     if isinstance(link := framing.get("link"), (str, list)):
-        framing["link"] = [os.path.normpath(path) if isinstance(path, str) else path
-                           for path in ([link] if isinstance(link, str) else link)]
+        framing["link"] = [
+            os.path.normpath(path) if isinstance(path, str) else path
+            for path in ([link] if isinstance(link, str) else link)
+        ]
     if isinstance(env := framing.get("env"), list) and all(isinstance(pair, str) and "=" in pair for pair in env):
         framing["env"] = dict(pair.split("=", 1) for pair in env)
     elif isinstance(env, dict):
@@ -69,8 +71,11 @@ class Config:
         if checker(Path)(root) or os.path.normpath(root) == ".":
             raise _wrong(f"root must be a folder inside the repository, such as {DEFAULT_ROOT!r}")
         self.root: str = os.path.normpath(root)
-        if (not isinstance(self._subject, str) or not self._subject.strip()
-                or set(re.findall(r"\{(\w*)\}", self._subject)) - {"kind", "summary", "topic"}):
+        if (
+            not isinstance(self._subject, str)
+            or not self._subject.strip()
+            or set(re.findall(r"\{(\w*)\}", self._subject)) - {"kind", "summary", "topic"}
+        ):
             raise _wrong("subject must be text, with no other fields than {kind}, {summary} and {topic}")
         self.framing: Framing = framing_of(table)
         if wrong := checker(Framing)(self.framing):

@@ -21,8 +21,27 @@ if TYPE_CHECKING:
     from libhypo.git.objects import Change
 
 # The fields that people type freely. They are committed, so they are redacted like output.
-PROSE = frozenset({"message", "reason", "why", "claim", "criterion", "symptom", "success", "monitoring", "predict",
-                   "non_goals", "scope", "predicts", "refuted_by", "unknown", "title", "text", "recent"})
+PROSE = frozenset(
+    {
+        "message",
+        "reason",
+        "why",
+        "claim",
+        "criterion",
+        "symptom",
+        "success",
+        "monitoring",
+        "predict",
+        "non_goals",
+        "scope",
+        "predicts",
+        "refuted_by",
+        "unknown",
+        "title",
+        "text",
+        "recent",
+    }
+)
 
 
 class Undo(TypedDict):
@@ -66,8 +85,10 @@ class Draft:
 
     def _redacted(self, value: Any, is_prose: bool = False) -> Any:
         if isinstance(value, dict):
-            return {key: item if key in ("env", "dirty", "inputs", "probes") else self._redacted(item, key in PROSE)
-                    for key, item in value.items()}
+            return {
+                key: item if key in ("env", "dirty", "inputs", "probes") else self._redacted(item, key in PROSE)
+                for key, item in value.items()
+            }
         if isinstance(value, list):
             return [self._redacted(item, is_prose) for item in value]
         return self.topic.redactor.output(value) if is_prose and isinstance(value, str) else value
@@ -97,15 +118,26 @@ class Draft:
         files.write(self.topic.root, self.topic.path(name), content, durable=True)
         return Stored(path=name, checksum=files.checksum(content))
 
-    def commit(self, kind: str, summary: str, body: Iterable[str] = (), changes: Iterable[Change] = (),
-               reviewed: Iterable[str] = ()) -> Job:
+    def commit(
+        self,
+        kind: str,
+        summary: str,
+        body: Iterable[str] = (),
+        changes: Iterable[Change] = (),
+        reviewed: Iterable[str] = (),
+    ) -> Job:
         """Ask for a commit of the archive as of the last event, with some changes to the source."""
         topic = self.topic
         last = topic.state.last.id
         # Quoted and on one line each, users' words cannot pass for a trailer or for the start of a patch.
         quoted = "\n".join(f"> {one_line(line, 1000)}" for line in body if line)
         parts = (topic.config.subject(kind=kind, summary=summary, topic=topic.name), quoted, f"Hypo-Event: {last}")
-        job = Job(event=last, message="\n\n".join(filter(None, parts)) + "\n", changes=list(changes),
-                  head=topic.checkout.exact.text("rev-parse", "HEAD"), reviewed=list(reviewed))
+        job = Job(
+            event=last,
+            message="\n\n".join(filter(None, parts)) + "\n",
+            changes=list(changes),
+            head=topic.checkout.exact.text("rev-parse", "HEAD"),
+            reviewed=list(reviewed),
+        )
         self.jobs.append(job)
         return job

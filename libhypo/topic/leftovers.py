@@ -31,15 +31,21 @@ class Leftovers:
 
     def note(self, before: Snapshot, after: Snapshot, began: int) -> None:
         """Learn from a run. An untracked file that it wrote again, byte for byte, is its output too."""
-        changed = {path: now for path, now in after.dirty.items() if before.dirty.get(path) != now or (
-            path in after.untracked and not is_under(path, self._topic.archive) and self._is_rewritten(path, began))}
+        changed = {
+            path: now
+            for path, now in after.dirty.items()
+            if before.dirty.get(path) != now
+            or (path in after.untracked and not is_under(path, self._topic.archive) and self._is_rewritten(path, began))
+        }
         gone = [path for path in self._paths if path not in before.dirty and path not in after.dirty]
         if (changed or gone) and before.head == after.head:
             with locked(self._topic.checkout.git_dir):
                 self._paths = self._topic.private.load("leftovers.json") or {}
                 for path, now in changed.items():
                     was = before.dirty.get(path)
-                    first = self.origin(path, was) if was and was != now else ABSENT if path in after.untracked else CLEAN
+                    first = (
+                        self.origin(path, was) if was and was != now else ABSENT if path in after.untracked else CLEAN
+                    )
                     self._paths[path] = [first, now]
                 self._save(gone)
 

@@ -81,14 +81,20 @@ def pick(worktrees: Sequence[Worktree], here: str, name: str | None) -> Place:
     found = homes(worktrees, here, name)
     if not found and name:
         names = ", ".join(dict.fromkeys(place.name for place in homes(worktrees, here)[-10:]))
-        raise UsageError("no-topic", f"no topic is named {name!r}" + f"; there is {names}" * bool(names),
-                         f"see them with git hypo list; start or resume one with {START}")
+        raise UsageError(
+            "no-topic",
+            f"no topic is named {name!r}" + f"; there is {names}" * bool(names),
+            f"see them with git hypo list; start or resume one with {START}",
+        )
     if not found:
         raise UsageError("no-topic", "this repository has no topic in any worktree", START)
     if len(found) > 1 and not name:
         unfinished = [place for place in found if place.is_open()]
         found = [place for place in unfinished if place.worktree.root == here] or unfinished or found
     if len(found) > 1:
-        raise UsageError("several-topics", "several topics fit: " + ", ".join(place.dated for place in found[-20:]),
-                         f"pick one, as in: git hypo status -t {found[-1].dated}")
+        raise UsageError(
+            "several-topics",
+            "several topics fit: " + ", ".join(place.dated for place in found[-20:]),
+            f"pick one, as in: git hypo status -t {found[-1].dated}",
+        )
     return found[0]

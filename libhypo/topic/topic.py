@@ -30,8 +30,14 @@ class Topic:
     history: History
     state: State
 
-    def __init__(self, place: Place, here: Checkout, worktrees: Sequence[Worktree], actor: str | None = None,
-                 listener: Listener | None = None) -> None:
+    def __init__(
+        self,
+        place: Place,
+        here: Checkout,
+        worktrees: Sequence[Worktree],
+        actor: str | None = None,
+        listener: Listener | None = None,
+    ) -> None:
         self.root, self.folder, self.name, self.dated = place.worktree.root, place.folder, place.name, place.dated
         self.layout = Layout(self.name)
         self.worktrees, self.listener = worktrees, listener or Listener()
@@ -55,8 +61,15 @@ class Topic:
     @cached_property
     def actor(self) -> str:
         name = (self._actor or "").strip() or os.environ.get("HYPO_ACTOR", "").strip()
-        return " ".join((name or self._here.git.ask("config", "user.name") or os.environ.get("GIT_AUTHOR_NAME")
-                         or os.environ.get("USER") or "unknown").split())
+        return " ".join(
+            (
+                name
+                or self._here.git.ask("config", "user.name")
+                or os.environ.get("GIT_AUTHOR_NAME")
+                or os.environ.get("USER")
+                or "unknown"
+            ).split()
+        )
 
     @cached_property
     def redactor(self) -> Redactor:
@@ -103,8 +116,13 @@ class Topic:
         self._seen = self.signature() if is_current else None
 
 
-def open_topic(folder: str = ".", name: str | None = None, actor: str | None = None,
-               listener: Listener | None = None, prefer_here: bool = False) -> Topic:
+def open_topic(
+    folder: str = ".",
+    name: str | None = None,
+    actor: str | None = None,
+    listener: Listener | None = None,
+    prefer_here: bool = False,
+) -> Topic:
     """The topic that `name`, HYPO_TOPIC or the worktree around `folder` stands for.
 
     `prefer_here` takes this worktree's copy of it, where there is one, though its home is another.

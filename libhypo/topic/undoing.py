@@ -35,7 +35,11 @@ def undo_files(topic: Topic, undo: Mapping[str, Undo]) -> None:
 def undo_index(topic: Topic, objects: Objects, undo: Mapping[str, Undo]) -> None:
     """Unstage what was rolled back. A staged version that no archive holds stays."""
     staged = objects.staged(undo)
-    wanted = {path: step["index"] for path, step in undo.items() if staged.get(path) != step["index"] and (
-        staged.get(path) in step["staged"] or (not step["entry"] and commits.is_placeholder(staged.get(path))))}
+    wanted = {
+        path: step["index"]
+        for path, step in undo.items()
+        if staged.get(path) != step["index"]
+        and (staged.get(path) in step["staged"] or (not step["entry"] and commits.is_placeholder(staged.get(path))))
+    }
     if wanted:
         commits.update_index(topic.checkout, wanted, len(objects.git.text("rev-parse", "HEAD")))

@@ -20,8 +20,9 @@ LOCKED = "HYPO_LOCKED"  # tells the hooks of our commit which folder is locked
 
 def require_joined(topic: Topic) -> None:
     if topic.history.is_diverged:
-        raise Refused("diverged", "two branches continued this topic, and their ledgers are not joined yet",
-                      "git hypo reconcile")
+        raise Refused(
+            "diverged", "two branches continued this topic, and their ledgers are not joined yet", "git hypo reconcile"
+        )
 
 
 def pending_jobs(topic: Topic) -> list[Job]:
@@ -37,8 +38,11 @@ def writing(topic: Topic, is_new: bool = False, is_joining: bool = False, settle
     """
     folder = files.confined(topic.root, topic.path("x"))[:-2]
     if os.environ.get(LOCKED) == folder:
-        raise Refused("inside-a-commit", "a hook cannot record a step in the topic that is being committed",
-                      "keep hooks to commands that only read, such as git hypo verify")
+        raise Refused(
+            "inside-a-commit",
+            "a hook cannot record a step in the topic that is being committed",
+            "keep hooks to commands that only read, such as git hypo verify",
+        )
     os.makedirs(folder, exist_ok=True)
     with locked(folder):
         jobs: list[Job] = []
@@ -72,8 +76,11 @@ def _append(draft: Draft, jobs: list[Job]) -> None:
         return
     content = topic.history.content()
     if len(content) > LEDGER_LIMIT:
-        raise Failed("too-large", f"the ledger would pass its limit of {LEDGER_LIMIT >> 20} MiB",
-                     "go on in a new topic: git hypo start")
+        raise Failed(
+            "too-large",
+            f"the ledger would pass its limit of {LEDGER_LIMIT >> 20} MiB",
+            "go on in a new topic: git hypo start",
+        )
     files.write(topic.root, topic.path(topic.layout.ledger), content, durable=True)
     topic.mark(is_current=True)
     _roll_back(topic, jobs)
@@ -108,11 +115,17 @@ def _settle(topic: Topic, jobs: list[Job], variables: dict[str, str]) -> None:
             stale = rewritten
             _record_stale(topic, jobs, rewritten.paths)
             if rewritten.failure:
-                raise Failed("commit-failed", f"{_why(rewritten.paths)}\n{rewritten.failure.message}",
-                             "submit it again as the hook left it: git hypo status") from None
+                raise Failed(
+                    "commit-failed",
+                    f"{_why(rewritten.paths)}\n{rewritten.failure.message}",
+                    "submit it again as the hook left it: git hypo status",
+                ) from None
         except Failed as error:
-            raise Failed(error.code, f"the step is recorded, but not committed: {error.message}",
-                         error.hint if "git hypo" in error.hint else "mend that, then run: git hypo commit") from None
+            raise Failed(
+                error.code,
+                f"the step is recorded, but not committed: {error.message}",
+                error.hint if "git hypo" in error.hint else "mend that, then run: git hypo commit",
+            ) from None
     if stale:
         raise Negative("approval-stale", _why(stale.paths), "submit it again as the hook left it: git hypo status")
 

@@ -10,8 +10,13 @@ from libhypo.views.labels import Labels, labels_of
 from libhypo.views.log import IMPASSES
 from libhypo.views.runs import file_link, run_blocks, run_line
 
-_FRAMING = {"symptom": "Symptom", "success": "Success criterion", "scope": "Scope", "non_goals": "Non-goals",
-            "predict": "Prediction"}
+_FRAMING = {
+    "symptom": "Symptom",
+    "success": "Success criterion",
+    "scope": "Scope",
+    "non_goals": "Non-goals",
+    "predict": "Prediction",
+}
 _COMMANDS = {"repro": "Reproduction", "suite": "Suite", "done": "Done when"}
 _OUTSIDE_SHOWN = 20
 
@@ -22,20 +27,40 @@ def priority(hypothesis: Hypothesis) -> str:
 
 def framing_items(state: State, say: Labels) -> Items:
     framing: dict[str, object] = dict(state.framing)
-    items = [say.field(label, "; ".join(value) if isinstance(value, list) else str(value))
-             for key, label in _FRAMING.items() if (value := framing.get(key))]
-    return Items(items + [say.field(label, Code(str(framing[key]))) for key, label in _COMMANDS.items()
-                          if framing.get(key)])
+    items = [
+        say.field(label, "; ".join(value) if isinstance(value, list) else str(value))
+        for key, label in _FRAMING.items()
+        if (value := framing.get(key))
+    ]
+    return Items(
+        items + [say.field(label, Code(str(framing[key]))) for key, label in _COMMANDS.items() if framing.get(key)]
+    )
 
 
 def hypothesis_table(hypotheses: Sequence[Hypothesis], say: Labels, layout: Layout | None = None) -> Table:
     """With a `layout`, the whole table of the board's page; else what fits a terminal."""
-    header = ["ID", "Status", "Hypothesis", *["Criterion"] * bool(layout), "Likelihood", "Cost",
-              *["Gain"] * bool(layout), "Priority", *["Verdicts"] * bool(layout)]
+    header = [
+        "ID",
+        "Status",
+        "Hypothesis",
+        *["Criterion"] * bool(layout),
+        "Likelihood",
+        "Cost",
+        *["Gain"] * bool(layout),
+        "Priority",
+        *["Verdicts"] * bool(layout),
+    ]
     rows: list[list[Text]] = []
     for h in hypotheses:
         traits = h.traits
-        row: list[Text] = [h.id, say.toned(h.status), h.claim, say(traits["likelihood"]), say(traits["cost"]), priority(h)]
+        row: list[Text] = [
+            h.id,
+            say.toned(h.status),
+            h.claim,
+            say(traits["likelihood"]),
+            say(traits["cost"]),
+            priority(h),
+        ]
         if layout:
             row.insert(5, say(traits["gain"]))
             row.insert(3, traits["criterion"] or Code(traits.get("probe", "")))
@@ -50,7 +75,9 @@ def plan(state: State, say: Labels) -> Iterator[Text]:
         yield say.field("Criterion", current.criterion or say("the probe is red"))
         if why := current.opening.data["why"]:
             yield say.field("Why now", why)
-        yield say.field("Phase", say(state.phase), f", {say('strike {n} of 3', n=current.strikes)}" * bool(current.strikes))
+        yield say.field(
+            "Phase", say(state.phase), f", {say('strike {n} of 3', n=current.strikes)}" * bool(current.strikes)
+        )
     elif state.ending:
         closing = next(entry.event for entry in reversed(state.log) if entry.event.kind == "close")
         yield say.field("Closed", say(state.ending), " · ", closing.data["message"])
@@ -77,8 +104,12 @@ def _baseline(state: State, say: Labels) -> Iterator[Block]:
     yield Items(items)
     if others := [event for event in state.outside if event is not state.baseline][-_OUTSIDE_SHOWN:]:
         yield Heading(2, say("Latest evidence outside the rounds"))
-        yield Items(run_line(event, say) if event.kind == "run" else say.field(
-            "Proof", separated([event.data["purpose"], *map(file_link, event.data["files"])])) for event in others)
+        yield Items(
+            run_line(event, say)
+            if event.kind == "run"
+            else say.field("Proof", separated([event.data["purpose"], *map(file_link, event.data["files"])]))
+            for event in others
+        )
 
 
 def board_page(state: State, is_whole: bool = True) -> list[Block]:
@@ -88,17 +119,27 @@ def board_page(state: State, is_whole: bool = True) -> list[Block]:
     mode = "solo, self-reviewed" if state.solo else "autonomous" if state.autonomous else "supervised"
     blocks: list[Block] = [
         Heading(1, f"{say('Board')} · {state.name}"),
-        Para(*separated([say.field("State", say(state.standing)), say.field("Latest round", f"R{state.last_round:02}"),
-                         say.field("Branch", Code(state.branch or "HEAD")), say.field("Mode", say(mode)),
-                         say.field("Language", state.framing.get("lang", "en"))])),
+        Para(
+            *separated(
+                [
+                    say.field("State", say(state.standing)),
+                    say.field("Latest round", f"R{state.last_round:02}"),
+                    say.field("Branch", Code(state.branch or "HEAD")),
+                    say.field("Mode", say(mode)),
+                    say.field("Language", state.framing.get("lang", "en")),
+                ]
+            )
+        ),
         Para(Link(say("Log"), layout.log, True)),
         framing_items(state, say),
     ]
     if ranked:
         blocks += [Heading(2, say("Hypotheses")), hypothesis_table(ranked, say, layout if is_whole else None)]
     if ranked and not is_whole:
-        blocks += [Heading(2, say("Criteria")),
-                   Items(say.field(h.id, h.traits["criterion"] or Code(h.traits.get("probe", ""))) for h in ranked)]
+        blocks += [
+            Heading(2, say("Criteria")),
+            Items(say.field(h.id, h.traits["criterion"] or Code(h.traits.get("probe", ""))) for h in ranked),
+        ]
     if ranked or state.ending or not state.extra:
         blocks += [Heading(2, say("Plan")), Items(plan(state, say))]
     for capability in in_use(state):

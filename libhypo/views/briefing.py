@@ -11,10 +11,16 @@ from libhypo.views.log import IMPASSES, board_change
 
 def _why_it_leads(state: State, hypothesis: Hypothesis, say: Labels) -> Text:
     traits = hypothesis.traits
-    reason = say("priority {priority} = gain {gain} ÷ cost {cost}; likelihood {likelihood}",
-                 priority=priority(hypothesis), gain=say(traits["gain"]), cost=say(traits["cost"]),
-                 likelihood=say(traits["likelihood"]))
-    return say.field(hypothesis.id, say("put first by the last reranking; ") * (hypothesis.number in state.pinned), reason)
+    reason = say(
+        "priority {priority} = gain {gain} ÷ cost {cost}; likelihood {likelihood}",
+        priority=priority(hypothesis),
+        gain=say(traits["gain"]),
+        cost=say(traits["cost"]),
+        likelihood=say(traits["likelihood"]),
+    )
+    return say.field(
+        hypothesis.id, say("put first by the last reranking; ") * (hypothesis.number in state.pinned), reason
+    )
 
 
 def round_briefing(state: State) -> Iterator[Block]:
@@ -31,15 +37,19 @@ def round_briefing(state: State) -> Iterator[Block]:
 
 def learning(hypothesis: Hypothesis) -> str:
     """The last thing that anyone concluded about a hypothesis."""
-    said = [event for told in hypothesis.rounds for _, event in told.story if event.kind in ("review", "cost", "decide")]
+    said = [
+        event for told in hypothesis.rounds for _, event in told.story if event.kind in ("review", "cost", "decide")
+    ]
     return "; ".join(dict.fromkeys(filter(None, (event.data["message"] for event in said[-3:]))))
 
 
 def escalation_report(state: State) -> Iterator[Block]:
     say = labels_of(state)
     yield Heading(1, say("Rounds have stopped") + say.colon + "; ".join(say(IMPASSES[i]) for i in state.impasses))
-    for title, statuses in (("Deferred and failed fixes", ("deferred", "fix-failed")),
-                            ("Inconclusive hypotheses", ("inconclusive",))):
+    for title, statuses in (
+        ("Deferred and failed fixes", ("deferred", "fix-failed")),
+        ("Inconclusive hypotheses", ("inconclusive",)),
+    ):
         if found := [hypothesis for hypothesis in state.ranked() if hypothesis.status in statuses]:
             yield Heading(2, say(title))
             yield Items(separated([h.id, say.toned(h.status), h.claim, learning(h)]) for h in found)
@@ -47,5 +57,9 @@ def escalation_report(state: State) -> Iterator[Block]:
     yield Para(say("Which cause, layer or source of evidence has not been tried?"))
     yield Heading(2, say("The framing"))
     yield Para(say("Is this the real symptom, and the right success criterion?"))
-    yield Items([say.field("Symptom", state.framing.get("symptom", "")),
-                 say.field("Success criterion", state.framing.get("success", ""))])
+    yield Items(
+        [
+            say.field("Symptom", state.framing.get("symptom", "")),
+            say.field("Success criterion", state.framing.get("success", "")),
+        ]
+    )

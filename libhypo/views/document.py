@@ -72,10 +72,13 @@ def visible(text: str) -> str:
     """Spell out what could steer a terminal or reorder a line. Newlines and tabs stay."""
     if text.isprintable():
         return text
-    return re.sub("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]",
-                  lambda match: ascii(match[0])[1:-1], text.replace("\r\n", "\n"))
+    return re.sub(
+        "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]",
+        lambda match: ascii(match[0])[1:-1],
+        text.replace("\r\n", "\n"),
+    )
 
 
 def one_line(text: str, limit: int = 0) -> str:
     line = " ".join(visible(text).split())
-    return line[:limit - 1] + "…" if 0 < limit < len(line) else line
+    return line[: limit - 1] + "…" if 0 < limit < len(line) else line

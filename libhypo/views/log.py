@@ -9,9 +9,11 @@ from libhypo.views.labels import Labels, labels_of
 from libhypo.views.runs import files_summary
 from libhypo.views.verdict import signed
 
-IMPASSES = {"nothing-pending": "nothing is pending, and the problem is unsolved",
-            "fixes-failed": "the fixes of two hypotheses have failed",
-            "regressions": "fixes in two rounds caused regressions"}
+IMPASSES = {
+    "nothing-pending": "nothing is pending, and the problem is unsolved",
+    "fixes-failed": "the fixes of two hypotheses have failed",
+    "regressions": "fixes in two rounds caused regressions",
+}
 
 
 def log_page(state: State) -> list[Block]:
@@ -39,13 +41,18 @@ def entry_blocks(state: State, entry: Entry, say: Labels, layout: Layout) -> lis
         title = [node, say("approval stale")]
         items = [say.field("Approval stale, since a hook rewrote", separated(map(Code, data["paths"]), ", "))]
     elif kind == "carry":
-        title, items = [node, say("carried over from a merge")], [say.field("Hypothesis", data["claim"]),
-                                                                  say.field("Status", say(data["status"]))]
+        title, items = (
+            [node, say("carried over from a merge")],
+            [say.field("Hypothesis", data["claim"]), say.field("Status", say(data["status"]))],
+        )
     else:
         title = [node, say({"retract": "Retracted", "resume": "Reopened"}.get(kind, "Merged"))]
     if kind not in ("review", "rank"):
-        items += [say.field(label, data[key]) for key, label in (("message", "Note"), ("monitoring", "Monitoring"))
-                  if data.get(key)]
+        items += [
+            say.field(label, data[key])
+            for key, label in (("message", "Note"), ("monitoring", "Monitoring"))
+            if data.get(key)
+        ]
     link = Link(say("verdict"), layout.verdict(node)) if told and kind not in ("rank", "decide") else ""
     return [Heading(2, separated(title)), Items([*items, separated([signed(event, state, say), link])])]
 
@@ -58,8 +65,11 @@ def _node(state: State, entry: Entry, told: Round, say: Labels, layout: Layout) 
     else:
         result = say("fix-failed" if "rollback" in review else "partly fixed" if review.get("partial") else "fixed")
         detail = f" ({files_summary(subject.data['files'], say)})"
-    items: list[Text] = [say.field("Hypothesis", told.claim), say.field("Conclusion", subject.data["message"], detail),
-                         say.field("Learning", review["message"])]
+    items: list[Text] = [
+        say.field("Hypothesis", told.claim),
+        say.field("Conclusion", subject.data["message"], detail),
+        say.field("Learning", review["message"]),
+    ]
     if "rollback" in review:
         items.append(say.field("Rolled back", Link(say("patch"), layout.failed_fix(told.name))))
     return ["A", told.name, result], items
@@ -78,8 +88,12 @@ def _reranking(entry: Entry, say: Labels) -> Iterator[Text]:
         changes.append(say("put first: {ids}", ids=", ".join(f"H{number}" for number in data["order"])))
     yield say.field("Board changes", "; ".join(changes) or say("none"))
     if data["escalation"]:
-        yield say.field("Next plan", say("ask the user"), say.colon,
-                        "; ".join(say(IMPASSES[impasse]) for impasse in data["escalation"]))
+        yield say.field(
+            "Next plan",
+            say("ask the user"),
+            say.colon,
+            "; ".join(say(IMPASSES[impasse]) for impasse in data["escalation"]),
+        )
     elif data["next"] is None:
         yield say.field("Next plan", say("close the topic"))
     else:

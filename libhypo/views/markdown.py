@@ -43,8 +43,11 @@ def _span(span: str | Span, up: str, in_table: bool) -> str:
         fence = _fence(text, 1)
         return f"{fence} {text} {fence}" if "`" in text else f"`{text}`"
     if isinstance(span, Link):
-        target = re.sub(r"[^\w./-]", lambda match: "".join(f"%{byte:02X}" for byte in match[0].encode(errors="replace")),
-                        span.target)
+        target = re.sub(
+            r"[^\w./-]",
+            lambda match: "".join(f"%{byte:02X}" for byte in match[0].encode(errors="replace")),
+            span.target,
+        )
         label = escape(span.text).replace("[", "\\[").replace("]", "\\]")
         return f"[{label}]({up}{target})"
     return f"**{escape(span.text.strip())}**" if span.text.strip() else ""
@@ -58,7 +61,7 @@ def _line(text: Text, up: str) -> str:
     """Text that opens a line, where more characters have a meaning."""
     line, first = _inline(text, up), next((span for span in spans(text) if span), "")
     opener = _OPENER.match(line) if isinstance(first, str) else None
-    return f"{line[:opener.end() - 1]}\\{line[opener.end() - 1:]}" if opener else line
+    return f"{line[: opener.end() - 1]}\\{line[opener.end() - 1 :]}" if opener else line
 
 
 def _block(block: Block, up: str) -> str:

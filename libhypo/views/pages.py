@@ -41,4 +41,4 @@ def is_earlier(found: str, wanted: str) -> bool:
     if body and words("<!-- Made by git-hypo" + rest) == words(_STAMP.format(_stamp(body))):
         return True
     old = words(found)
-    return not re.search("(?m)^<{7} ", found) and old == words(wanted)[:len(old)]
+    return not re.search("(?m)^<{7} ", found) and old == words(wanted)[: len(old)]

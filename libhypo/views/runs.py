@@ -9,22 +9,41 @@ from libhypo.views.document import Block, Code, Items, Link, Listing, Para, Span
 from libhypo.views.labels import Labels
 
 ROLES = {
-    "baseline": "Baseline", "triage": "Triage", "probe": "Probe", "rerun": "Probe, run again", "repro": "Reproduction",
-    "test-before": "Regression test, before the fix", "test": "Regression test",
-    "suite-before": "Suite, before the fix", "suite": "Suite",
-    "unit-before": "Unit check, before the change", "unit": "Unit check", "done": "Done check",
+    "baseline": "Baseline",
+    "triage": "Triage",
+    "probe": "Probe",
+    "rerun": "Probe, run again",
+    "repro": "Reproduction",
+    "test-before": "Regression test, before the fix",
+    "test": "Regression test",
+    "suite-before": "Suite, before the fix",
+    "suite": "Suite",
+    "unit-before": "Unit check, before the change",
+    "unit": "Unit check",
+    "done": "Done check",
 }
 REASONS = {
-    "expected": "the expected failure", "assertion": "a check failed", "silent": "a silent exit 1",
-    "failed": "it failed", "baseline": "the baseline's failure", "observed": "observed, not run by the tool",
-    "wrong-code": "it imported another copy of the code", "timeout": "timed out", "cannot-start": "it could not start",
-    "killed": "killed by a signal", "no-tests": "no test ran", "setup": "it failed in set-up",
-    "unexpected": "not the expected failure", "unrecognised": "not a failed check",
+    "expected": "the expected failure",
+    "assertion": "a check failed",
+    "silent": "a silent exit 1",
+    "failed": "it failed",
+    "baseline": "the baseline's failure",
+    "observed": "observed, not run by the tool",
+    "wrong-code": "it imported another copy of the code",
+    "timeout": "timed out",
+    "cannot-start": "it could not start",
+    "killed": "killed by a signal",
+    "no-tests": "no test ran",
+    "setup": "it failed in set-up",
+    "unexpected": "not the expected failure",
+    "unrecognised": "not a failed check",
     "lacks-file": "it lacks an ignored file that the main checkout has",
     "no-metric": "it failed, or printed no number",
 }
 COMPARISONS = {
-    "clean": "no regression", "regression": "regression", "tests-lost": "no new failure, but tests were lost",
+    "clean": "no regression",
+    "regression": "regression",
+    "tests-lost": "no new failure, but tests were lost",
     "unknown": "unknown: the suite was not green before the fix, and its results cannot be compared test by test",
 }
 
@@ -63,8 +82,14 @@ def _facts(run: Run, say: Labels, with_output: bool) -> Iterator[Text]:
 def run_line(event: Event, say: Labels, with_output: bool = True) -> list[str | Span]:
     run: Run = event.data
     reason = f" ({say(REASONS[run['reason']])})" if run["reason"] in REASONS else ""
-    head = [say(ROLES.get(run["role"], run["role"])), " ", Code(short(event.id)), say.colon, say.toned(run["outcome"]),
-            reason]
+    head: Text = [
+        say(ROLES.get(run["role"], run["role"])),
+        " ",
+        Code(short(event.id)),
+        say.colon,
+        say.toned(run["outcome"]),
+        reason,
+    ]
     return separated([head, *_facts(run, say, with_output)])
 
 
@@ -81,9 +106,11 @@ def run_blocks(event: Event, say: Labels) -> list[Block]:
 
 def comparison_blocks(suite: Comparison, say: Labels) -> list[Block]:
     items: list[Text] = [say.field("Against the suite before the fix", say(COMPARISONS[suite["result"]]))]
-    for label, key, names in (("Newly failing", "regressed", suite["regressed"]),
-                              ("Vanished", "vanished", suite["vanished"]),
-                              ("Newly skipped", "skipped", suite["skipped"])):
+    for label, key, names in (
+        ("Newly failing", "regressed", suite["regressed"]),
+        ("Vanished", "vanished", suite["vanished"]),
+        ("Newly skipped", "skipped", suite["skipped"]),
+    ):
         if names:
             more = suite["counts"].get(key, 0) - len(names)
             items.append(say.field(label, separated([*map(Code, names), say("{n} more", n=more) * (more > 0)], ", ")))
@@ -100,9 +127,17 @@ def _change(file: FileChange) -> str:
 
 
 def files_table(files: Sequence[FileChange], say: Labels) -> Table:
-    return Table([say("File"), say("Change"), say("Lines")], [
-        [Code(file["path"]), say(_change(file)),
-         say("binary") if file["added"] is None else f"+{file['added']} -{file['removed']}"] for file in files])
+    return Table(
+        [say("File"), say("Change"), say("Lines")],
+        [
+            [
+                Code(file["path"]),
+                say(_change(file)),
+                say("binary") if file["added"] is None else f"+{file['added']} -{file['removed']}",
+            ]
+            for file in files
+        ],
+    )
 
 
 def files_summary(files: Sequence[FileChange], say: Labels) -> str:

@@ -16,18 +16,34 @@ def strikes(state: State) -> int:
 
 def status_facts(state: State) -> dict[str, Any]:
     return {
-        "topic": state.name, "branch": state.branch, "state": state.standing, "round": state.last_round,
-        "phase": state.phase, "strikes": strikes(state), "solo": state.solo, "autonomous": state.autonomous,
+        "topic": state.name,
+        "branch": state.branch,
+        "state": state.standing,
+        "round": state.last_round,
+        "phase": state.phase,
+        "strikes": strikes(state),
+        "solo": state.solo,
+        "autonomous": state.autonomous,
         "hypothesis": state.current.hypothesis.id if state.filing_round else None,
-        "escalation": state.impasses, "framing": state.framing, "next": next_step(state)._asdict(),
-        "hypotheses": [{"id": h.id, **h.traits, "status": h.status, "rounds": [told.number for told in h.rounds]}
-                       for h in state.ranked()],
+        "escalation": state.impasses,
+        "framing": state.framing,
+        "next": next_step(state)._asdict(),
+        "hypotheses": [
+            {"id": h.id, **h.traits, "status": h.status, "rounds": [told.number for told in h.rounds]}
+            for h in state.ranked()
+        ],
     }
 
 
 def status_page(state: State) -> list[Block]:
     say = labels_of(state)
-    title = separated([state.name, say(state.standing), f"R{state.last_round:02}" * bool(state.last_round),
-                       say(state.phase) * (not state.ending)])
+    title = separated(
+        [
+            state.name,
+            say(state.standing),
+            f"R{state.last_round:02}" * bool(state.last_round),
+            say(state.phase) * (not state.ending),
+        ]
+    )
     blocks: list[Block] = [Heading(1, title), hypothesis_table(state.ranked(), say)]
     return [*blocks, *escalation_report(state)] if state.phase == "escalation" else [*blocks, Items(plan(state, say))]

@@ -11,8 +11,14 @@ from libhypo.views.document import Block, Code, Heading, Items, Link, Para, Text
 from libhypo.views.labels import Labels, labels_of
 from libhypo.views.runs import file_link, files_summary, files_table, run_blocks
 
-_SECTIONS = {"checkpoint": "diagnostic", "diagnosis": "diagnostic", "diagnosis-review": "diagnostic-review",
-             "repair": "repair", "cost-gate": "repair", "repair-review": "repair-review"}
+_SECTIONS = {
+    "checkpoint": "diagnostic",
+    "diagnosis": "diagnostic",
+    "diagnosis-review": "diagnostic-review",
+    "repair": "repair",
+    "cost-gate": "repair",
+    "repair-review": "repair-review",
+}
 DECISIONS = {"approve": "approved", "rework": "sent back", "fail": "failed"}
 
 
@@ -23,8 +29,11 @@ def signed(event: Event, state: State, say: Labels) -> str:
 
 def verdict_page(state: State, told: Round) -> list[Block]:
     say, layout = labels_of(state), Layout(state.name)
-    facts = [say.field("Hypothesis", told.claim), say.field("Criterion", told.criterion or say("the probe is red")),
-             say.field("Opened", signed(told.opening, state, say))]
+    facts = [
+        say.field("Hypothesis", told.claim),
+        say.field("Criterion", told.criterion or say("the probe is red")),
+        say.field("Opened", signed(told.opening, state, say)),
+    ]
     if why := told.opening.data["why"]:
         facts.append(say.field("Why now", why))
     links = [Link(say("Board"), layout.board, True), Link(say("Log"), layout.log, True)]
@@ -42,8 +51,12 @@ def verdict_page(state: State, told: Round) -> list[Block]:
         if event.kind == "attempt":
             attempts += 1
             blocks += [*attempt_blocks(event, say), *held, _digest(state, told, event, say)]
-        elif event.kind == "run" and name == "repair" and event.data["role"] != "triage" and (
-                event.data["outcome"] != "broken"):
+        elif (
+            event.kind == "run"
+            and name == "repair"
+            and event.data["role"] != "triage"
+            and (event.data["outcome"] != "broken")
+        ):
             held += run_blocks(event, say)
             continue
         else:
@@ -66,20 +79,35 @@ def _digest(state: State, told: Round, event: Event, say: Labels) -> Para:
     if event.kind == "verdict":
         parts = [say.toned(data["finding"]), _outcomes(state, event, say)]
     elif event.kind == "attempt":
-        parts = [files_summary(data["files"], say), _outcomes(state, event, say),
-                 Link(say("patch"), data["patch"]["path"])]
+        parts = [
+            files_summary(data["files"], say),
+            _outcomes(state, event, say),
+            Link(say("patch"), data["patch"]["path"]),
+        ]
     else:
         strike = next((place for place, (_, review) in enumerate(told.failed, 1) if review.id == event.id), 0)
-        parts = [say.toned(DECISIONS[data["decision"]]), say("strike {n} of 3", n=strike) * bool(strike),
-                 say("partial: one cause of several") * bool(data.get("partial")), _outcomes(state, event, say)]
+        parts = [
+            say.toned(DECISIONS[data["decision"]]),
+            say("strike {n} of 3", n=strike) * bool(strike),
+            say("partial: one cause of several") * bool(data.get("partial")),
+            _outcomes(state, event, say),
+        ]
     return Para(*say.field("Digest", separated([*parts, signed(event, state, say)])))
 
 
 def _outcomes(state: State, event: Event, say: Labels) -> str:
     runs = state.cited(event.data)
-    counts = [f"{say(outcome)} ×{count}" for outcome in ("red", "green")
-              if (count := sum(run.data["count"] if outcome == "green" else run.data["reds"] or 1
-                               for run in runs if run.data["outcome"] == outcome and run.data["role"] != "test-before"))]
+    counts = [
+        f"{say(outcome)} ×{count}"
+        for outcome in ("red", "green")
+        if (
+            count := sum(
+                run.data["count"] if outcome == "green" else run.data["reds"] or 1
+                for run in runs
+                if run.data["outcome"] == outcome and run.data["role"] != "test-before"
+            )
+        )
+    ]
     if len(evidence.scripted(runs)) < len(runs):
         counts.append(say("rests on an observation"))
     if any(run.data.get("once") for run in runs):

@@ -30,7 +30,7 @@ def twin(path: str) -> "str | None":
     real = os.path.realpath(path)
     for top in ROOTS:
         if (real + "/").startswith(top + "/") and not is_installed(real):
-            return path if top == ROOT else ROOT + real[len(top):]
+            return path if top == ROOT else ROOT + real[len(top) :]
     return None
 
 
@@ -72,9 +72,10 @@ def drop_stale_bytecode(spec: machinery.ModuleSpec) -> None:
 class OwnTree:
     """Asks the other finders, and corrects an answer that leads out of our tree."""
 
-    def find_spec(self, name: str, path: "Sequence[str] | None" = None,
-                  target: "ModuleType | None" = None) -> "machinery.ModuleSpec | None":
-        for finder in sys.meta_path[sys.meta_path.index(self) + 1:]:
+    def find_spec(
+        self, name: str, path: "Sequence[str] | None" = None, target: "ModuleType | None" = None
+    ) -> "machinery.ModuleSpec | None":
+        for finder in sys.meta_path[sys.meta_path.index(self) + 1 :]:
             spec = finder.find_spec(name, path, target) if hasattr(finder, "find_spec") else None
             if spec is not None:
                 return self.corrected(spec)
