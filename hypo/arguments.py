@@ -149,15 +149,24 @@ def add_traits(parser: Parser) -> None:
             help=f"{what}: high, medium (the default) or low",
         )
     parser.add_argument("--probe", metavar="COMMAND", help="a test that fails while this defect is there")
+    parser.add_argument("--lane", help="in a trace: code-path, config-env, measurement-artifact, or one of your own")
+    parser.add_argument("--predicts", metavar="TEXT", help="in a trace: what must be seen if the claim is true")
+    parser.add_argument("--refuted-by", metavar="TEXT", help="in a trace: what would show the claim to be false")
+    parser.add_argument("--unknown", metavar="TEXT", help="in a trace: the fact that would settle it, and is lacking")
+    parser.add_argument(
+        "--confidence", type=str.lower, choices=LEVELS, metavar="LEVEL", help="in a trace: high, medium or low"
+    )
 
 
 def traits(topic: Topic, args: Namespace) -> Traits:
-    found = given(args, "claim", "criterion", "likelihood", "cost", "gain", "probe", "expect")
+    from libhypo.protocol.events import Traits
+
+    found = given(args, *Traits.__annotations__)
     if "probe" in found:
         from libhypo.loop.commands import folder_in
 
         found["cwd"] = folder_in(topic)
-    return cast("Traits", found)
+    return cast(Traits, found)
 
 
 def _assignment(typed: str) -> tuple[str, str]:
@@ -196,28 +205,11 @@ def add_framing(parser: Parser) -> None:
 
 
 def framing(args: Namespace) -> Framing:
-    found = given(
-        args,
-        "symptom",
-        "success",
-        "repro",
-        "suite",
-        "expect",
-        "env",
-        "link",
-        "lang",
-        "repeat",
-        "once",
-        "timeout",
-        "jobs",
-        "non_goals",
-        "predict",
-        "done",
-        "scope",
-        "rigor",
-    )
+    from libhypo.protocol.events import Framing
+
+    found = given(args, *Framing.__annotations__)
     if "env" in found:
         found["env"] = dict(found["env"])
     if "timeout" in found:
         found["timeout"] = f"{found['timeout']:g}"
-    return cast("Framing", found)
+    return cast(Framing, found)

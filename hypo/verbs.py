@@ -29,6 +29,26 @@ GROUPS = {
         "list": "list the topics of every worktree",
         "path": "print the topic's worktree",
     },
+    "Agents": {
+        "brief": "tell a fresh agent all that it needs for the next step",
+        "tell": "leave an instruction for a role's next brief",
+        "report": "write the completion report, from recorded facts",
+    },
+    "Explain": {
+        "evidence": "record a graded observation for or against hypotheses",
+        "trace": "rank competing explanations, and try to refute the leader",
+    },
+    "Audit": {
+        "unit": "plan small changes, and keep or revert each by its check",
+        "trail": "keep a decision trail, and check it against the facts",
+    },
+    "Guard": {
+        "scan": "find edited acceptance tests and swallowed errors",
+        "finding": "record what a reviewer found",
+        "hook": "answer an agent client's hook event",
+        "install": "set up hooks, the skill, man pages or completion",
+        "doctor": "show what is installed, and when each hook last ran",
+    },
     "Maintain": {
         "verify": "check every archive, as in CI",
         "commit": "finish a commit that could not be made",

@@ -119,6 +119,11 @@ class Traits(TypedDict, total=False):
     probe: str
     cwd: Path
     expect: str
+    lane: str  # this and the rest are for a trace
+    predicts: str
+    refuted_by: str
+    unknown: str
+    confidence: Level
 
 
 class Add(TypedDict):

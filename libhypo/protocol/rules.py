@@ -112,7 +112,7 @@ def impasses(state: State, pending: int) -> list[Impasse]:
 
 
 def _require_measure(traits: Any, status: str, hint: str) -> None:
-    if status == "pending" and not (traits.get("criterion") or traits.get("probe")):
+    if status == "pending" and not any(traits.get(key) for key in ("criterion", "probe", "predicts", "refuted_by")):
         raise Refused("no-criterion", "a hypothesis needs a criterion or a probe that could refute it", hint)
 
 
