@@ -33,5 +33,6 @@ def run(args: Namespace, session: Session) -> None:
     session.say("both sides are joined" + f"; theirs are now {renamed}" * bool(renamed))
     if what := under_way(topic.checkout):
         session.say(
-            f"the archive is staged; finish with: git {'commit' if what == 'a merge' else what.split()[1] + ' --continue'}"
+            "the archive is staged; finish with: git "
+            + ("commit" if what == "a merge" else what.split()[1] + " --continue")
         )

@@ -23,7 +23,8 @@ _TEXTUAL = {
     r"setup\.py": r"(?s)(?:\w+_requires?|requirements)\s*=\s*(?:\[(?:[^][]|\[[^][]*\])*\]|\{.*?\})",
     r"pom\.xml": r"(?s)<dependency>.*?</dependency>",
     r".*\.(?:cs|fs|vb)proj|directory\.packages\.props": r"<Package(?:Reference|Version)\b[^>]*>",
-    r"build\.gradle(?:\.kts)?": r"(?m)^\s*(?:\w*(?:[iI]mplementation|[cC]ompile|[rR]untime)(?:Only)?|api|classpath)\b.*",
+    r"build\.gradle(?:\.kts)?": r"(?m)^\s*(?:\w*(?:[iI]mplementation|[cC]ompile|[rR]untime)(?:Only)?"
+    r"|api|classpath)\b.*",
     r".*\.gemspec": r"(?m)^.*add_\w*dependency.*",
     r"package\.swift": r"\.package\([^)]*\)",
     r"build\.sbt": r"(?m)^.*\" %+ \".*",

@@ -73,7 +73,8 @@ RUNNERS = {
         empty=r"\[no test(?: files|s to run)\]$|^ *--- SKIP: |^testing: warning: no tests to run",
     ),
     "cargo": Runner(
-        setup=r"^error(?:\[E\d+\]|: (?:could not (?:compile|find `Cargo)|no test target|failed to (?:parse|load|run cus)))",
+        setup=r"^error(?:\[E\d+\]|: (?:could not (?:compile|find `Cargo)|no test target"
+        r"|failed to (?:parse|load|run cus)))",
         asserted=r"^assertion (?:failed|`[^\n]*` failed)",
         failed=r"^test result: FAILED\.",
         ran=r"^test result: ok\. [1-9]",

@@ -69,6 +69,12 @@ def hypothesis_table(hypotheses: Sequence[Hypothesis], say: Labels, layout: Layo
     return Table([say(label) for label in header], rows)
 
 
+def why_stopped(state: State, say: Labels) -> str:
+    """The impasses that still hold."""
+    reasons = [say(IMPASSES[i]) for i in state.impasses if not (i == "nothing-pending" and state.pending)]
+    return "; ".join(reasons) or say("the user has yet to say whether to go on")
+
+
 def plan(state: State, say: Labels) -> Iterator[Text]:
     if current := state.open_round:
         yield say.field(current.name, current.claim)
@@ -82,7 +88,7 @@ def plan(state: State, say: Labels) -> Iterator[Text]:
         closing = next(entry.event for entry in reversed(state.log) if entry.event.kind == "close")
         yield say.field("Closed", say(state.ending), " · ", closing.data["message"])
     elif state.impasses:
-        yield say.field("ask the user", "; ".join(say(IMPASSES[impasse]) for impasse in state.impasses))
+        yield say.field("ask the user", why_stopped(state, say))
     elif state.phase == "rerank":
         yield say.field("Phase", say("rerank"))
     elif state.is_fixed:

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from libhypo.protocol.state import Hypothesis, State
-from libhypo.views.board import hypothesis_table, priority
+from libhypo.views.board import hypothesis_table, priority, why_stopped
 from libhypo.views.document import Block, Heading, Items, Para, Text, separated
 from libhypo.views.labels import Labels, labels_of
-from libhypo.views.log import IMPASSES, board_change
+from libhypo.views.log import board_change
 
 
 def _why_it_leads(state: State, hypothesis: Hypothesis, say: Labels) -> Text:
@@ -45,7 +45,7 @@ def learning(hypothesis: Hypothesis) -> str:
 
 def escalation_report(state: State) -> Iterator[Block]:
     say = labels_of(state)
-    yield Heading(1, say("Rounds have stopped") + say.colon + "; ".join(say(IMPASSES[i]) for i in state.impasses))
+    yield Heading(1, say("Rounds have stopped") + say.colon + why_stopped(state, say))
     for title, statuses in (
         ("Deferred and failed fixes", ("deferred", "fix-failed")),
         ("Inconclusive hypotheses", ("inconclusive",)),

@@ -182,7 +182,10 @@ CHINESE = {
     "no regression": "无回归",
     "regression": "出现回归",
     "no new failure, but tests were lost": "无新增失败，但有测试丢失",
-    "unknown: the suite was not green before the fix, and its results cannot be compared test by test": "未知：修复前测试套件未通过，且无法逐项比较",
+    "unknown: the suite was not green before the fix, and its results cannot be compared test by test": (
+        "未知：修复前测试套件未通过，且无法逐项比较"
+    ),
+    "{count} clean runs": "{count} 次运行全部通过",
     "Newly failing": "新增失败",
     "Vanished": "已消失",
     "Newly skipped": "新增跳过",
@@ -192,7 +195,10 @@ CHINESE = {
     "Why these lead": "领先原因",
     "The last round": "上一轮",
     "put first by the last reranking; ": "上次排序时置顶；",
-    "priority {priority} = gain {gain} ÷ cost {cost}; likelihood {likelihood}": "优先级 {priority} = 信息增益{gain} ÷ 验证难度{cost}；可能性{likelihood}",
+    "priority {priority} = gain {gain} ÷ cost {cost}; likelihood {likelihood}": (
+        "优先级 {priority} = 信息增益{gain} ÷ 验证难度{cost}；可能性{likelihood}"
+    ),
+    "the user has yet to say whether to go on": "等待用户决定是否继续",
     "Rounds have stopped": "迭代已暂停",
     "Deferred and failed fixes": "暂缓及失败的修复",
     "Inconclusive hypotheses": "无法判断的假设",

@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 
 from libhypo.ledger.layout import Layout
+from libhypo.protocol import rules
+from libhypo.protocol.events import Event
 from libhypo.protocol.state import BoardChange, Entry, Round, State
-from libhypo.views.document import Block, Code, Heading, Items, Link, Para, Text, separated
+from libhypo.views.document import Block, Code, Heading, Items, Link, Para, Span, Strong, Text, separated
 from libhypo.views.labels import Labels, labels_of
 from libhypo.views.runs import files_summary
 from libhypo.views.verdict import signed
@@ -71,8 +73,16 @@ def _node(state: State, entry: Entry, told: Round, say: Labels, layout: Layout) 
         say.field("Learning", review["message"]),
     ]
     if "rollback" in review:
+        items += [
+            [Strong(say("attempt {n}", n=number)), say.colon, *_failure(state, failure)]
+            for number, failure in told.failed[: rules.STRIKES - 1]
+        ]
         items.append(say.field("Rolled back", Link(say("patch"), layout.failed_fix(told.name))))
     return ["A", told.name, result], items
+
+
+def _failure(state: State, review: Event) -> list[str | Span]:
+    return separated([state.events[review.data["of"]].data["message"], review.data["message"]])
 
 
 def board_change(change: BoardChange, say: Labels) -> str:

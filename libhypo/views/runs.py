@@ -66,6 +66,8 @@ def _facts(run: Run, say: Labels, with_output: bool) -> Iterator[Text]:
     if "median" in run and (metric := run.get("check", {}).get("metric")):
         limit = say("red above {n}" if metric["red"] == "above" else "red below {n}", n=metric["limit"])
         yield say("median {median} of {count} runs, {limit}", median=run["median"], count=run["count"], limit=limit)
+    elif run["count"] > 1 and run["outcome"] == "green":
+        yield say("{count} clean runs", count=run["count"])
     elif run["count"] > 1:
         yield say("{reds} of {count} runs red", reds=run["reds"], count=run["count"])
     if 0 < run["reds"] < run["count"] and "seed" in run:
