@@ -156,3 +156,8 @@ class Project:
 
     def hook(self, name, script):
         write(self.root / ".git/hooks" / name, f"#!/bin/sh\n{script}\n").chmod(0o755)
+
+
+def obeying_permissions(*command):
+    """As root, drop the two capabilities that override file permissions."""
+    return ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] * (os.geteuid() == 0) + list(command)
