@@ -1,0 +1,62 @@
+"""An exit status is not an outcome."""
+
+import shlex
+
+from tests.project import FIXED, ONCE, RED, python
+
+
+def test_a_broken_probe_proves_nothing_and_its_hint_works(p):
+    p.start("--autonomous", ONCE)
+    p.hypo("round", "H2")
+    crash = python("{}['price']")
+    hint = p.json("probe", "--", *crash, code=1)["error"]["hint"]
+    assert p.error("verdict", "true", "-m", "it crashed") == "needs-red-run"
+    assert p.error("verdict", "false", "-m", "it was not red") == "needs-green-run"
+    option = shlex.split(hint[hint.index("--expect") :].partition(" -- ")[0])
+    assert p.json("probe", *option, "--", *crash)["outcome"] == "red"
+
+
+def test_the_baselines_failure_is_red_for_a_probe(p):
+    p.start("--autonomous", ONCE, repro=shlex.join(python("[][3]")))
+    p.hypo("round")
+    assert p.json("probe", "--", *python("x = []; x[0]"))["outcome"] == "red"
+
+
+def test_a_broken_fix_costs_no_strike(p):
+    p.start("--solo", ONCE)
+    p.hypo("round", "H2", "--", *RED)
+    for _ in range(3):
+        p.write(p.work / "shop.py", "def total(:\n")
+        assert p.error("fix", "-m", "a typo", code=1) == "broken-run"
+    assert (p.phase(), p.status()["strikes"]) == ("repair", 0)
+    p.write(p.work / "shop.py", FIXED)
+    p.hypo("fix", "-m", "sum every price")
+    assert p.statuses()["H2"] == "fixed"
+
+
+def test_solo_continues_the_round_after_a_broken_probe(p):
+    p.start("--solo", ONCE)
+    p.hypo("round", "H2", "--", "no-such-program", code=1)
+    p.hypo("round", "H2", "--", *RED)
+    assert (p.status()["round"], p.phase()) == (1, "repair")
+
+
+def test_a_reproduction_that_never_fails_leaves_the_topic_open(p):
+    p.open("--repro", "true", code=1)
+    assert p.status()["state"] == "open" and p.runs("baseline")[0]["count"] == 100
+
+
+def test_a_hang_can_be_the_symptom(p):
+    p.open("--repro", "sleep 60", "--timeout", "0.1", ONCE, code=1)
+    p.hypo("set", "--expect", "timeout", "-m", "the hang is the bug")
+    assert [run["outcome"] for run in p.runs("baseline")] == ["broken", "red"]
+
+
+def test_a_metric_is_judged_by_its_median(p):
+    p.start("--autonomous", ONCE)
+    p.hypo("round")
+    timing = ["--", "sh", "-c", "echo took $((HYPO_RUN == 2 ? 900 : 10)).5 ms"]
+    for limit, outcome in (("--above=50", "green"), ("--below=50", "red")):
+        assert p.json("probe", "--metric", r"took ([\d.]+)", limit, *timing)["outcome"] == outcome
+    assert p.runs("probe")[-1]["median"] == "10.5"
+    assert p.json("probe", "--metric", r"spent (\d+)", "--above=1", *timing, code=1)["outcome"] == "broken"

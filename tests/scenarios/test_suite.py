@@ -1,0 +1,77 @@
+"""Only new failures are regressions, and a regression test has to fail first."""
+
+import pytest
+
+from tests.project import BUGGY, FILES, FIXED, ONCE, Project
+
+PYTEST = "pytest -q -p no:cacheprovider -p no:xdist -p no:hypothesispytest"
+TESTS = """import shop
+def test_old_failure(): assert False
+def test_empty(): assert shop.total([]) == 0
+def test_other(): pass
+"""
+# Each line of `results` is a test's name, then any XML for its inside.
+JUNIT = r"""{ echo '<testsuite>'; sed 's|^\([a-z]*\)\(.*\)|<testcase name="\1">\2</testcase>|' results
+echo '</testsuite>'; } >"$HYPO_JUNIT"; ! grep -q failure results"""
+
+
+def submitted(tmp_path, suite, before, after):
+    p = Project(tmp_path, FILES | before).start("--autonomous", ONCE, "--suite", suite).confirm()
+    for name, content in ({"shop.py": FIXED} | after).items():
+        p.write(p.work / name, content)
+    p.hypo("fix", "-m", "sum every price")
+    return p
+
+
+def test_pytest_names_only_the_new_failure(tmp_path):
+    breaking = {"shop.py": "def total(prices):\n    return sum(prices) or None\n"}
+    p = submitted(tmp_path, PYTEST, {"test_shop.py": TESTS}, breaking)
+    for _ in range(2):
+        said = p.review(code=1).stderr
+        assert "test_empty" in said and "test_old_failure" not in said
+    p.review("fail")
+    p.write(p.work / "shop.py", FIXED)
+    p.hypo("fix", "-m", "keep the zero")
+    p.review()
+    assert [run["suite"]["result"] for run in p.runs("suite")] == ["regression", "clean"]
+    assert p.dirt() == []
+
+
+def test_lost_tests_are_reported(tmp_path):
+    p = submitted(tmp_path, JUNIT, {"results": "a<failure/>\nb\nc\n"}, {"results": "a<failure/>\nc<skipped/>\n"})
+    said = p.review().stdout
+    assert "Vanished: b" in said and "Newly skipped: c" in said and "no regression" not in said
+
+
+def test_a_red_suite_without_results_is_unknown(tmp_path):
+    p = submitted(tmp_path, "false", {}, {})
+    p.review()
+    page = p.page("verdicts/R01-H02.md")
+    assert "unknown" in page and "no regression" not in page
+
+
+def test_a_green_suite_that_turns_red_is_a_regression(tmp_path):
+    submitted(tmp_path, "grep -q notes notes.txt", {}, {"notes.txt": "gone\n"}).review(code=1)
+
+
+def test_the_suite_waits_for_the_cheaper_checks(p):
+    p.start("--autonomous", ONCE, "--suite", "true").confirm()
+    p.write(p.work / "shop.py", BUGGY + "# no fix\n")
+    p.hypo("fix", "-m", "a comment", code=1)
+    p.review(code=1)
+    assert p.runs("suite") == []
+
+
+@pytest.mark.parametrize(
+    ("file", "options", "prices", "code"),
+    [("tests/one.sh", [], "[5]", 0), ("qa/one.sh", ["--test-path", "qa"], "[5]", 0), ("tests/one.sh", [], "[]", 1)],
+)
+def test_the_regression_test_must_fail_without_the_fix(p, file, options, prices, code):
+    p.start("--autonomous", ONCE).confirm()
+    p.write(p.work / "shop.py", FIXED)
+    p.write(p.work / file, f"python -c 'import shop; assert shop.total({prices}) == sum({prices})'\n")
+    before = (p.work / "shop.py").stat()
+    p.hypo("fix", "-m", "sum every price", "--test", f"sh {file}", *options, code=code)
+    assert p.runs("test-before")[0]["outcome"] == ("green" if code else "red")
+    assert (p.work / "shop.py").stat().st_mtime_ns == before.st_mtime_ns
+    p.review(code=code)
