@@ -177,9 +177,9 @@ def verify(folder: str = ".", base: str | None = None, name: str | None = None) 
         checkout = open_checkout(folder)
         here, worktrees = checkout.root, list_worktrees(checkout)
     except Failed as error:
-        if error.code != "no-repository" or base or not os.path.isdir(os.path.join(folder, archive_root(folder))):
-            raise
         here = os.path.realpath(folder)
+        if error.code != "no-repository" or base or not os.path.isdir(os.path.join(here, archive_root(here))):
+            raise
         worktrees = [Worktree(here, "", True)]
     own = [place for tree in worktrees if tree.root == here for place in places_in(tree)]
     dates = {place.dated for place in own}

@@ -161,7 +161,7 @@ def _verdict(state: State, event: Event) -> None:
 def _review(state: State, event: Event) -> None:
     current, data = state.current, event.data
     state.cited(data)
-    subject = state.events[data["of"]]
+    subject = state.event(data["of"], "verdict", "attempt")
     if data["decision"] == "rework":
         state.phase = "diagnosis" if subject.kind == "verdict" else "repair"
         return
@@ -232,16 +232,16 @@ def _carry(state: State, event: Event) -> None:
     data = event.data
     hypothesis = state.hypotheses[data["hypothesis"]]
     if data["round"] not in state.rounds:
-        opening = state.events[data["origin"]]
-        if opening.kind != "round":
-            raise LookupError("a carried round has no opening")
+        opening = state.event(data["origin"], "round")
         _register(state, Round(data["round"], hypothesis, opening, data["claim"], data["criterion"]))
     carried = state.rounds[data["round"]]
     known = {told.id for _, told in carried.story}
     for moment in data["story"]:
-        told = state.events[moment["event"]]
+        told = state.event(moment["event"], "decide", *_TOLD)
         if told.id in known:
             continue
+        if "runs" in told.data:
+            state.cited(told.data)
         carried.story.append((moment["phase"], told))
         if told.kind == "attempt":
             carried.attempts.append(told)
@@ -255,7 +255,7 @@ def _carry(state: State, event: Event) -> None:
 
 
 def _carry_review(state: State, carried: Round, review: Event) -> None:
-    subject = state.events[review.data["of"]]
+    subject = state.event(review.data["of"], "verdict", "attempt")
     if subject.kind == "verdict":
         carried.verdict, carried.diagnosis = subject, review
     elif review.data["decision"] == "approve":

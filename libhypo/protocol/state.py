@@ -164,7 +164,13 @@ class State:
 
     def cited(self, data: Any) -> list[Event]:
         """The runs that a verdict, review, attempt or closing rests on."""
-        return [self.events[run] for run in data["runs"]]
+        return [self.event(run, "run") for run in data["runs"]]
+
+    def event(self, key: str, *kinds: str) -> Event:
+        """What another event refers to. A ledger from a clone may point anywhere."""
+        if self.events[key].kind not in kinds:
+            raise LookupError(f"{key} is no {kinds[0]}")
+        return self.events[key]
 
     def ranked(self, pinned: Sequence[int] | None = None) -> list[Hypothesis]:
         """Open hypotheses first. Among them the pinned ones, then by priority, likelihood and id."""

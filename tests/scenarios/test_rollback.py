@@ -1,0 +1,164 @@
+"""A rollback takes the attempt, all of it and nothing else, and its archive gives it back."""
+
+import os
+import random
+import shutil
+import tarfile
+
+import pytest
+
+from tests.project import BUGGY, FILES, FIXED, ONCE, RED, Project
+
+LONG = "".join(f"line {n}\n" for n in range(30))
+
+
+def tree(root):
+    """Every file outside git and the archive: its kind and bytes."""
+    return {
+        str(path.relative_to(root)): os.readlink(path)
+        if path.is_symlink()
+        else (path.stat().st_mode & 64, path.read_bytes())
+        for path in root.rglob("*")
+        if (path.is_symlink() or path.is_file()) and path.relative_to(root).parts[0] not in (".git", "docs")
+    }
+
+
+def solo(tmp_path, files=(), before=None):
+    """A solo topic in repair. `before` acts in the worktree ahead of the diagnosis."""
+    p = Project(tmp_path, FILES | dict(files)).start("--solo", ONCE)
+    if before:
+        before(p)
+    p.hypo("round", "H2", "--", *RED)
+    return p
+
+
+def strike_out(p, *options):
+    for _ in range(3):
+        p.hypo("fix", "-m", "a try", *options, code=1)
+    assert p.statuses()["H2"] == "fix-failed"
+    p.hypo("verify", cwd=p.work)
+    return p.folder / "total-probes/failed-fixes/R01-H02.patch"
+
+
+@pytest.mark.parametrize("settings", [[], ["diff.noprefix true", "color.ui always", "diff.external false"]])
+def test_every_kind_of_change(tmp_path, settings):
+    files = {"old name": LONG, "run.sh": "true\n", "a": "file\n", "d/x": "x\n", "i.js": "", "[id].js": "1\n"}
+    p = solo(tmp_path, files | {".gitignore": "*.patch\n*.log\n*.diff\n*.txt\n"})
+    for setting in settings:
+        p.git("config", *setting.split())
+    before = tree(p.work)
+    (p.work / "old name").rename(p.work / "né w")
+    (p.work / "run.sh").chmod(0o755)
+    (p.work / "a").unlink()
+    shutil.rmtree(p.work / "d")
+    (p.work / "link").symlink_to("nowhere")
+    new = {"a/inner": "in\n", "d": "now a file", "new/deep/blob": bytes(range(256)), "empty": "", "[id].js": "2 \r\n\n"}
+    for name, content in new.items():
+        p.write(p.work / name, content)
+    attempt = tree(p.work)
+    patch = strike_out(p)
+    assert tree(p.work) == before and p.dirt() == [] and not (p.work / "new").exists()
+    p.git("clone", "-b", "hypo-driven-ps-total", p.root, clone := p.top / "clone")
+    p.hypo("verify", cwd=clone)
+    p.git("apply", clone / patch.relative_to(p.work), cwd=clone)
+    assert tree(clone) == {name: file for name, file in attempt.items() if name != "notes.txt"}
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_random_older_work_survives(tmp_path, seed):
+    rng, names = random.Random(seed), [f"f{n}" for n in range(8)]
+
+    def edit(p, label):
+        for name in rng.sample([*names, "u1", "u2", "u3"], 6):
+            if rng.random() < 0.2:
+                (p.work / name).unlink(missing_ok=True)
+            else:
+                p.write(p.work / name, f"{label} {rng.random()}\n{LONG}")
+            flag = rng.choice(["add", "add -N", "update-index --assume-unchanged", "status", "status"])
+            if label == "older" and (p.work / name).exists():
+                p.git(*flag.split(), name, cwd=p.work, code=None)
+
+    def index():
+        return p.git("ls-files", "-v", "--stage", "--", ":!docs", cwd=p.work)
+
+    p = solo(tmp_path, dict.fromkeys(names, LONG), lambda p: edit(p, "older"))
+    before = tree(p.work), index(), p.dirt()
+    edit(p, "attempt")
+    strike_out(p)
+    assert (tree(p.work), index(), p.dirt()) == before
+
+
+def test_ignored_files_are_spared_when_the_attempt_unignores_them(tmp_path):
+    p = solo(tmp_path, {".gitignore": "data/\n"}, lambda p: p.write(p.work / "data/precious", "mine"))
+    p.write(p.work / ".gitignore", "")
+    patch = strike_out(p)
+    assert (p.work / "data/precious").read_text() == "mine" and "mine" not in patch.read_text()
+
+
+def test_edits_after_the_last_attempt_are_archived_first(p):
+    p.start("--autonomous", ONCE).confirm()
+    for attempt in range(3):
+        p.write(p.work / "shop.py", BUGGY + f"# {attempt}\n")
+        p.hypo("fix", "-m", "a try", code=1)
+        if attempt == 2:
+            p.write(p.work / "shop.py", BUGGY + "# a later thought\n")
+            later = p.commit({}, cwd=p.root), p.write(p.work / "unrelated", "kept")
+        p.review("fail")
+    assert (p.work / "shop.py").read_text() == BUGGY and later[1].exists()
+    (archive,) = p.events("review")[-1]["data"]["rollback"]["archives"]
+    assert "+# a later thought" in (p.folder / archive["path"]).read_text()
+    assert len(list((p.folder / "total-probes/failed-fixes").iterdir())) == 3
+
+
+def test_a_committed_attempt_is_reverted_by_a_new_commit(tmp_path):
+    p = solo(tmp_path)
+    by_hand = p.commit({"shop.py": BUGGY + "# try\n"}, cwd=p.work)
+    later = p.commit({"later": "kept\n"}, cwd=p.work)
+    strike_out(p, "--path", "shop.py")
+    assert p.git("diff", "--name-only", "main", "HEAD", "--", ":!docs", cwd=p.work) == "later\n" and p.dirt() == []
+    assert {by_hand, later} <= set(p.git("rev-list", "HEAD", cwd=p.work).split())
+
+
+def test_bytes_that_a_patch_cannot_hold_are_archived_too(tmp_path):
+    p = solo(tmp_path, {".gitattributes": "* text=auto\n"})
+    p.write(p.work / "mixed", "one\r\ntwo\n")
+    strike_out(p)
+    with tarfile.open(next(p.folder.rglob("*.tar.gz"))) as tar:
+        assert tar.extractfile("mixed").read() == b"one\r\ntwo\n"
+
+
+def test_a_nested_repository_is_refused(tmp_path):
+    p = solo(tmp_path)
+    p.git("clone", p.root, p.work / "vendored")
+    assert p.error("fix", "-m", "vendor it") == "cannot-archive"
+
+
+def test_retract_archives_and_rolls_back(tmp_path):
+    p = solo(tmp_path)
+    p.write(p.work / "shop.py", FIXED)
+    p.hypo("retract", "-m", "the probe was wrong")
+    assert p.statuses()["H2"] == "pending" and p.dirt() == []
+    p.git("apply", p.folder / "total-probes/failed-fixes/R01-H02.patch", cwd=p.work)
+    assert (p.work / "shop.py").read_text() == FIXED
+
+
+def test_a_fix_commits_only_itself(tmp_path):
+    def older(p):
+        p.write(p.work / "shop.py", "# older\n" + LONG.replace("line", "#") + BUGGY)
+        p.write(p.work / "notes.txt", "staged\n")
+        p.git("add", "notes.txt", cwd=p.work)
+        p.write(p.work / "notes.txt", "and edited\n")
+
+    p = solo(tmp_path, {"shop.py": LONG.replace("line", "#") + BUGGY}, older)
+    p.write(p.work / "shop.py", (p.work / "shop.py").read_text().replace(BUGGY, FIXED))
+    p.hypo("fix", "-m", "sum every price")
+    assert p.git("show", "HEAD:shop.py", cwd=p.work) == LONG.replace("line", "#") + FIXED
+    assert p.dirt() == ["MM notes.txt", " M shop.py"] and p.git("show", ":notes.txt", cwd=p.work) == "staged\n"
+
+
+def test_a_fix_committed_by_hand_counts(tmp_path):
+    p = solo(tmp_path)
+    p.commit({"shop.py": FIXED}, cwd=p.work)
+    p.hypo("fix", "-m", "sum every price")
+    assert [file["path"] for file in p.events("attempt")[0]["data"]["files"]] == ["shop.py"]
+    assert p.statuses()["H2"] == "fixed"
