@@ -1,0 +1,153 @@
+"""Pointers to evidence, as people type them, and whether the repository bears them out."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable, Sequence
+from itertools import islice
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+if TYPE_CHECKING:
+    from libhypo.git.checkout import Checkout
+
+Kind = Literal["url", "pull-request", "run", "commit", "line", "path", "prose"]
+QUOTED_LINES = 20  # of a longer range, the start is quoted
+_NAMED_PATHS = 200  # beyond this, listing every file is quicker than matching names
+
+_FORMS: tuple[tuple[Kind, str], ...] = (
+    ("url", r"(?i)<?(?!file:)([a-z][a-z0-9+.-]{0,30}://[^\s>]+)>?"),
+    ("pull-request", r"(?i)((?:(?:pr|mr|pull request|pull|issue)[ /-]?[#!]?|(?:[\w.-]+/[\w.-]+)?#|!)[0-9]+)"),
+    ("run", r"(?i)run(?::\s*|\s+)([0-9a-f]{4,64})"),
+    ("commit", r"(?i)(?:commit|sha|rev|tag)(?::\s*|\s+)(\S+)"),
+    ("commit", r"([0-9a-fA-F]{7,64})"),
+)
+_LINE = r"(.+?)(?::L?|#L)([0-9]{1,9})(?:[-\u2013]L?([0-9]{1,9})|:[0-9]+)?:?"
+_SECRET_FILE = (
+    r"(?i)(?:^|/)(?:\.(?:ssh|aws|gnupg|kube|docker)/|\.?secrets?/|id_(?:rsa|dsa|ecdsa|ed25519)[^/]*$"
+    r"|[._](?:netrc|npmrc|pypirc|pgpass|htpasswd|git-credentials)$)"
+    r"|\.(?:pem|key|p12|pfx|jks|keystore|ppk|tfvars|tfstate|secrets?)$"
+    r"|(?:secret|credential|password|token)s?(?:[._-][\w.-]{0,40})?\.(?:json|ya?ml|toml|ini|cfg|conf|txt|xml|properties)$"
+    r"|(?:^|/)\.?(?:secret|credential|password|token)s?$"
+)
+
+
+class Pointer(NamedTuple):
+    """`target` is the URL, run id, revision or path. `first` and `last` are line numbers, else 0."""
+
+    kind: Kind
+    target: str
+    first: int = 0
+    last: int = 0
+
+
+class Found(NamedTuple):
+    """A pointer, in its one spelling where it resolves: a path from the root, or a full commit id.
+
+    `problem` says why it does not resolve. `lines` is the cited text, or None where it may not be copied.
+    """
+
+    pointer: Pointer
+    problem: str = ""
+    lines: list[str] | None = None
+
+
+def classify(typed: str) -> Pointer:
+    """What a pointer looks like. A bare id may also be a run, and prose may also be a file's name."""
+    text = typed.strip().strip("`").strip()
+    for kind, form in _FORMS:
+        if match := re.fullmatch(form, text):
+            return Pointer(kind, match[1])
+    text = text.removeprefix("file://")
+    if match := re.fullmatch(_LINE, text):
+        return Pointer("line", match[1], int(match[2]), int(match[3] or match[2]))
+    return Pointer("path" if re.fullmatch(r"\S+", text) and re.search(r"/|\.\w", text) else "prose", text)
+
+
+def resolve(checkout: Checkout, pointers: Sequence[Pointer], folders: Sequence[str] = ("",)) -> list[Found]:
+    """Look up commits, lines and paths, with at most two calls of git. Other kinds come back as they are.
+
+    A relative path is tried under each of `folders`, which lead from the root. Prose that names a file becomes a path.
+    """
+    found = {pointer: _on_disk(checkout.root, pointer, folders) for pointer in set(pointers)}
+    found |= _commits(checkout, [pointer for pointer in found if found[pointer].pointer.kind == "commit"])
+    cited = {one.pointer for one in found.values() if one.pointer.kind == "line" and not one.problem}
+    quoted = _quote(checkout, cited) if cited else {}
+    return [quoted.get(found[pointer].pointer, found[pointer]) for pointer in pointers]
+
+
+def _on_disk(root: str, pointer: Pointer, folders: Sequence[str]) -> Found:
+    if pointer.kind not in ("line", "path", "prose") or not pointer.target:
+        return Found(pointer)
+    problem = "no such file in the worktree"
+    for folder in folders if pointer.target.isprintable() else ():
+        path = os.path.realpath(os.path.join(root, folder, pointer.target))
+        if not path.startswith(root + "/") or "/.git/" in path[len(root) :].lower() + "/":
+            problem = "it lies outside the worktree"
+        elif os.path.isfile(path) or (pointer.kind == "path" and os.path.isdir(path)):
+            return Found(pointer._replace(kind="line" if pointer.first else "path", target=path[len(root) + 1 :]))
+    return Found(pointer, "it is only prose" if pointer.kind == "prose" else problem)
+
+
+def _commits(checkout: Checkout, pointers: list[Pointer]) -> dict[Pointer, Found]:
+    found = {pointer: Found(pointer, "it names no single commit in this repository") for pointer in pointers}
+    # Only plain names and ancestry: `@{upstream}` and the like can make git give up on the whole batch.
+    asked = [pointer for pointer in pointers if re.fullmatch(r"\w[\w./+-]*(?:[~^][0-9]{0,6})*", pointer.target)]
+    if asked:
+        names = "".join(f"{pointer.target}^{{commit}}\n" for pointer in asked).encode()
+        answers = checkout.exact.start("cat-file", "--batch-check=%(objectname)", stdin=names).wait()[1].splitlines()
+        for pointer, answer in zip(asked, answers, strict=False):
+            if answer.isalnum():
+                found[pointer] = Found(Pointer("commit", answer.decode()))
+    return found
+
+
+def _quotable(checkout: Checkout, paths: Iterable[str]) -> set[str]:
+    """The files that git tracks or would add, less those whose name says that they hold secrets."""
+    from libhypo.git.runner import split
+    from libhypo.git.snapshot import is_clutter
+
+    open_paths = {path for path in paths if not is_clutter(path) and not re.search(_SECRET_FILE, path)}
+    if not open_paths:
+        return open_paths
+    names = open_paths if len(open_paths) <= _NAMED_PATHS else ()
+    listing = checkout.exact("--literal-pathspecs", "ls-files", "-zco", "--exclude-standard", "--", *names)
+    return open_paths.intersection(split(listing))
+
+
+def _quote(checkout: Checkout, pointers: Iterable[Pointer]) -> dict[Pointer, Found]:
+    by_file: dict[str, list[Pointer]] = {}
+    for pointer in pointers:
+        by_file.setdefault(pointer.target, []).append(pointer)
+    quotable, found = _quotable(checkout, by_file), {}
+    for path, cited in by_file.items():
+        try:
+            text, length = _read(checkout.path(path), cited)
+        except OSError as error:
+            found |= {pointer: Found(pointer, f"it cannot be read: {error.strerror}") for pointer in cited}
+            continue
+        for pointer in cited:
+            if not 1 <= pointer.first <= pointer.last:
+                found[pointer] = Found(pointer, "lines count upwards from 1")
+            elif pointer.last > length:
+                found[pointer] = Found(pointer, f"the file has {length} line{'s' * (length != 1)}")
+            else:
+                lines = [text[number] for number in _quoted_range(pointer)]
+                is_open = path in quotable and not any("\0" in line for line in lines)
+                found[pointer] = Found(pointer, lines=lines if is_open else None)
+    return found
+
+
+def _quoted_range(pointer: Pointer) -> range:
+    return range(pointer.first, min(pointer.last + 1, pointer.first + QUOTED_LINES))
+
+
+def _read(path: str, cited: list[Pointer]) -> tuple[dict[int, str], int]:
+    """The quoted lines by number, and how many lines there are, counted as far as the last one cited."""
+    wanted = {number for pointer in cited for number in _quoted_range(pointer)}
+    text, length = {}, 0
+    with open(path, encoding="utf-8-sig", errors="replace", newline="\n") as file:
+        for length, line in enumerate(islice(file, max(pointer.last for pointer in cited)), 1):
+            if length in wanted:
+                text[length] = line.rstrip()
+    return text, length
