@@ -1,0 +1,118 @@
+"""A committed trail against its past: which rows are gone, and which were written on another branch."""
+
+import os
+import re
+import time
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from libhypo.errors import HypoError
+from libhypo.git.checkout import Checkout
+from libhypo.git.objects import Objects
+from libhypo.git.runner import Git, split
+from libhypo.trail.store import read_rows
+from libhypo.trail.table import HEADER, TIME_FORMAT, Row, parse
+
+_PATHS_AT_ONCE = 500
+_SHOWN = 20  # problems in one file
+
+
+def _key(row: Row) -> str:
+    """What a row says, whatever a spreadsheet did to its quotes and spaces."""
+    return "\t".join(" ".join(cell.replace('"', "").split()) for cell in row.cells)
+
+
+def _rows_of(content: bytes, path: str) -> list[Row]:
+    """None at all, if the content is no trail."""
+    with suppress(HypoError):
+        return list(parse(content, path))
+    return []
+
+
+def _changed_trails(checkout: Checkout, fork: str) -> Iterator[tuple[str, list[Row]]]:
+    """Each trail at `fork` that may differ on disk: a .tsv file with its columns, or any that opens with its header."""
+    git = checkout.exact.using(GIT_LITERAL_PATHSPECS="1")
+    fields = split(git("diff-index", "-z", "--no-renames", "--diff-filter=DMT", fork, "--"))
+    entries = {
+        path: f"{facts[0]} {facts[2]}"
+        for facts, path in zip((field[1:].split() for field in fields[::2]), fields[1::2], strict=True)
+        if facts[0].startswith("100")
+    }
+    paths = list(entries)
+    for start in range(0, len(paths), _PATHS_AT_ONCE):
+        words = ("-Ilzi", "--no-color", "-E", '-edecision"? *\t|\t"?decision', fork, "--")
+        for hit in split(git.start("grep", *words, *paths[start : start + _PATHS_AT_ONCE]).wait()[1]):
+            path = hit[len(fork) + 1 :]
+            content = Objects(git, "").blobs([entries[path]])[entries[path]]
+            if path.lower().endswith(".tsv") or HEADER.encode() in content[: len(HEADER) + 3]:
+                yield path, _rows_of(content, path)
+
+
+def _losses(then: Sequence[Row], now: Sequence[Row], has_merges: bool) -> Iterator[tuple[int, str]]:
+    present, wanted = Counter(map(_key, now)), Counter(map(_key, then))
+    if gone := wanted - present:
+        for row in (row for row in then if _key(row) in gone):
+            yield row.line, f"row {row.number} at the merge base was changed or removed: {row.decision[:80]}"
+        return
+    rest = iter(now)
+    for row in then:
+        # A merge puts the branch's own rows before those that the base has gained.
+        match = next((one for one in rest if _key(one) == _key(row)), None)
+        if match is None:
+            yield row.line, f"row {row.number} at the merge base was moved: {row.decision[:80]}"
+            return
+        if match.number != row.number and not has_merges:
+            yield row.line, f"a row was put before row {row.number} of the merge base, not at the end"
+            return
+
+
+def lost_rows(checkout: Checkout, fork: str) -> Iterator[tuple[str, int, str]]:
+    """(path, line, reason) wherever a trail that is committed at `fork` has done anything but grow."""
+    for path, then in _changed_trails(checkout, fork):
+        if not then:
+            continue
+        if not os.path.lexists(checkout.path(path)):
+            yield path, 0, "this decision trail is at the merge base, and is gone now"
+            continue
+        try:
+            now = list(read_rows(checkout.path(path)))
+        except HypoError as error:
+            yield path, 0, error.message.replace(checkout.root + "/", "")
+            continue
+        has_merges = bool(checkout.exact("rev-list", "--merges", "-1", f"{fork}..HEAD", "--"))
+        for _, (line, reason) in zip(range(_SHOWN), _losses(then, now, has_merges), strict=False):
+            yield path, line, reason
+
+
+def written_apart(checkout: Checkout, path: str, pairs: Sequence[tuple[Row, Row]]) -> set[int]:
+    """Of each (row, a row above it with a later time), the rows that a merge or a rebase put there."""
+    git = checkout.exact.using(GIT_LITERAL_PATHSPECS="1")
+    merges = git.ask("log", "--format=%P", "--no-show-signature", "--merges", "--full-history", "HEAD", "--", path)
+    sides = {*(merges or "").split(), *(git.ask("rev-parse", "--quiet", "--verify", "MERGE_HEAD") or "").split()}
+    apart = set()
+    for side in sides:
+        keys = set(map(_key, _rows_of(git.start("cat-file", "blob", f"{side}:{path}").wait()[1], path)))
+        apart |= {row.number for row, above in pairs if _key(row) in keys and _key(above) not in keys}
+    first_committed = _replayed_lines(git, path)
+    for row, above in pairs:
+        if row.ts <= first_committed.get(row.line, "") < above.ts:
+            apart.add(row.number)
+    return apart
+
+
+def _replayed_lines(git: Git, path: str) -> dict[int, str]:
+    """For each line that a rebase or a cherry-pick has carried, when it was first committed."""
+    lines: dict[str, list[int]] = {}
+    times: dict[str, list[int]] = {}
+    commit = ""
+    for fact in (git.ask("blame", "--incremental", "--ignore-revs-file=", "--", path) or "").split("\n"):
+        if match := re.fullmatch(r"([0-9a-f]{40,64}) \d+ (\d+) (\d+)", fact):
+            commit = match[1]
+            lines.setdefault(commit, []).extend(range(int(match[2]), int(match[2]) + int(match[3])))
+        elif match := re.fullmatch(r"(?:author|committer)-time (\d{1,11})", fact):
+            times.setdefault(commit, []).append(int(match[1]))
+    replayed = {commit: both[0] for commit, both in times.items() if both[0] < both[-1]}
+    return {
+        line: time.strftime(TIME_FORMAT, time.gmtime(made)) for commit, made in replayed.items() for line in lines[commit]
+    }
