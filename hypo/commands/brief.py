@@ -1,0 +1,66 @@
+"""Print all that a fresh instance needs for the next step, by default for the role whose turn it is: the duty and its
+bounds, the working language, the plan, node and attempt, the reviewer's last objection, reusable probes, earlier
+learnings, the user's instructions and the exact commands. At a gate, and on a closed topic, it is the user's turn.
+
+The reviewer gets the goal, the non-goals, the criterion, the tests, the diff and what `git hypo scan` finds in it,
+and not the author's reasoning.
+
+A brief has at most 4,000 bytes. What is cut is marked, and `--full` prints it. The orchestrator's brief for a
+reranking carries every learning in the log on top of that.
+
+Examples:
+    git hypo brief
+    git hypo brief reviewer --as reviewer --full
+    git hypo brief --lane config-env
+"""
+
+import os
+from argparse import Namespace
+
+from hypo.parser import Parser
+from hypo.session import Session
+from libhypo.agents.briefs import Reader, brief, deliver, node
+from libhypo.agents.capability import AGENTS
+from libhypo.agents.turns import independent, turn
+from libhypo.topic.topic import Topic
+
+
+def configure(parser: Parser) -> None:
+    parser.add_argument("role", nargs="?", type=str.lower, choices=(*AGENTS, "user"), help="whose brief")
+    parser.add_argument("--full", action="store_true", help="cut nothing")
+
+
+def _signature(topic: Topic, args: Namespace, role: str) -> str:
+    """The --as that the role's commands need. Whoever asks for the next brief may be about to hand it on."""
+    if topic.state.solo or role == "user":
+        return ""
+    ambient = os.environ.get("HYPO_ACTOR", "").strip()
+    name = args.actor or ambient or role
+    if name in AGENTS and not args.role:
+        name = role
+    if role == "reviewer":
+        name = independent(topic.state, name)
+    return "" if name == ambient else name
+
+
+def run(args: Namespace, session: Session) -> None:
+    topic, session.names_next = session.topic, False
+    state, acting = topic.state, turn(topic).role
+    role = args.role or acting
+    made = brief(topic, Reader(role, _signature(topic, args, role), args.topic or ""), args.full)
+    session.show(*made.blocks)
+    at = node(state) or (None, None)
+    session.data = {
+        "topic": state.name,
+        "role": role,
+        "turn": acting,
+        "round": state.last_round,
+        "phase": state.phase,
+        "node": at[0],
+        "attempt": at[1],
+        "commands": made.commands,
+        "tells": [tell.data["message"] for tell in made.tells],
+        "cut": made.is_cut,
+        "text": made.text,
+    }
+    deliver(topic, role, made)

@@ -1,0 +1,59 @@
+"""Print a completion report for a pull request, as Markdown, from recorded facts only: the prediction beside what
+happened, Works, No regression, Risk, Undo, and a Mermaid picture of the hypotheses. It runs nothing, records nothing,
+and exits 0 whatever the status.
+
+`--postmortem` prints a summary, the impact, a timeline that cites event ids, the root cause and the guardrails, and
+marks with TODO what a person must still write. `--review` prints the reviewers' findings, counts first.
+
+Status:
+PASS:: Closed as solved, which takes an approved fix and a green reproduction. The suite, if one is set, shows no
+  regression.
+FAIL:: Unsolved, and a confirmed cause's fix has failed three times; or the problem showed again after a fix.
+BLOCKED:: It waits on something outside: the user's decision, a deferred fix, a measurement that cannot be made now,
+  or a cause that is only mitigated.
+NO_GO:: The evidence refutes the direction: every hypothesis that is not moot is ruled out.
+INCOMPLETE:: All else: under way, not closed, abandoned early, or solved with a suite that could not be compared.
+
+Examples:
+    git hypo report | gh pr create --title "Sum every price" --body-file -
+    git hypo report --postmortem > postmortem.md
+    test "$(git hypo report --json | jq -r .status)" = PASS
+"""
+
+from argparse import Namespace
+
+from hypo.parser import Parser
+from hypo.process import write
+from hypo.session import Session
+from libhypo.agents.report import completion_report, reason, status_of
+from libhypo.views.labels import Labels
+from libhypo.views.markdown import markdown
+from libhypo.views.plain import defused
+
+
+def configure(parser: Parser) -> None:
+    group = parser.add_mutually_exclusive_group()
+    group.add_argument("--postmortem", action="store_true", help="draft a postmortem instead")
+    group.add_argument("--review", action="store_true", help="report the reviewers' findings instead")
+
+
+def run(args: Namespace, session: Session) -> None:
+    topic, session.names_next = session.topic, False
+    state, found = topic.state, status_of(topic)
+    session.data = {
+        "topic": state.name,
+        "status": found.status,
+        "reason": reason(found, Labels()),
+        "state": state.standing,
+        "prediction": state.framing.get("predict"),
+        "hypotheses": [{"id": h.id, "claim": h.claim, "status": h.status} for h in state.ranked()],
+    }
+    if args.postmortem:
+        from libhypo.agents.postmortem import TO_WRITE, postmortem
+
+        blocks, session.data["toWrite"] = postmortem(topic), TO_WRITE
+    else:
+        blocks = completion_report(topic)
+    session.data["text"] = text = markdown(blocks, topic.folder + "/")
+    if not args.json:
+        write(defused(text))

@@ -1,0 +1,74 @@
+"""`git hypo round --agents`: tell the user of each hand-off, and brief them when the driver stops."""
+
+from argparse import Namespace
+from collections.abc import Iterator
+
+from hypo import arguments
+from hypo.session import Session
+from libhypo.agents import driver
+from libhypo.agents.briefs import briefing
+from libhypo.agents.handoff import HandOff
+from libhypo.agents.turns import turn
+from libhypo.errors import Negative, Refused, UsageError
+from libhypo.loop.board import open_round
+from libhypo.protocol.events import Event
+from libhypo.protocol.rules import way_forward
+from libhypo.views.document import Block, Listing, Para, Strong
+from libhypo.views.runs import duration
+
+_AGAIN = "to resume: git hypo round --agents"
+
+
+def _require_sound(args: Namespace) -> None:
+    if not args.agents:
+        raise UsageError("usage", "--rounds goes with --agents", "git hypo round --agents --rounds N")
+    if args.command or arguments.given(args, "expect", "repeat", "metric", "above", "below", "jobs"):
+        raise UsageError(
+            "usage",
+            "with --agents, the probe is the diagnostician's",
+            "store one: git hypo set H --probe COMMAND -m WHY",
+        )
+    for name, value in arguments.given(args, "rounds", "timeout").items():
+        if value <= 0:
+            raise UsageError("bad-value", f"--{name} must be above 0", f"pass another --{name}")
+
+
+def _named(event: Event) -> str:
+    keys = ("finding", "decision", "outcome", "ending")
+    return " ".join([event.kind, *(str(event.data[key]) for key in keys if key in event.data)])
+
+
+def _told(done: HandOff) -> Iterator[Block]:
+    steps = [_named(event) for event in done.events if event.kind != "run" or event.data["role"] == "probe"]
+    yield Para(f"  {', '.join(dict.fromkeys(steps)) or 'no step'} ({duration(done.ms)})")
+    if lines := done.digest if done.exit == 0 and done.events else done.last_lines:
+        yield Listing("\n".join(lines))
+
+
+def run_agents(args: Namespace, session: Session) -> None:
+    _require_sound(args)
+    topic, why = session.topic, arguments.text(args)
+    hand_offs: list[dict[str, object]] = []
+
+    def began(role: str) -> None:
+        state = topic.state
+        session.output.aside(
+            f"{role}: {state.phase}" + f" of {state.node(state.filing_round)}" * bool(state.filing_round)
+        )
+
+    def ended(done: HandOff) -> None:
+        session.show(*_told(done))
+        facts = {"exit": done.exit, "ms": done.ms, "digest": done.digest, "events": [event.id for event in done.events]}
+        hand_offs.append({"role": done.role, "actor": done.actor, **facts})
+
+    if args.hypothesis or why:
+        open_round(topic, args.hypothesis, why)
+    stop = driver.drive(topic, args.rounds or driver.ROUNDS, args.timeout or driver.TIMEOUT, began, ended)
+    session.data |= {"stopped": stop.code, "reason": stop.reason, "handOffs": hand_offs}
+    if not stop.hint:
+        session.show(Para(Strong("stopped: "), stop.reason))
+    session.show(*briefing(topic))
+    if stop.hint:
+        raise Negative(stop.code, stop.reason, f"{stop.hint}\n{_AGAIN}")
+    if not hand_offs and not session.narrator.events and turn(topic).role == "user":
+        raise Refused(topic.state.phase, stop.reason, way_forward(topic.state))

@@ -1,0 +1,82 @@
+"""What each role has to do in each phase, within which bounds, and with which commands."""
+
+from libhypo.protocol.state import State
+
+BOUNDS = {
+    "orchestrator": "You keep the board. Do not read source, run tests or edit files.",
+    "diagnostician": "Test only this hypothesis, and name other suspects in your message. Never review your own work.",
+    "reviewer": "Try to falsify. You are not given the author's reasoning; do not look it up. Edit no file.",
+}
+SHARED = "Take this one step, and stop. Only the user runs decide. Never edit the records or run git commit."
+DIGEST = "Answer with a digest of one or two lines: what you recorded, and the fact that decided it."
+
+_FIRST_BOARD = (
+    "Add two to five rival causes, from different layers. Each criterion is an observation that would come out "
+    "otherwise if that claim were false. LEVEL is high, medium or low. Then open a round."
+)
+_PICK = "Open a round on the hypothesis that tells the most for its cost. Add first any cause that the board lacks."
+_SOLVED = "A fix is approved. Close the topic if that meets the success criterion; the reproduction then runs again."
+_RERANK = (
+    "Weigh what this round taught against every learning below. Add or revise hypotheses first: with none pending, "
+    "rank stops the rounds. Then rank, naming those to test first, if any."
+)
+_DUTIES = {
+    "diagnosis": (
+        "Find out whether the hypothesis is true. Write a probe: a test that fails by an assertion (red) while this "
+        "defect is there, and passes (green) otherwise. A rival cause must not turn it red. Fix nothing yet, and undo "
+        "any edit to the source. true needs a red run; false a green run and no red. A broken run proves nothing."
+    ),
+    "repair": (
+        "Fix the confirmed cause with the smallest change, and add a regression test that fails without it. Leave the "
+        "probes and existing tests as they are. For a costly fix, run cost before you edit; SIGNAL is refactor, "
+        "interface, migration, risk, dependency or effort. Once fix has recorded an attempt, green or not, stop."
+    ),
+    "diagnosis-review": (
+        "Read the probes and the code. Do they test the criterion, and could another cause give the same outcome? "
+        "approve if the verdict stands, be it true or false; it reruns them. Else rework, and say what is lacking. "
+        "Your LEARNING is what later rounds get to know: state the fact that was shown."
+    ),
+    "repair-review": (
+        "Look for an input that the fix gets wrong, a special case for the test, a weakened test, a swallowed error "
+        "and work beyond the goal. approve reruns the evidence and the suite. fail is a strike against a wrong fix; "
+        "rework sends back an unfinished one. LEARNING states the fact that was shown."
+    ),
+}
+_ADD = "git hypo add CLAIM --criterion TEXT --likelihood LEVEL --cost LEVEL --gain LEVEL"
+_FULLER = {
+    "git hypo add CLAIM --criterion TEXT": [_ADD],
+    "git hypo round": ["git hypo round H -m WHY"],
+    "git hypo rank -m INSIGHT": [
+        _ADD,
+        "git hypo set H --likelihood LEVEL -m WHY",
+        "git hypo set H --moot -m WHY",
+        "git hypo rank H… -m INSIGHT",
+    ],
+    "git hypo fix -m WHAT": ['git hypo fix -m WHAT --test "COMMAND"'],
+}
+
+
+def duty(state: State) -> str:
+    """That of the role whose turn it is in the loop."""
+    if state.phase in _DUTIES:
+        return _DUTIES[state.phase]
+    if state.is_fixed:
+        return _SOLVED
+    return _RERANK if state.phase == "rerank" else _PICK if state.pending else _FIRST_BOARD
+
+
+def commands(state: State, offered: list[str]) -> list[str]:
+    """The guide names the likely next commands. A fresh reader needs all those of the step, with their options."""
+    found = [fuller for command in offered for fuller in _FULLER.get(command, [command])]
+    if state.phase == "diagnosis" and not state.solo:
+        found = [
+            *(command for command in found if command == "git hypo probe"),
+            "git hypo probe -- COMMAND",
+            *["git hypo probe --withdraw RUN -m WHY"] * bool(state.current.probes),
+            "git hypo verdict true|false|inconclusive -m WHY",
+        ]
+    elif state.phase == "repair":
+        found.append("git hypo retract -m WHY")
+    elif state.is_fixed and state.phase in ("ready", "rerank"):
+        found.sort(key=lambda command: " close " not in command)
+    return found

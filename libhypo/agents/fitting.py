@@ -1,0 +1,101 @@
+"""Fit a document into a number of bytes. What is cut is marked, and nothing else is touched."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from libhypo.views.document import Block, Heading, Items, Listing, Para, Table, one_line, separated, visible
+from libhypo.views.plain import flat, plain
+
+_SHORTEST = 110  # bytes; an item that is cut to less says nothing
+
+
+class Section(NamedTuple):
+    """`weight` is its claim on the room that is short; with none, it is never cut.
+
+    Items are cut evenly, so that all of them show. With `in_order`, the first ones stay whole instead.
+    """
+
+    title: str
+    blocks: Sequence[Block]
+    weight: int = 0
+    in_order: bool = False
+
+    def whole(self) -> list[Block]:
+        return [*[Heading(2, self.title)] * bool(self.title), *self.blocks]
+
+
+def size(blocks: Iterable[Block]) -> int:
+    """As plain text, after some other block."""
+    return len(plain([Para(), *blocks]).encode(errors="backslashreplace")) - 1
+
+
+def clipped(text: str, room: int) -> str:
+    data = text.encode(errors="backslashreplace")
+    return text if len(data) <= room else data[: max(0, room - 3)].decode(errors="ignore") + "…"
+
+
+def _shares(needs: Sequence[int], weights: Sequence[int], room: int) -> list[int]:
+    """Divide the room by weight. What one does not need goes to the others."""
+    shares, left = [0] * len(needs), sum(weights)
+    for place in sorted(range(len(needs)), key=lambda place: needs[place] / weights[place]):
+        shares[place] = min(needs[place], max(0, room) * weights[place] // left)
+        room, left = room - shares[place], left - weights[place]
+    return shares
+
+
+def _rows(blocks: Iterable[Block]) -> Iterator[tuple[bool, str]]:
+    """Each line, and whether it is one of a listing."""
+    for block in blocks:
+        if isinstance(block, Listing):
+            yield from ((True, line) for line in visible(block.text).rstrip().split("\n"))
+        elif isinstance(block, Items):
+            yield from ((False, one_line(flat(item))) for item in block.items)
+        elif isinstance(block, Table):
+            yield from ((False, one_line(flat(separated(row)))) for row in block.rows)
+        elif isinstance(block, (Para, Heading)):
+            yield False, one_line(flat(block.text))
+
+
+def _row(is_listing: bool, text: str) -> Block:
+    return Listing(text) if is_listing else Items([text])
+
+
+def _cut(section: Section, room: int) -> list[Block]:
+    head = section._replace(blocks=()).whole()
+    rows = list(_rows(section.blocks))
+    room -= size(head) + size([Para(f"… {len(rows)} more")])
+    needs: list[int] = []
+    spent = 0
+    for row in rows:
+        need = size([_row(*row)])
+        if spent + min(need, _SHORTEST) > room and (needs or room < _SHORTEST // 2):
+            break
+        needs.append(need)
+        spent += need if section.in_order else min(need, _SHORTEST)
+    if section.in_order and needs:
+        shares = [*needs[:-1], min(needs[-1], room - sum(needs[:-1]))]
+    else:
+        shares = _shares(needs, [1] * len(needs), room)
+    kept = [
+        _row(is_listing, clipped(text, len(text.encode(errors="backslashreplace")) - (need - share)))
+        for (is_listing, text), need, share in zip(rows, needs, shares, strict=False)
+    ]
+    return [*head, *kept, *[Para(f"… {len(rows) - len(kept)} more")] * (len(kept) < len(rows))]
+
+
+def fit(sections: Sequence[Section], room: int, pointer: Block) -> list[list[Block]]:
+    """The blocks of each section. If any is cut, `pointer` follows them, to say where the rest is."""
+    fitted = [section.whole() for section in sections]
+    needs = [size(blocks) for blocks in fitted]
+    if sum(needs) <= room:
+        return fitted
+    loose = [place for place, section in enumerate(sections) if section.weight]
+    room -= size([pointer]) + sum(needs) - sum(needs[place] for place in loose)
+    loose.sort(key=lambda place: needs[place] / sections[place].weight)
+    left = sum(sections[place].weight for place in loose)
+    for place in loose:
+        share = room * sections[place].weight // left
+        if needs[place] > share:
+            fitted[place] = _cut(sections[place], share)
+        room, left = room - size(fitted[place]), left - sections[place].weight
+    return [*fitted, [pointer]]

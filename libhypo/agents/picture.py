@@ -1,0 +1,39 @@
+"""The hypotheses and their fates, as a Mermaid flowchart."""
+
+from libhypo.protocol.state import State
+from libhypo.views.document import Listing, one_line
+from libhypo.views.labels import Labels
+
+_SHOWN = 40  # forges refuse to draw a large chart
+_COLOURS = {
+    "fixed": "#1a7f37",
+    "confirmed": "#8250df",
+    "fix-failed": "#cf222e",
+    "deferred": "#bf8700",
+    "inconclusive": "#bf8700",
+    "pending": "#0969da",
+    "ruled-out": "#8c959f",
+    "moot": "#8c959f",
+}
+
+
+def _label(text: str) -> str:
+    """Mermaid reads much into punctuation, even between quotes. An entity is only ever text."""
+    return "".join(
+        letter if letter.isalnum() or letter in " ,.'" or not letter.isascii() else f"#{ord(letter)};"
+        for letter in one_line(text, 70)
+    )
+
+
+def picture(state: State, say: Labels) -> Listing:
+    weighty = sorted(state.hypotheses.values(), key=lambda h: list(_COLOURS).index(h.status))
+    shown = sorted(weighty[:_SHOWN], key=lambda h: h.number)
+    lines = [f'S(["{_label(state.framing.get("symptom") or state.name)}"])']
+    for h in shown:
+        rounds = ", ".join(f"R{told.number:02}" for told in h.rounds[-3:])
+        arrow = ("==>" if h.status == "fixed" else "-->" if rounds else "-.->") + f"|{rounds}|" * bool(rounds)
+        lines.append(f'S {arrow} {h.id}["{h.id} · {_label(h.claim)}<br/>{say(h.status)}"]')
+    if len(weighty) > _SHOWN:
+        lines.append(f'S -.-> more["{say("{n} more", n=len(weighty) - _SHOWN)}"]')
+    lines += (f"style {h.id} stroke:{_COLOURS[h.status]},stroke-width:2px" for h in shown)
+    return Listing("\n    ".join(["flowchart LR", *lines]), "mermaid")

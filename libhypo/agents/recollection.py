@@ -1,0 +1,99 @@
+"""What a fresh instance cannot remember: the goal, the board, the work so far, and what was learnt."""
+
+from collections.abc import Iterator
+
+from libhypo.protocol import evidence
+from libhypo.protocol.events import Event
+from libhypo.protocol.ids import short
+from libhypo.protocol.state import Entry, Hypothesis, Round, State
+from libhypo.views.document import one_line
+from libhypo.views.runs import REASONS, command_text
+
+_GOAL = {"symptom": "Symptom", "success": "Success", "scope": "Scope"}
+_TESTS = {"repro": "Reproduction", "suite": "Suite", "done": "Done when"}
+
+
+def goal(state: State, with_tests: bool) -> Iterator[str]:
+    framing: dict[str, object] = dict(state.framing)
+    yield from (f"{label}: {framing[key]}" for key, label in _GOAL.items() if framing.get(key))
+    yield from (f"Non-goal: {text}" for text in state.framing.get("non_goals", ()))
+    if with_tests:
+        yield from (f"{label}: {framing[key]}" for key, label in _TESTS.items() if framing.get(key))
+
+
+def baseline(state: State) -> Iterator[str]:
+    if run := state.baseline and state.baseline.data:
+        ending = one_line(" ".join(run.get("excerpt", "").splitlines()[-3:]))
+        yield f"Baseline: {run['outcome']}, {run['reds']} of {run['count']} runs red" + f": {ending}" * bool(ending)
+
+
+def hypothesis_line(h: Hypothesis) -> str:
+    traits = h.traits
+    if h.status != "pending":
+        return f"{h.id} {h.status}: {h.claim}"
+    odds = f"likelihood {traits['likelihood']}, cost {traits['cost']}, gain {traits['gain']}"
+    return f"{h.id} pending ({odds}): {h.claim}" + f". Criterion: {traits['criterion']}" * bool(traits["criterion"])
+
+
+def under_test(told: Round) -> Iterator[str]:
+    yield f"Hypothesis {told.hypothesis.id}: {told.claim}"
+    yield f"Criterion: {told.criterion or 'the probe is red'}"
+
+
+def run_summary(event: Event) -> str:
+    run = event.data
+    notes = [
+        *[REASONS.get(run["reason"], run["reason"])] * (run["outcome"] == "broken" or "check" not in run),
+        *[f"{run['reds']} of {run['count']} runs red"] * (run["count"] > 1),
+    ]
+    head = f"{run['role']} {short(event.id)} {run['outcome']}" + f" ({', '.join(notes)})" * bool(notes)
+    if check := run.get("check"):
+        options = f"--expect {check['expect']!r} -- " if "expect" in check else ""
+        folder = f" (in {check['cwd']})" if check.get("cwd") else ""
+        return f"{head}{folder}: {options}{command_text(check['command'])}"
+    return f"{head}: {', '.join(file['path'] for file in run.get('proofs', ()))}"
+
+
+def objections(told: Round) -> Iterator[str]:
+    """Of this node, the last one first. A hook that spoilt an approval counts as one."""
+    for _, event in reversed(told.story):
+        if event.kind == "stale":
+            yield f"A hook rewrote {', '.join(event.data['paths'])} after approval. Submit it again as it is now."
+        elif event.kind == "review" and event.data["decision"] == "approve":
+            return
+        elif event.kind == "review":
+            yield f"{event.data['decision']}: {event.data['message']}"
+
+
+def earlier_probes(state: State) -> Iterator[str]:
+    """The last run of each probe that worked, outside the open round. The latest come first."""
+    seen: set[object] = set()
+    now = state.open_round.number if state.open_round else None
+    for event in reversed(state.events.values()):
+        run = event.data
+        if event.kind == "withdraw":
+            seen.update(evidence.same_probe(state.events[key]) for key in run["runs"] if key in state.events)
+        elif event.kind == "run" and run["role"] in ("probe", "triage") and "check" in run:
+            if run["outcome"] != "broken" and run["round"] != now and evidence.same_probe(event) not in seen:
+                yield f"R{run['round']:02} {run_summary(event)}"
+            seen.add(evidence.same_probe(event))
+
+
+def _taught(state: State, entry: Entry, reviews_only: bool) -> Iterator[str]:
+    event, node = entry.event, entry.round.name + " " if entry.round else ""
+    if event.kind == "review" and entry.round:
+        subject = state.events[event.data["of"]]
+        fate = "fix-failed" if "rollback" in event.data else "partly fixed" if event.data.get("partial") else "fixed"
+        yield f"{node}{subject.data.get('finding', fate)}: {event.data['message']}"
+        for number, failure in reversed(entry.round.failed) if subject.kind == "attempt" else ():
+            if failure is not event:
+                yield f"{node}attempt {number} failed: {failure.data['message']}"
+    elif not reviews_only and event.data.get("message"):
+        kind = f"user's {event.data['choice']}" if event.kind == "decide" else event.kind
+        yield f"{node}{'insight' if kind == 'rank' else kind}: {event.data['message']}"
+
+
+def learnings(state: State, reviews_only: bool = False) -> Iterator[str]:
+    """All that the log has, the latest first."""
+    for entry in reversed(state.log):
+        yield from _taught(state, entry, reviews_only)
