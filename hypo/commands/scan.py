@@ -1,0 +1,128 @@
+"""Look through a change for the two ways to make a failure go away without fixing it: an edit to what judges the
+work, and an error that is newly hidden. It needs no topic. It covers committed, staged, unstaged and untracked
+changes since the merge base with REF, and exits 1 if it finds something. A scan that cannot run exits 2 or 4.
+
+Acceptance surfaces are the globs under the heading `Acceptance surfaces` of REVIEW.md, as it is at the base and
+as it is now. Where the base has no such section, they are the folders named acceptance, autoresearch,
+benchmark(s), eval(s), golden, grader(s), harness or oracle. REVIEW.md itself is always one. `--allow` is the
+user's approval of a change to one.
+
+Findings are `swallowed-exception`, `default-after-catch`, `broad-exception` and `removed-reraise`, one for each
+site. Moved and re-indented code, strings, comments, clean-up that re-raises, and test code give none. The
+languages are Python, JavaScript, TypeScript, Go, Rust, Java, Kotlin, C#, C, C++, Ruby, PHP, Scala, Swift and
+shell. Changed source files that were not scanned are named. Reading code needs the `scan` extra:
+`pip install 'git-hypo[scan]'`. On GitHub Actions it adds annotations.
+
+Examples:
+    git hypo scan --base origin/main
+    git hypo scan --base HEAD --allow tests/acceptance/test_checkout.py
+    git hypo scan --base origin/main --acceptance-only --json
+    git hypo scan --draft-review
+"""
+
+import os
+import sys
+from argparse import Namespace
+
+from hypo.annotations import annotate
+from hypo.parser import Parser
+from hypo.process import write
+from hypo.session import Session
+from libhypo.errors import Negative, UsageError
+from libhypo.git.checkout import Checkout, inherited_checkout
+from libhypo.guard.scan import Result, scan
+
+_PUSH_LIMIT = 64 << 20
+
+
+def configure(parser: Parser) -> None:
+    parser.add_argument("--base", metavar="REF", help="what to compare with; HEAD for uncommitted work alone")
+    parser.add_argument(
+        "--allow",
+        action="extend",
+        nargs="+",
+        default=[],
+        metavar="PATH",
+        help="the user approves of the change to this file, folder or glob",
+    )
+    parser.add_argument("--acceptance-only", action="store_true", help="read no code; needs no extra")
+    group = parser.add_mutually_exclusive_group()
+    group.add_argument("--head", metavar="REF", help="scan up to this commit, and not the working tree")
+    group.add_argument("--pre-push", action="store_true", help="scan each commit that a pre-push hook's stdin names")
+    group.add_argument("--draft-review", action="store_true", help="print a draft of REVIEW.md, and save nothing")
+    parser.add_argument("--cwd", default=".", metavar="FOLDER", help="scan the repository around this folder")
+    parser.add_argument("--format", choices=("text", "json"), default="text", help="json is the same as --json")
+
+
+def _heads(args: Namespace) -> list[str | None]:
+    if not args.pre_push:
+        return [args.head]
+    from libhypo.scope.push import pushed_heads
+
+    if os.isatty(0):
+        raise UsageError("usage", "--pre-push reads a pre-push hook's stdin, not a terminal", "use --head REF")
+    lines = sys.stdin.buffer.read(_PUSH_LIMIT).decode("utf-8-sig", "surrogateescape")
+    return list(dict.fromkeys(commit for _, commit in pushed_heads(lines)))
+
+
+def _allowed(checkout: Checkout, args: Namespace) -> list[str]:
+    """Each path from the caller's folder, as git takes it; and from the root, as a scan prints it."""
+    if "" in args.allow:
+        raise UsageError("usage", "--allow is given an empty path", "name a file, a folder or a glob")
+    here = os.path.realpath(args.cwd)
+    found = []
+    for typed in args.allow:
+        local = os.path.join(here, typed)
+        is_local = typed.startswith(("./", "../", checkout.root)) or os.path.lexists(local)
+        found.append(os.path.relpath(local, checkout.root) if is_local else typed)
+    return found
+
+
+def _annotate(result: Result, as_json: bool) -> None:
+    for finding in result.findings:
+        annotate(as_json, finding.path, finding.line, f"git hypo scan: {finding.kind}", finding.text)
+    for path in result.acceptance_changes:
+        why = f"{path} is an acceptance surface ({result.acceptance_source}); only the user can approve its change"
+        annotate(as_json, path, 0, "git hypo scan: acceptance-surface", why)
+
+
+def _negative(result: Result) -> Negative:
+    from shlex import quote
+
+    counts = {"findings": len(result.findings), "acceptance surfaces changed": len(result.acceptance_changes)}
+    hints = ["let each error through, or catch only the one that you can handle"] * bool(result.findings)
+    if paths := list(result.acceptance_changes)[:3]:
+        options = " ".join(f"--allow {quote(path)}" for path in paths)
+        hints.append(f"undo the change to the surfaces; or, if the user approves of it, add {options}")
+    return Negative("scan-found", ", ".join(f"{what}: {n}" for what, n in counts.items() if n), "\n".join(hints))
+
+
+def run(args: Namespace, session: Session) -> None:
+    if args.format == "json":
+        args.json = session.output.as_json = True
+    if not (args.base or args.draft_review) or args.head == "":
+        raise UsageError(
+            "usage",
+            "--head is empty" if args.base else "--base REF is required: a base is never guessed",
+            "git hypo scan --base origin/main scans a branch, and --base HEAD the uncommitted work",
+        )
+    checkout = inherited_checkout(args.cwd)
+    if args.draft_review:
+        from libhypo.guard.draft_review import draft_review
+
+        session.data = draft_review(checkout)
+        write("" if args.json else session.data["draft"])
+        return
+    allow = _allowed(checkout, args)
+    result = Result.joined(
+        [
+            scan(checkout, args.base, head=head, allow=allow, acceptance_only=args.acceptance_only)
+            for head in _heads(args)
+        ]
+    )
+    session.data = {"root": checkout.root, "base": args.base, **result.facts()}
+    session.show(*result.blocks())
+    _annotate(result, args.json)
+    if result.findings or result.acceptance_changes:
+        raise _negative(result)
+    session.say("no unapproved acceptance changes" if args.acceptance_only else "no findings")

@@ -1,0 +1,1 @@
+"""Guardrails: frozen acceptance tests, swallowed errors, and what reviewers find."""

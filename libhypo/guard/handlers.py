@@ -1,0 +1,83 @@
+"""The half of a scan that reads code: which files are scanned, and what is new in them."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping
+from hashlib import sha256
+
+from libhypo.git.snapshot import is_clutter
+from libhypo.guard.change import Change
+from libhypo.guard.languages import is_source, is_test, language_of, suffix_of
+from libhypo.guard.novelty import Placed, could_add, new_sites
+from libhypo.guard.result import Finding, Result
+from libhypo.guard.source import Source
+from libhypo.guard.surfaces import is_record
+from libhypo.guard.versions import SIZE_LIMIT, Link
+from libhypo.views.document import one_line
+
+_TEXT_SHOWN = 160
+_MINIFIED = 1000  # bytes a line, on average
+
+
+def _obstacle(content: bytes) -> str:
+    if len(content) > SIZE_LIMIT:
+        return f"over {SIZE_LIMIT >> 20} MiB"
+    if b"\0" in content[:8000]:
+        return "binary, or not UTF-8"
+    return "minified" if len(content) > 10 * _MINIFIED and len(content) > _MINIFIED * content.count(b"\n") else ""
+
+
+def _sources(contents: Mapping[str, bytes], skipped: dict[str, str]) -> dict[str, Source]:
+    found = {}
+    for path, content in contents.items():
+        if isinstance(content, Link):
+            continue
+        if not (language := language_of(path, content)):
+            if suffix_of(path) or content.startswith(b"#!"):
+                skipped[path] = "no rules for this language"
+        elif obstacle := _obstacle(content):
+            skipped[path] = obstacle
+        else:
+            found[path] = Source(content, language)
+    return found
+
+
+def _findings(found: list[tuple[Placed, str]]) -> list[Finding]:
+    seen: Counter[str] = Counter()
+    findings = []
+    for (path, site, text), where in sorted(found):
+        key = sha256(ascii((path, site._replace(line=0))).encode()).hexdigest()[:16]
+        seen[key] += 1
+        findings.append(Finding(path, site.line, site.kind, one_line(text, _TEXT_SHOWN), f"{key}-{seen[key]}", where))
+    return findings
+
+
+def scan_code(change: Change, result: Result) -> None:
+    paths = []
+    for path in sorted(change.paths):
+        is_named = is_source(path)
+        if (is_named or not suffix_of(path)) and not (
+            is_record(path) or (path in change.untracked and is_clutter(path))
+        ):
+            if not is_test(path):
+                paths.append(path)
+            elif is_named:
+                result.tests.append(path)
+    old, new = change.before(paths), change.after(paths)
+    for path in change.unsure.intersection(paths):
+        if old.get(path) == new.get(path):
+            old.pop(path, None), new.pop(path, None)
+    before, after = _sources(old, {}), _sources(new, result.not_scanned)
+    found = [(placed, "") for placed in new_sites(before, after)]
+    for path, source in after.items():
+        if source.is_parsed and (line := source.first_unparsed(before.get(path) or Source(b"", source.language))):
+            result.not_scanned[path] = f"in part: the syntax at line {line} is not understood"
+    for layer in change.hidden:
+        own = _sources(layer.version(layer.paths.intersection(paths)), result.not_scanned)
+        lower = {path: source for path, source in after.items() if path not in layer.paths} | own
+        if any(could_add(before.get(path), source) for path, source in own.items()):
+            unseen = {(placed.path, placed.site.line) for placed in new_sites(after, lower)}
+            found += [(one, layer.name) for one in new_sites(before, lower) if (one.path, one.site.line) in unseen]
+        after = lower
+    result.findings = _findings(found)

@@ -1,0 +1,82 @@
+"""The rules, read from rules/*.toml. rules/common.toml explains the format."""
+
+from __future__ import annotations
+
+import os
+import re
+import tomllib
+from functools import cache, cached_property
+from typing import Any
+
+Table = dict[str, Any]
+
+
+@cache
+def _table(name: str) -> Table:
+    with open(os.path.join(os.path.dirname(__file__), "rules", name + ".toml"), "rb") as file:
+        return tomllib.load(file)
+
+
+class Patterns:
+    """The regular expressions of a table, each compiled when it is first used. A missing one matches nothing."""
+
+    def __init__(self, table: Table, words: Table) -> None:
+        self.table, self._words = table, words
+        self._compiled: dict[str, re.Pattern[str]] = {}
+
+    def _expanded(self, pattern: str) -> str:
+        return re.sub("<([A-Z_]+)>", lambda name: f"(?:{self._expanded(self._words[name[1].lower()])})", pattern)
+
+    def __getitem__(self, key: str) -> re.Pattern[str]:
+        if key not in self._compiled:
+            self._compiled[key] = re.compile(self._expanded(self.table.get(key, "(?!)")), re.DOTALL)
+        return self._compiled[key]
+
+
+class Language:
+    def __init__(self, rules: str, grammar: str) -> None:
+        own, words = _table(rules), dict(_table("common")["words"])
+        for key, pattern in own.get("words", {}).items():
+            words[key] = words[key] + pattern if pattern.startswith("|") else pattern
+        self.grammar, self.words = grammar, Patterns(words, words)
+        self.rules = [Patterns(rule, words) for rule in own["rule"] if rule.get("grammar", grammar) == grammar]
+        self.wrappers = frozenset(_table("common")["wrappers"])
+        self.functions = frozenset(_table("common")["functions"])
+
+    @cached_property
+    def triggers(self) -> list[bytes]:
+        return list({word.encode(): None for rule in self.rules for word in rule.table["triggers"]})
+
+
+@cache
+def _paths() -> Patterns:
+    return Patterns(_table("common")["paths"], {})
+
+
+@cache
+def _language(suffix: str) -> Language | None:
+    found = _table("common")["suffixes"].get(suffix)
+    return Language(*found) if found else None
+
+
+def suffix_of(path: str) -> str:
+    stem, _, suffix = path.rpartition("/")[2].rpartition(".")
+    return suffix.lower() if stem else ""
+
+
+def is_source(path: str) -> bool:
+    """By its name alone, whether or not there are rules for it."""
+    suffix = suffix_of(path)
+    return suffix in _table("common")["suffixes"] or _paths()["other_suffixes"].fullmatch(suffix) is not None
+
+
+def is_test(path: str) -> bool:
+    return _paths()["tests"].search("/" + path) is not None
+
+
+def language_of(path: str, content: bytes) -> Language | None:
+    """By the suffix, else by the `#!` line."""
+    if suffix := suffix_of(path):
+        return _language(suffix)
+    program = re.match(rb"#!\s*\S*/(?:env\s+(?:-\S+\s+)*)?([a-z]+)", content)
+    return _language(_table("common")["interpreters"].get(program[1].decode(), "")) if program else None

@@ -1,0 +1,126 @@
+"""Which sites are new? Each is paired with the old site that it came from, if any, and the two are compared."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from typing import NamedTuple
+
+from libhypo.guard.sites import BROAD, DEFAULT, SWALLOWED, UNRAISED, Site
+from libhypo.guard.source import Source
+
+_GRAVITY = {"": 0, BROAD: 1, DEFAULT: 2, SWALLOWED: 2}
+_ALIKE = 0.6
+_CANDIDATES = 40  # for each edited site, so that the time stays linear
+
+
+class Placed(NamedTuple):
+    path: str
+    site: Site
+    text: str  # its line
+
+
+Pairs = list[tuple[Placed, Placed]]
+Key = Callable[[Site], Hashable]
+
+
+def _whole(site: Site) -> Hashable:
+    return site.rule, site.guarded, site.caught, site.body, site.kind
+
+
+_UNCHANGED: tuple[Key, ...] = (lambda site: (site.scope, _whole(site)), _whole)
+_REWRITTEN: tuple[Key, ...] = (
+    lambda site: (site.rule, site.scope, site.guarded, site.caught),
+    lambda site: (site.rule, site.guarded, site.caught),
+    lambda site: (site.rule, site.scope, site.guarded),
+)
+
+
+class _Pairing:
+    """`old` and `new` hold what is not paired yet."""
+
+    def __init__(self) -> None:
+        self.old: list[Placed] = []
+        self.new: list[Placed] = []
+        self.pairs: Pairs = []
+
+    def by(self, key: Key, is_local: bool, choose: Callable[[Placed, list[Placed]], int | None] | None = None) -> None:
+        """Pair sites with equal keys: in order, or as `choose` says."""
+        if not (self.old and self.new):
+            return
+        waiting: dict[Hashable, list[Placed]] = defaultdict(list)
+        for old in reversed(self.old):
+            waiting[is_local and old.path, key(old.site)].append(old)
+        alone = []
+        for new in self.new:
+            candidates = waiting.get((is_local and new.path, key(new.site)))
+            if candidates and (place := choose(new, candidates) if choose else -1) is not None:
+                self.pairs.append((candidates.pop(place), new))
+            else:
+                alone.append(new)
+        self.new = alone
+        self.old = sorted(old for candidates in waiting.values() for old in candidates)
+
+
+def _likeness(old: Placed, new: Placed) -> float:
+    was, now = set(old.site.guarded), set(new.site.guarded)
+    likeness = len(was & now) / (len(was | now) or 1)
+    if old.path == new.path and old.site.scope == new.site.scope:
+        is_same_handler = (old.text, old.site.body) == (new.text, new.site.body)
+        likeness += 0.65 if is_same_handler else 0.3 * bool(new.site.scope)
+    return likeness
+
+
+def _most_alike(new: Placed, candidates: list[Placed]) -> int | None:
+    places = range(max(0, len(candidates) - _CANDIDATES), len(candidates))
+    likeness, place = max((_likeness(candidates[place], new), place) for place in places)
+    return place if likeness > _ALIKE else None
+
+
+def _worsening(old: Site, new: Site) -> str:
+    if old.raises and not new.raises:
+        return UNRAISED
+    is_wider = not old.is_broad and (new.is_broad or set() < set(old.caught) < set(new.caught))
+    return new.kind if is_wider or _GRAVITY[new.kind] > _GRAVITY[old.kind] else ""
+
+
+def _placed(path: str, source: Source | None) -> list[Placed]:
+    return [Placed(path, site, source.lines[site.line - 1].strip()) for site in source.sites] if source else []
+
+
+def could_add(old: Source | None, new: Source | None) -> bool:
+    return new is not None and new is not old and new.could_add_to(old or Source(b"", new.language))
+
+
+def new_sites(before: Mapping[str, Source], after: Mapping[str, Source]) -> Iterator[Placed]:
+    """The faulty sites of `after` that `before` does not have, in any of its files."""
+    pairing = _Pairing()
+
+    def enter(paths: list[str]) -> None:
+        for path in paths:
+            pairing.old += _placed(path, before.get(path))
+            pairing.new += _placed(path, after.get(path))
+        for key in _UNCHANGED:
+            pairing.by(key, is_local=True)
+
+    renamed = {source.content: path for path, source in before.items() if path not in after}
+    settled = set()
+    for path, source in after.items():
+        if path not in before and source.content in renamed:
+            settled |= {path, renamed.pop(source.content)}
+    gaining = {path for path in after if path not in settled and could_add(before.get(path), after[path])}
+    enter(sorted(gaining))
+    if pairing.new:  # only now do the files that code may have left need a parse
+        others = sorted(before.keys() - gaining - settled)
+        enter([path for path in others if could_add(after.get(path), before[path])])
+    pairing.by(_whole, is_local=False)
+    for key in _REWRITTEN:
+        pairing.by(key, is_local=True)
+    pairing.by(lambda site: (site.rule, site.scope, site.caught), True, _most_alike)
+    pairing.by(lambda site: (site.rule, site.caught), True, _most_alike)
+    pairing.by(lambda site: (site.rule, site.scope), True, _most_alike)
+    pairing.by(lambda site: (site.rule, site.scope, site.caught), False, _most_alike)
+    yield from (new for new in pairing.new if new.site.kind)
+    for old, new in pairing.pairs:
+        if kind := _worsening(old.site, new.site):
+            yield new._replace(site=new.site._replace(kind=kind))
