@@ -22,6 +22,7 @@ class Parser(argparse.ArgumentParser):
     def __init__(self, prog: str, description: str) -> None:
         super().__init__(prog, description=description, formatter_class=_Formatter, allow_abbrev=False)
         self.takes_command = False
+        self.takes_dashed = False  # whether a word that starts with a dash, and is no option, is text
 
     def error(self, message: str) -> NoReturn:
         raise UsageError("usage", message, f"{self.prog} -h lists the options")
@@ -41,16 +42,21 @@ class Parser(argparse.ArgumentParser):
     def read(self, words: list[str]) -> argparse.Namespace:
         """As in git, an option's value may start with a dash. What follows `--` is `command`, for verbs with one."""
         valued = {name for action in self._actions if action.nargs is None for name in action.option_strings}
+        known = {name for action in self._actions for name in action.option_strings}
         own, command, rest = [], None, iter(words)
+        free: list[str] = []
         for word in rest:
             if word == "--" and self.takes_command:
                 command = list(rest)
             elif word == "--":
-                own += [word, *rest]
+                free += rest
             elif word in valued and (value := next(rest, None)) is not None:
                 own += [f"{word}={value}"] if value.startswith("-") else [word, value]
+            elif self.takes_dashed and word.partition("=")[0] not in known:
+                free.append(word)
             else:
                 own.append(word)
+        own += ["--", *free] if free else []
         args, unknown = self.parse_known_args(own, argparse.Namespace(command=command))
         if unknown and "--" not in own and not any(word.startswith("-") for word in unknown):
             args, unknown = self.parse_known_intermixed_args(own, argparse.Namespace(command=command))

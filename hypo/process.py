@@ -56,8 +56,10 @@ def _interrupt(number: int, _: object) -> None:
 
 def guarded(work: Callable[[], int], as_json: bool = False) -> int:
     """Run an executable's work. No failure that a user can cause ends in a traceback."""
+    import gc
     import signal
 
+    gc.set_threshold(1_000_000)  # a ledger is many objects and no garbage; collecting would add a third
     for number in (signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(number) == signal.SIG_DFL:
             signal.signal(number, _interrupt)
@@ -78,3 +80,5 @@ def guarded(work: Callable[[], int], as_json: bool = False) -> int:
     except KeyboardInterrupt as interrupt:
         report(Failed("interrupted", "interrupted", "git hypo status shows what was recorded"), as_json)
         return 128 + int(interrupt.args[0] if interrupt.args else signal.SIGINT)
+    finally:
+        gc.freeze()  # nor is there any to collect at exit

@@ -7,13 +7,15 @@ from collections.abc import Iterable
 from threading import Event, Thread
 
 from rich import box
-from rich.console import Console, RenderableType
+from rich.console import Console
+from rich.segment import Segment, Segments
+from rich.style import Style
 from rich.table import Table as Grid
 from rich.text import Text as Styled
 
 from hypo.process import write
-from libhypo.views.document import Block, Code, Heading, Items, Link, Listing, Para, Strong, Table, Text, spans, visible
-from libhypo.views.plain import is_navigation, span_text
+from libhypo.views.document import Block, Code, Heading, Items, Link, Listing, Para, Span, Strong, Table, Text, spans
+from libhypo.views.plain import is_navigation, plain, span_text
 from libhypo.views.runs import duration
 
 _TONES = {
@@ -39,20 +41,20 @@ _ROWS = 200  # rich lays a table out slowly, so a longer one is shown as plain c
 _QUIET = 0.5  # seconds before a run is long enough to show progress
 
 
-def _styled(text: Text, folder: str, style: str = "") -> Styled:
-    line = Styled(style=style, overflow="fold")
-    for span in spans(text):
-        own = (
-            f"bold {_TONES.get(span.tone, '')}"
-            if isinstance(span, Strong)
-            else "cyan"
-            if isinstance(span, Code)
-            else "dim"
-            if isinstance(span, Link) and not span.is_navigation
-            else ""
-        )
-        line.append(span_text(span, folder), own)
-    return line
+def _style(span: str | Span) -> str:
+    if isinstance(span, Strong):
+        return f"bold {_TONES.get(span.tone, '')}"
+    return "cyan" if isinstance(span, Code) else "dim" if isinstance(span, Link) and not span.is_navigation else ""
+
+
+def _styled(text: Text, folder: str) -> Styled:
+    return Styled.assemble(*((span_text(span, folder), _style(span)) for span in spans(text)), overflow="fold")
+
+
+def _line(text: Text, folder: str, style: str = "") -> list[Segment]:
+    """The terminal wraps it, so rich has nothing to measure."""
+    parts = [Segment(span_text(span, folder), Style.parse(f"{style} {_style(span)}")) for span in spans(text)]
+    return [*parts, Segment.line()]
 
 
 def _grid(table: Table, folder: str) -> Grid:
@@ -67,26 +69,22 @@ def _grid(table: Table, folder: str) -> Grid:
 
 
 def render(console: Console, blocks: Iterable[Block], folder: str = "") -> None:
-    lines: list[RenderableType] = []
+    lines: list[Segment] = []
     for block in blocks:
         if isinstance(block, Heading):
-            lines += [Styled()] * bool(lines) + [
-                _styled(block.text, folder, "bold underline" if block.level == 1 else "bold")
-            ]
+            lines += [Segment.line()] * bool(lines)
+            lines += _line(block.text, folder, "bold underline" if block.level == 1 else "bold")
         elif isinstance(block, Para) and not is_navigation(block):
-            lines.append(_styled(block.text, folder))
+            lines += _line(block.text, folder)
         elif isinstance(block, Items):
-            lines += [_styled(("• ", *spans(item)), folder) for item in block.items]
+            lines += [segment for item in block.items for segment in _line(("• ", *spans(item)), folder)]
         elif isinstance(block, Table) and len(block.rows) > _ROWS:
-            from libhypo.views.plain import plain
-
-            lines.append(Styled(plain([block], folder).rstrip()))
+            lines.append(Segment(plain([block], folder)))
         elif isinstance(block, Table) and block.rows:
-            lines.append(_grid(block, folder))
+            lines += console.render(_grid(block, folder))
         elif isinstance(block, Listing):
-            lines.append(Styled("\n".join(f"  │ {line}" for line in visible(block.text).rstrip().split("\n")), "dim"))
-    for line in lines:
-        console.print(line, soft_wrap=isinstance(line, Styled))
+            lines += _line("\n".join(f"  │ {line}" for line in block.text.rstrip().split("\n")), folder, "dim")
+    console.print(Segments(lines), crop=False, end="")
 
 
 class Terminal:

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from libhypo.protocol.state import State
     from libhypo.views.document import Block
 
-PACKAGES = ("agents", "guard", "trace", "trail", "units")
+PACKAGES = ("agents", "guard", "trace", "units")
 
 
 class Capability(NamedTuple):

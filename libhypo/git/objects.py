@@ -6,6 +6,7 @@ import os
 from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
+from libhypo.errors import Failed
 from libhypo.git.runner import Git, joined, split
 
 Entries = dict[str, str]  # path: "mode id"
@@ -74,6 +75,12 @@ class Objects:
         output, at = self.git("cat-file", "--batch", stdin="".join(e[7:] + "\n" for e in wanted).encode()), 0
         for entry in wanted:
             start = output.index(b"\n", at) + 1
+            if output[at:start].endswith(b" missing\n"):
+                raise Failed(
+                    "missing-object",
+                    f"the object {entry[7:19]} is not here, as in a partial clone",
+                    "fetch what is missing: git fetch --refetch --no-filter",
+                )
             at = start + int(output[at:start].split()[2])
             found[entry] = output[start:at]
             at += 1

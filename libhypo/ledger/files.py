@@ -2,7 +2,6 @@
 
 import os
 import stat
-from hashlib import sha256
 
 from libhypo.errors import Damaged, Failed
 
@@ -66,4 +65,6 @@ def tidy(content: bytes) -> bytes:
 
 def checksum(content: bytes) -> str:
     """SHA-256. Text is tidied first, so that a CRLF checkout or a whitespace fixer is not taken for tampering."""
+    from hashlib import sha256
+
     return sha256(content if b"\0" in content else tidy(content)).hexdigest()

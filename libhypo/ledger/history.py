@@ -6,7 +6,6 @@ from libhypo.protocol.events import Event
 from libhypo.protocol.fold import fold
 from libhypo.protocol.state import State
 
-LEDGER_LIMIT = 128 << 20
 _CONFLICT_MARKERS = (b"<<<<<<<", b"|||||||", b"=======", b">>>>>>>")
 
 

@@ -10,8 +10,7 @@ from libhypo.git.commits import hidden_flags
 from libhypo.git.runner import joined, split
 from libhypo.git.snapshot import ABSENT, token
 from libhypo.git.worktrees import copy_work, exclude, list_worktrees
-from libhypo.ledger.layout import FOLDER, Layout
-from libhypo.topic.config import NAME
+from libhypo.ledger.layout import FOLDER, SETTINGS, Layout
 from libhypo.topic.listener import Listener
 
 HOME = ".worktrees"
@@ -103,7 +102,7 @@ def copy_uncommitted(here: Checkout, there: Checkout, listener: Listener) -> lis
     """Copy the uncommitted work. Returns the tracked edits, less those that an index flag hides."""
     changes, edited_there = uncommitted(here), uncommitted(there).all()
     tracked = {*changes.staged, *changes.unstaged}
-    settings = [NAME] * (os.path.isfile(here.path(NAME)) and not os.path.lexists(there.path(NAME)))
+    settings = [SETTINGS] * (os.path.isfile(here.path(SETTINGS)) and not os.path.lexists(there.path(SETTINGS)))
     paths = sorted({*tracked, *changes.untracked, *settings})
     nested = [path for path in paths if os.path.lexists(here.path(path + "/.git"))]
     if nested or os.path.exists(there.path(".gitmodules")):

@@ -166,6 +166,7 @@ def reconcile(topic: Topic) -> bool:
             draft.commit("board", labels_of(topic.state)("reconcile {topic}", topic=topic.name))
     if commits.under_way(topic.checkout):
         resolved = unmerged & {topic.layout.ledger, *topic.state.files}
-        staged = {*uncommitted_archive(topic)} - unmerged | resolved | outdated
+        with writing(topic):
+            staged = {*uncommitted_archive(topic)} - unmerged | resolved | outdated
         topic.checkout.git("update-index", "-z", "--add", "--remove", "--stdin", stdin=joined(map(topic.path, staged)))
     return True

@@ -100,6 +100,8 @@ def solo_fix(
     """Submit a fix and review it. Success reranks; a failure is a strike, unless it proves nothing."""
     if not topic.state.solo:
         raise UsageError("not-solo", "only a solo topic reviews its own fixes", "git hypo fix -m WHAT")
+    if topic.state.phase == "repair-review":  # the last one was interrupted, or waited for the user
+        review(topic, "rework", labels_of(topic.state)("Submitted again."))
     attempt = repair.submit_fix(topic, message, test, named, test_paths, jobs)
     say = labels_of(topic.state)
     try:

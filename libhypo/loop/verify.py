@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -11,14 +12,13 @@ from libhypo.git.objects import Objects, listed
 from libhypo.git.revisions import merge_base, resolve
 from libhypo.git.worktrees import Worktree, list_worktrees
 from libhypo.ledger import files
-from libhypo.ledger.history import LEDGER_LIMIT, History
-from libhypo.ledger.layout import ASIDE, DEFAULT_ROOT, FOLDER, Layout
+from libhypo.ledger.history import History
+from libhypo.ledger.layout import ASIDE, DEFAULT_ROOT, FOLDER, LEDGER_LIMIT, Layout
 from libhypo.loop.proofs import twin_name
 from libhypo.protocol.fold import adopt, apply, stored_files
 from libhypo.protocol.state import State
-from libhypo.topic.config import archive_root
 from libhypo.topic.draft import check_event
-from libhypo.topic.locate import Place, homes, pick, places_in
+from libhypo.topic.locate import Place, archive_root, homes, pick, places_in
 from libhypo.topic.rendering import failed_fixes
 from libhypo.views.pages import pages, reads_as
 
@@ -171,6 +171,14 @@ def _lost(checkout: Checkout, fork: str, histories: dict[str, History | None]) -
             )
 
 
+def _lost_rows(checkout: Checkout, fork: str) -> Iterator[Problem]:
+    from libhypo.trail.history import lost_rows
+
+    for path, line, reason in lost_rows(checkout, fork):
+        hint = f"rows are only ever added; see what changed: git diff {fork[:12]} -- {shlex.quote(path)}"
+        yield Problem("lost", path, line, reason, hint)
+
+
 def verify(folder: str = ".", base: str | None = None, name: str | None = None) -> Verification:
     """Every topic of the worktree around `folder`, and those that only other worktrees have; or the one of `name`."""
     try:
@@ -192,6 +200,7 @@ def verify(folder: str = ".", base: str | None = None, name: str | None = None) 
     if base:
         fork = merge_base(checkout, *resolve(checkout, base, "HEAD"))
         problems += _lost(checkout, fork, {place.dated: histories.get(place.dated) for place in own})
+        problems += _lost_rows(checkout, fork)
     else:
         unchecked.append("whether events or topics were removed from the end; --base REF checks that")
     return Verification(

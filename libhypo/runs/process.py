@@ -6,6 +6,7 @@ import signal
 import subprocess
 import time
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from libhypo.runs.capture import Capture
@@ -29,6 +30,8 @@ def execute(
     timeout: float,
     capture: Capture,
     cancelled: Callable[[], bool],
+    stdin: int = subprocess.DEVNULL,
+    grace: float = _GRACE,
 ) -> Ended:
     began = time.monotonic()
     try:
@@ -36,7 +39,7 @@ def execute(
             argv,
             cwd=cwd,
             env=environment,
-            stdin=subprocess.DEVNULL,
+            stdin=stdin,
             bufsize=0,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
@@ -55,10 +58,11 @@ def execute(
                 if is_open:
                     is_open = _read(pipe, capture, _POLL) is not False
                 else:
-                    _wait(process, _POLL)
+                    with suppress(subprocess.TimeoutExpired):
+                        process.wait(_POLL)
             status, ms = process.poll(), round((time.monotonic() - began) * 1000)
         finally:
-            _end_group(process)
+            _end_group(process, grace)
         for _ in range(_DRAIN):
             if not _read(pipe, capture, 0):
                 break
@@ -75,17 +79,15 @@ def _read(pipe: int, capture: Capture, patience: float) -> bool | None:
     return bool(chunk)
 
 
-def _wait(process: subprocess.Popen[bytes], seconds: float) -> None:
-    try:
-        process.wait(seconds)
-    except subprocess.TimeoutExpired:
-        return
-
-
-def _end_group(process: subprocess.Popen[bytes]) -> None:
-    for number in (signal.SIGTERM, signal.SIGKILL):
+def _end_group(process: subprocess.Popen[bytes], grace: float) -> None:
+    """The whole group gets its grace: a member may have children of its own to end."""
+    deadline = time.monotonic() + grace
+    with suppress(ProcessLookupError, PermissionError):
+        os.killpg(process.pid, signal.SIGTERM)
         try:
-            os.killpg(process.pid, number)
-        except (ProcessLookupError, PermissionError):
-            return
-        _wait(process, _GRACE)
+            while time.monotonic() < deadline:
+                time.sleep(0.005)
+                process.poll()
+                os.killpg(process.pid, 0)
+        finally:
+            os.killpg(process.pid, signal.SIGKILL)

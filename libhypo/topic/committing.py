@@ -22,6 +22,7 @@ _ATTRIBUTES = b"""*.patch -text whitespace=-trailing-space,-space-before-tab
 *.diff -text whitespace=-trailing-space,-space-before-tab
 *-proofs/** -text
 *-ledger.jsonl linguist-generated
+*-decisions.tsv merge=union
 """
 _CONFTEST = b'''"""Keeps pytest from collecting probes, unless they are named."""
 
@@ -58,7 +59,10 @@ def shield_probes(topic: Topic, names: list[str]) -> None:
 
 
 def uncommitted_archive(topic: Topic) -> list[str]:
-    """What in the topic's folder belongs in the next commit, whatever ignore rules say. Names are from the folder."""
+    """What in the topic's folder belongs in the next commit, whatever ignore rules say. Names are from the folder.
+
+    Call it with the lock held.
+    """
     git = topic.checkout.exact.using(GIT_LITERAL_PATHSPECS="1")
     calls = (
         git.start("ls-files", "-z", "--others", "--", topic.folder),
@@ -67,7 +71,9 @@ def uncommitted_archive(topic: Topic) -> list[str]:
     leftovers, names = Leftovers(topic), []
     for path in sorted({path for call in calls for path in split(call.output())}):
         name, file = path[len(topic.folder) + 1 :], topic.checkout.path(path)
-        if not os.path.lexists(file):
+        if name.endswith(files.PARTIAL) and os.path.lexists(file):  # a crash left it
+            os.unlink(file)
+        elif not os.path.lexists(file):
             is_record = name in topic.state.files or name == topic.layout.ledger
             names += [name] * (not is_record)
         elif name in topic.state.files or not (

@@ -6,13 +6,11 @@ from typing import Any
 
 from libhypo.errors import UsageError
 from libhypo.ledger import files
-from libhypo.ledger.layout import DEFAULT_ROOT
+from libhypo.ledger.layout import DEFAULT_ROOT, SETTINGS, SETTINGS_LIMIT
 from libhypo.protocol.events import Framing, Path
 from libhypo.protocol.shapes import checker
 
-NAME = ".hypo.toml"
 DEFAULT_SUBJECT = "hypo-driven-ps({kind}): {summary}"
-_LIMIT = 1 << 20
 _KEYS = ("root", "subject", "lang", "suite", "env", "link", "timeout", "jobs")
 
 
@@ -40,7 +38,7 @@ def lowered(table: dict[str, Any], name: str, known: tuple[str, ...], hint: str)
 
 
 def _wrong(why: str) -> UsageError:
-    return UsageError("bad-config", f"{NAME}: {why}", f"correct {NAME}; git help hypo describes it")
+    return UsageError("bad-config", f"{SETTINGS}: {why}", f"correct {SETTINGS}; git help hypo describes it")
 
 
 def framing_of(table: dict[str, Any]) -> Any:
@@ -64,9 +62,9 @@ def framing_of(table: dict[str, Any]) -> Any:
 
 class Config:
     def __init__(self, worktree: str) -> None:
-        content = files.read(worktree, NAME, _LIMIT)
-        hint = f"correct {NAME}; git help hypo describes it"
-        table = lowered(parse_toml(content, NAME, hint), NAME, _KEYS, hint) if content else {}
+        content = files.read(worktree, SETTINGS, SETTINGS_LIMIT)
+        hint = f"correct {SETTINGS}; git help hypo describes it"
+        table = lowered(parse_toml(content, SETTINGS, hint), SETTINGS, _KEYS, hint) if content else {}
         root, self._subject = table.pop("root", DEFAULT_ROOT), table.pop("subject", DEFAULT_SUBJECT)
         if checker(Path)(root) or os.path.normpath(root) == ".":
             raise _wrong(f"root must be a folder inside the repository, such as {DEFAULT_ROOT!r}")
@@ -83,9 +81,3 @@ class Config:
 
     def subject(self, **fields: str) -> str:
         return " ".join(re.sub(r"\{(\w+)\}", lambda match: fields[match[1]], self._subject).split())
-
-
-def archive_root(worktree: str) -> str:
-    """The folder of all topics. Most files do not set it, and then the TOML parser is not loaded."""
-    content = files.read(worktree, NAME, _LIMIT) or b""
-    return Config(worktree).root if b"root" in content.lower() or b"\0" in content else DEFAULT_ROOT

@@ -8,9 +8,7 @@ from typing import NamedTuple
 from libhypo.errors import UsageError
 from libhypo.git.worktrees import Worktree
 from libhypo.ledger import files
-from libhypo.ledger.history import LEDGER_LIMIT, History
-from libhypo.ledger.layout import DEFAULT_ROOT, FOLDER, Layout
-from libhypo.topic.config import archive_root
+from libhypo.ledger.layout import DEFAULT_ROOT, FOLDER, LEDGER_LIMIT, SETTINGS, SETTINGS_LIMIT, Layout
 
 START = "git hypo start TOPIC --symptom TEXT --success TEXT"
 
@@ -42,8 +40,20 @@ class Place(NamedTuple):
         finally:
             os.close(descriptor)
         if kinds[-1:] == [b"reconcile"]:
+            from libhypo.ledger.history import History
+
             return not History(self.ledger, self.content()).state().ending
         return kinds[-1:] != [b"close"]
+
+
+def archive_root(worktree: str) -> str:
+    """The folder of all topics. Most settings leave it alone, and then their parser is not loaded."""
+    content = files.read(worktree, SETTINGS, SETTINGS_LIMIT) or b""
+    if b"root" not in content.lower() and b"\0" not in content:
+        return DEFAULT_ROOT
+    from libhypo.topic.config import Config
+
+    return Config(worktree).root
 
 
 def places_in(worktree: Worktree) -> Iterator[Place]:

@@ -13,8 +13,8 @@ from libhypo.git.private import Private
 from libhypo.git.worktrees import Worktree, list_worktrees
 from libhypo.ledger import files
 from libhypo.ledger.codec import RESTORE
-from libhypo.ledger.history import LEDGER_LIMIT, History
-from libhypo.ledger.layout import Layout
+from libhypo.ledger.history import History
+from libhypo.ledger.layout import LEDGER_LIMIT, TRAILS, Layout
 from libhypo.protocol.state import State
 from libhypo.topic.config import Config
 from libhypo.topic.listener import Listener
@@ -79,8 +79,8 @@ class Topic:
 
     @property
     def archive(self) -> tuple[str, ...]:
-        """The folders that hold records, and so are never source."""
-        return (os.path.dirname(self.folder),)
+        """The paths that hold records, and so are never source."""
+        return os.path.dirname(self.folder), *TRAILS
 
     def path(self, name: str) -> str:
         """A path in the topic's folder, from the worktree's root."""

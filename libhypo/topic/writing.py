@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 from libhypo.errors import Failed, Negative, Refused
 from libhypo.ledger import files
-from libhypo.ledger.history import LEDGER_LIMIT
+from libhypo.ledger.layout import LEDGER_LIMIT
 from libhypo.ledger.lock import locked
 from libhypo.protocol.events import Stale
 from libhypo.topic.draft import Draft, Job

@@ -186,6 +186,7 @@ CHINESE = {
         "未知：修复前测试套件未通过，且无法逐项比较"
     ),
     "{count} clean runs": "{count} 次运行全部通过",
+    "Submitted again.": "重新提交。",
     "Newly failing": "新增失败",
     "Vanished": "已消失",
     "Newly skipped": "新增跳过",

@@ -18,10 +18,13 @@ IMPASSES = {
 }
 
 
-def log_page(state: State) -> list[Block]:
+def log_page(state: State, after: int | None = None) -> list[Block]:
+    """The whole page, or what follows its first `after` entries."""
     say, layout = labels_of(state), Layout(state.name)
-    blocks: list[Block] = [Heading(1, f"{say('Log')} · {state.name}"), Para(Link(say("Board"), layout.board, True))]
-    for entry in state.log:
+    blocks: list[Block] = []
+    if after is None:
+        blocks += [Heading(1, f"{say('Log')} · {state.name}"), Para(Link(say("Board"), layout.board, True))]
+    for entry in state.log[after:]:
         blocks += entry_blocks(state, entry, say, layout)
     return blocks
 

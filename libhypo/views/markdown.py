@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from libhypo.views.document import (
     Block,
@@ -22,9 +23,11 @@ from libhypo.views.document import (
 FRONT_MATTER = "---\norphan: true\n---\n\n"
 _ENTITIES = {"<": "&lt;", "&": "&amp;", "{": "&#123;", "}": "&#125;", "\n": "<br/>", "\t": " "}
 _SPECIAL = re.compile(r"[\\`*|~$<{}\n\t]|&(?=#?\w+;)|(?<=\])[(:]|(?<=\[)\^|(?<![^\W_])_|_(?![^\W_])")
+_NOT_IN_URL = re.compile(r"[^\w./-]")
 _OPENER = re.compile(r"[-+#>=%:(\[]|[0-9]+[.)](?= |$)")
 
 
+@lru_cache(maxsize=1024)  # labels come again and again
 def escape(text: str) -> str:
     return _SPECIAL.sub(lambda match: _ENTITIES.get(match[0]) or "\\" + match[0], visible(text))
 
@@ -43,10 +46,8 @@ def _span(span: str | Span, up: str, in_table: bool) -> str:
         fence = _fence(text, 1)
         return f"{fence} {text} {fence}" if "`" in text else f"`{text}`"
     if isinstance(span, Link):
-        target = re.sub(
-            r"[^\w./-]",
-            lambda match: "".join(f"%{byte:02X}" for byte in match[0].encode(errors="replace")),
-            span.target,
+        target = _NOT_IN_URL.sub(
+            lambda match: "".join(f"%{byte:02X}" for byte in match[0].encode(errors="replace")), span.target
         )
         label = escape(span.text).replace("[", "\\[").replace("]", "\\]")
         return f"[{label}]({up}{target})"
@@ -54,14 +55,17 @@ def _span(span: str | Span, up: str, in_table: bool) -> str:
 
 
 def _inline(text: Text, up: str, in_table: bool = False) -> str:
-    return "".join([_span(span, up, in_table) for span in spans(text)]).strip()
+    if isinstance(text, str):
+        return escape(text).strip()
+    return "".join([escape(s) if type(s) is str else _span(s, up, in_table) for s in spans(text)]).strip()
 
 
 def _line(text: Text, up: str) -> str:
     """Text that opens a line, where more characters have a meaning."""
-    line, first = _inline(text, up), next((span for span in spans(text) if span), "")
-    opener = _OPENER.match(line) if isinstance(first, str) else None
-    return f"{line[: opener.end() - 1]}\\{line[opener.end() - 1 :]}" if opener else line
+    line = _inline(text, up)
+    if (opener := _OPENER.match(line)) and isinstance(next(filter(None, spans(text))), str):
+        return f"{line[: opener.end() - 1]}\\{line[opener.end() - 1 :]}"
+    return line
 
 
 def _block(block: Block, up: str) -> str:

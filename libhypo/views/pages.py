@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from hashlib import sha256
+from weakref import WeakKeyDictionary
 
 from libhypo.ledger.layout import Layout
 from libhypo.protocol.state import State
@@ -12,6 +14,7 @@ from libhypo.views.markdown import FRONT_MATTER, markdown, words
 from libhypo.views.verdict import verdict_page
 
 _STAMP = "\n<!-- Made by git-hypo from the ledger. Revise it with git hypo set. {} -->\n"
+_LOGS: WeakKeyDictionary[State, tuple[int, str]] = WeakKeyDictionary()
 
 
 def pages(state: State, rounds: Iterable[int]) -> Iterator[tuple[str, str]]:
@@ -19,18 +22,32 @@ def pages(state: State, rounds: Iterable[int]) -> Iterator[tuple[str, str]]:
     layout = Layout(state.name)
     board = FRONT_MATTER + markdown(board_page(state))
     yield layout.board, board + _STAMP.format(_stamp(board))
-    yield layout.log, FRONT_MATTER + markdown(log_page(state))
+    yield layout.log, _log(state)
     for number in rounds:
         told = state.rounds[number]
         yield layout.verdict(told.name), FRONT_MATTER + markdown(verdict_page(state, told), "../")
 
 
+def _log(state: State) -> str:
+    """A command of several steps renders each entry once."""
+    count, text = _LOGS.get(state) or (len(state.log), FRONT_MATTER + markdown(log_page(state)))
+    if count < len(state.log):
+        text += "\n" + markdown(log_page(state, count))
+    _LOGS[state] = len(state.log), text
+    return text
+
+
+@lru_cache(maxsize=2)
 def _stamp(page: str) -> str:
     return sha256(" ".join(words(page)).encode()).hexdigest()[:12]
 
 
 def reads_as(found: str, wanted: str) -> bool:
-    return found == wanted or words(found) == words(wanted)
+    if found == wanted:
+        return True
+    # Most pages that differ do so at the end, where the log grows and the board has its checksum.
+    shorter, longer = sorted(("".join(words(page[-500:])[1:]) for page in (found, wanted)), key=len)
+    return longer.endswith(shorter) and words(found) == words(wanted)
 
 
 def is_earlier(found: str, wanted: str) -> bool:
@@ -38,7 +55,7 @@ def is_earlier(found: str, wanted: str) -> bool:
     if wanted.startswith(found):
         return True
     body, _, rest = found.rpartition("<!-- Made by git-hypo")
-    if body and words("<!-- Made by git-hypo" + rest) == words(_STAMP.format(_stamp(body))):
+    if body and words("<!-- Made by git-hypo" + rest) == words(_STAMP.format(_stamp(body.removesuffix("\n")))):
         return True
     old = words(found)
     return not re.search("(?m)^<{7} ", found) and old == words(wanted)[: len(old)]
