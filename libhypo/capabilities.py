@@ -32,6 +32,8 @@ class Capability(NamedTuple):
     board: Callable[[State], Sequence[Block]] | None = None
     # Whose turn it is, where the package knows better than the loop. It is given the loop's answer.
     guide: Callable[[State, Next], Next] | None = None
+    # More keys for the JSON of every step.
+    facts: Callable[[State], Mapping[str, Any]] | None = None
     # After a merge: the (kind, data) that repeat here what the other side recorded. It is given our state, theirs,
     # the package's events that only they have, and our number for each of their hypotheses.
     carry: Callable[[State, State, Sequence[Event], Mapping[int, int]], Iterable[tuple[str, Any]]] | None = None

@@ -56,6 +56,11 @@ def follow_framing(topic: Topic, change: Framing) -> None:
     known = topic.state.baseline
     if change and (known is None or (known.data["outcome"] == "broken" and change.keys() & {"link", "timeout"})):
         require_red(topic, measure_baseline(topic))
+    if change.get("done"):
+        from libhypo.units.predicate import measure_done
+
+        if flaw := measure_done(topic):
+            raise flaw
 
 
 def reframe(topic: Topic, framing: Framing, reason: str) -> bool:

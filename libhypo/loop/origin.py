@@ -86,6 +86,12 @@ def load_origin(topic: Topic, key: str, base: Base, event_id: str) -> Origin:
     origin = Origin(*saved) if saved and saved[0] == key else Origin(key, base["head"], base["dirty"], {}, {}, [])
     if git.ask("merge-base", "--is-ancestor", origin.anchor, "HEAD") is not None:
         return origin
+    return origin._replace(anchor=commit_of(topic, event_id))
+
+
+def commit_of(topic: Topic, event_id: str) -> str:
+    """The commit that brought an event into the ledger, else HEAD."""
+    git = topic.checkout.exact
     found = git.text(
         "--literal-pathspecs",
         "log",
@@ -97,7 +103,7 @@ def load_origin(topic: Topic, key: str, base: Base, event_id: str) -> Origin:
         "--",
         topic.path(topic.layout.ledger),
     ).split()
-    return origin._replace(anchor=found[-1] if found else git.text("rev-parse", "HEAD"))
+    return found[-1] if found else git.text("rev-parse", "HEAD")
 
 
 def origin_of_fix(topic: Topic) -> Origin:

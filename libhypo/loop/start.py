@@ -121,10 +121,16 @@ def _begin(topic: Topic, edits: list[str], data: Start) -> None:
         if error.code != "commit-failed":  # else the baseline still counts, and the commit is tried again below
             raise
     link_all(topic)
-    baseline = measure_baseline(topic)
+    baseline, flaw = measure_baseline(topic), None
+    if topic.state.framing.get("done"):
+        from libhypo.units.predicate import measure_done
+
+        flaw = measure_done(topic)
     with writing(topic) as draft:
         draft.commit("board", labels_of(topic.state)("start {topic}", topic=topic.name))
     require_red(topic, baseline)
+    if flaw:
+        raise flaw
 
 
 def _as_changes(topic: Topic, paths: list[str]) -> list[Change]:

@@ -144,7 +144,7 @@ class Revise(TypedDict):
 class Metric(TypedDict):
     pattern: str
     red: Literal["above", "below"]
-    limit: Decimal
+    limit: NotRequired[Decimal]  # a unit has none: it compares old with new
 
 
 class Check(TypedDict, total=False):

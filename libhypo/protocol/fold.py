@@ -31,6 +31,8 @@ def apply(state: State, event: Event) -> None:
         if kind in _TOLD and event.data["round"]:
             state.rounds[event.data["round"]].story.append((state.phase, event))
         _APPLY[kind](state, event)
+        if "traits" in event.data and event.data["traits"].get("lane"):  # that makes the topic a trace
+            state.extra.setdefault("trace", [])
     if kind not in _NO_FILES:
         for file in stored_files(event):
             state.files[file["path"]] = file
@@ -116,8 +118,8 @@ def _decide(state: State, event: Event) -> None:
     elif choice == "continue":
         state.phase, state.impasses = "ready", []
         state.heard = (len(state.failures), len(state.regressions))
-    elif choice == "go":
-        state.phase = "diagnosis"
+    elif choice == "go":  # outside a round, it passes a plan of units
+        state.phase = "diagnosis" if current else state.phase
     else:
         state.current.story.append((state.phase, event))
         if choice == "fix":
@@ -140,7 +142,7 @@ def _run(state: State, event: Event) -> None:
         verdict = state.current.verdict
         if verdict and verdict.data["finding"] == "false":  # a red counts, whoever saw it
             state.current.probes.append(event)
-    elif "suite" in data and data["suite"]["result"] == "regression":
+    elif data["round"] and "suite" in data and data["suite"]["result"] == "regression":
         state.regressions.add(data["round"])
 
 

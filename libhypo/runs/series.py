@@ -113,7 +113,7 @@ def run_series(job: Job, plan: Plan, jobs: int, on_run: Callable[[int], None]) -
     if job.metric and judgment.outcome != "broken":
         import statistics
 
-        median, limit = statistics.median(tally.values), float(job.metric["limit"])
+        median, limit = statistics.median(tally.values), float(job.metric.get("limit", "nan"))  # never red
         is_red = median > limit if job.metric["red"] == "above" else median < limit
         judgment = Judgment("red" if is_red else "green", "metric")
     return Series(judgment, shown, len(tally.seeds), tally.reds, tally.seeds, seed, tally.ms, tally.values, median)

@@ -12,17 +12,8 @@ from libhypo.views.pages import is_earlier, pages, reads_as
 
 def render(topic: Topic, rounds: Iterable[int]) -> list[str]:
     """Write the board, the log and the pages of `rounds`. Returns the names of the files that changed."""
-    written = []
     rounds = list(rounds)
-    for name, wanted in pages(topic.state, rounds):
-        found = topic.read(name)
-        text = (found or b"").decode(errors="replace")
-        if found is not None and reads_as(text, wanted):
-            continue
-        if found and not is_earlier(text, wanted):
-            _save_aside(topic, name, found)
-        files.write(topic.root, topic.path(name), wanted.encode())
-        written.append(name)
+    written = [name for name, wanted in pages(topic.state, rounds) if write_page(topic, name, wanted)]
     for number in rounds:
         copies = {name: topic.read(source) for name, source in failed_fixes(topic.layout, topic.state.rounds[number])}
         for name, patch in copies.items():
@@ -32,6 +23,18 @@ def render(topic: Topic, rounds: Iterable[int]) -> list[str]:
                 files.write(topic.root, topic.path(name), patch)
                 written.append(name)
     return written
+
+
+def write_page(topic: Topic, name: str, wanted: str) -> bool:
+    """False if it says that already."""
+    found = topic.read(name)
+    text = (found or b"").decode(errors="replace")
+    if found is not None and reads_as(text, wanted):
+        return False
+    if found and not is_earlier(text, wanted):
+        _save_aside(topic, name, found)
+    files.write(topic.root, topic.path(name), wanted.encode())
+    return True
 
 
 def failed_fixes(layout: Layout, told: Round) -> Iterator[tuple[str, str]]:

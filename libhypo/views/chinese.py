@@ -187,6 +187,7 @@ CHINESE = {
     ),
     "{count} clean runs": "{count} 次运行全部通过",
     "Submitted again.": "重新提交。",
+    "median {median} of {count} runs": "{count} 次运行的中位数为 {median}",
     "Newly failing": "新增失败",
     "Vanished": "已消失",
     "Newly skipped": "新增跳过",

@@ -9,6 +9,7 @@ from weakref import WeakKeyDictionary
 from libhypo.ledger.layout import Layout
 from libhypo.protocol.state import State
 from libhypo.views.board import board_page
+from libhypo.views.document import Block
 from libhypo.views.log import log_page
 from libhypo.views.markdown import FRONT_MATTER, markdown, words
 from libhypo.views.verdict import verdict_page
@@ -20,12 +21,17 @@ _LOGS: WeakKeyDictionary[State, tuple[int, str]] = WeakKeyDictionary()
 def pages(state: State, rounds: Iterable[int]) -> Iterator[tuple[str, str]]:
     """(path, text) of the board, the log and the verdicts of `rounds`."""
     layout = Layout(state.name)
-    board = FRONT_MATTER + markdown(board_page(state))
-    yield layout.board, board + _STAMP.format(_stamp(board))
+    yield layout.board, stamped(board_page(state))
     yield layout.log, _log(state)
     for number in rounds:
         told = state.rounds[number]
         yield layout.verdict(told.name), FRONT_MATTER + markdown(verdict_page(state, told), "../")
+
+
+def stamped(blocks: Iterable[Block]) -> str:
+    """A page that is rewritten. Its checksum tells a later step whether a person has edited it."""
+    page = FRONT_MATTER + markdown(blocks)
+    return page + _STAMP.format(_stamp(page))
 
 
 def _log(state: State) -> str:

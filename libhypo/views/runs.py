@@ -63,9 +63,11 @@ def file_link(file: Stored) -> Link:
 def _facts(run: Run, say: Labels, with_output: bool) -> Iterator[Text]:
     if "exit" in run:
         yield say("exit {n}", n=run["exit"]) if run["exit"] >= 0 else say("signal {n}", n=-run["exit"])
-    if "median" in run and (metric := run.get("check", {}).get("metric")):
+    if "median" in run and (metric := run.get("check", {}).get("metric")) and "limit" in metric:
         limit = say("red above {n}" if metric["red"] == "above" else "red below {n}", n=metric["limit"])
         yield say("median {median} of {count} runs, {limit}", median=run["median"], count=run["count"], limit=limit)
+    elif "median" in run:
+        yield say("median {median} of {count} runs", median=run["median"], count=run["count"])
     elif run["count"] > 1 and run["outcome"] == "green":
         yield say("{count} clean runs", count=run["count"])
     elif run["count"] > 1:

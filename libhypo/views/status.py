@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from libhypo.capabilities import next_step
+from libhypo.capabilities import in_use, load, next_step
 from libhypo.protocol.state import State
 from libhypo.views.board import hypothesis_table, plan
 from libhypo.views.briefing import escalation_report
@@ -15,7 +15,7 @@ def strikes(state: State) -> int:
 
 
 def status_facts(state: State) -> dict[str, Any]:
-    return {
+    facts: dict[str, Any] = {
         "topic": state.name,
         "branch": state.branch,
         "state": state.standing,
@@ -33,6 +33,9 @@ def status_facts(state: State) -> dict[str, Any]:
             for h in state.ranked()
         ],
     }
+    for capability in in_use(state):
+        facts |= capability.facts(state) if capability.facts else {}
+    return facts
 
 
 def status_page(state: State) -> list[Block]:
@@ -46,4 +49,8 @@ def status_page(state: State) -> list[Block]:
         ]
     )
     blocks: list[Block] = [Heading(1, title), hypothesis_table(state.ranked(), say)]
+    if "units" in state.extra and (units := load("units").board):
+        blocks += units(state)
+        if not state.hypotheses:
+            return blocks
     return [*blocks, *escalation_report(state)] if state.phase == "escalation" else [*blocks, Items(plan(state, say))]
