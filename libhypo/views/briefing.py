@@ -31,8 +31,9 @@ def round_briefing(state: State) -> Iterator[Block]:
     yield Para(say("Why these lead"), say.colon.strip())
     yield Items(_why_it_leads(state, hypothesis, say) for hypothesis in state.queue()[:3])
     if last := next((entry for entry in reversed(state.log) if entry.event.kind == "rank"), None):
+        insight = last.event.data["message"]
         changes = [board_change(change, say) for change in last.changes if change.what != "added"]
-        yield Para(*say.field("The last round", separated([*changes, last.event.data["message"]], "; ")))
+        yield Para(*say.field("The last round", separated([*(c for c in changes if c not in insight), insight], "; ")))
 
 
 def learning(hypothesis: Hypothesis) -> str:

@@ -49,7 +49,12 @@ COMPARISONS = {
 
 
 def command_text(command: Command) -> str:
-    return command if isinstance(command, str) else shlex.join(command)
+    return command if isinstance(command, str) else " ".join(map(_quoted, command))
+
+
+def _quoted(word: str) -> str:
+    """As a person would type it, and safe to paste."""
+    return f'"{word}"' if "'" in word and set(word).isdisjoint('"$`\\!') else shlex.quote(word)
 
 
 def duration(ms: int) -> str:
