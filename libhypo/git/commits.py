@@ -90,7 +90,7 @@ def commit(
     if git.start("diff-index", "--cached", "--quiet", "--ignore-submodules=none", head, "--").wait()[0] == 0:
         return False
     user = checkout.git.using("core.splitIndex=false", GIT_INDEX_FILE=index, **variables)
-    call = user.start("commit", "--quiet", "--cleanup=whitespace", "--file=-", stdin=os.fsencode(message))
+    call = user.start("commit", "--quiet", "--cleanup=whitespace", "--file=-", stdin=message.encode())
     status, output = call.wait()
     if status:
         said = "\n".join(filter(None, (output.decode(errors="replace").strip(), call.complaint)))
