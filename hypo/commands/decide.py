@@ -2,9 +2,14 @@
 `continue` leaves escalation. `autonomous` and `supervised` work at any time, and say whether rounds wait at the
 checkpoint; the cost gate and escalation hold either way.
 
+`accept PATH` lets a fix or a unit that changes an acceptance surface be approved; `git hypo help scan` says what
+those are. It covers the changed files at PATH as they are now, so a further edit needs it again. Where nothing at
+PATH has changed yet, it covers the next approved fix or unit that changes it.
+
 Examples:
     git hypo decide go
     git hypo decide defer -m "after the release"
+    git hypo decide accept tests/acceptance/test_total.py -m "the old total was wrong"
 """
 
 from argparse import Namespace
@@ -13,14 +18,31 @@ from typing import get_args
 from hypo import arguments
 from hypo.parser import Parser
 from hypo.session import Session
+from libhypo.errors import UsageError
 from libhypo.loop.board import decide
 from libhypo.protocol.events import Choice
 
 
 def configure(parser: Parser) -> None:
-    parser.add_argument("choice", type=str.lower, choices=get_args(Choice), help="the decision")
+    parser.add_argument("choice", type=str.lower, choices=(*get_args(Choice), "accept"), help="the decision")
+    parser.add_argument("paths", nargs="*", metavar="PATH", help="with accept: a file or a folder")
     arguments.add_text(parser, "TEXT", "why")
 
 
+def _accept(args: Namespace, session: Session) -> None:
+    from libhypo.guard.gate import accept
+    from libhypo.guard.views import acceptance_line
+    from libhypo.views.document import Para
+    from libhypo.views.labels import Labels
+
+    events = accept(session.topic, args.paths, arguments.text(args))
+    session.show(*(Para(*acceptance_line(event, Labels())) for event in events))
+
+
 def run(args: Namespace, session: Session) -> None:
-    decide(session.topic, args.choice, arguments.text(args))
+    if bool(args.paths) != (args.choice == "accept") or "" in args.paths:
+        raise UsageError("usage", "accept takes a path, and no other decision does", "git hypo decide accept PATH")
+    if args.paths:
+        _accept(args, session)
+    else:
+        decide(session.topic, args.choice, arguments.text(args))

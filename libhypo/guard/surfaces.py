@@ -91,7 +91,7 @@ class Globs:
         return any(glob.startswith(path + "/") for glob in self.globs)
 
 
-def _read_review(version: Version) -> tuple[list[str] | None, str]:
+def read_review(version: Version) -> tuple[list[str] | None, str]:
     """The globs, and the file that holds them: REVIEW.md may be a symlink."""
     name, content = REVIEW, version([REVIEW]).get(REVIEW, b"")
     if isinstance(content, Link):
@@ -111,7 +111,7 @@ class Surfaces:
     """What any of some versions freezes, so that an edit to REVIEW.md cannot thaw a path."""
 
     def __init__(self, base: Version, *later: Version) -> None:
-        read = [_read_review(version) for version in (base, *later)]
+        read = [read_review(version) for version in (base, *later)]
         self._files = {REVIEW, *(name for _, name in read)}
         self._globs = Globs(dict.fromkeys(glob for globs, _ in read for glob in globs or ()))
         self._by_convention = read[0][0] is None
