@@ -61,7 +61,7 @@ def node(state: State) -> tuple[int, int] | None:
 
 def _head(topic: Topic, role: str, acting: str) -> Section:
     state = topic.state
-    where = [state.current.name] * bool(state.filing_round) + [state.ending or state.phase]
+    where = [state.node(state.filing_round)] * bool(state.filing_round) + [state.ending or state.phase]
     if found := node(state):
         where.append(f"node {found[0]}, attempt {found[1]}")
     if state.phase in IN_REPAIR:
@@ -72,8 +72,8 @@ def _head(topic: Topic, role: str, acting: str) -> Section:
         f"Work in {topic.root}",
         f"Working language: {_LANGUAGES[state.framing.get('lang', 'en')]}. Write every message in it",
     ]
-    if role in ("diagnostician", "reviewer") and state.open_round:
-        facts.insert(2, f"Probes folder, for probe code: {topic.path(topic.layout.probes)}")
+    if role == "diagnostician" and state.phase == "diagnosis":
+        facts.insert(2, f"Probes folder (make it if need be): {topic.path(topic.layout.probes)}")
     return Section("", [Heading(1, f"Brief for the {role}: {whose}"), Items(facts)])
 
 
@@ -101,7 +101,7 @@ def _sections(topic: Topic, reader: Reader, tells: list[Event], commands: list[s
     yield material.listed("The user tells you", (tell.data["message"] for tell in tells), 30, True)
     yield from _MATERIAL[role](topic)
     yield Section("Commands (capitals stand for your words)", [Items(map(Code, commands))] * bool(commands))
-    yield Section("", [Para(duties.DIGEST)] * (role != "user"))
+    yield Section("Answer", [Para(duties.DIGEST)] * (role != "user"))
 
 
 def brief(topic: Topic, reader: Reader, is_full: bool = False) -> Brief:

@@ -7,8 +7,8 @@ BOUNDS = {
     "diagnostician": "Test only this hypothesis, and name other suspects in your message. Never review your own work.",
     "reviewer": "Try to falsify. You are not given the author's reasoning; do not look it up. Edit no file.",
 }
-SHARED = "Take this one step, and stop. Only the user runs decide. Never edit the records or run git commit."
-DIGEST = "Answer with a digest of one or two lines: what you recorded, and the fact that decided it."
+SHARED = "Take only this step. Only the user runs decide. Never edit the records or run git commit."
+DIGEST = "A digest of one or two lines: what you recorded, and the fact that decided it."
 
 _FIRST_BOARD = (
     "Add two to five rival causes, from different layers. Each criterion is an observation that would come out "
@@ -24,7 +24,8 @@ _DUTIES = {
     "diagnosis": (
         "Find out whether the hypothesis is true. Write a probe: a test that fails by an assertion (red) while this "
         "defect is there, and passes (green) otherwise. A rival cause must not turn it red. Fix nothing yet, and undo "
-        "any edit to the source. true needs a red run; false a green run and no red. A broken run proves nothing."
+        "any edit to the source. true needs a red run; false a green run and no red. A broken run proves nothing. "
+        "COMMAND is an argument list, run in your folder; a Python script in the probes folder needs env PYTHONPATH=."
     ),
     "repair": (
         "Fix the confirmed cause with the smallest change, and add a regression test that fails without it. Leave the "

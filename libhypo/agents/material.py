@@ -76,7 +76,7 @@ def for_diagnostician(topic: Topic) -> Iterator[Section]:
         yield listed("Reusable probes", [*_probe_files(topic), *recollection.earlier_probes(state)], 3, True)
     yield _learnings(topic, 4)
     names = "validation,waiting" if state.phase in IN_REPAIR else "triage,boundaries,known-good,waiting"
-    yield Section("", [Para(f"Techniques, if you are stuck: {REFERENCES}/{{{names}}}.md")])
+    yield Section("Techniques, if you are stuck", [Para(f"{REFERENCES}/{{{names}}}.md")])
 
 
 def _diagnosis_under_review(topic: Topic, told: Round) -> Iterator[Section]:

@@ -1,5 +1,6 @@
 """What a fresh instance cannot remember: the goal, the board, the work so far, and what was learnt."""
 
+import re
 from collections.abc import Iterator
 
 from libhypo.protocol import evidence
@@ -9,6 +10,7 @@ from libhypo.protocol.state import Entry, Hypothesis, Round, State
 from libhypo.views.document import one_line
 from libhypo.views.runs import REASONS, command_text
 
+_TELLING = r"(?i)error|exception|assert|expected|panic"
 _GOAL = {"symptom": "Symptom", "success": "Success", "scope": "Scope"}
 _TESTS = {"repro": "Reproduction", "suite": "Suite", "done": "Done when"}
 
@@ -23,7 +25,8 @@ def goal(state: State, with_tests: bool) -> Iterator[str]:
 
 def baseline(state: State) -> Iterator[str]:
     if run := state.baseline and state.baseline.data:
-        ending = one_line(" ".join(run.get("excerpt", "").splitlines()[-3:]))
+        lines = run.get("excerpt", "").splitlines()
+        ending = one_line(next((line for line in reversed(lines) if re.search(_TELLING, line)), "".join(lines[-1:])))
         yield f"Baseline: {run['outcome']}, {run['reds']} of {run['count']} runs red" + f": {ending}" * bool(ending)
 
 
