@@ -79,13 +79,14 @@ def resolve(checkout: Checkout, pointers: Sequence[Pointer], folders: Sequence[s
 def _on_disk(root: str, pointer: Pointer, folders: Sequence[str]) -> Found:
     if pointer.kind not in ("line", "path", "prose") or not pointer.target:
         return Found(pointer)
+    kind: Kind = "line" if pointer.kind == "line" else "path"
     problem = "no such file in the worktree"
     for folder in folders if pointer.target.isprintable() else ():
         path = os.path.realpath(os.path.join(root, folder, pointer.target))
         if not path.startswith(root + "/") or "/.git/" in path[len(root) :].lower() + "/":
             problem = "it lies outside the worktree"
         elif os.path.isfile(path) or (pointer.kind == "path" and os.path.isdir(path)):
-            return Found(pointer._replace(kind="line" if pointer.first else "path", target=path[len(root) + 1 :]))
+            return Found(pointer._replace(kind=kind, target=path[len(root) + 1 :]))
     return Found(pointer, "it is only prose" if pointer.kind == "prose" else problem)
 
 
@@ -119,7 +120,8 @@ def _quote(checkout: Checkout, pointers: Iterable[Pointer]) -> dict[Pointer, Fou
     by_file: dict[str, list[Pointer]] = {}
     for pointer in pointers:
         by_file.setdefault(pointer.target, []).append(pointer)
-    quotable, found = _quotable(checkout, by_file), {}
+    quotable = _quotable(checkout, by_file)
+    found: dict[Pointer, Found] = {}
     for path, cited in by_file.items():
         try:
             text, length = _read(checkout.path(path), cited)

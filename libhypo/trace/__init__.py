@@ -1,0 +1,1 @@
+"""Competing explanations, graded evidence and forced falsification."""

@@ -1,0 +1,1 @@
+"""The trace.json of oms (oh-my-snow), in and out."""
