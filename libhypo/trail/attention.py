@@ -1,20 +1,23 @@
 """A second model's review of a trail. It is kept as rows of the trail, so it needs no topic and travels with it."""
 
+from __future__ import annotations
+
 import os
 import re
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from libhypo.errors import Refused, UsageError
-from libhypo.protocol.state import State
-from libhypo.topic.topic import Topic
 from libhypo.trail.families import families
 from libhypo.trail.references import REFERENCE, Rows, reference, typed_row
 from libhypo.trail.store import Entry, read_rows
 from libhypo.trail.table import Row
-from libhypo.trail.topics import trail_path
 from libhypo.views.document import Block, Heading, Items, Para, one_line
 from libhypo.views.labels import Labels, labels_of
+
+if TYPE_CHECKING:
+    from libhypo.protocol.state import State
+    from libhypo.topic.topic import Topic
 
 PHASE = "attention"
 RECORD = "git hypo trail attention --model NAME [--flag ROW:TEXT]…"
@@ -133,6 +136,8 @@ def section(attention: Attention | None, say: Labels) -> list[Block]:
 
 
 def _in_topic(topic: Topic) -> Attention | None:
+    from libhypo.trail.topics import trail_path
+
     path = trail_path(topic)
     return latest_attention(Rows(read_rows(path))) if os.path.lexists(path) else None
 

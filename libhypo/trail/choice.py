@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from libhypo.errors import Failed, UsageError
 from libhypo.git.nearby import Nearby, nearby
-from libhypo.ledger.layout import DEFAULT_ROOT, Layout
+from libhypo.ledger.layout import DEFAULT_ROOT, TRAILS, Layout
 
 if TYPE_CHECKING:
     from libhypo.topic.locate import Place
 
-ROOT_TRAIL, TASKS = "decisions.tsv", ".audit"
+ROOT_TRAIL, TASKS = TRAILS
 
 
 class Trail(NamedTuple):

@@ -114,5 +114,7 @@ def _replayed_lines(git: Git, path: str) -> dict[int, str]:
             times.setdefault(commit, []).append(int(match[1]))
     replayed = {commit: both[0] for commit, both in times.items() if both[0] < both[-1]}
     return {
-        line: time.strftime(TIME_FORMAT, time.gmtime(made)) for commit, made in replayed.items() for line in lines[commit]
+        line: time.strftime(TIME_FORMAT, time.gmtime(made))
+        for commit, made in replayed.items()
+        for line in lines[commit]
     }

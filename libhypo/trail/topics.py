@@ -7,7 +7,7 @@ from libhypo.trail.store import Entry, append
 
 
 def trail_path(topic: Topic) -> str:
-    return files.confined(topic.root, topic.path(f"{topic.name}-decisions.tsv"))
+    return files.confined(topic.root, topic.path(topic.layout.trail))
 
 
 def draft_row(draft: Draft, phase: str, decision: str, why: str, evidence: str, result: str) -> None:

@@ -1,0 +1,211 @@
+"""Keep a decision trail: a tab-separated file with the columns ts, phase, decision, why, evidence and result. Rows
+are only ever added, and are numbered from 1. It needs no topic.
+
+The file is `decisions.tsv` at the root, or the one that `--task` or `--file` names; git-hypo does not commit it.
+Inside a topic it is `<topic>-decisions.tsv`, which is committed with the next node. A worktree with no topic and no
+`decisions.tsv` of its own uses the only open topic, as other verbs do.
+
+add PHASE DECISION WHY EVIDENCE RESULT:: Append a row, and stamp the time. EVIDENCE is a comma-separated list of
+  commits, files, `file:line`, runs, commands, pull requests and URLs. Line breaks and tabs become spaces, secrets
+  are redacted, and a cell that a spreadsheet could compute gains an apostrophe. Parallel writers are safe.
+show:: Print the rows, with superseded ones marked, and the latest review. This is the default.
+audit:: Exit 1, and name each live row whose evidence does not resolve, lies in a temporary folder or is only prose,
+  or whose time is out of order or in the future. Pull requests and URLs are not checked. A commit that no branch or
+  tag leads to does not resolve. A file that has changed since resolves in a commit that the same row cites.
+brief:: Print what a model of another family needs for a second review. It takes the options of `audit`.
+attention:: Record that review, as rows. `show` and `git hypo report` then end with it. The model may not be of the
+  family that the author declared, by `--as`, HYPO_ACTOR or `--author`.
+
+With `--transcript`, a row that cites a command or claims a pass is held against the last such run before the row's
+time. It is supported only by a recorded exit status that is the command's own. It is contradicted by the opposite
+status, by a runner's summary of failures, or by another count of passes. All else is unknown, which fails the audit
+only if the row's one evidence is a command that is not in the transcript.
+
+A trail is UTF-8, of up to 64 MiB. A byte order mark, CRLF, a spreadsheet's quotes, blank rows and extra or moved
+columns make no difference.
+
+Examples:
+    git hypo trail add migrate 'Keep the old column' 'the export reads it' src/export.py:41 kept
+    git hypo trail add migrate 'Drop it' 'the export is gone' 'commit 3a9f1c2' dropped --supersedes 1
+    git hypo trail audit --base main --transcript session.jsonl
+    git hypo trail attention --model gpt-5 --flag '2:no backup is mentioned'
+"""
+
+from __future__ import annotations
+
+import os
+from argparse import Namespace
+
+from hypo.parser import Parser
+from hypo.session import Session
+from libhypo.errors import Negative, UsageError
+from libhypo.trail.choice import Trail, choose
+from libhypo.trail.store import ADD, Entry, append, read_rows
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from libhypo.topic.topic import Topic
+
+# action: the options that only some actions have
+_OPTIONS = {
+    "add": ("supersedes", "author"),
+    "show": (),
+    "audit": ("base", "transcript", "append"),
+    "brief": ("base", "transcript", "author"),
+    "attention": ("model", "flag", "author"),
+}
+
+
+def configure(parser: Parser) -> None:
+    parser.takes_dashed = True
+    parser.add_argument("action", nargs="?", default="show", choices=_OPTIONS, help="what to do")
+    parser.add_argument("cells", nargs="*", metavar="CELL", help="for add: PHASE DECISION WHY EVIDENCE RESULT")
+    group = parser.add_mutually_exclusive_group()
+    group.add_argument("--task", metavar="NAME", help="use .audit/NAME.tsv at the root")
+    group.add_argument("--file", metavar="FILE", help="use this file")
+    parser.add_argument("--supersedes", action="append", metavar="ROW", help="add: the row that this one replaces")
+    parser.add_argument("--base", metavar="REF", help="audit: also list the commits since REF that no row mentions")
+    parser.add_argument(
+        "--transcript", action="append", metavar="FILE", help="audit: check claims against a Claude Code or Codex log"
+    )
+    parser.add_argument("--append", action="store_true", default=None, help="audit: add the correcting rows")
+    parser.add_argument("--model", metavar="NAME", help="attention: the model that reviewed the trail")
+    parser.add_argument("--flag", action="append", metavar="ROW:TEXT", help="attention: what the user should look at")
+    parser.add_argument("--author", metavar="NAME", help="the model that wrote the trail; the default is who acts")
+
+
+def _again(args: Namespace, action: str) -> str:
+    """The command for another action on the same trail."""
+    from shlex import quote
+
+    named = [f" --{name} {quote(value)}" for name in ("file", "task", "topic") if (value := getattr(args, name))]
+    return f"git hypo trail {action}{''.join(named)}"
+
+
+def _actor(args: Namespace) -> str:
+    return " ".join((args.author or args.actor or os.environ.get("HYPO_ACTOR", "")).split())
+
+
+def _topic(trail: Trail, session: Session) -> Topic | None:
+    from libhypo.topic.topic import open_topic
+
+    place = trail.place
+    return place and session.use(open_topic(place.worktree.root, place.dated, session.args.actor))
+
+
+def _append(trail: Trail, entries: list[Entry], session: Session) -> list[dict[str, str]]:
+    """A closed topic has no next node, so its rows are committed at once."""
+    rows = append(trail.path, entries, trail.redactor())
+    if trail.place and not trail.place.is_open() and (topic := _topic(trail, session)):
+        from libhypo.loop.upkeep import finish_commits
+
+        finish_commits(topic)
+    return rows
+
+
+def _authors(trail: Trail, args: Namespace, session: Session) -> list[str]:
+    """Whoever acts now may be the reviewer, and so counts only where no author is known."""
+    from libhypo.trail.attention import topic_authors
+    from libhypo.trail.authors import noted_authors
+
+    topic = _topic(trail, session)
+    known = [*noted_authors(trail), *(topic_authors(topic.state) if topic else ()), (args.author or "").strip()]
+    return list(dict.fromkeys(filter(None, known if any(known) else [_actor(args)])))
+
+
+def _add(trail: Trail, args: Namespace, session: Session) -> None:
+    entry = Entry(*args.cells)
+    if not entry.decision.strip():
+        raise UsageError("no-text", "a row has to say what was decided", ADD)
+    if args.supersedes:
+        from libhypo.trail.references import superseding, typed_row
+
+        entry = superseding(entry, [typed_row(read_rows(trail.path), typed) for typed in args.supersedes])
+    if author := _actor(args):
+        from libhypo.trail.authors import note_author
+
+        note_author(trail, author)
+    (row,) = _append(trail, [entry], session)
+    session.data["added"] = row
+    session.say(f"added to {trail.name} at {row['ts']}")
+
+
+def _show(trail: Trail, args: Namespace, session: Session) -> None:
+    from libhypo.trail.attention import is_review, latest_attention, section
+    from libhypo.trail.listing import row_facts, rows_table
+    from libhypo.trail.references import Rows
+    from libhypo.views.labels import Labels
+
+    rows = Rows(read_rows(trail.path))
+    shown, attention = [row for row in rows.all if not is_review(row)], latest_attention(rows)
+    if args.json:
+        session.data |= {"rows": [row_facts(rows, row) for row in shown], "attention": attention and attention.facts()}
+    elif shown:
+        session.show(rows_table(rows, shown), *section(attention, Labels()))
+    else:
+        session.say(f"{trail.name} has no rows yet; add one: {ADD}")
+
+
+def _audit(trail: Trail, args: Namespace, session: Session) -> None:
+    from hypo.annotations import annotate
+    from libhypo.trail.audit import audit, corrections
+    from libhypo.trail.references import Rows
+    from libhypo.trail.views import audit_blocks, audit_facts, summary
+
+    found = audit(trail, Rows(read_rows(trail.path)), args.base, args.transcript or ())
+    session.data |= audit_facts(found)
+    session.show(*audit_blocks(found, trail.name))
+    for row, reasons in found.faults.items():
+        annotate(args.json, trail.name, row.line, "git hypo trail audit", "; ".join(reasons))
+    if not found.faults and not found.unmentioned:
+        return session.say(summary(found))
+    hint = f"{_again(args, 'add')} PHASE DECISION WHY EVIDENCE RESULT" + " --supersedes ROW" * bool(found.faults)
+    if args.append:
+        session.data["appended"] = added = _append(trail, corrections(found), session)
+        session.say(f"correcting rows added to {trail.name}: {len(added)}")
+    else:
+        hint += "\nor put the findings on record as they are: run the audit again with --append"
+    raise Negative("audit-failed", summary(found), f"give the true evidence: {hint}")
+
+
+def _brief(trail: Trail, args: Namespace, session: Session) -> None:
+    from libhypo.trail.audit import audit
+    from libhypo.trail.references import Rows
+    from libhypo.trail.views import brief
+    from libhypo.views.plain import plain
+
+    rows, authors = Rows(read_rows(trail.path)), _authors(trail, args, session)
+    found = audit(trail, rows, args.base, args.transcript or ())
+    pointers = [f"the trail: {trail.path}", *(f"the transcript: {path}" for path in args.transcript or ())]
+    pointers += [f"the changes: git log -p {args.base}..HEAD"] * bool(args.base)
+    pointers += [f"the topic's own steps: git hypo log --tsv -t {trail.place.dated}"] if trail.place else []
+    record = _again(args, "attention") + " --model NAME [--flag ROW:TEXT]…"
+    blocks = brief(trail.name, rows, found, authors, pointers, record)
+    session.data |= {"authors": authors, "brief": plain(blocks)}
+    session.show(*blocks)
+
+
+def _attention(trail: Trail, args: Namespace, session: Session) -> None:
+    from libhypo.trail.attention import latest_attention, review_entries, section
+    from libhypo.trail.references import Rows
+    from libhypo.views.labels import Labels
+
+    rows = Rows(read_rows(trail.path))
+    _append(trail, review_entries(rows, args.model or "", args.flag or (), _authors(trail, args, session)), session)
+    attention = latest_attention(Rows(read_rows(trail.path)))
+    session.data["attention"] = attention and attention.facts()
+    session.show(*section(attention, Labels()))
+
+
+def run(args: Namespace, session: Session) -> None:
+    for name in {name for names in _OPTIONS.values() for name in names}.difference(_OPTIONS[args.action]):
+        if getattr(args, name) is not None:
+            raise UsageError("usage", f"trail {args.action} has no option --{name}", "git hypo help trail")
+    if args.action != "add" and args.cells:
+        raise UsageError("usage", f"unrecognized arguments: {' '.join(args.cells)}", "name a trail with --file FILE")
+    if args.action == "add" and len(args.cells) != len(Entry._fields):
+        raise UsageError("usage", f"a row has five cells, not {len(args.cells)}", f"quote each one: {ADD}")
+    trail = choose(args.file, args.task, args.topic, is_reading=args.action != "add")
+    session.names_next, session.data = False, {"file": trail.path}
+    actions = {"add": _add, "show": _show, "audit": _audit, "brief": _brief, "attention": _attention}
+    actions[args.action](trail, args, session)

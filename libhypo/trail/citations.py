@@ -1,0 +1,81 @@
+"""Take an evidence cell apart: a list of pointers and commands, with prose around them."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from libhypo.git.pointers import Pointer, classify
+from libhypo.trail.claims import command_in
+
+_ITEM = re.compile(r"""`([^`]*+)`|((?:\w{2,9}://[^\s,;]++(?:[,;][^\s,;]++)*+|(?<= )"[^"`]*+"|[^,;`])++)""")
+_WORD = re.compile(
+    r"(?i)\b(?:(?:commit|sha|rev|run):? +[0-9a-f]{4,64}\b|(?:pr|mr|pull request|issue) [#!]?[0-9]+\b)"
+    r"|[^\s()\[\]{}<>\"'“”，；、（）]++"
+)
+_SUFFIX = re.compile(
+    r"\.(?:py|[cm]?[jt]sx?|go|rs|rb|java|kt|swift|c|h|cc|cpp|cs|php|sh|sql|md|rst|txt|log|out|jsonl?|ya?ml|toml|ini|cfg"
+    r"|xml|html|css|[ct]sv|png|jpe?g|gif|svg|pdf|mp4|webm|patch|diff|har|prof|lock|zip|gz)$"
+)
+_COMMITS = re.compile(r"([0-9a-f]{7,64})(?:\.{2,3}([0-9a-f]{7,64})|:(.+))")
+
+
+class Citation(NamedTuple):
+    text: str
+    pointer: Pointer
+    is_sure: bool  # else it counts only if it resolves: "and/or", "3.5s" and "defaced" are prose
+
+
+class Cited(NamedTuple):
+    citations: list[Citation]
+    commands: list[str]
+
+
+def _is_sure(text: str, pointer: Pointer, is_alone: bool) -> bool:
+    target = pointer.target
+    if pointer.kind == "commit" and text != target:
+        return bool(re.search(r"[0-9]|HEAD|^[a-f]{7,}$", target))
+    if pointer.kind in ("commit", "run"):
+        return is_alone or text != target or not (target.isdigit() or target.isalpha())
+    if pointer.kind in ("line", "path"):
+        is_rooted = bool(re.match(r"(?:~|\.\.?|\$\{?\w+\}?)?/[\w.]|[A-Za-z]:\\|%\w+%", target))
+        has_suffix = bool(_SUFFIX.search(target)) and not re.fullmatch(r"[A-Z][a-z]+\.js", text)
+        is_named = bool(re.search(r"[^\W\d]{2}.*/|/[^\W\d]{2}" if is_alone else r"/.*\.[a-z]\w*$|\w\w/$", target))
+        is_line = pointer.kind == "line" and bool(re.search(r"[^\W\d]/|\.[a-z]\w*$|file$", target))
+        return " " not in target and (is_rooted or has_suffix or is_named or (is_line and (is_alone or "/" in target)))
+    return pointer.kind != "prose"
+
+
+def _citations(text: str, is_alone: bool) -> Iterator[Citation]:
+    text = text.partition("::")[0] if "://" not in text else text  # a test's id starts with its file
+    if both := _COMMITS.fullmatch(text):
+        for part in filter(None, both.groups()):
+            yield Citation(part, classify(part), True)
+    else:
+        pointer = classify(text)
+        yield Citation(text, pointer, _is_sure(text, pointer, is_alone))
+
+
+def _in_item(item: str) -> Iterator[Citation]:
+    words = [word.rstrip(".:!?,;。") or word for word in _WORD.findall(item)]
+    if len(words) == 1:
+        yield from _citations(words[0], True)
+    elif classify(item).kind == "commit":
+        yield from _citations(item, True)
+    else:
+        yield from (citation._replace(is_sure=False) for citation in _citations(item, True))  # a name with spaces
+        for word in words:
+            yield from (one for one in _citations(word, False) if one.pointer.kind != "prose")
+
+
+def cited_in(cell: str) -> Cited:
+    citations: list[Citation] = []
+    commands = []
+    for quoted, bare in _ITEM.findall(cell):
+        item = (quoted or bare).strip()
+        if command := command_in(item, bool(quoted)):
+            commands.append(command)
+            # A command's arguments are no evidence, but a script in a temporary folder is as good as gone.
+            citations += [one._replace(is_sure=False) for one in _in_item(command) if one.text.startswith("/")]
+            item = item.partition(command)[2].strip(" :")
+        citations += _in_item(item) if item else ()
+    return Cited(citations, commands)

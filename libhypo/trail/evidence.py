@@ -1,0 +1,140 @@
+"""Whether each thing that a trail cites is there for a reader to look at."""
+
+import os
+import re
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from libhypo.git.checkout import Checkout
+from libhypo.git.objects import Objects
+from libhypo.git.pointers import Found, Pointer, resolve
+from libhypo.git.runner import split
+from libhypo.git.worktrees import list_worktrees
+from libhypo.ledger.history import History
+from libhypo.protocol.events import Event
+from libhypo.topic.locate import homes
+
+_TEMPORARY = (
+    r"(?i)(?:/private)?/(?:var/)?(?:tmp|temp)(?:/|$)|(?:/private)?/var/folders/|/dev/shm/|/run/user/"
+    r"|\$\{?(?:TMPDIR|TMP|TEMP|RUNNER_TEMP)\b|%TE?MP%|[a-z]:[\\/](?:.*[\\/])?te?mp[\\/]|~/\.?te?mp/"
+)
+_SCRATCH_FOLDER = r"(?i)(?:^|/)\.?te?mp/"
+
+Kind = Literal["resolves", "unchecked", "unresolved", "temporary"]
+
+
+class Standing(NamedTuple):
+    kind: Kind
+    reason: str = ""
+    commit: str = ""  # the full id
+    run: Event | None = None
+
+
+class Facts:
+    """A worktree, and the ledgers of its repository. `folders` are where a relative path may start."""
+
+    def __init__(self, checkout: Checkout, folders: Sequence[str]) -> None:
+        self.checkout, self._folders = checkout, folders
+        self._worktrees = list_worktrees(checkout)
+
+    @cached_property
+    def events(self) -> dict[str, Event]:
+        places = homes(self._worktrees, self.checkout.root)
+        return {key: event for place in places for key, event in History(place.ledger, place.content()).events.items()}
+
+    @cached_property
+    def _runs(self) -> dict[str, list[Event]]:
+        runs: dict[str, list[Event]] = {}
+        for event in self.events.values():
+            if event.kind == "run":
+                runs.setdefault(event.id[:4], []).append(event)
+        return runs
+
+    def _run(self, prefix: str) -> Standing | None:
+        found = [run for run in self._runs.get(prefix[:4].lower(), ()) if run.id.startswith(prefix.lower())]
+        return Standing("resolves", run=found[0]) if len(found) == 1 else None
+
+    def _orphans(self, commits: Collection[str]) -> set[str]:
+        """Those that no branch, tag or HEAD leads to. A clone lacks them, and gc will remove them."""
+        asked = "".join(commit + "\n" for commit in commits).encode()
+        words = ("rev-list", "--stdin", "--not", "--exclude=refs/stash", "--exclude=refs/original/*", "--all")
+        return set(self.checkout.exact.text(*words, stdin=asked).split()) if commits else set()
+
+    def _untracked_scratch(self, paths: Iterable[str]) -> set[str]:
+        scratch = {path for path in paths if re.search(_SCRATCH_FOLDER, path)}
+        return scratch.difference(split(self.checkout.exact("ls-files", "-z"))) if scratch else scratch
+
+    def _outside(self, target: str) -> Standing | None:
+        """For a path that leaves this worktree. The worktrees themselves may well lie in a temporary folder."""
+        path = os.path.normpath(os.path.join(self.checkout.root, os.path.expanduser(target)))
+        real = os.path.realpath(path) + "/"
+        if real.startswith(self.checkout.root + "/") and not re.match(r"[$%]|[A-Za-z]:", target):
+            return None
+        is_ours = any(real.startswith(tree.root + "/") for tree in self._worktrees)
+        named = os.path.realpath(os.environ.get("TMPDIR") or "/tmp") + "/"
+        is_temporary = real.startswith(named) or re.match(_TEMPORARY, real)
+        if (is_temporary and not is_ours) or (re.match(_TEMPORARY, target) and target[0] != "/"):
+            return Standing("temporary", "it lies in a temporary folder")
+        if os.path.exists(path):
+            return Standing("unchecked", "it lies outside this worktree")
+        return Standing("unresolved", "no such file")
+
+    def _standing(self, asked: Pointer, found: Found, orphans: set[str], scratch: set[str]) -> Standing:
+        kind, target = found.pointer[:2]
+        if kind in ("url", "pull-request"):
+            return Standing("unchecked", "it is a URL" if kind == "url" else "it is a pull request or an issue")
+        if kind == "run":
+            is_of_ci = target.isdigit() and len(target) > 8
+            return self._run(target) or Standing("unchecked" if is_of_ci else "unresolved", "no topic has such a run")
+        if kind == "commit" and found.problem:
+            return self._run(target) or Standing("unresolved", found.problem + self._cut_short())
+        if kind == "commit" and target in orphans:
+            return Standing("unresolved", "no branch or tag leads to this commit, as after a squash or a rebase")
+        if kind == "commit":
+            return Standing("resolves", commit=target)
+        if found.problem:
+            outside = self._outside(asked.target) if kind != "prose" and target.isprintable() else None
+            return outside or Standing("unresolved", found.problem)
+        if target in scratch:
+            return Standing("temporary", "it lies in a temporary folder, and git does not track it")
+        return Standing("resolves")
+
+    def _cut_short(self) -> str:
+        is_shallow = os.path.exists(self.checkout.common_dir + "/shallow")
+        return ", which is a shallow clone (git fetch --unshallow)" * is_shallow
+
+    def standings(self, pointers: Collection[Pointer]) -> dict[Pointer, Standing]:
+        local = [pointer._replace(target=_local(pointer.target)) for pointer in pointers]
+        found = resolve(self.checkout, local, self._folders)
+        good = [one.pointer for one in found if not one.problem]
+        orphans = self._orphans({pointer.target for pointer in good if pointer.kind == "commit"})
+        scratch = self._untracked_scratch(pointer.target for pointer in good if pointer.kind in ("line", "path"))
+        return {
+            pointer: self._standing(pointer, one, orphans, scratch)
+            for pointer, one in zip(pointers, found, strict=True)
+        }
+
+    def held_by(self, pairs: Collection[tuple[str, Pointer]]) -> set[tuple[str, Pointer]]:
+        """The (commit, file or line) that are true, whatever has become of the file since."""
+        asked = [(commit, pointer) for commit, pointer in pairs if re.match(r"(?:\./)?\.?\w", pointer.target)]
+        asked = [pair for pair in asked if pair[1].target.isprintable() and ".." not in pair[1].target]
+        if not asked:
+            return set()
+        names = os.fsencode("".join(f"{commit}:{pointer.target}\n" for commit, pointer in asked))
+        answers = self.checkout.exact.text("cat-file", "--batch-check=%(objecttype) %(objectname)", stdin=names)
+        kinds: Mapping[tuple[str, Pointer], str] = dict(zip(asked, answers.split("\n"), strict=True))
+        blobs = {pair: "100644" + kind[4:] for pair, kind in kinds.items() if kind.startswith("blob ") and pair[1].last}
+        contents = Objects(self.checkout.exact, "").blobs(blobs.values())
+        lengths = {entry: len(content.splitlines()) for entry, content in contents.items()}
+        return {
+            pair
+            for pair, kind in kinds.items()
+            if (0 < pair[1].first <= pair[1].last <= lengths[blobs.get(pair)])
+            or (pair[1].kind == "path" and kind.startswith(("blob ", "tree ")))
+        }
+
+
+def _local(target: str) -> str:
+    """A path as this machine spells it."""
+    return os.path.expanduser(target) if target.startswith("~/") else target.replace("\\", "/")

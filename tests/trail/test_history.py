@@ -1,0 +1,76 @@
+"""Committed trails only grow, and survive two branches that both append."""
+
+import pytest
+
+from tests.trail.trails import add, at, problems, row, shown, trail
+
+A, B, C = (row(ts=at(minute), decision=f'choice "{minute}"') for minute in (1, 2, 3))
+
+
+def lost(p, base="main"):
+    found = p.json("verify", "--base", base, code=None)
+    return {(one["file"], one["line"]) for one in found["problems"] if one["kind"] == "lost"}
+
+
+def test_verify_names_each_trail_that_did_more_than_grow(p):
+    saved = "\ufeff" + trail(A, B).replace('choice "1"', '"choice ""1"""').replace("\n", "\t\r\n")
+    now = {
+        "decisions.tsv": (trail(A, B.replace("kept", "passed"), C), 3),
+        ".audit/cut.tsv": (trail(A), 3),
+        ".audit/gone.tsv": (None, 0),
+        "deep/swapped [1].TSV": (trail(B, A), 2),
+        "inserted.txt": (trail(A, C, B), 3),
+        "garbled.tsv": ("no trail\n", 0),
+        "grown.tsv": (trail(A, B, C), None),
+        "saved.tsv": (saved + C, None),
+    }
+    others = {"data.tsv": "id\tdecision\n1\tyes\n", "guide.md": "For example:\n" + trail(A)}
+    p.commit(dict.fromkeys(now, trail(A, B)) | others)
+    p.git("switch", "-qc", "work")
+    p.commit({name: content for name, (content, _) in now.items()} | dict.fromkeys(others))
+    assert lost(p) == {(name, line) for name, (_, line) in now.items() if line is not None}
+    p.hypo("verify", "--base", "main", code=1)
+
+
+@pytest.mark.parametrize("how", ["merge", "rebase"])
+def test_rows_from_another_branch_are_not_out_of_order(p, how):
+    p.commit({"decisions.tsv": trail(A), ".gitattributes": "*.tsv merge=union\n"})
+    p.git("switch", "-qc", "work")
+    ours, theirs = (C, B) if how == "merge" else (B, C)
+    p.write(p.root / "decisions.tsv", trail(A, ours))
+    p.git("commit", "-qam", "ours", "--date", at(2))
+    p.git("switch", "-q", "main")
+    p.commit({"decisions.tsv": trail(A, theirs)})
+    p.git("switch", "-q", "work")
+    p.git(how, "-q", "main", env={"GIT_EDITOR": "true"})
+    assert shown(p, key="ts") == [at(1), at(3), at(2)]
+    assert problems(p) == {} and lost(p) == set()
+    p.commit({"decisions.tsv": trail(A, C, B, row(ts=at(2), decision="backdated"))})
+    assert problems(p) == {4: "out-of-order"}
+
+
+def test_two_branches_of_a_topic_keep_their_rows_and_what_they_supersede(p):
+    p.open("--in-place")
+    p.git("branch", "side")
+    for branch in ("side", "main"):
+        p.git("switch", "-q", branch)
+        add(p, f"{branch} tries")
+        add(p, f"{branch} corrects", "--supersedes", "1")
+        p.hypo("trail", "attention", "--model", branch, "--flag", f"2:{branch} flags")
+        p.hypo("add", f"a claim of {branch}", "--criterion", "seen")
+        p.hypo("commit")
+    p.git("merge", "side", code=1)
+    p.hypo("reconcile")
+    p.git("commit", "--no-edit")
+    found = p.json("trail", "show")
+    assert [(one["row"], one["decision"], one["supersededBy"]) for one in found["rows"]] == [
+        (1, "main tries", 2),
+        (2, "main corrects", None),
+        (5, "side tries", 6),
+        (6, "side corrects", None),
+    ]
+    assert [(one["row"], one["text"]) for one in found["attention"]["flags"]] == [(6, "side flags"), (2, "main flags")]
+    assert problems(p) == {}
+    p.hypo("verify", "--base", "side")
+    p.write(path := p.folder / "total-decisions.tsv", path.read_text().replace("side tries", "side knew"))
+    assert lost(p, "side") == {(str(path.relative_to(p.root)), 2)}

@@ -1,0 +1,179 @@
+"""A claim is supported only by what ran, and never rounded up."""
+
+import io
+import json
+import tracemalloc
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from libhypo.trail import jsonlines
+from libhypo.trail.citations import cited_in
+from libhypo.trail.claims import claim_of
+from libhypo.trail.corroboration import corroborate
+from libhypo.trail.table import parse
+from tests.trail.trails import at, claude, event, function, jsonl, problems, row, script, shown, trail
+
+YES, NO, OPEN = "supported", "contradicted", "unknown"
+PASSED, FAILED = "3 passed in 0.10s", "1 failed, 2 passed in 0.10s"
+RUN = 'const r = await tools.exec_command({cmd: "pytest -q"}); text(r);'
+
+
+def red(command, **options):
+    return claude(command, f"Exit code 1\n{FAILED}", True, **options)
+
+
+def verdicts(tmp_path, records, *rows):
+    (path := tmp_path / "session.jsonl").write_text(records if isinstance(records, str) else jsonl(*records))
+    parsed = list(parse(trail(*rows).encode(), "t"))
+    claims = {one: claim for one in parsed if (claim := claim_of(one, cited_in(one.evidence).commands))}
+    judged = corroborate(claims, [str(path)])[0]
+    return [judged[one].verdict if one in judged else None for one in parsed]
+
+
+@pytest.mark.parametrize(
+    ("records", "verdict"),
+    [
+        (claude("pytest -q", PASSED), YES),
+        (
+            claude("cd /x && CI=1 timeout 60 .venv/bin/python3 -m pytest -v 2>&1", [{"type": "text", "text": PASSED}]),
+            YES,
+        ),
+        (claude("ruff check . && uv run pytest && echo done\n"), YES),
+        (claude("set -o pipefail; pytest -q | tail -3", PASSED), YES),
+        (claude("(cd x && pytest -q)"), YES),
+        (red("pytest -q"), NO),
+        (red("cd x && pytest"), NO),
+        (claude("pytest -q | tail -3", FAILED), NO),
+        (claude("pytest -q", PASSED) + red("pytest -q", minute=11), NO),
+        (red("pytest -q") + claude("pytest -q", PASSED, minute=11), YES),
+        (red("pytest -q") + claude("pytest -q", PASSED, minute=31), NO),
+        (claude("pytest -q", PASSED, minute=31), OPEN),
+        (claude("pytest -q | tail -3", PASSED), OPEN),
+        (claude("pytest -q || true"), OPEN),
+        (claude("true || pytest -q"), OPEN),
+        (claude("pytest -q; echo $?"), OPEN),
+        (claude("pytest -q &"), OPEN),
+        (claude("! pytest -q"), OPEN),
+        (claude("if false; then pytest -q; fi"), OPEN),
+        (claude("build && pytest -q", "Exit code 2", True), OPEN),
+        (claude("echo 'pytest -q'", PASSED), OPEN),
+        (claude("cat > run.sh <<'EOF'\npytest -q\nEOF"), OPEN),
+        (claude("git hypo trail add a b c 'x && pytest -q' passed # pytest -q"), OPEN),
+        (claude("pytest -q tests/test_one.py", PASSED), OPEN),
+        (claude("pytest -q", "no tests ran in 0.01s"), OPEN),
+        (claude("pytest -q", "Permission to use Bash has been denied", True), OPEN),
+        (claude("pytest -q", details={"backgroundTaskId": "b1"}), OPEN),
+        (claude("pytest -q", run_in_background=True), OPEN),
+        (claude("pytest -q", details={"interrupted": True}), OPEN),
+        (claude("pytest -q", PASSED) + claude("pytest -q", minute=11)[:1], OPEN),
+        ([{"type": "assistant", "message": {"content": "I ran pytest -q: " + PASSED}}], OPEN),
+        (function(f"Wall time: 1\nProcess exited with code 0\nOutput:\n{PASSED}", cmd="pytest -q"), YES),
+        (function("Process exited with code 1\nOutput:\nProcess exited with code 0", cmd="pytest -q"), NO),
+        (function("Wall time: 1\nOutput:\nProcess exited with code 0", cmd="pytest -q"), OPEN),
+        (function("Process running with session ID 7\nOutput:\n", cmd="pytest -q"), OPEN),
+        (
+            function("Process running with session ID 7\nOutput:\n", cmd="pytest -q")
+            + function("Process exited with code 1\nOutput:\n", "write_stdin", "c2", session_id=7),
+            NO,
+        ),
+        (function('{"output": "", "metadata": {"exit_code": 0}}', "shell", command=["bash", "-lc", "pytest -q"]), YES),
+        (script(RUN, PASSED), OPEN),
+        (script(RUN, json.dumps({"exit_code": 0, "output": PASSED})), YES),
+        (script(RUN, json.dumps({"exit_code": 1})), NO),
+        (script(RUN + 'text(await tools.exec_command({cmd: "ls"}))', '{"exit_code": 0}'), OPEN),
+        (script(RUN)[:1] + event("pytest -q", exit_code=0, status="completed") + script(RUN)[1:], YES),
+        (event("pytest -q", exit_code=2, status="failed"), NO),
+        (event("pytest -q", exit_code=0, status="declined"), OPEN),
+        (event("pytest -q", exit_code=None, status="completed"), OPEN),
+    ],
+)
+def test_what_a_run_shows(tmp_path, records, verdict):
+    assert verdicts(tmp_path, records, row("pytest -q", "passed")) == [verdict]
+
+
+@pytest.mark.parametrize(
+    ("evidence", "result", "verdict"),
+    [
+        ("`npm test`", "green", NO),
+        ("ran npm run test, shop.py:1", "all passing, 0 failed", NO),
+        ("$ npm test", "was red, now green", NO),
+        ("npm test -> exit 0", "kept", NO),
+        ("npm test", "1 failed, 2 passed", YES),
+        ("npm test", "does not pass", YES),
+        ("npm test", "kept", OPEN),
+        ("npm test", "passes here, fails there", OPEN),
+        ("pytest -q: 3 passed", "kept", YES),
+        ("pytest -q", "42 tests passed", NO),
+        ("pytest -q", "red", NO),
+        ("pytest -q, npm test", "pass", NO),
+        ("pytest -q && npm test", "failed", YES),
+        ("`pytest -q | tail -1`", "ok", YES),
+        ("`acme verify all`", "exit code 0", YES),
+        ("`git status`", "tests pass", OPEN),
+        ("`grep -r old src`", "ok", OPEN),
+        ("cargo test", "passed", OPEN),
+        ("shop.py:1", "tests pass", OPEN),
+        ("shop.py:1", "the build passes", OPEN),
+        ("shop.py:1", "should pass after the first pass", None),
+        ("src/pass.py", "ok", None),
+    ],
+)
+def test_what_a_row_claims(tmp_path, evidence, result, verdict):
+    records = red("npm test") + claude("git status") + claude("grep -r old src") + claude("acme verify all")
+    assert verdicts(tmp_path, records + claude("pytest -q", PASSED), row(evidence, result)) == [verdict]
+
+
+def test_a_pass_with_no_command_goes_by_the_last_tests_before_it(tmp_path):
+    records = red("pytest", minute=2) + claude("pytest -k one", minute=4) + claude("pytest", minute=6)
+    records += claude("pytest -k one", minute=8) + claude("pytest --version", minute=9)
+    rows = [row(result="tests pass", ts=at(minute)) for minute in (1, 3, 5, 6, 7, 9)]
+    found = verdicts(tmp_path, records, *rows, row(result="all tests pass"))
+    assert found == [OPEN, NO, OPEN, YES, YES, YES, OPEN]
+
+
+def test_odd_lines_are_passed_over(tmp_path):
+    odd = [[], None, {"type": []}, {"type": "user", "message": {"content": [1, {"type": "tool_result"}]}}]
+    odd += [{"type": "response_item", "timestamp": 5, "payload": {"type": "function_call", "name": {}}}]
+    text = "\ufeff" + jsonl(*claude("pytest"), *odd).replace("\n", "\r\n\r\n") + "[" * 100_000 + '\n{"type": "us'
+    assert verdicts(tmp_path, text, row("pytest", "passed")) == [YES]
+
+
+def test_one_huge_line_is_read_in_little_memory(tmp_path):
+    (path := tmp_path / "big.jsonl").write_text(jsonl(*claude("pytest | cat", 'a "é" \\ line\n' * 1_500_000 + FAILED)))
+    (one,) = parse(trail(row("pytest", "passed")).encode(), "t")
+    tracemalloc.start()
+    judged, unread = corroborate({one: claim_of(one, ["pytest"])}, [str(path)])
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert (judged[one].verdict, unread) == (NO, []) and peak < path.stat().st_size / 2
+
+
+@settings(derandomize=True, database=None, deadline=None, max_examples=150)
+@given(st.lists(st.text('"\\\né数a😀', max_size=6), min_size=2, max_size=2), st.integers(0, 40), st.booleans())
+def test_a_long_string_keeps_its_ends_wherever_it_is_split(texts, shift, is_ascii):
+    long = "x" * shift + (texts[0] + "y") * 400 + texts[1]
+    line = json.dumps({"long": long, "after": texts}, ensure_ascii=is_ascii) + "\n{}\n"
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(jsonlines, "LINE_LIMIT", 400)
+        patch.setattr(jsonlines, "_KEPT", 50)
+        (_, value), following = jsonlines.objects(io.BytesIO(line.encode()))
+    assert value["after"] == texts and following == (2, {})
+    assert value["long"][:3] == long[:3] and value["long"][-3:] == long[-3:]
+
+
+def test_the_command_reads_subagents_and_corrects_what_is_contradicted(p):
+    session = p.write(p.top / "session.jsonl", jsonl(*red("npm test"), *claude("make | cat")) + "torn")
+    p.write(p.top / "session/subagents/agent-1.jsonl", jsonl(*claude("pytest")))
+    p.write(
+        p.root / "decisions.tsv", trail(*(row(command, "passed") for command in ("pytest", "npm test", "make", "tox")))
+    )
+    assert problems(p, "--transcript", session) == {4: "unresolved"}
+    said = p.hypo("trail", "audit", "--transcript", session, "--append", code=1).stdout
+    assert f"row 2: contradicted: `npm test` exited 1 ({session}:1)" in said and "unreadable line 5" in said
+    assert "row 1: supported" in said and "row 3: unknown" in said
+    assert shown(p, key="result")[4:] == ["contradicted", "unverified"]
+    assert "1 unknown" in p.hypo("trail", "audit", "--transcript", session).stdout
+    assert p.error("trail", "audit", "--transcript", "shop.py", code=2) == "bad-transcript"
+    assert p.error("trail", "audit", "--transcript", "none.jsonl", code=2) == "no-file"
