@@ -1,6 +1,9 @@
 """End the topic, and commit. As solved, it needs an approved fix and a green reproduction now. `--mitigated` is for
 a cause outside the repository, and records the mitigation and how it is watched. `--abandon` works in any phase.
 
+With planned units, each has to be verified, or dropped with a reason; they stand in for the fix. A `--done`
+predicate has to be green now, and to have failed before the work.
+
 It lists the edits that are left, and prints how to merge, open a pull request or clean up. It never merges.
 
 Examples:

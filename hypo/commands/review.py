@@ -9,6 +9,9 @@ are green while the reproduction stays red: one cause of several.
 attempt is archived. After the first two the edits stay, to build on; the third rolls the attempt's paths back to
 their state at node 1, once the archive has been shown to restore them.
 
+Under `--rigor high` it also judges a planned unit whose try has passed. `approve` runs its checks again and commits,
+`rework` leaves the edits with their author, and `fail` archives and reverts them at once.
+
 Examples:
     git hypo review approve --as reviewer -m "the slice drops the first price"
     git hypo review fail --as reviewer -m "it only special-cases one item"
@@ -22,6 +25,7 @@ from hypo.parser import Parser
 from hypo.session import Session
 from libhypo.errors import UsageError
 from libhypo.loop.review import review
+from libhypo.protocol import rules
 from libhypo.protocol.events import Decision
 
 
@@ -35,4 +39,14 @@ def configure(parser: Parser) -> None:
 def run(args: Namespace, session: Session) -> None:
     if args.partial and args.decision != "approve":
         raise UsageError("usage", "--partial goes with approve", "git hypo review approve --partial -m LEARNING")
-    review(session.topic, args.decision, arguments.text(args, "what was learnt"), args.partial, args.jobs)
+    topic, learning = session.topic, arguments.text(args, "what was learnt")
+    if rules.has_plan(topic.state) and not topic.state.open_round:
+        from libhypo.units import trying, views
+
+        if args.partial:
+            raise UsageError("usage", "--partial judges a fix, not a unit", "git hypo review approve -m LEARNING")
+        event = trying.review_unit(topic, args.decision, learning, args.jobs)
+        session.data |= views.step_facts(topic.state, event)
+        session.show(views.step_para(topic.state, event))
+    else:
+        review(topic, args.decision, learning, args.partial, args.jobs)

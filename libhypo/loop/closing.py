@@ -21,7 +21,8 @@ def _green_now(topic: Topic, jobs: int | None) -> list[Event]:
     else:
         todo = [
             ("rerun", run.data["check"], repeats.cured_runs(state, run))
-            for run in evidence.confirming(state, state.fixes[-1])
+            for fixed in state.fixes[-1:]
+            for run in evidence.confirming(state, fixed)
         ]
     runs = []
     for role, check, count in todo:
@@ -39,7 +40,15 @@ def _green_now(topic: Topic, jobs: int | None) -> list[Event]:
 
 def close(topic: Topic, ending: Ending, message: str, monitoring: str = "", jobs: int | None = None) -> Event:
     allow(topic, "any" if ending == "abandoned" else "close")
+    if ending != "abandoned" and rules.has_plan(topic.state):
+        from libhypo.units.planning import require_finished
+
+        require_finished(topic)
     runs = _green_now(topic, jobs) if ending == "solved" else []
+    if ending == "solved" and topic.state.framing.get("done"):
+        from libhypo.units.predicate import done_now
+
+        runs += done_now(topic, jobs)
     with writing(topic) as draft:
         event = draft.add(
             "close", Close(ending=ending, message=message, monitoring=monitoring, runs=[run.id for run in runs])

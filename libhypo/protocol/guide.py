@@ -6,6 +6,7 @@ from libhypo.protocol import evidence
 from libhypo.protocol.state import State
 
 ADD = "git hypo add CLAIM --criterion TEXT"
+ADD_UNIT = "git hypo unit add TITLE --check COMMAND"
 
 
 class Next(NamedTuple):
@@ -37,6 +38,8 @@ def next_step(state: State) -> Next:
 
 
 def _between_rounds(state: State) -> list[str]:
+    if state.framing.get("done") and not state.hypotheses:
+        return [ADD_UNIT, ADD]
     commands = ["git hypo close -m SUMMARY"] * state.is_fixed
     if state.pending:
         needs_probe = state.solo and not state.queue()[0].traits.get("probe")

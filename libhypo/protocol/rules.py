@@ -1,6 +1,6 @@
 """The rules of the protocol. Every write is checked here, and `verify` replays a ledger through them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from libhypo.errors import Refused
@@ -23,6 +23,7 @@ from libhypo.protocol.guide import ADD, next_step
 from libhypo.protocol.state import IN_ROUND, State
 
 STRIKES = 3
+BETWEEN_ROUNDS = ("ready", "escalation")
 
 # step: (the phases that allow it, the rule's name, the rule)
 _WHEN: dict[str, tuple[tuple[str, ...], str, str]] = {
@@ -64,11 +65,17 @@ def allow(state: State, step: str) -> None:
         raise Refused(code, f"{rule}: {where} is in {state.phase}", way_forward(state))
 
 
+def has_plan(state: State) -> bool:
+    """Whether the topic has planned units. They can stand in for a round at the checkpoint, and for a fix."""
+    return "units" in state.extra
+
+
 def check(state: State, kind: str, data: Any, actor: str) -> None:
-    if kind in ("resume", "stale", "carry", "reconcile") or (kind == "add" and "origin" in data):
+    verb = kind.rpartition(".")[2]  # a package's events of these names mean the same
+    if verb in ("resume", "stale", "carry", "reconcile") or ("origin" in data and (kind == "add" or "." in kind)):
         return
     step = data["choice"] if kind == "decide" else kind
-    if (kind == "close" and data["ending"] == "abandoned") or _is_idle_go(state, kind, data):
+    if (kind == "close" and data["ending"] == "abandoned") or _is_other_go(state, kind, data):
         step = "any"
     allow(state, step)
     if kind in _WHEN and kind != "round" and "round" in data and data["round"] != state.current.number:
@@ -79,9 +86,11 @@ def check(state: State, kind: str, data: Any, actor: str) -> None:
         _CHECKS[kind](state, data)
 
 
-def _is_idle_go(state: State, kind: str, data: Decide) -> bool:
-    """Solo rounds skip the checkpoint; a script may say go all the same."""
-    return kind == "decide" and data["choice"] == "go" and state.solo and state.phase == "diagnosis"
+def _is_other_go(state: State, kind: str, data: Decide) -> bool:
+    """A plan's go comes between rounds. Solo rounds skip the checkpoint; a script may say go all the same."""
+    if kind != "decide" or data["choice"] != "go":
+        return False
+    return (state.solo and state.phase == "diagnosis") or (has_plan(state) and state.phase in BETWEEN_ROUNDS)
 
 
 def _moved_on(state: State) -> Refused:
@@ -91,6 +100,10 @@ def _moved_on(state: State) -> Refused:
 def require_reviewer(state: State, actor: str) -> None:
     current = state.current
     work = current.attempts if state.phase == "repair-review" else current.events("verdict")[-1:]
+    require_other_hands(state, actor, work)
+
+
+def require_other_hands(state: State, actor: str, work: Sequence[Event]) -> None:
     if not state.solo and any(event.actor.casefold() == actor.casefold() for event in work):
         raise Refused(
             "reviewer-is-author",
@@ -242,7 +255,7 @@ def _rank(state: State, data: Rank) -> None:
 
 
 def require_fix(state: State) -> None:
-    if not state.fixes:
+    if not (state.fixes or has_plan(state)):
         raise Refused(
             "needs-approved-fix",
             "solved needs an approved fix, and there is none",
@@ -254,7 +267,7 @@ def _close(state: State, data: Close) -> None:
     if data["ending"] != "solved":
         return
     require_fix(state)
-    runs = state.cited(data)
+    runs = [run for run in state.cited(data) if run.data["role"] != "done"]
     needed = repeats.repro_runs(state)
     if evidence.reproduction(state) and not (runs and all(evidence.is_clean(run, needed) for run in runs)):
         raise Refused("needs-green-reproduction", "solved needs a green reproduction now", way_forward(state))

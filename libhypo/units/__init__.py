@@ -1,0 +1,1 @@
+"""Planned units: small changes, each kept or reverted by a check that was measured first."""

@@ -1,0 +1,103 @@
+"""What a ledger can say about planned units."""
+
+from typing import Literal, NotRequired, Required, TypedDict
+
+from libhypo.protocol.events import Base, Check, Decision, FileChange, Hex, Level, Path, Rollback, Stored
+
+Result = Literal["verified", "not-verified", "inconclusive", "in-review"]
+
+
+class Terms(TypedDict, total=False):
+    """What a unit is, and what judges it."""
+
+    title: Required[str]
+    check: Required[Check]
+    risk: Required[Level]
+    after: Required[list[int]]
+    guard: Required[bool]
+    check_paths: list[Path]  # they belong to the check, though its command does not show it
+    subjects: list[Path]  # the command runs them, but they are the work
+
+
+class Measured(TypedDict):
+    """A check as it stands before the work."""
+
+    runs: list[Hex]
+    files: list[FileChange]  # edits to the check, committed apart from any unit
+    base: NotRequired[Base]  # the source from which edits count, where the plan has none yet
+    round: NotRequired[int]  # with `base`: the last round before it
+
+
+class Add(Measured):
+    unit: int
+    terms: Terms
+    origin: NotRequired[Hex]  # the event that added it on another branch
+
+
+class Revise(Measured):
+    unit: int
+    terms: Terms
+    message: str
+
+
+class Predicate(Measured):
+    """A change to the files of the topic's overall predicate."""
+
+    message: str
+
+
+class Try(TypedDict):
+    unit: int
+    message: str
+    result: Result
+    cause: str  # a key of judgment.CAUSES
+    runs: list[Hex]
+    head: Hex
+    files: list[FileChange]
+    named: list[Path]
+    left_out: list[str]
+    patch: NotRequired[Stored]
+    rollback: NotRequired[Rollback]
+
+
+class Review(TypedDict):
+    unit: int
+    of: Hex
+    decision: Decision
+    message: str
+    runs: list[Hex]
+    patch: NotRequired[Stored]
+    rollback: NotRequired[Rollback]
+
+
+class Drop(TypedDict):
+    unit: int
+    message: str
+    patch: NotRequired[Stored]
+    rollback: NotRequired[Rollback]
+
+
+class Stale(TypedDict):
+    """A hook rewrote what was verified."""
+
+    of: Hex
+    paths: list[str]
+
+
+class Carry(TypedDict):
+    """The other side of a merge settled this unit, by the event `of`."""
+
+    unit: int
+    of: Hex
+
+
+KINDS: dict[str, type] = {
+    "units.add": Add,
+    "units.revise": Revise,
+    "units.predicate": Predicate,
+    "units.try": Try,
+    "units.review": Review,
+    "units.drop": Drop,
+    "units.stale": Stale,
+    "units.carry": Carry,
+}

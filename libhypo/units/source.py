@@ -1,0 +1,91 @@
+"""The source from which a unit's edits count: the plan's base, with every change that was kept since."""
+
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+
+from libhypo.git.objects import Change, Objects
+from libhypo.git.runner import Git, unhooked_environment
+from libhypo.loop.before import tree_before
+from libhypo.loop.edits import changes_of
+from libhypo.loop.origin import Origin, commit_of, load_origin
+from libhypo.protocol.events import Event
+from libhypo.topic.topic import Topic
+from libhypo.topic.writing import pending_jobs, writing
+from libhypo.units.plan import base_of, changes_in, plan_of
+
+
+class _Advanced(Origin):
+    """A path that has moved on since the base has no token, and the base's copy of it is outdated."""
+
+    def copy(self, topic: Topic, path: str) -> str | None:
+        return super().copy(topic, path) if path in self.tokens else None
+
+
+def finish_owed_commits(topic: Topic) -> None:
+    """Until a kept change is committed, it could not be told from the next unit's edits."""
+    if any(job["changes"] for job in pending_jobs(topic)):
+        with writing(topic, settles=True):
+            pass
+
+
+def origin_at(topic: Topic, base: Event) -> Origin:
+    return load_origin(topic, base.data["runs"][0], base.data["base"], base.id)
+
+
+def present_origin(topic: Topic, objects: Objects) -> Origin | None:
+    """None before the plan has a base.
+
+    It is worked out afresh from the ledger, so no crash, failed commit or stale approval can leave it half moved.
+    """
+    state, base = topic.state, base_of(topic.state)
+    if base is None:
+        return None
+    origin, kept = origin_at(topic, base), plan_of(state).kept
+    changes = [changes_of(changes_in(state, event).data["files"]) for event in kept]
+    count = max((place for place, event in enumerate(kept, 1) if _is_unit(event)), default=0)
+    if count:
+        origin = _past_units(objects, origin, commit_of(topic, kept[count - 1].id), changes[:count])
+    checks = {change.path: change.new for some in changes[count:] for change in some}
+    return _moved(origin, origin.anchor, checks, checks)
+
+
+def _is_unit(kept: Event) -> bool:
+    return kept.kind in ("units.try", "units.review")
+
+
+def _past_units(objects: Objects, origin: Origin, anchor: str, changes: Sequence[Sequence[Change]]) -> Origin:
+    """`anchor` is the last unit's commit. Older work that shares a file with a unit is still uncommitted there."""
+    committed = {change.path: change.new for change in objects.differences(origin.anchor, anchor)}
+    latest = {change.path: change.new for some in changes for change in some}
+    mixed = {path: new for path, new in latest.items() if path in origin.entries and new != committed.get(path)}
+    return _moved(origin, anchor, {*committed, *latest}, mixed)
+
+
+def _moved(origin: Origin, anchor: str, paths: Collection[str], entries: dict[str, str | None]) -> Origin:
+    return _Advanced(
+        origin.key,
+        anchor,
+        {path: token for path, token in origin.tokens.items() if path not in paths},
+        {path: entry for path, entry in origin.entries.items() if path not in paths} | entries,
+        {path: entry for path, entry in origin.staged.items() if path not in paths},
+        origin.ignored,
+    )
+
+
+def is_undisturbed(topic: Topic) -> bool:
+    """Whether no merge or rebase has changed the source since the last unit was kept, or the base was taken."""
+    state, base = topic.state, base_of(topic.state)
+    heads = [changes_in(state, event).data["head"] for event in plan_of(state).kept if _is_unit(event)]
+    head = heads[-1] if heads else base.data["base"]["head"] if base else "HEAD"
+    git = topic.checkout.exact
+    return git.ask("merge-base", "--is-ancestor", head, "HEAD") is not None and not git.text(
+        "rev-list", "-1", "--merges", f"{head}..HEAD", "--"
+    )
+
+
+@contextmanager
+def scratch_tree(topic: Topic, origin: Origin, overlay: Collection[str] = ()) -> Iterator[str]:
+    """The origin, with the present `overlay` paths. Its files are listed in an index, since checks use `git grep`."""
+    with tree_before(topic, origin, overlay) as tree:
+        Git(tree, unhooked_environment()).start("add", "--intent-to-add", "--ignore-errors", ".").wait()
+        yield tree
