@@ -45,7 +45,7 @@ def plan_rollback(draft: Draft, origin: Origin, changes: Sequence[Change], patch
         _require_room(topic, old)
         now = present_versions(topic, objects, tokens, content.source(topic).dirty)
         present = [Change(path, old[path], now.get(path)) for path in paths]
-        archives = _archive(draft, objects, present, list(changes), patch, node, tokens)
+        archives = _archive(draft, objects, present, patch, node, tokens)
         was, head = origin.committed(objects, paths), objects.committed("HEAD", paths)
     undo = {}
     for change in changes:
@@ -101,19 +101,16 @@ def _archive(
     draft: Draft,
     objects: Objects,
     present: list[Change],
-    submitted: list[Change],
     patch: Stored,
     node: str,
     tokens: dict[str, str],
 ) -> list[Stored]:
     topic, archives = draft.topic, []
-    if present == submitted:
+    if any(change.old != change.new for change in present):
         try:
             require_restores(objects, topic.read(patch["path"]) or b"", present)
-        except Failed:
+        except Failed:  # edited since, or the patch was
             archives.append(store_patch(draft, objects, present, node, "at-rollback"))
-    elif any(change.old != change.new for change in present):
-        archives.append(store_patch(draft, objects, present, node, "at-rollback"))
     # Filters and line-ending rules can lose bytes on the way into a patch.
     unpacked = os.path.realpath(objects.unpack({change.path: change.new for change in present}))
     if lossy := [path for path, old, new in present if new and new != old and token(unpacked, path) != tokens[path]]:

@@ -60,6 +60,8 @@ def test_random_commands(seed, tmp_path, in_process):
                 assert hypo("start total") == 0
             elif is_guided := rng.random() < 0.6:
                 line = rng.choice([offered[0]] * 4 + offered).removeprefix("git hypo ").replace("SIGNAL", "risk")
+                if "--as" in line:
+                    assert hypo(line.replace("REVIEWER", live.actor)) == 3
                 status = hypo(line.replace("COMMAND", rng.choice([PROBE, PROBE, "true"])))
                 assert status in (0, 1), line
             else:

@@ -46,6 +46,12 @@ def test_a_reproduction_that_never_fails_leaves_the_topic_open(p):
     assert p.status()["state"] == "open" and p.runs("baseline")[0]["count"] == 100
 
 
+def test_an_import_error_is_not_the_symptom_unless_it_is_chased(p):
+    p.open("--repro", shlex.join(python("import absent")), ONCE, code=1)
+    p.hypo("set", "--expect", "ModuleNotFoundError", "-m", "that is the bug")
+    assert [run["outcome"] for run in p.runs("baseline")] == ["broken", "red"]
+
+
 def test_a_hang_can_be_the_symptom(p):
     p.open("--repro", "sleep 60", "--timeout", "0.1", ONCE, code=1)
     p.hypo("set", "--expect", "timeout", "-m", "the hang is the bug")

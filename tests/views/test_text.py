@@ -24,7 +24,7 @@ def test_nothing_breaks_a_page_or_a_terminal(p, language):
         html = MarkdownIt("commonmark").enable("table").render(p.page(name))
         assert not re.search('<img|<em>|href="g"|<h1>h|\x1b', html)
         assert "a|b `c` <img src=x> {d} *e* [f](g) &amp; \\" in unescape(html)
-        assert html.count("<td") == html.count("<th>")
+        assert html.count("<td>a|b `c`") == 2 * (name == "board.md")
         for target in re.findall(r'href="([^"]+)"', html):
             assert ((p.folder / f"total-{name}").parent / target).exists()
     assert ("已排除" in p.page("board.md")) == (language == "zh") and p.statuses() == {"H1": "ruled-out"}
