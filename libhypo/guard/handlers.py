@@ -9,7 +9,7 @@ from hashlib import sha256
 from libhypo.git.snapshot import is_clutter
 from libhypo.guard.change import Change
 from libhypo.guard.languages import is_source, is_test, language_of, suffix_of
-from libhypo.guard.novelty import Placed, could_add, new_sites
+from libhypo.guard.novelty import Placed, new_sites
 from libhypo.guard.result import Finding, Result
 from libhypo.guard.source import Source
 from libhypo.guard.surfaces import is_record
@@ -39,7 +39,7 @@ def _sources(contents: Mapping[str, bytes], skipped: dict[str, str]) -> dict[str
         elif obstacle := _obstacle(content):
             skipped[path] = obstacle
         else:
-            found[path] = Source(content, language)
+            found[path] = Source(content.replace(b"\r\n", b"\n"), language)
     return found
 
 
@@ -47,7 +47,7 @@ def _findings(found: list[tuple[Placed, str]]) -> list[Finding]:
     seen: Counter[str] = Counter()
     findings = []
     for (path, site, text), where in sorted(found):
-        key = sha256(ascii((path, site._replace(line=0))).encode()).hexdigest()[:16]
+        key = sha256(ascii((path, site[1:])).encode()).hexdigest()[:16]
         seen[key] += 1
         findings.append(Finding(path, site.line, site.kind, one_line(text, _TEXT_SHOWN), f"{key}-{seen[key]}", where))
     return findings
@@ -69,15 +69,14 @@ def scan_code(change: Change, result: Result) -> None:
         if old.get(path) == new.get(path):
             old.pop(path, None), new.pop(path, None)
     before, after = _sources(old, {}), _sources(new, result.not_scanned)
-    found = [(placed, "") for placed in new_sites(before, after)]
-    for path, source in after.items():
-        if source.is_parsed and (line := source.first_unparsed(before.get(path) or Source(b"", source.language))):
-            result.not_scanned[path] = f"in part: the syntax at line {line} is not understood"
+    unparsed: dict[str, int] = {}
+    found = [(placed, "") for placed in new_sites(before, after, unparsed)]
     for layer in change.hidden:
-        own = _sources(layer.version(layer.paths.intersection(paths)), result.not_scanned)
-        lower = {path: source for path, source in after.items() if path not in layer.paths} | own
-        if any(could_add(before.get(path), source) for path, source in own.items()):
-            unseen = {(placed.path, placed.site.line) for placed in new_sites(after, lower)}
-            found += [(one, layer.name) for one in new_sites(before, lower) if (one.path, one.site.line) in unseen]
-        after = lower
+        if own := _sources(layer.version(layer.paths.intersection(paths)), result.not_scanned):
+            lower = {path: source for path, source in after.items() if path not in layer.paths} | own
+            if unseen := {(one.path, one.site.line) for one in new_sites(after, lower, {})}:
+                added = new_sites(before, lower, {})
+                found += [(one, layer.name) for one in added if (one.path, one.site.line) in unseen]
+            after = lower
     result.findings = _findings(found)
+    result.not_scanned |= {path: f"in part: the syntax at line {n} is not understood" for path, n in unparsed.items()}

@@ -17,20 +17,17 @@ def _table(name: str) -> Table:
         return tomllib.load(file)
 
 
-class Patterns:
+class Patterns(dict[str, re.Pattern[str]]):
     """The regular expressions of a table, each compiled when it is first used. A missing one matches nothing."""
 
     def __init__(self, table: Table, words: Table) -> None:
         self.table, self._words = table, words
-        self._compiled: dict[str, re.Pattern[str]] = {}
 
     def _expanded(self, pattern: str) -> str:
         return re.sub("<([A-Z_]+)>", lambda name: f"(?:{self._expanded(self._words[name[1].lower()])})", pattern)
 
-    def __getitem__(self, key: str) -> re.Pattern[str]:
-        if key not in self._compiled:
-            self._compiled[key] = re.compile(self._expanded(self.table.get(key, "(?!)")), re.DOTALL)
-        return self._compiled[key]
+    def __missing__(self, key: str) -> re.Pattern[str]:
+        return self.setdefault(key, re.compile(self._expanded(self.table.get(key, "(?!)")), re.DOTALL))
 
 
 class Language:
@@ -40,6 +37,7 @@ class Language:
             words[key] = words[key] + pattern if pattern.startswith("|") else pattern
         self.grammar, self.words = grammar, Patterns(words, words)
         self.rules = [Patterns(rule, words) for rule in own["rule"] if rule.get("grammar", grammar) == grammar]
+        self.tops = tuple(word.encode() for word in own.get("tops", ()))
         self.wrappers = frozenset(_table("common")["wrappers"])
         self.functions = frozenset(_table("common")["functions"])
 

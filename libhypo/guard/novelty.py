@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from libhypo.guard.sites import BROAD, DEFAULT, SWALLOWED, UNRAISED, Site
-from libhypo.guard.source import Source
+from libhypo.guard.source import Source, narrowed
 
 _GRAVITY = {"": 0, BROAD: 1, DEFAULT: 2, SWALLOWED: 2}
 _ALIKE = 0.6
@@ -84,35 +84,49 @@ def _worsening(old: Site, new: Site) -> str:
     return new.kind if is_wider or _GRAVITY[new.kind] > _GRAVITY[old.kind] else ""
 
 
-def _placed(path: str, source: Source | None) -> list[Placed]:
-    return [Placed(path, site, source.lines[site.line - 1].strip()) for site in source.sites] if source else []
+def _placed(path: str, source: Source) -> list[Placed]:
+    return [Placed(path, site, text) for site, text in source.sites()]
 
 
-def could_add(old: Source | None, new: Source | None) -> bool:
-    return new is not None and new is not old and new.could_add_to(old or Source(b"", new.language))
+def _differing(before: Mapping[str, Source], after: Mapping[str, Source]) -> dict[str, tuple[Source, Source]]:
+    """Both sides of each file that is neither as it was, nor merely renamed."""
+    gone = defaultdict(list)
+    for path in before.keys() - after.keys():
+        gone[before[path].content].append(path)
+    found = {}
+    for path, new in after.items():
+        if path not in before and gone.get(new.content):
+            gone[new.content].pop()
+        elif (old := before.get(path) or Source(b"", new.language)).content != new.content:
+            found[path] = old, new
+    for path in (path for paths in gone.values() for path in paths):
+        found[path] = before[path], Source(b"", before[path].language)
+    return found
 
 
-def new_sites(before: Mapping[str, Source], after: Mapping[str, Source]) -> Iterator[Placed]:
-    """The faulty sites of `after` that `before` does not have, in any of its files."""
-    pairing = _Pairing()
+def new_sites(before: Mapping[str, Source], after: Mapping[str, Source], unparsed: dict[str, int]) -> Iterator[Placed]:
+    """The faulty sites of `after` that `before` does not have, in any of its files.
 
-    def enter(paths: list[str]) -> None:
+    `unparsed` gets the first line of each file whose syntax may hide one.
+    """
+    pairing, whole = _Pairing(), _differing(before, after)
+    parts = {path: narrowed(*whole[path]) for path in sorted(whole)}
+
+    def enter(paths: Iterable[str]) -> None:
         for path in paths:
-            pairing.old += _placed(path, before.get(path))
-            pairing.new += _placed(path, after.get(path))
+            old, new = parts.pop(path)
+            if not (old.is_understood() and new.is_understood()):  # the cut may be at fault
+                old, new = whole[path]
+                if line := new.first_unparsed(old):
+                    unparsed[path] = line
+            pairing.old += _placed(path, old)
+            pairing.new += _placed(path, new)
         for key in _UNCHANGED:
             pairing.by(key, is_local=True)
 
-    renamed = {source.content: path for path, source in before.items() if path not in after}
-    settled = set()
-    for path, source in after.items():
-        if path not in before and source.content in renamed:
-            settled |= {path, renamed.pop(source.content)}
-    gaining = {path for path in after if path not in settled and could_add(before.get(path), after[path])}
-    enter(sorted(gaining))
+    enter([path for path, (old, new) in parts.items() if new.could_add_to(old)])
     if pairing.new:  # only now do the files that code may have left need a parse
-        others = sorted(before.keys() - gaining - settled)
-        enter([path for path in others if could_add(after.get(path), before[path])])
+        enter([path for path, (old, new) in parts.items() if old.could_add_to(new)])
     pairing.by(_whole, is_local=False)
     for key in _REWRITTEN:
         pairing.by(key, is_local=True)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import NamedTuple
 
 from ast_grep_py import SgNode, SgRoot
@@ -47,51 +48,62 @@ def _step(node: SgNode, step: str) -> list[SgNode]:
     return [child for child in node.children() if child.kind() == step]
 
 
+@cache
+def _parsed(selector: str) -> list[list[list[str]]]:
+    return [[steps.split() for steps in part.split(" | ")] for part in selector.split(",")]
+
+
 def _select(node: SgNode, selector: str) -> list[SgNode]:
-    if "," in selector:
-        return [found for part in selector.split(",") for found in _select(node, part)]
-    for steps in selector.split("|"):
-        nodes = [node]
-        for step in steps.split():
-            nodes = [found for each in nodes for found in _step(each, step)]
-        if nodes:
-            return nodes
-    return []
+    selected = []
+    for alternatives in _parsed(selector):
+        for steps in alternatives:
+            nodes = [node]
+            for step in steps:
+                nodes = _step(nodes[0], step) if nodes else nodes
+            if nodes:
+                selected += nodes
+                break
+    return selected
 
 
 class Tree:
-    def __init__(self, text: str, language: Language) -> None:
-        self._language, self._words = language, language.words
-        self._text = self._words["unread"].sub(lambda match: "\n" * match[0].count("\n"), text)
-        self._root = SgRoot(self._text, language.grammar).root()
+    def __init__(self, text: str, language: Language, skipped: int) -> None:
+        self._language, self._words, self._first = language, language.words, skipped + 1
+        if "unread" in self._words.table:
+            text = self._words["unread"].sub(lambda match: "\n" * match[0].count("\n"), text)
+        self._text, self._root = text, SgRoot(text, language.grammar).root()
 
     def sites(self) -> list[Site]:
-        """One a line: where two rules match, the first that finds fault has it."""
-        found: dict[tuple[int, str], Site] = {}
+        """Where two rules find fault with one line, the first has it."""
+        found = []
         faulted: dict[int, str] = {}
         for rule in self._language.rules:
-            if any(word in self._text for word in rule.table["triggers"]):
+            if any(map(self._text.__contains__, rule.table["triggers"])):
                 for node in self._root.find_all(**rule.table["node"]):
                     site = self._handler(node, rule) if "body" in rule.table else self._idiom(node, rule)
                     if site and faulted.get(site.line, site.rule) == site.rule:
-                        found[site.line, f"{site.rule} {node.range().start.column}"] = site
+                        found.append(site)
                         if site.kind:
                             faulted[site.line] = site.rule
-        return sorted(found.values())
+        return sorted(found)
 
     def broken_spans(self) -> list[range]:
         """The lines that the grammar could not make sense of."""
         places = (node.range() for node in self._root.find_all(kind="ERROR"))
-        return [range(place.start.line + 1, place.end.line + 2) for place in places]
+        return [range(self._first + place.start.line, self._first + place.end.line + 1) for place in places]
 
     def _code(self, nodes: Iterable[SgNode]) -> str:
         """Without comments."""
         text = " ".join([node.text() for node in nodes])
+        if "#" not in text and "/" not in text:
+            return text.strip()
         return self._words["lexeme"].sub(lambda match: match["string"] or "", text).strip()
 
     def _shape(self, code: str) -> str:
         """With every string emptied, and on one line."""
-        return " ".join(self._words["lexeme"].sub('""', code).split()).rstrip(";, ")
+        if '"' in code or "'" in code or "`" in code:
+            code = self._words["lexeme"].sub('""', code)
+        return " ".join(code.split()).rstrip(";, ")
 
     def _statements(self, nodes: Iterable[SgNode]) -> Iterator[str]:
         for node in nodes:
@@ -116,7 +128,7 @@ class Tree:
         shape = self._shape(code)
         if ("text" in rule.table and not rule["text"].fullmatch(shape)) or rule["unless"].search(shape):
             return None
-        line = node.range().start.line + 1
+        line = self._first + node.range().start.line
         if rule.table.get("at_trigger"):
             line += raw.count("\n", 0, max(raw.rfind(word) for word in rule.table["triggers"]))
         return Site(line, rule.table["kind"], rule.table["name"], self._scope(node), tuple(_WORD.findall(code)))
@@ -130,10 +142,15 @@ class Tree:
         guarded = self._code(_select(node, rule.table["guards"]))
         is_broad = rule["broad"].search(types) is not None
         kind, raises = self._judge(node, rule, statements, name or rule.table.get("error", ""), is_broad)
-        if kind and not is_broad and rule["expected"].fullmatch(f"{types} @ {self._shape(guarded)}"):
+        if (
+            kind
+            and not is_broad
+            and "expected" in rule.table
+            and rule["expected"].fullmatch(f"{types} @ {self._shape(guarded)}")
+        ):
             kind = ""
         return Site(
-            node.range().start.line + 1,
+            self._first + node.range().start.line,
             kind,
             rule.table["name"],
             self._scope(node),

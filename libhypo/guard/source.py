@@ -1,30 +1,45 @@
-"""One version of a source file. It is parsed only if its text, near where errors are handled, has changed."""
+"""One version of a source file. A parse is the costly part, so only the text that could matter gets one."""
 
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections import Counter
-from functools import cache, cached_property
+from functools import cache
 
 from libhypo.guard.languages import Language
 from libhypo.guard.sites import Site, Tree
 
 _ABOVE = 3  # lines, which tell one handler from its twin around other code
 _FLAT = re.compile(rb"(?:\n.*){0,12}")
-_QUOTING = (b'"""', b"'''", b"/*", b"*/", b"`", b"=begin", b"<<")
+_PAIRED = (b'"""', b"'''", b"`")
+_QUOTING = (*_PAIRED, b"/*", b"*/", b"=begin", b"<<")
 
 
 @cache
 def _block(indent: int) -> re.Pattern[bytes]:
     """Deeper lines, and the blank lines, comments and brackets among them."""
-    return re.compile(rb"(?:(?:\n[ \t]*(?:[{)#/].*)?(?=\n))*\n[ \t]{%d,}\S.*)*" % (indent + 1))
+    return re.compile(rb"(?:(?:\n[ \t]*(?:[{)#/].*)?(?=\n))*+\n[ \t]{%d,}\S.*)*+" % (indent + 1))
+
+
+def _common_start(one: bytes, other: bytes) -> int:
+    if other.startswith(one):
+        return len(one)
+    return bisect_left(range(1, len(one) + 1), True, key=lambda length: not other.startswith(one[:length]))
+
+
+def _is_closed(text: bytes) -> bool:
+    """Whether every string and comment that can span lines seems to end in it."""
+    return text.rfind(b"/*") <= text.rfind(b"*/") and not any(text.count(mark) % 2 for mark in _PAIRED)
 
 
 class Source:
-    def __init__(self, content: bytes, language: Language) -> None:
-        self.content, self.language = content.replace(b"\r\n", b"\n"), language
+    """`skipped` lines of the file stand above `content`."""
 
-    @cached_property
+    def __init__(self, content: bytes, language: Language, skipped: int = 0) -> None:
+        self.content, self.language, self._skipped = content, language, skipped
+        self._parsed: tuple[list[tuple[Site, str]], list[range]] | None = None
+
     def _trigger_lines(self) -> list[tuple[int, int]]:
         content, found = self.content, set()
         for word in self.language.triggers:
@@ -34,7 +49,11 @@ class Source:
                 found.add((content.rfind(b"\n", 0, at) + 1, end))
         return sorted(found)
 
+    def _has_trigger(self) -> bool:
+        return any(map(self.content.__contains__, self.language.triggers))
+
     def _window(self, start: int, end: int) -> bytes:
+        """A line that holds a trigger, with the block under it and a few lines above."""
         content, line = self.content, self.content[start:end]
         below = _block(len(line) - len(line.lstrip())).match(content, end)
         if not (below and below[0]):
@@ -43,47 +62,64 @@ class Source:
             start = content.rfind(b"\n", 0, max(0, start - 1)) + 1
         return content[start : below.end() if below else end]
 
-    @cached_property
-    def windows(self) -> Counter[bytes]:
-        """Each line that holds a trigger word, with the block under it."""
-        return Counter(self._window(*line) for line in self._trigger_lines)
+    def _windows(self) -> Counter[bytes]:
+        return Counter(self._window(*line) for line in self._trigger_lines())
 
     def could_add_to(self, old: Source) -> bool:
         """Whether a site may be here that `old` lacks. Code can also come out of a comment or a string."""
-        if not (self._trigger_lines and old._trigger_lines):
-            return bool(self._trigger_lines)
-        return not self.windows <= old.windows or any(
-            self.content.count(mark) < old.content.count(mark) for mark in _QUOTING
+        if not self._has_trigger():
+            return False
+        return (
+            not old._has_trigger()
+            or not self._windows() <= old._windows()
+            or any(self.content.count(mark) < old.content.count(mark) for mark in _QUOTING)
         )
 
-    @cached_property
-    def _text(self) -> str:
-        return self.content.decode("utf-8-sig", "replace")
+    def _parse(self) -> tuple[list[tuple[Site, str]], list[range]]:
+        if self._parsed is None:
+            self._parsed = [], []
+            if self._has_trigger():
+                text = self.content.decode("utf-8-sig", "replace")
+                tree, lines = Tree(text, self.language, self._skipped), text.split("\n")
+                found = [(site, lines[site.line - self._skipped - 1].strip()) for site in tree.sites()]
+                self._parsed = found, tree.broken_spans()
+        return self._parsed
 
-    @cached_property
-    def lines(self) -> list[str]:
-        return self._text.split("\n")
+    def sites(self) -> list[tuple[Site, str]]:
+        """Each with the text of its line."""
+        return self._parse()[0]
 
-    @cached_property
-    def _parsed(self) -> tuple[list[Site], list[range]]:
-        if not self._trigger_lines:
-            return [], []
-        tree = Tree(self._text, self.language)
-        return tree.sites(), tree.broken_spans()
-
-    @property
-    def is_parsed(self) -> bool:
-        return "_parsed" in vars(self)
-
-    @property
-    def sites(self) -> list[Site]:
-        return self._parsed[0]
+    def is_understood(self) -> bool:
+        return not self._parse()[1]
 
     def first_unparsed(self, old: Source) -> int:
         """The first line, of those that could matter, with syntax that the grammar lacks; else 0."""
-        broken, number, counted = {line for span in self._parsed[1] for line in span}, 1, 0
-        for start, end in self._trigger_lines if broken else ():
+        broken = {line for span in self._parse()[1] for line in span}
+        number, counted, known = self._skipped + 1, 0, old._windows() if broken else ()
+        for start, end in self._trigger_lines() if broken else ():
             number, counted = number + self.content.count(b"\n", counted, start), start
-            if number in broken and self._window(start, end) not in old.windows:
+            if number in broken and self._window(start, end) not in known:
                 return number
         return 0
+
+
+def narrowed(old: Source, new: Source) -> tuple[Source, Source]:
+    """Both, without the top-level definitions at the start and at the end that they share."""
+    was, now, tops = old.content, new.content, new.language.tops
+    if not (tops and was and now):
+        return old, new
+    start = _common_start(was, now)
+    while start > 0:
+        blank = now.rfind(b"\n\n", 0, start)
+        start = blank + 2
+        if blank >= 0 and now.startswith(tops, start) and (start == len(was) or was.startswith(tops, start)):
+            break
+        start = blank + 1
+    shared = _common_start(was[start:][::-1], now[start:][::-1])
+    ends = [at + 2 for top in tops if (at := now.find(b"\n\n" + top, len(now) - shared)) >= 0] if shared else []
+    tail = len(now) - min(ends, default=len(now))
+    head, was, now = now[:start], was[start : len(was) - tail], now[start : len(now) - tail]
+    if not (_is_closed(head) and (not tail or (_is_closed(was) and _is_closed(now)))):
+        return old, new
+    skipped = head.count(b"\n")
+    return Source(was, new.language, skipped), Source(now, new.language, skipped)

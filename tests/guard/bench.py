@@ -1,0 +1,44 @@
+"""python -m tests.guard.bench: print the speed table of docs/scan.md."""
+
+import tempfile
+
+from tests.bench.timing import beside_yardsticks, header, row
+from tests.project import Project
+
+FUNCTIONS = {
+    "py": "def f{n}(x):\n    y = g(x) + {n}\n    return y\n\n\n",
+    "ts": "function f{n}(x: number) {{\n  const y = g(x) + {n};\n  return y;\n}}\n\n",
+    "go": "func f{n}(x int) int {{\n\ty := g(x) + {n}\n\treturn y\n}}\n\n",
+}
+HANDLERS = {
+    "py": "def h{n}():\n    try:\n        work{n}()\n    except Exception:\n        pass\n\n\n",
+    "ts": "function h{n}() {{\n  try {{\n    work{n}();\n  }} catch (e) {{\n  }}\n}}\n\n",
+    "go": "func h{n}() error {{\n\tif err := work{n}(); err != nil {{\n\t\treturn nil\n\t}}\n\treturn g()\n}}\n\n",
+}
+FILES = 2000
+
+
+def source(number, suffix):
+    """About 100 lines, with one old handler."""
+    functions = [FUNCTIONS[suffix].format(n=number * 100 + n) for n in range(19)]
+    return "".join([*functions[:9], HANDLERS[suffix].format(n=number), *functions[9:]])
+
+
+def case(name, changed, addition, runs):
+    with tempfile.TemporaryDirectory() as top:
+        suffixes = list(FUNCTIONS)
+        files = {f"pkg{n % 40}/m{n}.{suffixes[n % 3]}": source(n, suffixes[n % 3]) for n in range(FILES)}
+        p = Project(top, files)
+        for number, path in enumerate(list(files)[:changed]):
+            p.write(p.root / path, files[path] + addition[path.rpartition(".")[2]].format(n=FILES + number))
+        command = ["git", "hypo", "scan", "--base", "main"]
+        took, start, status = beside_yardsticks(p, command, p.root, runs, codes=(int(addition is HANDLERS),))
+        budget = 60 * start.ms if changed == FILES else 9 * start.ms + status.ms
+        row(name, round(took.ms), took.ms / start.ms, f"{took.ms / budget:.0%}")
+
+
+if __name__ == "__main__":
+    header("Change", "ms", "Interpreter starts", "Of the budget")
+    case("3 files, a new handler in each", 3, HANDLERS, 15)
+    case("2,000 files, a new function in each", FILES, FUNCTIONS, 3)
+    case("2,000 files, a new handler in each", FILES, HANDLERS, 3)
