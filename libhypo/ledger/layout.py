@@ -14,7 +14,8 @@ class Layout:
     def __init__(self, topic: str) -> None:
         self.ledger, self.board, self.log = f"{topic}-ledger.jsonl", f"{topic}-board.md", f"{topic}-log.md"
         self.verdicts, self.probes, self.proofs = f"{topic}-verdicts", f"{topic}-probes", f"{topic}-proofs"
-        self.failed_fixes, self.trail = f"{self.probes}/failed-fixes", f"{topic}-decisions.tsv"
+        self.failed_fixes = f"{self.probes}/failed-fixes"
+        self.trail, self.trace = f"{topic}-decisions.tsv", f"{topic}-trace.md"
 
     def verdict(self, node: str) -> str:
         return f"{self.verdicts}/{node}.md"

@@ -155,6 +155,9 @@ def reconcile(topic: Topic) -> bool:
             draft.add("reconcile", Reconcile(message=""))
         topic.history.has_markers = False
         _keep_both_proofs(topic, unmerged)
+        if report := unmerged & {topic.layout.trace}:  # a snapshot: ours stands until the next trace report
+            ours = topic.checkout.exact("cat-file", "blob", f":2:{topic.path(topic.layout.trace)}")
+            files.write(topic.root, topic.path(topic.layout.trace), ours)
         # Views that git holds need not be saved aside. Those under the other side's numbers are made anew.
         in_git = (names() - names("--modified")) | unmerged
         outdated = {name for state in (topic.state, *sides) for name in _views(topic, state)} & in_git
@@ -165,7 +168,7 @@ def reconcile(topic: Topic) -> bool:
         if not commits.under_way(topic.checkout):
             draft.commit("board", labels_of(topic.state)("reconcile {topic}", topic=topic.name))
     if commits.under_way(topic.checkout):
-        resolved = unmerged & {topic.layout.ledger, *topic.state.files}
+        resolved = unmerged & {topic.layout.ledger, *topic.state.files} | report
         with writing(topic):
             staged = {*uncommitted_archive(topic)} - unmerged | resolved | outdated
         topic.checkout.git("update-index", "-z", "--add", "--remove", "--stdin", stdin=joined(map(topic.path, staged)))

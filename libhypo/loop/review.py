@@ -140,8 +140,11 @@ def _require_same_attempt(topic: Topic, attempt: Event) -> None:
 
 
 def _check_fix(topic: Topic, attempt: Event, partial: bool, jobs: int | None) -> list[Event]:
+    from libhypo.guard.gate import require_fix_accepted
+
     if why := evidence.against_attempt(topic.state, partial):
         raise _does_not_hold(topic, why)
+    require_fix_accepted(topic, attempt)
     cited = topic.state.cited(attempt.data)
     runs = [run for run in cited if run.data["role"] in ("triage", "test-before")]
     runs += try_fix(topic, [run.data["check"] for run in cited if run.data["role"] == "test"], jobs)

@@ -102,7 +102,7 @@ def _register(state: State, new: Round) -> None:
 
 def _round(state: State, event: Event) -> None:
     hypothesis = state.hypotheses[event.data["hypothesis"]]
-    state.round = Round(event.data["round"], hypothesis, event, hypothesis.claim, hypothesis.traits["criterion"])
+    state.round = Round(event.data["round"], hypothesis, event, hypothesis.claim, hypothesis.criterion)
     state.round.check = event.data.get("check")
     _register(state, state.round)
     state.phase = "diagnosis" if state.autonomous else "checkpoint"

@@ -39,6 +39,11 @@ class Hypothesis:
         return self.traits["claim"]
 
     @property
+    def criterion(self) -> str:
+        """In a trace, what it predicts may stand in."""
+        return self.traits["criterion"] or self.traits.get("predicts", "")
+
+    @property
     def priority(self) -> float:
         return WEIGHT[self.traits["gain"]] / WEIGHT[self.traits["cost"]]
 

@@ -63,7 +63,7 @@ def hypothesis_table(hypotheses: Sequence[Hypothesis], say: Labels, layout: Layo
         ]
         if layout:
             row.insert(5, say(traits["gain"]))
-            row.insert(3, traits["criterion"] or Code(traits.get("probe", "")))
+            row.insert(3, h.criterion or Code(traits.get("probe", "")))
             row.append(separated([Link(told.name, layout.verdict(told.name), True) for told in h.rounds], ", "))
         rows.append(row)
     return Table([say(label) for label in header], rows)
@@ -144,7 +144,7 @@ def board_page(state: State, is_whole: bool = True) -> list[Block]:
     if ranked and not is_whole:
         blocks += [
             Heading(2, say("Criteria")),
-            Items(say.field(h.id, h.traits["criterion"] or Code(h.traits.get("probe", ""))) for h in ranked),
+            Items(say.field(h.id, h.criterion or Code(h.traits.get("probe", ""))) for h in ranked),
         ]
     if ranked or state.ending or not state.extra:
         blocks += [Heading(2, say("Plan")), Items(plan(state, say))]
