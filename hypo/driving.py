@@ -8,11 +8,10 @@ from hypo.session import Session
 from libhypo.agents import driver
 from libhypo.agents.briefs import briefing
 from libhypo.agents.handoff import HandOff
-from libhypo.agents.turns import turn
+from libhypo.agents.turns import stage, turn
 from libhypo.errors import Negative, Refused, UsageError
 from libhypo.loop.board import open_round
 from libhypo.protocol.events import Event
-from libhypo.protocol.rules import way_forward
 from libhypo.views.document import Block, Listing, Para, Strong
 from libhypo.views.runs import duration
 
@@ -34,7 +33,7 @@ def _require_sound(args: Namespace) -> None:
 
 
 def _named(event: Event) -> str:
-    keys = ("finding", "decision", "outcome", "ending")
+    keys = ("finding", "decision", "result", "outcome", "ending")
     return " ".join([event.kind, *(str(event.data[key]) for key in keys if key in event.data)])
 
 
@@ -53,7 +52,7 @@ def run_agents(args: Namespace, session: Session) -> None:
     def began(role: str) -> None:
         state = topic.state
         session.output.aside(
-            f"{role}: {state.phase}" + f" of {state.node(state.filing_round)}" * bool(state.filing_round)
+            f"{role}: {stage(state)}" + f" of {state.node(state.filing_round)}" * bool(state.filing_round)
         )
 
     def ended(done: HandOff) -> None:
@@ -71,4 +70,4 @@ def run_agents(args: Namespace, session: Session) -> None:
     if stop.hint:
         raise Negative(stop.code, stop.reason, f"{stop.hint}\n{_AGAIN}")
     if not hand_offs and not session.narrator.events and turn(topic).role == "user":
-        raise Refused(topic.state.phase, stop.reason, way_forward(topic.state))
+        raise Refused(stage(topic.state), stop.reason, " or ".join(turn(topic).commands[:2]))

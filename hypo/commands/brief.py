@@ -19,14 +19,16 @@ from argparse import Namespace
 
 from hypo.parser import Parser
 from hypo.session import Session
-from libhypo.agents.briefs import Reader, brief, deliver, node
+from libhypo.agents.briefs import Reader, brief, deliver, lane_brief, node
 from libhypo.agents.capability import AGENTS
-from libhypo.agents.turns import independent, turn
+from libhypo.agents.turns import independent, stage, turn
+from libhypo.errors import UsageError
 from libhypo.topic.topic import Topic
 
 
 def configure(parser: Parser) -> None:
     parser.add_argument("role", nargs="?", type=str.lower, choices=(*AGENTS, "user"), help="whose brief")
+    parser.add_argument("--lane", help="in a trace: the contract of this lane's worker")
     parser.add_argument("--full", action="store_true", help="cut nothing")
 
 
@@ -46,8 +48,13 @@ def _signature(topic: Topic, args: Namespace, role: str) -> str:
 def run(args: Namespace, session: Session) -> None:
     topic, session.names_next = session.topic, False
     state, acting = topic.state, turn(topic).role
-    role = args.role or acting
-    made = brief(topic, Reader(role, _signature(topic, args, role), args.topic or ""), args.full)
+    role = args.role or (acting if args.lane is None else "diagnostician")
+    if args.lane is None:
+        made = brief(topic, Reader(role, _signature(topic, args, role), args.topic or ""), args.full)
+    elif role == "diagnostician":
+        made = lane_brief(topic, args.lane, args.full)
+    else:
+        raise UsageError("usage", f"a lane's worker is a diagnostician, not the {role}", "git hypo brief --lane LANE")
     session.show(*made.blocks)
     at = node(state) or (None, None)
     session.data = {
@@ -55,7 +62,8 @@ def run(args: Namespace, session: Session) -> None:
         "role": role,
         "turn": acting,
         "round": state.last_round,
-        "phase": state.phase,
+        "phase": stage(state),
+        "lane": args.lane,
         "node": at[0],
         "attempt": at[1],
         "commands": made.commands,
@@ -63,4 +71,5 @@ def run(args: Namespace, session: Session) -> None:
         "cut": made.is_cut,
         "text": made.text,
     }
-    deliver(topic, role, made)
+    if args.lane is None:
+        deliver(topic, role, made)

@@ -1,18 +1,20 @@
 """Print a completion report for a pull request, as Markdown, from recorded facts only: the prediction beside what
 happened, Works, No regression, Risk, Undo, and a Mermaid picture of the hypotheses. It runs nothing, records nothing,
-and exits 0 whatever the status.
+and exits 0 whatever the status. A second model's review of the trail, if there is one, ends it.
 
 `--postmortem` prints a summary, the impact, a timeline that cites event ids, the root cause and the guardrails, and
 marks with TODO what a person must still write. `--review` prints the reviewers' findings, counts first.
 
 Status:
 PASS:: Closed as solved, which takes an approved fix and a green reproduction. The suite, if one is set, shows no
-  regression.
-FAIL:: Unsolved, and a confirmed cause's fix has failed three times; or the problem showed again after a fix.
+  regression, and no reproduced finding is open.
+FAIL:: Unsolved, and a confirmed cause's fix has failed three times, or a unit's last try failed; or the problem
+  showed again after a fix.
 BLOCKED:: It waits on something outside: the user's decision, a deferred fix, a measurement that cannot be made now,
   or a cause that is only mitigated.
-NO_GO:: The evidence refutes the direction: every hypothesis that is not moot is ruled out.
-INCOMPLETE:: All else: under way, not closed, abandoned early, or solved with a suite that could not be compared.
+NO_GO:: The evidence refutes the direction: every hypothesis that is not moot is ruled out, and every unit is dropped,
+  one at least after a failed try.
+INCOMPLETE:: All else: under way, not closed, abandoned early, or solved with a doubt that PASS does not allow.
 
 Examples:
     git hypo report | gh pr create --title "Sum every price" --body-file -
@@ -21,11 +23,12 @@ Examples:
 """
 
 from argparse import Namespace
+from typing import Any
 
 from hypo.parser import Parser
 from hypo.process import write
 from hypo.session import Session
-from libhypo.agents.report import completion_report, reason, status_of
+from libhypo.topic.topic import Topic
 from libhypo.views.labels import Labels
 from libhypo.views.markdown import markdown
 from libhypo.views.plain import defused
@@ -37,23 +40,32 @@ def configure(parser: Parser) -> None:
     group.add_argument("--review", action="store_true", help="report the reviewers' findings instead")
 
 
-def run(args: Namespace, session: Session) -> None:
-    topic, session.names_next = session.topic, False
+def _document(topic: Topic, is_postmortem: bool) -> tuple[str, dict[str, Any]]:
+    from libhypo.agents.postmortem import TO_WRITE, postmortem
+    from libhypo.agents.report import completion_report, reason, status_of
+    from libhypo.trail.attention import attention_blocks, attention_of
+
     state, found = topic.state, status_of(topic)
-    session.data = {
-        "topic": state.name,
+    blocks = [*(postmortem if is_postmortem else completion_report)(topic), *attention_blocks(topic)]
+    return defused(markdown(blocks, topic.folder + "/")), {
         "status": found.status,
         "reason": reason(found, Labels()),
         "state": state.standing,
         "prediction": state.framing.get("predict"),
         "hypotheses": [{"id": h.id, "claim": h.claim, "status": h.status} for h in state.ranked()],
+        "attention": attention_of(topic),
+        **({"toWrite": TO_WRITE} if is_postmortem else {}),
     }
-    if args.postmortem:
-        from libhypo.agents.postmortem import TO_WRITE, postmortem
 
-        blocks, session.data["toWrite"] = postmortem(topic), TO_WRITE
+
+def run(args: Namespace, session: Session) -> None:
+    topic, session.names_next = session.topic, False
+    if args.review:
+        from libhypo.guard.review_report import review_report
+
+        text, facts = review_report(topic)
     else:
-        blocks = completion_report(topic)
-    session.data["text"] = text = markdown(blocks, topic.folder + "/")
+        text, facts = _document(topic, args.postmortem)
+    session.data = {"topic": topic.name, **facts, "text": text}
     if not args.json:
-        write(defused(text))
+        write(text)

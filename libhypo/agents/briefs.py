@@ -2,13 +2,14 @@
 
 import re
 import shlex
-from collections.abc import Iterator
+import sys
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from libhypo.agents import duties, material
 from libhypo.agents.fitting import Section, fit, size
 from libhypo.agents.tells import held, note_reading
-from libhypo.agents.turns import turn
+from libhypo.agents.turns import stage, turn
 from libhypo.protocol.events import Event
 from libhypo.protocol.state import IN_REPAIR, State
 from libhypo.topic.topic import Topic
@@ -59,19 +60,20 @@ def node(state: State) -> tuple[int, int] | None:
     return 1, len(told.events("verdict")) + is_writing
 
 
+def _workplace(topic: Topic) -> list[str]:
+    language = _LANGUAGES[topic.state.framing.get("lang", "en")]
+    return [f"Work in {topic.root}", f"Working language: {language}. Write every message in it"]
+
+
 def _head(topic: Topic, role: str, acting: str) -> Section:
     state = topic.state
-    where = [state.node(state.filing_round)] * bool(state.filing_round) + [state.ending or state.phase]
+    where = [state.node(state.filing_round)] * bool(state.filing_round) + [state.ending or stage(state)]
     if found := node(state):
         where.append(f"node {found[0]}, attempt {found[1]}")
     if state.phase in IN_REPAIR:
         where.append(f"{state.current.strikes} of 3 strikes")
     whose = "the topic is closed" if state.ending else f"it is the {acting}'s turn"
-    facts = [
-        f"Topic {state.name}: {', '.join(where)}",
-        f"Work in {topic.root}",
-        f"Working language: {_LANGUAGES[state.framing.get('lang', 'en')]}. Write every message in it",
-    ]
+    facts = [f"Topic {state.name}: {', '.join(where)}", *_workplace(topic)]
     if role == "diagnostician" and state.phase == "diagnosis":
         facts.insert(2, f"Probes folder (make it if need be): {topic.path(topic.layout.probes)}")
     return Section("", [Heading(1, f"Brief for the {role}: {whose}"), Items(facts)])
@@ -81,7 +83,7 @@ def _duty(topic: Topic, role: str, acting: str) -> Section:
     if role == "user":
         text = "An agent shows this to the user and stops. The choice is theirs."
         return Section("Duty", [Para(text)] * (role == acting and not topic.state.ending))
-    task = duties.duty(topic.state) if role == acting else "It is not your turn. Record no step, and say so."
+    task = duties.duty(topic.state, role) if role == acting else "It is not your turn. Record no step, and say so."
     return Section("Duty", [Para(task), Para(f"{duties.BOUNDS[role]} {duties.SHARED}")])
 
 
@@ -94,30 +96,51 @@ def _commands(topic: Topic, reader: Reader) -> list[str]:
     return [*map(reader.typed, duties.commands(topic.state, offered))]
 
 
-def _sections(topic: Topic, reader: Reader, tells: list[Event], commands: list[str]) -> Iterator[Section]:
-    role, acting = reader.role, turn(topic).role
-    yield _head(topic, role, acting)
-    yield _duty(topic, role, acting)
-    yield material.listed("The user tells you", (tell.data["message"] for tell in tells), 30, True)
-    yield from _MATERIAL[role](topic)
-    yield Section("Commands (capitals stand for your words)", [Items(map(Code, commands))] * bool(commands))
-    yield Section("Answer", [Para(duties.DIGEST)] * (role != "user"))
+def _fitted(sections: Iterable[Section], room: int, whole: str) -> tuple[list[Block], bool]:
+    """The blocks, and whether they are cut. `whole` is the command that cuts nothing."""
+    sections = [section for section in sections if section.blocks]
+    parts = fit(sections, room, Para("Parts marked … are cut. The whole: ", Code(whole)))
+    return [block for part in parts for block in part], len(parts) > len(sections)
+
+
+def _told(tells: list[Event]) -> Section:
+    return material.listed("The user tells you", (tell.data["message"] for tell in tells), 30, True)
 
 
 def brief(topic: Topic, reader: Reader, is_full: bool = False) -> Brief:
     """Nothing is recorded: `deliver` does that."""
-    state, commands = topic.state, _commands(topic, reader)
-    tells = held(state, reader.role)
-    sections = [section for section in _sections(topic, reader, tells, commands) if section.blocks]
-    room = LIMIT
-    if is_full:
-        room = 1 << 62
-    elif reader.role == "orchestrator" and state.phase == "rerank":
-        room += sum(size(section.whole()) for section in sections if section.title.startswith("Learnings"))
-    pointer = Para("Parts marked … are cut. The whole: ", Code(reader.typed(f"git hypo brief {reader.role} --full")))
-    fitted = fit(sections, room, pointer)
-    blocks = [block for part in fitted for block in part]
-    return Brief(blocks, plain(blocks), commands, tells, len(fitted) > len(sections))
+    role, acting = reader.role, turn(topic).role
+    tells, commands = held(topic.state, role), _commands(topic, reader)
+    sections = [
+        _head(topic, role, acting),
+        _duty(topic, role, acting),
+        _told(tells),
+        *_MATERIAL[role](topic),
+        Section("Commands (capitals stand for your words)", [Items(map(Code, commands))] * bool(commands)),
+        Section("Answer", [Para(duties.DIGEST)] * (role != "user")),
+    ]
+    beyond = sum(size(section.whole()) for section in sections if section.title == material.EVERY_LEARNING)
+    whole = reader.typed(f"git hypo brief {role} --full")
+    blocks, is_cut = _fitted(sections, sys.maxsize if is_full else LIMIT + beyond, whole)
+    return Brief(blocks, plain(blocks), commands, tells, is_cut)
+
+
+def lane_brief(topic: Topic, lane: str, is_full: bool = False) -> Brief:
+    """A lane's worker is a diagnostician that takes no turn, so what it is told stays held for the others."""
+    tells = held(topic.state, "diagnostician")
+    sections = [
+        *material.for_lane(topic, lane),
+        _told(tells),
+        Section("Answer", [Para(duties.DIGEST), Items(_workplace(topic))]),
+    ]
+    whole = Reader("", "", topic.name).typed("git hypo brief --lane LANE --full")
+    blocks, is_cut = _fitted(sections, sys.maxsize if is_full else LIMIT, whole)
+    return Brief(blocks, plain(blocks), [], tells, is_cut)
+
+
+def briefing(topic: Topic) -> list[Block]:
+    """Where things stand, for the user who comes back to them."""
+    return _fitted(material.for_user(topic), LIMIT, "git hypo brief user --full")[0]
 
 
 def deliver(topic: Topic, role: str, made: Brief) -> None:
@@ -125,9 +148,3 @@ def deliver(topic: Topic, role: str, made: Brief) -> None:
     if made.tells and turn(topic).role == role:
         lines = set(made.text.split("\n"))
         note_reading(topic, [tell for tell in made.tells if defused(f"- {one_line(tell.data['message'])}") in lines])
-
-
-def briefing(topic: Topic) -> list[Block]:
-    """Where things stand, for the user who comes back to them."""
-    sections = [section for section in material.for_user(topic) if section.blocks]
-    return [block for part in fit(sections, LIMIT, Para("The whole: git hypo brief user --full")) for block in part]

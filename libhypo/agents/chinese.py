@@ -19,13 +19,22 @@ CHINESE = {
     "The cause is confirmed, and its fix failed: {ids}.": "原因已确诊，但修复失败：{ids}。",
     "The cause is confirmed, and the user put its fix off: {ids}.": "原因已确诊，用户决定暂缓修复：{ids}。",
     "What is left cannot be measured now: {ids}.": "剩余假设目前无法测量：{ids}。",
-    "The evidence refutes every hypothesis that still mattered: {ids}.": "证据否定了所有仍有意义的假设：{ids}。",
+    "The evidence refutes all that still mattered: {ids}.": "证据否定了所有仍有意义的方向：{ids}。",
+    "The last try of a unit failed its checks: {ids}.": "单元的最近一次尝试未通过检查：{ids}。",
+    "It is closed as solved, but a reproduced finding is still open: {ids}.": (
+        "课题已按解决结束，但仍有已复现的评审发现未处理：{ids}。"
+    ),
     "It was abandoned before the evidence settled it.": "证据尚无定论，课题已放弃。",
     "It waits for the user's decision.": "等待用户决定。",
     "A fix is approved, but the topic is not closed.": "修复已通过复核，但课题尚未结束。",
     "The work is under way.": "工作仍在进行。",
     "Two branches continued it, and their ledgers are not joined yet.": "两个分支各自推进了课题，账本尚未合并。",
     # Its sections
+    "verified": "已验证",
+    "not-verified": "未通过验证",
+    "in-review": "复核中",
+    "dropped": "已放弃",
+    "refuted": "未通过验证，已放弃",
     "Predicted": "事先预测",
     "Predicted after the start": "开始后补记的预测",
     "Revised to": "修订为",
@@ -44,7 +53,8 @@ CHINESE = {
     "The failure comes and goes, so clean runs make it unlikely, not impossible.": (
         "故障时有时无，连续通过只说明它不太可能再出现。"
     ),
-    "no regression test came with the fix": "修复没有附带回归测试",
+    "no regression test was recorded with the fix": "修复没有记录回归测试",
+    "nobody reviewed it": "未经复核",
     "no suite was run": "没有运行测试套件",
     "the suite could not be compared": "测试套件无法比较",
     "Not tested": "未验证",

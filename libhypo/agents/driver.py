@@ -7,10 +7,12 @@ from typing import NamedTuple
 
 from libhypo.agents.capability import AGENTS
 from libhypo.agents.handoff import HandOff, hand_off
+from libhypo.agents.planned import try_under_review
 from libhypo.agents.settings import role_command
-from libhypo.agents.turns import ended_by, turn
+from libhypo.agents.turns import ended_by, stage, turn
 from libhypo.errors import Refused
 from libhypo.loop.measure import allow
+from libhypo.protocol.events import Event
 from libhypo.protocol.ids import short
 from libhypo.protocol.state import State
 from libhypo.topic.topic import Topic
@@ -43,7 +45,7 @@ def _sole_driver(topic: Topic) -> Iterator[None]:
 
 def _overstepped(state: State, done: HandOff) -> Stop | None:
     for event in done.events:
-        owner = "user" if event.kind == "decide" and event.actor == done.actor else ended_by(event)
+        owner = "user" if event.kind in ("decide", "guard.accept") and event.actor == done.actor else ended_by(event)
         if owner == "user" or (owner in AGENTS and owner != done.role and not state.solo):
             return Stop(
                 "overstepped",
@@ -79,24 +81,59 @@ def _fault(state: State, done: HandOff, timeout: float) -> Stop | None:
     return None
 
 
-class _Progress:
-    """Notices a run that goes round in circles."""
+def _awaits_acceptance(topic: Topic, done: HandOff) -> Stop | None:
+    """The reviewer goes first, since it may send the edit back. If it cannot approve, the user is needed."""
+    if done.role != "reviewer" or turn(topic).role != "reviewer" or done.edited or done.timed_out:
+        return None
+    from libhypo.guard.gate import require_accepted
 
-    def __init__(self) -> None:
+    state = topic.state
+    work = state.current.attempts if state.phase == "repair-review" else try_under_review(state)
+    try:
+        require_accepted(topic, [file["path"] for attempt in work[-1:] for file in attempt.data["files"]], "resume")
+    except Refused as refusal:
+        return Stop("gate", f"{refusal.message}; {refusal.hint.splitlines()[0]}")
+    return None
+
+
+def _position(topic: Topic) -> tuple[object, ...]:
+    state = topic.state
+    return turn(topic).role, state.phase, state.last_round, state.round and state.round.strikes
+
+
+def _is_unit_tried(event: Event) -> bool:
+    return event.kind in ("units.try", "units.review", "units.drop") and event.data.get("result") != "in-review"
+
+
+def _is_sent_back(event: Event) -> bool:
+    if event.kind == "units.try":
+        return event.data["result"] in ("not-verified", "inconclusive")
+    unwelcome = ("rework", "fail") if event.kind == "units.review" else ("rework",)
+    return event.data.get("decision") in unwelcome or event.kind.endswith("stale")
+
+
+class _Progress:
+    """Counts the rounds, and notices a run that goes round in circles."""
+
+    def __init__(self, topic: Topic, rounds: int) -> None:
+        self._topic, self._rounds, self._position = topic, rounds, _position(topic)
+        self._last_round = topic.state.last_round + rounds - bool(topic.state.filing_round)
         self._unfinished = self._reworks = 0
 
     def stalled(self, done: HandOff) -> Stop | None:
-        self._unfinished = 0 if any(map(ended_by, done.events)) else self._unfinished + 1
-        for event in done.events:
-            if event.data.get("decision") == "rework" or event.kind.endswith("stale"):
-                self._reworks += 1
-            elif event.kind == "round" or ("decision" in event.data and event is done.events[-1]):
-                self._reworks = 0
+        before, self._position = self._position, _position(self._topic)
+        tries = sum(map(_is_unit_tried, done.events))
+        self._last_round -= tries
+        self._unfinished = self._unfinished + 1 if before == self._position and not tries else 0
+        if any(map(_is_sent_back, done.events)):
+            self._reworks += 1
+        elif tries or any(event.kind in ("review", "round") for event in done.events):
+            self._reworks = 0
         if self._reworks >= PATIENCE:
             return Stop(
                 "repeated-rework",
-                f"the work was sent back for rework {self._reworks} times in a row",
-                "settle the objection: git hypo tell diagnostician|reviewer -m TEXT",
+                f"the work needed rework {self._reworks} times in a row",
+                "settle what is wrong: git hypo tell diagnostician|reviewer -m TEXT",
             )
         if self._unfinished >= PATIENCE:
             return Stop(
@@ -106,16 +143,15 @@ class _Progress:
             )
         return None
 
-
-def _pause(topic: Topic, last_round: int, rounds: int) -> Stop | None:
-    state = topic.state
-    if state.ending:
-        return Stop("closed", f"{state.name} is closed as {state.ending}")
-    if turn(topic).role == "user":
-        return Stop("gate", f"the user is needed: {state.phase}")
-    if state.last_round > last_round or (state.last_round == last_round and state.phase == "ready"):
-        return Stop("rounds", f"{rounds} round{'s are' if rounds > 1 else ' is'} done")
-    return None
+    def pause(self) -> Stop | None:
+        state = self._topic.state
+        if state.ending:
+            return Stop("closed", f"{state.name} is closed as {state.ending}")
+        if turn(self._topic).role == "user":
+            return Stop("gate", f"the user is needed: {stage(state)}")
+        if state.last_round > self._last_round or (state.last_round == self._last_round and not state.filing_round):
+            return Stop("rounds", f"{self._rounds} round{'s are' if self._rounds > 1 else ' is'} done")
+        return None
 
 
 def _settle(topic: Topic) -> None:
@@ -132,18 +168,17 @@ def drive(
     began: Callable[[str], None] = lambda role: None,
     ended: Callable[[HandOff], None] = lambda done: None,
 ) -> Stop:
-    """A round that is under way counts as the first of `rounds`."""
+    """A round that is under way counts as the first of `rounds`, and each try of a planned unit as one."""
     with _sole_driver(topic):
         allow(topic, "any")
-        last_round = topic.state.last_round + rounds - bool(topic.state.filing_round)
-        progress = _Progress()
         _settle(topic)
-        while not (stop := _pause(topic, last_round, rounds)):
+        progress = _Progress(topic, rounds)
+        while not (stop := progress.pause()):
             role = turn(topic).role
             command = role_command(topic, role)
             began(role)
             ended(done := hand_off(topic, role, command, timeout))
-            if stop := _fault(topic.state, done, timeout):
+            if stop := _awaits_acceptance(topic, done) or _fault(topic.state, done, timeout):
                 break
             _settle(topic)
             if stop := progress.stalled(done):

@@ -1,10 +1,11 @@
 """What each role has to do in each phase, within which bounds, and with which commands."""
 
+from libhypo.agents.planned import is_planning
 from libhypo.protocol.state import State
 
 BOUNDS = {
     "orchestrator": "You keep the board. Do not read source, run tests or edit files.",
-    "diagnostician": "Test only this hypothesis, and name other suspects in your message. Never review your own work.",
+    "diagnostician": "Keep to this task, and name other suspects in your message. Never review your own work.",
     "reviewer": "Try to falsify. You are not given the author's reasoning; do not look it up. Edit no file.",
 }
 SHARED = "Take only this step. Only the user runs decide. Never edit the records or run git commit."
@@ -40,9 +41,23 @@ _DUTIES = {
     "repair-review": (
         "Look for an input that the fix gets wrong, a special case for the test, a weakened test, a swallowed error "
         "and work beyond the goal. approve reruns the evidence and the suite. fail is a strike against a wrong fix; "
-        "rework sends back an unfinished one. LEARNING states the fact that was shown."
+        "rework sends back an unfinished one. First record any defect as a finding, with a COMMAND that fails on it."
     ),
 }
+_UNIT_DUTIES = {
+    "orchestrator": (
+        "Plan the work as small units, each with a check that fails until that unit is done. Mend or drop a flagged "
+        "unit. Close the topic once every unit is settled and the goal is met."
+    ),
+    "diagnostician": "Make the change for the unit at hand, then try it. Stop after one try, whatever its result.",
+    "reviewer": "approve reruns the checks and keeps the change; rework sends it back; fail reverts it.",
+}
+_TRACE = (
+    "Find the best explanation, with no change to any source. Give each lane (code-path, config-env, "
+    "measurement-artifact) to a fresh worker, with git hypo brief --lane LANE. git hypo trace then shows the ranking, "
+    "and the command for all that is missing. Go on until git hypo trace report succeeds."
+)
+_FINDING = "git hypo finding P1|P2|P3 FILE:LINE --class CLASS -m TEXT -- COMMAND"
 _ADD = "git hypo add CLAIM --criterion TEXT --likelihood LEVEL --cost LEVEL --gain LEVEL"
 _FULLER = {
     "git hypo add CLAIM --criterion TEXT": [_ADD],
@@ -57,8 +72,20 @@ _FULLER = {
 }
 
 
-def duty(state: State) -> str:
-    """That of the role whose turn it is in the loop."""
+def _is_tracing(state: State) -> bool:
+    """A topic that has only a symptom asks why; one with a reproduction or a round has joined the loop."""
+    recorded = state.extra.get("trace")
+    if state.rounds or state.framing.get("repro") or (recorded and recorded[-1].kind == "trace.report"):
+        return False
+    return bool(recorded) or not state.framing.get("success")
+
+
+def duty(state: State, role: str) -> str:
+    """That of the role whose turn it is."""
+    if is_planning(state):
+        return _UNIT_DUTIES[role]
+    if _is_tracing(state):
+        return _TRACE
     if state.phase in _DUTIES:
         return _DUTIES[state.phase]
     if state.is_fixed:
@@ -78,6 +105,10 @@ def commands(state: State, offered: list[str]) -> list[str]:
         ]
     elif state.phase == "repair":
         found.append("git hypo retract -m WHY")
+    elif state.phase == "repair-review":
+        found.append(_FINDING)
+    elif _is_tracing(state) and not is_planning(state):
+        found = ["git hypo brief --lane LANE", "git hypo trace", *found]
     elif state.is_fixed and state.phase in ("ready", "rerank"):
         found.sort(key=lambda command: " close " not in command)
     return found

@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from libhypo.views.document import Block, Heading, Items, Listing, Para, Table, one_line, separated, visible
+from libhypo.views.document import Block, Heading, Items, Listing, Para, Table, one_line, visible
 from libhypo.views.plain import flat, plain
 
+_TITLE = 120
 _SHORTEST = 110  # bytes; an item that is cut to less says nothing
 
 
@@ -43,21 +44,34 @@ def _shares(needs: Sequence[int], weights: Sequence[int], room: int) -> list[int
     return shares
 
 
-def _rows(blocks: Iterable[Block]) -> Iterator[tuple[bool, str]]:
+def _rows(blocks: Iterable[Block], folder: str = "") -> Iterator[tuple[bool, str]]:
     """Each line, and whether it is one of a listing."""
     for block in blocks:
         if isinstance(block, Listing):
             yield from ((True, line) for line in visible(block.text).rstrip().split("\n"))
         elif isinstance(block, Items):
-            yield from ((False, one_line(flat(item))) for item in block.items)
+            yield from ((False, one_line(flat(item, folder))) for item in block.items)
         elif isinstance(block, Table):
-            yield from ((False, one_line(flat(separated(row)))) for row in block.rows)
+            for row in block.rows:
+                cells = zip(block.header, (flat(cell, folder) for cell in row), strict=True)
+                yield False, one_line(" · ".join(f"{name} {cell}" for name, cell in cells if cell))
         elif isinstance(block, (Para, Heading)):
-            yield False, one_line(flat(block.text))
+            yield False, one_line(flat(block.text, folder))
 
 
 def _row(is_listing: bool, text: str) -> Block:
     return Listing(text) if is_listing else Items([text])
+
+
+def sections_of(blocks: Iterable[Block], folder: str, weight: int) -> list[Section]:
+    """Another view's document, with a section for each heading. `folder` is where its links start."""
+    found: list[tuple[str, list[Block]]] = [("", [])]
+    for block in blocks:
+        if isinstance(block, Heading):
+            found.append((clipped(one_line(flat(block.text)), _TITLE), []))
+        else:
+            found[-1][1].extend(_row(*row) for row in _rows([block], folder))
+    return [Section(title, rows, weight) for title, rows in found]
 
 
 def _cut(section: Section, room: int) -> list[Block]:

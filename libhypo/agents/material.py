@@ -4,12 +4,16 @@ import os
 from collections.abc import Iterable, Iterator
 
 from libhypo.agents import recollection
-from libhypo.agents.fitting import Section
+from libhypo.agents.fitting import Section, sections_of
+from libhypo.agents.planned import is_planning, try_under_review
 from libhypo.protocol import evidence
+from libhypo.protocol.events import Event
 from libhypo.protocol.state import IN_REPAIR, Round
 from libhypo.topic.topic import Topic
-from libhypo.views.document import Items, Listing, Para, one_line
+from libhypo.views.document import Block, Items, Listing, Para, one_line
+from libhypo.views.labels import Labels
 
+EVERY_LEARNING = "Every learning in the log, latest first"
 REFERENCES = os.path.join(os.path.dirname(__file__), "skill", "references")
 
 
@@ -31,6 +35,44 @@ def _learnings(topic: Topic, weight: int, reviews_only: bool = False) -> Section
     return listed("Learnings, latest first", recollection.learnings(topic.state, reviews_only), weight)
 
 
+def borrowed(topic: Topic, blocks: Iterable[Block], weight: int) -> list[Section]:
+    return sections_of(blocks, topic.folder + "/", weight)
+
+
+def _units(topic: Topic, role: str) -> Iterator[Section]:
+    """The unit at hand counts for more than the plan."""
+    if "units" in topic.state.extra and is_planning(topic.state):
+        from libhypo.units.views import brief_blocks
+
+        *plan, last = borrowed(topic, brief_blocks(topic.state, role), 2)
+        yield from (*plan, last._replace(weight=8))
+
+
+def _trace(topic: Topic) -> Iterator[Section]:
+    if "trace" in topic.state.extra:
+        from libhypo.trace.brief import summary
+
+        yield from borrowed(topic, summary(topic.state), 3)
+
+
+def _findings(topic: Topic) -> Iterator[Section]:
+    if "guard" in topic.state.extra:
+        from libhypo.guard.views import open_findings
+
+        yield Section("Open findings", [Items(found)] if (found := open_findings(topic.state, Labels())) else [], 3)
+
+
+def _change(topic: Topic, attempt: Event) -> Iterator[Section]:
+    """What a scan finds in a fix or a unit, and its diff."""
+    from libhypo.agents.diffs import readable_diff
+    from libhypo.guard.gate import brief_blocks
+
+    yield from borrowed(topic, brief_blocks(topic), 6)
+    if "patch" in attempt.data:
+        yield Section("Diff", [Para(", ".join(map(recollection.file_summary, attempt.data["files"])))], 2)
+        yield Section("", [Listing(readable_diff(topic, attempt.data["patch"]), "diff")], 12, True)
+
+
 def for_orchestrator(topic: Topic) -> Iterator[Section]:
     state = topic.state
     yield listed("Goal", [*recollection.goal(state, False), *recollection.baseline(state)], 3)
@@ -38,7 +80,8 @@ def for_orchestrator(topic: Topic) -> Iterator[Section]:
         said = [f"Diagnostician: {event.data['message']}" for event in (told.verdict, *told.attempts[-1:]) if event]
         yield listed("This round", [*recollection.under_test(told), f"Status: {told.hypothesis.status}", *said], 3)
     yield listed("Board, in rank order", map(recollection.hypothesis_line, state.ranked()), 5)
-    yield _learnings(topic, 0 if state.phase == "rerank" else 3)
+    yield from (*_units(topic, "orchestrator"), *_trace(topic), *_findings(topic))
+    yield listed(EVERY_LEARNING, recollection.learnings(state), 0) if state.phase == "rerank" else _learnings(topic, 3)
 
 
 def _plan(topic: Topic, told: Round) -> Iterator[str]:
@@ -72,6 +115,10 @@ def for_diagnostician(topic: Topic) -> Iterator[Section]:
         if not in_repair:
             rivals = (f"{h.id}: {h.claim}" for h in state.queue() if h is not told.hypothesis)
             yield listed("Rival causes", rivals, 1)
+    yield from _findings(topic)
+    if is_planning(state):
+        yield from _units(topic, "diagnostician")
+        return
     if state.phase not in IN_REPAIR:
         yield listed("Reusable probes", [*_probe_files(topic), *recollection.earlier_probes(state)], 3, True)
     yield _learnings(topic, 4)
@@ -95,8 +142,6 @@ def _diagnosis_under_review(topic: Topic, told: Round) -> Iterator[Section]:
 
 
 def _fix_under_review(topic: Topic, told: Round) -> Iterator[Section]:
-    from libhypo.agents.diffs import readable_diff
-
     attempt = told.attempts[-1].data
     against = evidence.against_attempt(topic.state, partial=False)
     lines = [
@@ -105,12 +150,7 @@ def _fix_under_review(topic: Topic, told: Round) -> Iterator[Section]:
         *[f"Changed, but left out: {', '.join(attempt['left_out'])}"] * bool(attempt["left_out"]),
     ]
     yield listed("Tests (git hypo show RUN has the output)", lines, 5)
-    counts = (
-        f"{f['path']} " + ("binary" if f["added"] is None else f"+{f['added']} -{f['removed']}")
-        for f in attempt["files"]
-    )
-    yield Section("Diff", [Para(", ".join(counts))], 2)
-    yield Section("", [Listing(readable_diff(topic, attempt["patch"]), "diff")], 12, True)
+    yield from _change(topic, told.attempts[-1])
 
 
 def for_reviewer(topic: Topic) -> Iterator[Section]:
@@ -123,21 +163,35 @@ def for_reviewer(topic: Topic) -> Iterator[Section]:
             yield from _diagnosis_under_review(topic, told)
         elif state.phase == "repair-review":
             yield from _fix_under_review(topic, told)
+    elif tries := try_under_review(state):
+        yield from (*_units(topic, "reviewer"), *_change(topic, tries[-1]))
     yield _learnings(topic, 1, reviews_only=True)
 
 
 def for_user(topic: Topic) -> Iterator[Section]:
     from libhypo.views.board import plan
     from libhypo.views.briefing import escalation_report
-    from libhypo.views.labels import Labels
 
     state = topic.state
-    if state.phase == "escalation":
-        yield Section("", list(escalation_report(state)), 6)
+    if is_planning(state):
+        yield from _units(topic, "user")
+    elif state.phase == "escalation":
+        yield from borrowed(topic, escalation_report(state), 4)
     else:
         yield Section("Plan", [Items(plan(state, Labels()))], 4)
+    if told := state.open_round:
+        yield listed("The reviewer's objections, latest first", recollection.objections(told), 4, True)
     if state.phase == "cost-gate":
         cost = state.current.events("cost")[-1].data
         yield listed("The fix is costly", [f"Signals: {', '.join(cost['signals'])}", f"Plan: {cost['message']}"], 6)
     yield listed("Board, in rank order", map(recollection.hypothesis_line, state.ranked()), 4)
+    yield from _trace(topic)
     yield _learnings(topic, 2)
+
+
+def for_lane(topic: Topic, lane: str) -> Iterator[Section]:
+    from libhypo.trace.brief import lane_brief
+
+    for section in borrowed(topic, lane_brief(topic.state, lane), 3):
+        yield section._replace(weight=0) if section.title in ("Contract", "Tiers") else section
+    yield listed("Non-goals", topic.state.framing.get("non_goals", ()), 2)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from libhypo.agents.chinese import CHINESE
 from libhypo.agents.report import causes, opening, quoted, risks, run_item, section
-from libhypo.agents.standing import fixes
+from libhypo.agents.standing import kept
 from libhypo.protocol.events import Event
 from libhypo.protocol.ids import short
 from libhypo.protocol.state import State
@@ -43,7 +43,9 @@ def _happening(state: State, event: Event, say: Labels) -> str:
         title, said = (told.name, told.claim) if told else ("", "")
     elif kind == "verdict":
         title = f"{say('diagnosis')} {say(data['finding'])}"
-    elif kind == "review":
+    elif kind == "units.try":
+        title = f"U{data['unit']} {say(data['result'])}"
+    elif kind in ("review", "units.review"):
         title = say(DECISIONS[data["decision"]]) + f", {say('Rolled back')}" * ("rollback" in data)
     elif kind in ("decide", "close"):
         title = f"{say('Decision' if kind == 'decide' else 'Closed')} {say(data.get('choice') or data['ending'])}"
@@ -73,9 +75,11 @@ def _root_cause(state: State, say: Labels) -> Iterator[Block]:
 
 def _guardrails(state: State, say: Labels) -> Iterator[Block]:
     items: list[Text] = []
-    for _, attempt, approval in fixes(state):
-        items.append(say.field("Fix", quoted(attempt.data["message"]), " · ", Code(short(approval.id))))
-        items += [run_item(run, say) for run in state.cited(approval.data) if run.data["role"] in ("test", "suite")]
+    for name, attempt, approval in kept(state):
+        items.append(say.field("Fix", separated([name, quoted(attempt.data["message"]), Code(short(approval.id))])))
+        items += [
+            run_item(run, say) for run in state.cited(approval.data) if run.data["role"] in ("test", "unit", "suite")
+        ]
     yield Items(items or [say("None is recorded.")])
     if gaps := risks(state, say):
         yield from (Heading(3, say("Risk")), Items(gaps))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from libhypo.protocol import evidence
-from libhypo.protocol.events import Event
+from libhypo.protocol.events import Event, FileChange
 from libhypo.protocol.ids import short
 from libhypo.protocol.state import Entry, Hypothesis, Round, State
 from libhypo.views.document import one_line
@@ -55,6 +55,10 @@ def run_summary(event: Event) -> str:
         folder = f" (in {check['cwd']})" if check.get("cwd") else ""
         return f"{head}{folder}: {options}{command_text(check['command'])}"
     return f"{head}: {', '.join(file['path'] for file in run.get('proofs', ()))}"
+
+
+def file_summary(file: FileChange) -> str:
+    return f"{file['path']} " + ("binary" if file["added"] is None else f"+{file['added']} -{file['removed']}")
 
 
 def objections(told: Round) -> Iterator[str]:

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from libhypo.agents.chinese import CHINESE
 from libhypo.agents.picture import picture
-from libhypo.agents.standing import Standing, closing, fixes, relapse, standing, suite_run
+from libhypo.agents.planned import statuses
+from libhypo.agents.standing import Standing, closing, fixes, kept, relapse, standing, suite_run
 from libhypo.agents.turns import turn
 from libhypo.protocol import evidence
 from libhypo.protocol.events import Event
@@ -27,7 +28,7 @@ def status_of(topic: Topic) -> Standing:
 
 
 def reason(found: Standing, say: Labels) -> str:
-    return say(found.reason, ids=", ".join(h.id for h in found.hypotheses))
+    return say(found.reason, ids=quoted(", ".join(found.ids)))
 
 
 def quoted(text: str) -> str:
@@ -67,7 +68,8 @@ def _prediction(state: State, say: Labels) -> Iterator[Block]:
         return
     first = "Predicted" if state.start.data["framing"].get("predict") else "Predicted after the start"
     refuted = ", ".join(h.id for h in state.hypotheses.values() if h.status == "ruled-out")
-    happened = list(causes(state, say)) or [say("no cause is confirmed")]
+    units: list[Text] = [f"{name} {say(status)}" for name, status in statuses(state).items()]
+    happened = [*causes(state, say), *units] or [say("no cause is confirmed")]
     yield Heading(2, say("Prediction"))
     yield Items(
         [
@@ -96,23 +98,28 @@ def _works(state: State, say: Labels) -> Iterator[Block]:
         yield files_table(files[:_FILES_SHOWN], say)
         if len(files) > _FILES_SHOWN:
             yield Para(say("{n} more", n=len(files) - _FILES_SHOWN), f" ({files_summary(files, say)})")
+    if "units" in state.extra:
+        from libhypo.units.views import report_blocks
+
+        yield from (Heading(3, block.text) if isinstance(block, Heading) else block for block in report_blocks(state))
     ending, again = closing(state), relapse(state)
     if ending and ending.data["runs"]:
         yield Items(say.field("At closing", run_item(run, say)) for run in state.cited(ending.data))
     elif again:
         yield Items([say.field("After the fix", run_item(again, say))])
-    elif not state.fixes:
+    elif not state.fixes and "units" not in state.extra:
         yield Para(say("Not shown: no fix is approved."))
 
 
 def _no_regression(state: State, say: Labels) -> Iterator[Block]:
-    for told, _, approval in fixes(state):
+    changes = kept(state)
+    for name, _, approval in changes:
         if run := suite_run(state, approval):
-            yield Para(told.name, " · ", *run_item(run, say))
+            yield Para(name, " · ", *run_item(run, say))
             yield from comparison_blocks(run.data["suite"], say)
-        else:
-            yield Para(told.name, " · ", say("Not checked: no suite was set."))
-    if not state.fixes:
+    if unchecked := [name for name, _, approval in changes if not suite_run(state, approval)]:
+        yield Para(", ".join(unchecked), " · ", say("Not checked: no suite was set."))
+    if not changes:
         yield Para(say("Not checked: no fix is approved."))
 
 
@@ -121,26 +128,42 @@ def _weak_evidence(state: State, say: Labels) -> Iterator[Text]:
         yield say("It is self-reviewed: nobody else checked the work.")
     if state.framing.get("once"):
         yield say("declared deterministic with --once, so not repeated")
-    if not state.baseline or state.baseline.data["outcome"] != "red":
-        yield say("No reproduction was seen to fail before the work.")
-    elif state.baseline.data["reds"] < state.baseline.data["count"]:
+    baseline = state.baseline.data if state.baseline and state.baseline.data["outcome"] == "red" else None
+    if baseline and baseline["reds"] < baseline["count"]:
         yield say("The failure comes and goes, so clean runs make it unlikely, not impossible.")
-    for told, attempt, approval in fixes(state):
+    elif not baseline and not state.framing.get("done"):
+        yield say("No reproduction was seen to fail before the work.")
+    doubted: dict[str, list[str]] = {}
+    for name, attempt, approval in kept(state):
         runs, suite = state.cited(approval.data), suite_run(state, approval)
         result = suite and suite.data["suite"]["result"]
+        has_test = attempt.kind != "attempt" or any(run.data["role"] == "test" for run in runs)
         doubts = {
             "partial: one cause of several": approval.data.get("partial"),
             "rests on an observation": len(evidence.scripted(runs)) < len(runs),
-            "no regression test came with the fix": not any(run.data["role"] == "test" for run in runs),
+            "no regression test was recorded with the fix": not has_test,
+            "nobody reviewed it": attempt is approval and not state.solo,
             "no suite was run": not suite,
             "the suite could not be compared": result == "unknown",
             "no new failure, but tests were lost": result == "tests-lost",
         }
-        yield from ([told.name, say.colon, say(doubt)] for doubt, holds in doubts.items() if holds)
-        if told.accepted:
-            yield [told.name, say.colon, *say.field("Costly fix", ", ".join(map(say, sorted(told.accepted))))]
+        for doubt in filter(doubts.get, doubts):
+            doubted.setdefault(doubt, []).append(name)
         if left := attempt.data["left_out"]:
-            yield [told.name, say.colon, *say.field("Changed, but left out", separated(map(Code, left[:10]), ", "))]
+            yield [name, say.colon, *say.field("Changed, but left out", separated(map(Code, left[:10]), ", "))]
+    yield from ([", ".join(names), say.colon, say(doubt)] for doubt, names in doubted.items())
+    for told in (told for told in state.fixes if told.accepted):
+        yield [told.name, say.colon, *say.field("Costly fix", ", ".join(map(say, sorted(told.accepted))))]
+
+
+def _guarded(state: State) -> Iterator[Text]:
+    """The reviewers' open findings, and the changes to acceptance tests that the user let through."""
+    if "guard" in state.extra:
+        from libhypo.guard import views
+
+        say = labels_of(state, views.CHINESE)
+        yield from views.open_findings(state, say)
+        yield from (views.acceptance_line(event, say) for event in state.extra["guard"] if event.kind == "guard.accept")
 
 
 def _loose_ends(state: State, say: Labels) -> Iterator[Text]:
@@ -162,7 +185,7 @@ def _loose_ends(state: State, say: Labels) -> Iterator[Text]:
 
 
 def risks(state: State, say: Labels) -> list[Text]:
-    return [*_weak_evidence(state, say), *_loose_ends(state, say)]
+    return [*_guarded(state), *_weak_evidence(state, say), *_loose_ends(state, say)]
 
 
 def commits_of(topic: Topic, events: Sequence[Event]) -> dict[str, str]:
@@ -176,20 +199,29 @@ def commits_of(topic: Topic, events: Sequence[Event]) -> dict[str, str]:
 
 
 def _undo(topic: Topic, say: Labels) -> Iterator[Block]:
-    made = [(told.name, attempt.data["patch"]["path"], approval) for told, attempt, approval in fixes(topic.state)]
-    if not made:
+    changes = [change for change in kept(topic.state) if "patch" in change.attempt.data]
+    if not changes:
         yield Para(say("Nothing to undo: no change to the source was approved."))
         return
-    commits = commits_of(topic, [approval for _, _, approval in made])
+    commits = commits_of(topic, [change.approval for change in changes])
+    patches = (topic.path(change.attempt.data["patch"]["path"]) for change in reversed(changes))
     yield Para(
         say("From the repository's root. It works after a squash too, and unlike git revert it keeps the record.")
     )
-    yield Listing("\n".join(f"git apply -R {shlex.quote(topic.path(patch))}" for _, patch, _ in reversed(made)), "sh")
+    yield Listing("\n".join(f"git apply -R {shlex.quote(patch)}" for patch in patches), "sh")
     yield Items(
         [name, say.colon, say("commit"), " ", Code(commits[approval.id])]
-        for name, _, approval in made
+        for name, _, approval in changes
         if approval.id in commits
     )
+
+
+def _trace(state: State) -> list[Block]:
+    if "trace" not in state.extra:
+        return []
+    from libhypo.trace.brief import summary
+
+    return summary(state)
 
 
 def section(title: str, blocks: Iterable[Block], say: Labels) -> list[Block]:
@@ -203,6 +235,7 @@ def completion_report(topic: Topic) -> list[Block]:
         Heading(1, f"{say('Report')} · {state.name}"),
         *opening(topic, say),
         *_prediction(state, say),
+        *_trace(state),
         *section("Works", _works(state, say), say),
         *section("No regression", _no_regression(state, say), say),
         *section("Risk", [Items(risks(state, say) or [say("None is recorded.")])], say),

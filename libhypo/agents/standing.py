@@ -2,18 +2,19 @@
 
 from typing import Literal, NamedTuple
 
+from libhypo.agents.planned import Kept, kept_units, statuses
 from libhypo.protocol.events import Event
-from libhypo.protocol.state import Hypothesis, Round, State
+from libhypo.protocol.state import Round, State
 
 Word = Literal["PASS", "FAIL", "INCOMPLETE", "BLOCKED", "NO_GO"]
 
 
 class Standing(NamedTuple):
-    """`reason` is a label, whose {ids} are `hypotheses`."""
+    """`reason` is a label, with a place for the `ids`."""
 
     status: Word
     reason: str
-    hypotheses: tuple[Hypothesis, ...] = ()
+    ids: tuple[str, ...] = ()
 
 
 def closing(state: State) -> Event | None:
@@ -23,6 +24,13 @@ def closing(state: State) -> Event | None:
 def fixes(state: State) -> list[tuple[Round, Event, Event]]:
     """Each approved fix that stands: its round, its attempt and its approval."""
     return [(told, state.events[told.fix.data["of"]], told.fix) for told in state.fixes if told.fix]
+
+
+def kept(state: State) -> list[Kept]:
+    """The fixes and units that stand, in the order in which they were made."""
+    found = [*(Kept(told.name, attempt, approval) for told, attempt, approval in fixes(state)), *kept_units(state)]
+    places = {key: place for place, key in enumerate(state.events)}
+    return sorted(found, key=lambda change: (change.approval.time, places[change.approval.id]))
 
 
 def suite_run(state: State, approval: Event) -> Event | None:
@@ -46,15 +54,24 @@ def _ended(state: State) -> Standing | None:
         return Standing("BLOCKED", "The cause lies outside, and is only mitigated.")
     if state.ending != "solved":
         return None
-    suites = [suite_run(state, approval) for _, _, approval in fixes(state)]
+    if "guard" in state.extra:
+        from libhypo.guard.capability import standings
+
+        if found := tuple(finding.name for finding in standings(state) if finding.status == "reproduced"):
+            return Standing(
+                "INCOMPLETE", "It is closed as solved, but a reproduced finding is still open: {ids}.", found
+            )
+    suites = [suite_run(state, change.approval) for change in kept(state)]
     if suites and suites[-1] and suites[-1].data["suite"]["result"] == "unknown":
         return Standing("INCOMPLETE", "It is closed as solved, but the suite could not show that nothing broke.")
     return Standing("PASS", "It is closed as solved, on evidence that the tool checked.")
 
 
 def _between_rounds(state: State) -> Standing | None:
-    def having(*statuses: str) -> tuple[Hypothesis, ...]:
-        return tuple(h for h in state.hypotheses.values() if h.status in statuses)
+    every = {h.id: h.status for h in state.hypotheses.values()} | statuses(state)
+
+    def having(*wanted: str) -> tuple[str, ...]:
+        return tuple(name for name, status in every.items() if status in wanted)
 
     if relapse(state):
         return Standing("FAIL", "The problem showed again after the approved fix.")
@@ -64,10 +81,12 @@ def _between_rounds(state: State) -> Standing | None:
         return Standing("FAIL", "The cause is confirmed, and its fix failed: {ids}.", found)
     if found := having("deferred"):
         return Standing("BLOCKED", "The cause is confirmed, and the user put its fix off: {ids}.", found)
-    if not state.pending and (found := having("inconclusive")):
+    if found := having("not-verified"):
+        return Standing("FAIL", "The last try of a unit failed its checks: {ids}.", found)
+    if not having("pending", "in-review") and (found := having("inconclusive")):
         return Standing("BLOCKED", "What is left cannot be measured now: {ids}.", found)
-    if not having("pending", "confirmed", "fixed") and (found := having("ruled-out")):
-        return Standing("NO_GO", "The evidence refutes every hypothesis that still mattered: {ids}.", found)
+    if (found := having("ruled-out", "refuted")) and len(found + having("moot", "dropped")) == len(every):
+        return Standing("NO_GO", "The evidence refutes all that still mattered: {ids}.", found)
     return None
 
 

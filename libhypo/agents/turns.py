@@ -1,6 +1,7 @@
 """Whose turn it is, and which events end one."""
 
-from libhypo.capabilities import next_step
+from libhypo.agents.planned import try_under_review
+from libhypo.capabilities import in_use, next_step
 from libhypo.protocol.events import Event
 from libhypo.protocol.guide import Next
 from libhypo.protocol.state import State
@@ -15,6 +16,10 @@ _ENDED_BY = {
     "cost": "diagnostician",
     "retract": "diagnostician",
     "review": "reviewer",
+    "units.add": "orchestrator",
+    "units.try": "diagnostician",
+    "units.review": "reviewer",
+    "trace.report": "orchestrator",
 }
 
 
@@ -29,9 +34,15 @@ def turn(topic: Topic) -> Next:
     return Next("user", ["git hypo reconcile"]) if topic.history.is_diverged else next_step(topic.state)
 
 
+def stage(state: State) -> str:
+    """The phase, as `status --json` names it. A plan has a checkpoint and reviews of its own."""
+    facts = (capability.facts(state) for capability in in_use(state) if capability.facts)
+    return next((str(found["phase"]) for found in facts if "phase" in found), state.phase)
+
+
 def independent(state: State, name: str) -> str:
     """`name`, unless it belongs to an author of the work under review."""
-    work = [*state.current.attempts, *state.current.events("verdict")] if state.open_round else []
+    work = [*state.current.attempts, *state.current.events("verdict")] if state.open_round else try_under_review(state)
     authors = {event.actor.casefold() for event in work}
     names = (name, "reviewer", *(f"reviewer-{number}" for number in range(2, len(authors) + 2)))
     return next(name for name in names if name.casefold() not in authors)
