@@ -67,7 +67,11 @@ def _select(node: SgNode, selector: str) -> list[SgNode]:
 
 
 class Tree:
-    def __init__(self, text: str, language: Language, skipped: int) -> None:
+    """Of `text`, a part of `file` that has `skipped` lines above it."""
+
+    def __init__(self, text: str, language: Language, skipped: int, file: bytes) -> None:
+        self._file = file
+        self._harmless: dict[str, set[str]] = {}
         self._language, self._words, self._first = language, language.words, skipped + 1
         if "unread" in self._words.table:
             text = self._words["unread"].sub(lambda match: "\n" * match[0].count("\n"), text)
@@ -120,6 +124,12 @@ class Tree:
         names = _select(function, "@name | @declarator @declarator | simple_identifier") if function else []
         return names[0].text() if names else ""
 
+    def _is_harmless(self, rule: Patterns, shape: str) -> bool:
+        name, callee = rule.table["name"], rule["callee"].search(shape)
+        if name not in self._harmless:
+            self._harmless[name] = set(rule["harmless"].findall(self._file.decode(errors="replace")))
+        return callee is not None and callee[1] in self._harmless[name]
+
     def _idiom(self, node: SgNode, rule: Patterns) -> Site | None:
         raw = node.text()
         if "text" in rule.table and not any(word in raw for word in rule.table["triggers"]):
@@ -127,6 +137,8 @@ class Tree:
         code = self._code([node])
         shape = self._shape(code)
         if ("text" in rule.table and not rule["text"].fullmatch(shape)) or rule["unless"].search(shape):
+            return None
+        if "callee" in rule.table and self._is_harmless(rule, shape):
             return None
         line = self._first + node.range().start.line
         if rule.table.get("at_trigger"):

@@ -34,10 +34,10 @@ def _is_closed(text: bytes) -> bool:
 
 
 class Source:
-    """`skipped` lines of the file stand above `content`."""
+    """`content` is the whole `file`, or the part of it below `skipped` lines."""
 
-    def __init__(self, content: bytes, language: Language, skipped: int = 0) -> None:
-        self.content, self.language, self._skipped = content, language, skipped
+    def __init__(self, content: bytes, language: Language, skipped: int = 0, file: bytes = b"") -> None:
+        self.content, self.language, self._skipped, self._file = content, language, skipped, file or content
         self._parsed: tuple[list[tuple[Site, str]], list[range]] | None = None
 
     def _trigger_lines(self) -> list[tuple[int, int]]:
@@ -80,7 +80,7 @@ class Source:
             self._parsed = [], []
             if self._has_trigger():
                 text = self.content.decode("utf-8-sig", "replace")
-                tree, lines = Tree(text, self.language, self._skipped), text.split("\n")
+                tree, lines = Tree(text, self.language, self._skipped, self._file), text.split("\n")
                 found = [(site, lines[site.line - self._skipped - 1].strip()) for site in tree.sites()]
                 self._parsed = found, tree.broken_spans()
         return self._parsed
@@ -122,4 +122,4 @@ def narrowed(old: Source, new: Source) -> tuple[Source, Source]:
     if not (_is_closed(head) and (not tail or (_is_closed(was) and _is_closed(now)))):
         return old, new
     skipped = head.count(b"\n")
-    return Source(was, new.language, skipped), Source(now, new.language, skipped)
+    return Source(was, old.language, skipped, old.content), Source(now, new.language, skipped, new.content)
