@@ -3,9 +3,13 @@ neither, `--unmeasurable` adds it as inconclusive, so that it is not forgotten.
 
 Priority is gain divided by cost. Likelihood breaks ties, and then the id.
 
+With `--lane` the topic is a trace, which `git hypo trace` ranks by evidence. There `--predicts` or `--refuted-by`
+can stand for the criterion.
+
 Examples:
     git hypo add "the first price is skipped" --criterion "total([5]) is not 5" --cost low
     git hypo add "the cache is stale" --probe "pytest -k fresh_cache" --likelihood high
+    git hypo add "staging has another zone" --lane config-env --refuted-by "TZ is the same on both"
 """
 
 from argparse import Namespace

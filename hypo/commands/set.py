@@ -6,6 +6,7 @@ as it was before the fix. `--env` and `--link` add to what is there. An empty va
 
 Examples:
     git hypo set H3 --cost high -m "needs a production dump"
+    git hypo set H1 --confidence low --unknown "which worker served it" -m "the log has no worker id"
     git hypo set H2 --moot -m "that module was deleted"
     git hypo set --link .venv -m "the tests need the project's environment"
 """

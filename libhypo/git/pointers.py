@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 Kind = Literal["url", "pull-request", "run", "commit", "line", "path", "prose"]
 QUOTED_LINES = 20  # of a longer range, the start is quoted
+ABSENT, OUTSIDE, PROSE = "no such file in the worktree", "it lies outside the worktree", "it is only prose"
 _NAMED_PATHS = 200  # beyond this, listing every file is quicker than matching names
 
 _FORMS: tuple[tuple[Kind, str], ...] = (
@@ -80,14 +81,14 @@ def _on_disk(root: str, pointer: Pointer, folders: Sequence[str]) -> Found:
     if pointer.kind not in ("line", "path", "prose") or not pointer.target:
         return Found(pointer)
     kind: Kind = "line" if pointer.kind == "line" else "path"
-    problem = "no such file in the worktree"
+    problem = ABSENT
     for folder in folders if pointer.target.isprintable() else ():
         path = os.path.realpath(os.path.join(root, folder, pointer.target))
         if not path.startswith(root + "/") or "/.git/" in path[len(root) :].lower() + "/":
-            problem = "it lies outside the worktree"
+            problem = OUTSIDE
         elif os.path.isfile(path) or (pointer.kind == "path" and os.path.isdir(path)):
             return Found(pointer._replace(kind=kind, target=path[len(root) + 1 :]))
-    return Found(pointer, "it is only prose" if pointer.kind == "prose" else problem)
+    return Found(pointer, PROSE if pointer.kind == "prose" else problem)
 
 
 def _commits(checkout: Checkout, pointers: list[Pointer]) -> dict[Pointer, Found]:

@@ -54,7 +54,7 @@ def _carry(
 
     known = set(map(origin_of, ours.extra.get("trace", ())))
     for event in events:
-        if origin_of(event) not in known and event.kind != "trace.report":
+        if origin_of(event) not in known:
             data = _renumbered(event.data, numbers) | {"origin": origin_of(event)}
             if "bears" in data:
                 data["bears"] = [_renumbered(bearing, numbers) for bearing in data["bears"]]

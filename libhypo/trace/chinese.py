@@ -89,7 +89,7 @@ CHINESE = {
     "{id} (tier {tier}) outweighs all its support": "{id}（{tier} 级）强于其全部支持证据",
     "{id} (tier {tier}) tips the balance": "{id}（{tier} 级）使其落后",
     "see {id} (tier {tier})": "见 {id}（{tier} 级）",
-    "to {id}": "输给 {id}",
+    "{id} won": "{id} 胜出",
     "it was marked moot": "已标为无需验证",
     "nothing supports it": "没有支持证据",
     "its best support is tier {tier}, and that of {id} tier {best}": "其最强的支持证据为 {tier} 级，{id} 为 {best} 级",

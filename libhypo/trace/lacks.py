@@ -11,7 +11,7 @@ LANES_NEEDED = 3
 SOURCED_PERCENT = 80
 LENSES: tuple[str, ...] = get_args(LensName)
 ANSWER = "git hypo trace answer --cite EVIDENCE -m ANSWER"
-_NAMED = 8
+NAMED = 8
 _SHOWN = (
     "add",
     "revise",
@@ -32,6 +32,10 @@ class Lack(NamedTuple):
     values: dict[str, object]
     command: str
     blocks: bool = True
+
+
+def some_of(ids: list[str]) -> str:
+    return ", ".join(ids[:NAMED]) + ", …" * (len(ids) > NAMED)
 
 
 def _lanes(ranking: Ranking) -> Iterator[Lack]:
@@ -89,7 +93,7 @@ def _sources(ranking: Ranking) -> Iterator[Lack]:
         yield Lack(
             "sources",
             "sources on 80% of claims ({n} of {all} have one; not {ids})",
-            {"n": sourced, "all": len(claims), "ids": ", ".join(bare[:_NAMED]) + ", …" * (len(bare) > _NAMED)},
+            {"n": sourced, "all": len(claims), "ids": some_of(bare)},
             f"git hypo evidence --replace {bare[0]} --source POINTER",
         )
 

@@ -1,4 +1,7 @@
-"""The text of a cited line, made fit to commit."""
+"""The text of a cited line, made fit to commit.
+
+Source and settings hold secrets in forms that output does not: `password: x`, or one line out of a key.
+"""
 
 import re
 from collections.abc import Sequence
@@ -7,29 +10,37 @@ from libhypo.runs.redact import Redactor, is_secret_name
 
 _WIDTH = 300
 _SCANNED = 16 * _WIDTH  # a secret that starts within the width is seen whole
-_SETTING = (
-    r"""(?<![\w.-])([\w.-]{1,80})["'\]]{0,2}(?:: ?\w{1,20} )?\s{0,40}(?::=|=>|[:=])[ \t]{0,40}"""  # a name, and its sign
-    r"""(?:[bru]?(["'`])(.+?)\2|([^\s"'`,;]+))"""  # a value, quoted or bare
+_NAME = r"""(?<![\w.-])(?P<name>[\w.-]{1,80})["'\]]{0,2}(?:: ?\w{1,20} )?[ \t]{0,40}(?::=|=>|[:=])[ \t]{0,40}"""
+_BARE = r"""[^\s"'`,;]"""
+# Each looks ahead for its value, so that a setting within another's value is found too.
+_IN_ANY_FILE = (
+    _NAME + r"""(?=[bru]?(?P<quote>["'`])(?P<value>.+?)(?:(?<!\\)(?P=quote)|$))""",
+    _NAME + r"(?=(?P<value>(?=[\w+/=!@#%^&*-]{0,200}[0-9])[\w+/=!@#%^&*-]{1,300})(?![\w(\[.]))",
+    r"<(?P<name>[\w.-]{1,80})>(?=(?P<value>[^<\n]+)</)",
 )
+_IN_SETTINGS = (rf"^[ \t-]{{0,40}}{_NAME}(?=(?P<value>{_BARE}.*))", rf"{_NAME}(?=(?P<value>{_BARE}{{1,300}}))")
 _SETTINGS_FILE = r"(?i)\.(?:ya?ml|ini|cfg|conf|cnf|properties|toml|txt|log)$|(?:^|/)\.?[^./]+$"
+_HARMLESS = r"(?i)[${].*|\[redacted.*|[0-9.]{1,5}[a-z]?|true|false|none|null|yes|no|on|off|enabled|disabled"
 _KEY_BODY = r"(?m)^[ \t]*(?=.*[a-z])(?=.*[A-Z])[A-Za-z0-9+/]{40,}={0,2}$"
 
 
+def _is_secret(match: re.Match[str]) -> bool:
+    """A cache key or a token's lifetime is evidence. An API key is not."""
+    name = re.sub(r"[.-]", "_", match["name"].upper())
+    return name != "KEY" and is_secret_name(name.replace("_KEY", "KEY")) and not re.fullmatch(_HARMLESS, match["value"])
+
+
+def _masked(line: str, patterns: Sequence[str]) -> str:
+    secrets = sorted(match.span("value") for form in patterns for match in re.finditer(form, line) if _is_secret(match))
+    kept, at = "", 0
+    for start, end in secrets:
+        kept += f"{line[at:start]}[redacted]" * (start >= at)
+        at = max(at, end)
+    return kept + line[at:]
+
+
 def pin(redactor: Redactor, path: str, lines: Sequence[str]) -> str:
-    """Source and settings hold secrets in forms that output does not: `password: x`, or one line of a key."""
-    is_settings = re.search(_SETTINGS_FILE, path) is not None
-
-    def masked(match: re.Match[str]) -> str:
-        name, group = re.sub(r"[.-]", "_", match[1].upper()), 3 if match[3] else 4
-        value = match[group]
-        is_literal = group == 3 or is_settings or re.fullmatch(r"(?=.*[0-9])[^(\[.]+", value)
-        # A cache key or a sort key is evidence; an API key is not.
-        is_secret = name != "KEY" and is_secret_name(name.replace("_KEY", "KEY"))
-        start, end = (place - match.start() for place in match.span(group))
-        if is_secret and is_literal and not value.startswith(("$", "{", "[redacted")):
-            return f"{match[0][:start]}[redacted]{match[0][end:]}"
-        return match[0][:start] + (re.sub(_SETTING, masked, value) if len(value) < _WIDTH else value) + match[0][end:]
-
-    text = redactor.output("\n".join(line[:_SCANNED] for line in lines))
-    text = re.sub(_KEY_BODY, "[redacted]", re.sub(_SETTING, masked, text))
-    return "\n".join(line[:_WIDTH] + "…" * (len(line) > _WIDTH) for line in text.split("\n"))
+    patterns = _IN_ANY_FILE + _IN_SETTINGS * bool(re.search(_SETTINGS_FILE, path))
+    text = re.sub(_KEY_BODY, "[redacted]", redactor.output("\n".join(line[:_SCANNED] for line in lines)))
+    masked = (_masked(line, patterns) for line in text.split("\n"))
+    return "\n".join(line[:_WIDTH] + "…" * (len(line) > _WIDTH) for line in masked)

@@ -4,13 +4,13 @@ Tiers are compared, never added up, so no amount of weak evidence outweighs one 
 """
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from libhypo.protocol.state import WEIGHT, Hypothesis, State
 from libhypo.trace.events import Side
 from libhypo.trace.lanes import DEFAULT_LANES, lane_of
-from libhypo.trace.record import Observation, Rebuttal, Trace
+from libhypo.trace.record import Observation, Rebuttal, Trace, identity
 from libhypo.trace.tiers import INFERENCE, NONE, TIERS
 
 STRENGTHS = ("strong", "moderate", "contested", "weak", "untested", "contradicted")
@@ -44,14 +44,14 @@ class Entry:
     def best(self, side: Side) -> int:
         return self.evidence[side][0].tier if self.evidence[side] else NONE
 
-    def counts(self, side: Side) -> list[int]:
-        """How many observations there are of each tier. Saying one again adds nothing."""
-        distinct = {
-            (found.tier, found.claim.casefold(), frozenset(source["pointer"] for source in found.sources))
-            for found in self.evidence[side]
-        }
-        tiers = [tier for tier, _, _ in distinct]
-        return [tiers.count(tier) for tier in TIERS]
+    @cached_property
+    def counts(self) -> dict[Side, list[int]]:
+        """For each side, how many observations there are of each tier. Saying one again adds nothing."""
+        counts: dict[Side, list[int]] = {side: [0] * len(TIERS) for side in SIDES}
+        for side in SIDES:
+            for _, tier, _ in {identity(found.claim, found.tier, found.sources) for found in self.evidence[side]}:
+                counts[side][tier - 1] += 1
+        return counts
 
     @property
     def strength(self) -> str:
@@ -71,7 +71,7 @@ class Entry:
     @property
     def balance(self) -> list[tuple[int, int]]:
         """Tier by tier: what speaks against it less what speaks for it, and its gaps."""
-        return [(no - yes, gaps) for yes, no, gaps in zip(*map(self.counts, SIDES), strict=True)]
+        return [(no - yes, gaps) for yes, no, gaps in zip(*self.counts.values(), strict=True)]
 
     def key(self) -> tuple[object, ...]:
         return (
@@ -85,7 +85,7 @@ class Entry:
             self.number,
         )
 
-    @property
+    @cached_property
     def unsought(self) -> list[str]:
         """The sides on which nobody has looked. A round tests both, and a gap stands in for either one."""
         if any(found.is_round for side in SIDES for found in self.evidence[side]):
@@ -114,11 +114,11 @@ def _derived(entry: Entry, leader: Entry) -> Iterator[Why]:
     if gaps:
         yield _cite("predicted-observation-missing", "see {id} (tier {tier})", gaps[0])
     for winner in entry.lost:
-        yield Why("lost-the-rebuttal", "to {id}", {"id": f"H{winner}"})
+        yield Why("lost-the-rebuttal", "{id} won", {"id": f"H{winner}"})
     yield from entry.given
     if entry.hypothesis.status == "moot":
         yield Why("explains-less", "it was marked moot", {})
-    elif entry.counts("for") < leader.counts("for"):
+    elif entry.counts["for"] < leader.counts["for"]:
         values: dict[str, object] = {"id": leader.id, "tier": entry.best("for"), "best": leader.best("for")}
         if entry.best("for") == NONE:
             yield Why("explains-less", "nothing supports it", {})

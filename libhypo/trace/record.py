@@ -1,7 +1,7 @@
 """What the events of a trace add up to. No rule is checked here."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from libhypo.errors import Damaged, UsageError
@@ -56,6 +56,11 @@ class Rebuttal(NamedTuple):
 def split_ids(typed: str) -> list[str]:
     """`H1,H2` names two."""
     return typed.replace(",", " ").split() or [typed]
+
+
+def identity(claim: str, tier: int, sources: Iterable[Source]) -> tuple[str, int, frozenset[str]]:
+    """Equal for one observation, however often it is recorded."""
+    return claim.casefold(), tier, frozenset(source["pointer"] for source in sources)
 
 
 def origin_of(event: Event) -> str:
@@ -114,7 +119,7 @@ class Trace:
 
     def _apply(self, event: Event) -> None:
         kind, data = event.kind.removeprefix("trace."), event.data
-        if strangers := set(named_hypotheses(data)) - self.state.hypotheses.keys():
+        if strangers := [number for number in named_hypotheses(data) if number not in self.state.hypotheses]:
             raise LookupError(f"H{min(strangers)}")
         if kind == "evidence":
             self._observe(event)
@@ -152,9 +157,9 @@ class Trace:
         if claimed not in tiers.TIERS:
             raise LookupError(f"tier {claimed}")
         tier = tiers.earned(self.state, claimed, sources, self._void)
-        name = f"E{len(self.observations) + 1}"
+        name, actor = f"E{len(self.observations) + 1}", self.state.events.get(origin, event).actor
         self.observations.setdefault(
-            origin, Observation(name, origin, data["claim"], data["bears"], tier, claimed, sources, event.actor)
+            origin, Observation(name, origin, data["claim"], data["bears"], tier, claimed, sources, actor)
         )
 
     def _roots(self) -> dict[int, int]:

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from libhypo.git.checkout import open_checkout
-from libhypo.git.pointers import Found, Pointer, classify, resolve
+from libhypo.git.checkout import Checkout, open_checkout
+from libhypo.git.pointers import ABSENT, OUTSIDE, PROSE, Found, Pointer, classify, resolve
 from libhypo.ledger import files
 from libhypo.protocol.events import Event, Stored
 from libhypo.protocol.fold import stored_files
@@ -77,35 +77,30 @@ def _aimed(topic: Topic, records: _Records, pointer: Pointer) -> Pointer:
     return pointer._replace(target=path) if path.startswith(topic.root + "/") and os.path.isfile(path) else pointer
 
 
-def _attempts(topic: Topic, pointers: list[Pointer]) -> Iterator[list[Found]]:
-    """Ever further places to look: the topic's worktree, revisions, then the caller's and the main checkout."""
-    here = os.path.realpath(".") + "/"
-    roots = [tree.root for tree in topic.worktrees]
-    home = max((root for root in roots if here.startswith(root + "/")), key=len, default=topic.root)
-    folders = (here[len(home) + 1 :], "") if here.startswith(home + "/") else ("",)
-    yield resolve(topic.checkout, pointers, (*folders, topic.folder))
-    names = [Pointer("commit", one.target) if one.kind in ("path", "prose") else one for one in pointers]
-    yield resolve(topic.checkout, names)
-    # Ignored files, such as logs, were not copied into the topic's worktree.
+def _places(topic: Topic) -> Iterator[tuple[Checkout, tuple[str, ...]]]:
+    """Where to look, and under which folders. Ignored files, such as logs, are not in the topic's worktree."""
+    here, roots = os.path.realpath(".") + "/", [tree.root for tree in topic.worktrees]
+    home = max((root for root in roots if here.startswith(root + "/")), key=len, default="")
+    folders = (here[len(home) + 1 :], "") if home else ("",)
+    yield topic.checkout, (*folders, topic.folder)
     for root in dict.fromkeys((home, roots[0])):
-        if root != topic.root and os.path.lexists(root + "/.git"):
-            yield resolve(open_checkout(root), pointers, folders)
+        if root not in ("", topic.root) and os.path.lexists(root + "/.git"):
+            yield open_checkout(root), folders
 
 
-def _look_up(topic: Topic, pointers: list[Pointer]) -> list[Found]:
-    best: list[Found] = []
-    for attempt in _attempts(topic, pointers):
-        best = [
-            old if _is_final(old) or new.problem else new for old, new in zip(best or attempt, attempt, strict=True)
-        ]
-        if all(map(_is_final, best)):
-            break
-    return best
-
-
-def _is_final(found: Found) -> bool:
-    """A file that the topic's worktree has is never looked for elsewhere, even if it lacks that line."""
-    return not found.problem.startswith(("no such file", "it lies outside", "it is only prose"))
+def _look_up(topic: Topic, pointers: Iterable[Pointer]) -> dict[Pointer, Found]:
+    """The first place that has a file decides, even if it lacks the line. A name that no file has may be a tag."""
+    found: dict[Pointer, Found] = {}
+    absent = list(pointers)
+    for checkout, folders in _places(topic):
+        for pointer, one in zip(absent, resolve(checkout, absent, folders), strict=True):
+            is_folder = one.pointer.kind == "path" and os.path.isdir(checkout.path(one.pointer.target))
+            found[pointer] = one._replace(problem="it is a folder") if is_folder and not one.problem else one
+        if not (absent := [pointer for pointer in absent if found[pointer].problem in (ABSENT, OUTSIDE, PROSE)]):
+            return found
+    names = [pointer for pointer in absent if pointer.kind != "line"]
+    revisions = resolve(topic.checkout, [Pointer("commit", pointer.target) for pointer in names])
+    return found | {pointer: one for pointer, one in zip(names, revisions, strict=True) if not one.problem}
 
 
 def _source(topic: Topic, records: _Records, typed: str, found: Found) -> Resolved:
@@ -114,11 +109,8 @@ def _source(topic: Topic, records: _Records, typed: str, found: Found) -> Resolv
     event = records.by_path(name) if name != pointer.target else None
     if pointer.kind == "run":
         problem = "it names no single run of this topic"
-    elif not problem and pointer.kind in ("line", "path"):
-        if name != pointer.target and not event and not name.startswith(topic.layout.probes + "/"):
-            problem = "the topic's own pages are no evidence"
-        elif os.path.isdir(topic.checkout.path(pointer.target)):
-            problem = "it is a folder"
+    elif name != pointer.target and not (problem or event or name.startswith(topic.layout.probes + "/")):
+        problem = "the topic's own pages are no evidence"
     if problem or pointer.kind == "pull-request":
         text = " ".join(topic.redactor.output(typed).split())[:_POINTER_LIMIT]
         return Resolved(Source(kind="unresolved", pointer=text), problem or "only its URL can be cited")
@@ -145,9 +137,8 @@ def resolve_sources(topic: Topic, typed: Iterable[str]) -> dict[str, Resolved]:
             resolved[text] = Resolved(_recorded(event))
         else:
             pointers[text] = _aimed(topic, records, pointer)
-    for text, found in zip(pointers, _look_up(topic, list(pointers.values())), strict=True):
-        resolved[text] = _source(topic, records, text, found)
-    return resolved
+    found = _look_up(topic, pointers.values())
+    return resolved | {text: _source(topic, records, text, found[pointer]) for text, pointer in pointers.items()}
 
 
 def distinct(resolved: Iterable[Resolved]) -> list[Source]:

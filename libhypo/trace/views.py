@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from libhypo.protocol.state import State
 from libhypo.trace.events import Source
-from libhypo.trace.lacks import Lack, critical_unknown, lacks, probe_target
+from libhypo.trace.lacks import NAMED, Lack, critical_unknown, lacks, probe_target, some_of
 from libhypo.trace.ranking import SIDES, Entry, Ranking, Why, lane_strength, rank
 from libhypo.trace.record import Observation
 from libhypo.trace.tiers import TIERS
@@ -138,7 +138,7 @@ def tier_text(found: Observation, say: Labels) -> str:
 
 def evidence_text(found: Observation, say: Labels, is_whole: bool = True) -> list[str | Span]:
     bearings = [
-        say(SIDE_LABELS[side], ids=", ".join(f"H{number}" for number in numbers))
+        say(SIDE_LABELS[side], ids=some_of([f"H{number}" for number in numbers[: NAMED + 1]]))
         for side in SIDES
         if (numbers := found.hypotheses(side))
     ]

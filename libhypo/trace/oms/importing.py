@@ -1,6 +1,6 @@
 """Bring a trace.json into a topic. oms rewrites its file as it goes, so importing it again adds only what is new."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import NamedTuple, cast
 
 from libhypo.loop.board import draft_hypothesis, draft_revision
@@ -8,12 +8,13 @@ from libhypo.protocol.events import Traits
 from libhypo.topic.draft import Draft
 from libhypo.topic.topic import Topic
 from libhypo.topic.writing import writing
-from libhypo.trace.events import Bearing, Evidence, Probe, Source, Unknown
+from libhypo.trace.events import Bearing, Evidence, Probe, Unknown
 from libhypo.trace.lacks import critical_unknown
 from libhypo.trace.lanes import lane_name, lane_of
 from libhypo.trace.oms.exporting import export
 from libhypo.trace.oms.reading import Foreign, read
 from libhypo.trace.ranking import rank
+from libhypo.trace.record import identity
 from libhypo.trace.sources import Resolved, distinct, resolve_sources
 
 
@@ -45,14 +46,10 @@ def _hypotheses(draft: Draft, foreign: Foreign) -> list[int]:
     return numbers
 
 
-def _identity(claim: str, tier: int, sources: Iterable[Source]) -> tuple[object, ...]:
-    return claim, tier, frozenset(source["pointer"] for source in sources)
-
-
 def _evidence(draft: Draft, foreign: Foreign, numbers: list[int], resolved: Mapping[str, Resolved]) -> list[str]:
     """oms repeats an observation under each hypothesis that it bears on. Here it is one. Returns the new ids."""
     seen = {
-        (_identity(found.claim, found.claimed, found.sources), bearing["hypothesis"], bearing["side"])
+        (identity(found.claim, found.claimed, found.sources), bearing["hypothesis"], bearing["side"])
         for found in rank(draft.topic.state).trace.observations.values()
         for bearing in found.bears
     }
@@ -61,12 +58,12 @@ def _evidence(draft: Draft, foreign: Foreign, numbers: list[int], resolved: Mapp
     for number, explanation in zip(numbers, foreign.explanations, strict=True):
         for side, text, tier, pointers in explanation.claims:
             claim, sources = draft.topic.redactor.output(text), distinct(resolved[pointer] for pointer in pointers)
-            identity = _identity(claim, tier, sources)
-            if (identity, number, side) not in seen:
-                seen.add((identity, number, side))
-                taken[identity, number] = taken.get((identity, number), 0) + 1
+            key = identity(claim, tier, sources)
+            if (key, number, side) not in seen:
+                seen.add((key, number, side))
+                taken[key, number] = taken.get((key, number), 0) + 1
                 blank = Evidence(claim=claim, bears=[], tier=tier, sources=sources, imported=True)
-                data = new.setdefault((identity, taken[identity, number]), blank)
+                data = new.setdefault((key, taken[key, number]), blank)
                 data["bears"].append(Bearing(hypothesis=number, side=side))
     return [draft.add("trace.evidence", data).id for data in new.values()]
 
