@@ -121,11 +121,11 @@ def _add(trail: Trail, args: Namespace, session: Session) -> None:
         from libhypo.trail.references import superseding, typed_row
 
         entry = superseding(entry, [typed_row(read_rows(trail.path), typed) for typed in args.supersedes])
+    (row,) = _append(trail, [entry], session)
     if author := _actor(args):
         from libhypo.trail.authors import note_author
 
         note_author(trail, author)
-    (row,) = _append(trail, [entry], session)
     session.data["added"] = row
     session.say(f"added to {trail.name} at {row['ts']}")
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from libhypo.errors import Refused, UsageError
-from libhypo.trail.families import families
+from libhypo.trail.families import families, is_known
 from libhypo.trail.references import REFERENCE, Rows, reference, typed_row
 from libhypo.trail.store import Entry, read_rows
 from libhypo.trail.table import Row
@@ -22,7 +22,6 @@ if TYPE_CHECKING:
 PHASE = "attention"
 RECORD = "git hypo trail attention --model NAME [--flag ROW:TEXT]…"
 _REVIEWED, _FLAG = "reviewed by ", "flag on "
-_UNDECLARED = "the author declared no model"
 _AUTHORS_STEPS = ("start", "add", "round", "verdict", "attempt", "rank", "close")
 CHINESE = {
     "Attention": "请留意",
@@ -31,7 +30,7 @@ CHINESE = {
     "superseded since": "此后已被取代",
     "flagged earlier by {model}": "此前由 {model} 标记",
     "Rows added since this review: {n}.": "此次复核之后新增的行数：{n}。",
-    "The author declared no model, so the two families were not compared.": "作者未声明模型，因此未比较两者的系列。",
+    "The author declared no known model, so the family may be the same.": "作者未声明已知的模型，因此两者可能属于同一系列。",
 }
 
 
@@ -48,14 +47,14 @@ class Attention(NamedTuple):
     model: str
     flags: list[Flag]
     unreviewed: int  # rows added since
-    is_compared: bool
+    is_author_known: bool
 
     def facts(self) -> dict[str, object]:
         return {
             "model": self.model,
             "flags": [flag._asdict() for flag in self.flags],
             "rowsSince": self.unreviewed,
-            "authorDeclared": self.is_compared,
+            "authorKnown": self.is_author_known,
         }
 
 
@@ -93,7 +92,7 @@ def review_entries(rows: Rows, model: str, flags: Iterable[str], authors: Sequen
     if not rows.all:
         raise UsageError("no-row", "the trail has no rows to review", "add one: git hypo trail add -h")
     flagged = [_flag(rows, typed, model) for typed in flags]
-    why = f"author: {', '.join(authors)}" if authors else _UNDECLARED
+    why = f"author: {', '.join(authors) or 'not declared'}"
     result = f"{len(flagged) or 'no'} flag{'s' * (len(flagged) != 1)}"
     return [Entry(PHASE, _REVIEWED + model, why, f"rows 1-{len(rows.all)}", result), *flagged]
 
@@ -116,7 +115,7 @@ def latest_attention(rows: Rows) -> Attention | None:
     seen = re.fullmatch(r"rows 1-([0-9]{1,9})", latest.evidence)
     since = sum(not is_review(row) for row in rows.all[min(int(seen[1]), latest.number) if seen else latest.number :])
     flags = [flag for found in reversed(by_model.values()) for flag in found]
-    return Attention(model, flags, since, latest.why != _UNDECLARED)
+    return Attention(model, flags, since, is_known(latest.why))
 
 
 def section(attention: Attention | None, say: Labels) -> list[Block]:
@@ -130,8 +129,8 @@ def section(attention: Attention | None, say: Labels) -> list[Block]:
     blocks = [Heading(2, say("Attention")), Para(attention.model), Items(items) if items else Para(say("No flags."))]
     if attention.unreviewed:
         blocks.append(Para(say("Rows added since this review: {n}.", n=attention.unreviewed)))
-    if not attention.is_compared:
-        blocks.append(Para(say("The author declared no model, so the two families were not compared.")))
+    if not attention.is_author_known:
+        blocks.append(Para(say("The author declared no known model, so the family may be the same.")))
     return blocks
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from libhypo.git.pointers import Pointer, classify
@@ -16,6 +17,7 @@ _SUFFIX = re.compile(
     r"\.(?:py|[cm]?[jt]sx?|go|rs|rb|java|kt|swift|c|h|cc|cpp|cs|php|sh|sql|md|rst|txt|log|out|jsonl?|ya?ml|toml|ini|cfg"
     r"|xml|html|css|[ct]sv|png|jpe?g|gif|svg|pdf|mp4|webm|patch|diff|har|prof|lock|zip|gz)$"
 )
+_POINTING = r"[ /\\.:#!]|[0-9a-fA-F]{7}"  # a word without any of this is prose
 _COMMITS = re.compile(r"([0-9a-f]{7,64})(?:\.{2,3}([0-9a-f]{7,64})|:(.+))")
 
 
@@ -55,16 +57,17 @@ def _citations(text: str, is_alone: bool) -> Iterator[Citation]:
         yield Citation(text, pointer, _is_sure(text, pointer, is_alone))
 
 
-def _in_item(item: str) -> Iterator[Citation]:
-    words = [word.rstrip(".:!?,;。") or word for word in _WORD.findall(item)]
+@lru_cache(4096)  # rows cite the same things again and again
+def _in_item(item: str) -> tuple[Citation, ...]:
+    words = [word.rstrip(".:!?,;。").strip("*") or word for word in _WORD.findall(item)]
     if len(words) == 1:
-        yield from _citations(words[0], True)
-    elif classify(item).kind == "commit":
-        yield from _citations(item, True)
-    else:
-        yield from (citation._replace(is_sure=False) for citation in _citations(item, True))  # a name with spaces
-        for word in words:
-            yield from (one for one in _citations(word, False) if one.pointer.kind != "prose")
+        return tuple(_citations(words[0], True))
+    whole = classify(item)
+    if whole.kind == "commit":
+        return (Citation(item, whole, _is_sure(item, whole, True)),)
+    inside = (one for word in words if re.search(_POINTING, word) for one in _citations(word, False))
+    named = [Citation(item, whole, False)] if re.search(r"/|\.\w", item) else []  # a file with spaces in its name
+    return (*named, *(one for one in inside if one.pointer.kind != "prose"))
 
 
 def cited_in(cell: str) -> Cited:

@@ -18,6 +18,10 @@ _FAMILIES = {
 _EMPTY_WORDS = frozenset({"the", "model", "models", "family", "agent", "ai", "llm", "bot"})
 
 
+def is_known(name: str) -> bool:
+    return not families(name).isdisjoint(_FAMILIES)
+
+
 def families(name: str) -> set[str]:
     """The known families that the name mentions. For any other name, its first word stands for the family."""
     text = unicodedata.normalize("NFKC", "".join(letter for letter in name if letter.isprintable())).casefold()

@@ -7,7 +7,7 @@ from typing import Any, BinaryIO
 
 LINE_LIMIT = 1 << 20  # a longer line is read with its long strings cut, and has to fit then
 _KEPT = 8 << 10  # bytes, at each end of a string
-CUT = "\n[cut]\n"
+CUT = "\n(cut)\n"  # in a command, the brackets keep any exit status from being attributed
 
 
 def _pieces(first: bytes, file: BinaryIO) -> Iterator[bytes]:

@@ -65,10 +65,15 @@ def _plain(words: list[str]) -> Words:
     return tuple(word for word in words if not _NOISE.fullmatch(word)) if tester(tuple(words)) else tuple(words)
 
 
+def without_heredocs(line: str) -> str:
+    """Their text is input, whatever commands it holds."""
+    return _HEREDOC.sub(r"\3", line) if "<<" in line else line
+
+
 def _split(line: str) -> Iterator[tuple[list[str], str]]:
     """Each program's words, and the operator after it."""
     words: list[str] = []
-    for token in _TOKEN.finditer(_HEREDOC.sub(r"\3", line) if "<<" in line else line):
+    for token in _TOKEN.finditer(line):
         if token["word"]:
             words.append(_unquoted(token["word"]))
         elif token["operator"] and (words or token["operator"] != "\n"):
@@ -78,9 +83,9 @@ def _split(line: str) -> Iterator[tuple[list[str], str]]:
         yield words, ";"
 
 
-@lru_cache(256)
+@lru_cache(32)
 def steps(line: str, depth: int = 0) -> tuple[Step, ...]:
-    parts = [(words, after) for words, after in _split(line)]
+    parts = list(_split(line))
     if re.fullmatch(r"\s*\([^()]*\)\s*", line):
         return steps(line.strip()[1:-1], depth)
     # In loops, conditions and substitutions, anything may not have run.
@@ -97,7 +102,9 @@ def steps(line: str, depth: int = 0) -> tuple[Step, ...]:
         own = Step(_plain(words), is_sure, is_sure and is_alone and at == len(parts) - 1)
         if depth < 3 and len(own.words) > 2 and own.words[0] in _SHELLS and re.fullmatch(r"-\w*c", own.words[-2]):
             inner = steps("set -o pipefail; " * ("pipefail" in own.words[:-1]) + words[-1], depth + 1)
-            found += [Step(one.words, one.owns_success and is_sure, one.owns_failure and own[2]) for one in inner]
+            found += [
+                Step(one.words, one.owns_success and is_sure, one.owns_failure and own.owns_failure) for one in inner
+            ]
         elif own.words:
             found.append(own)
         before, is_alone = after, after == ";" or (is_alone and is_preparing(own.words))

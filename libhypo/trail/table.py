@@ -108,7 +108,7 @@ def parse(content: bytes, name: str) -> Iterator[Row]:
         if not record[:1].isdigit():
             if record.startswith(("<<<<<<< ", ">>>>>>> ")):
                 raise _bad(f"{name}:{start}", "is in a merge conflict", "keep both sides' rows, and delete the markers")
-            if not record.strip() or record.startswith("#") or _names(record) == names:
+            if not record.strip() or record.startswith(("#", "```")) or _names(record) == names:
                 continue
         cells = record.replace("\r", " ").rstrip().split("\t")
         count, number = len(cells), number + 1

@@ -9,11 +9,13 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from libhypo.errors import UsageError
-from libhypo.trail.jsonlines import objects
+from libhypo.trail.jsonlines import CUT, objects
+from libhypo.trail.shell import without_heredocs
 from libhypo.trail.table import utc
 
 _OUTPUT_KEPT = 1500  # characters, from the end: a test runner's summary
-_OPEN_CALLS = 2000  # beyond this, the oldest is taken to have no result
+_COMMAND_KEPT = 4000  # characters, at each end
+_OPEN_CALLS = 500  # beyond this, the oldest is taken to have no result
 _RECORDS = ("assistant", "user", "response_item", "event_msg", "session_meta", "turn_context", "summary", "system")
 _SHELL_TOOLS = ("exec_command", "shell", "shell_command", "container.exec", "local_shell")
 _SCRIPTED = r"""\bcmd["']?\s*:\s*(?:("(?:[^"\\]|\\.)*+")|'([^'\\]*+)'|`([^`\\$]*+)`)\s*[,}]"""
@@ -99,6 +101,9 @@ class Transcript:
         self._line, self._time = 0, ""
 
     def _call(self, command: str) -> Execution | None:
+        command = without_heredocs(command)
+        if len(command) > 2 * _COMMAND_KEPT:
+            command = command[:_COMMAND_KEPT] + CUT + command[-_COMMAND_KEPT:]
         return Execution(command, self.path, self._line, utc(self._time)) if self._wanted(command) else None
 
     def _begin(self, key: object, call: Execution | None) -> Iterator[Execution]:

@@ -1,5 +1,7 @@
 """The second review: who may give it, and where it shows."""
 
+import os
+
 import pytest
 
 from libhypo.trail.families import families
@@ -50,11 +52,22 @@ def test_the_reviewer_is_named_and_of_another_family(p):
 def test_a_trail_from_elsewhere_has_no_known_author(p):
     p.write(p.root / "decisions.tsv", trail(row()))
     assert p.error("trail", "attention", "--model", "opus", actor="claude") == "same-family"
-    assert "not compared" in ending(p.hypo("trail", "attention", "--model", "opus", actor=""))[-1]
+    assert "may be the same" in ending(p.hypo("trail", "attention", "--model", "opus", actor=""))[-1]
+
+
+def test_the_author_of_a_deleted_trail_may_review_the_next(p):
+    add(p, actor="claude")
+    (p.root / "decisions.tsv").unlink()
+    (mark,) = p.root.glob(".git/hypo/trail-authors/*/*")
+    os.utime(mark, (1, 1))
+    add(p, actor="gpt-5")
+    p.hypo("trail", "attention", "--model", "opus")
+    add(p, actor="claude")
+    p.hypo("trail", "attention", "--model", "opus", code=3)
 
 
 def test_flags_outlast_another_models_review_and_later_rows_are_counted(p):
-    add(p, "first")
+    add(p, "first", actor="claude")
     p.hypo("trail", "attention", "--model", "gpt-5", "--flag", "1:=risky: no backup")
     p.hypo("trail", "attention", "--model", "gemini")
     add(p, "second", "--supersedes", "1")

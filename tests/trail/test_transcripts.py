@@ -55,6 +55,8 @@ def verdicts(tmp_path, records, *rows):
         (claude("true || pytest -q"), OPEN),
         (claude("pytest -q; echo $?"), OPEN),
         (claude("pytest -q &"), OPEN),
+        (claude("cat > a.py <<EOF\n" + "x = (1)\n" * 9000 + "EOF\npytest -q"), YES),
+        (claude("pytest -q") + claude("touch " + "x " * 9000 + "; pytest -q", minute=11), OPEN),
         (claude("! pytest -q"), OPEN),
         (claude("if false; then pytest -q; fi"), OPEN),
         (claude("build && pytest -q", "Exit code 2", True), OPEN),
