@@ -92,7 +92,7 @@ def require_fix_accepted(topic: Topic, attempt: Event) -> None:
 
 
 def _start(topic: Topic, origin: Origin) -> Start:
-    objects = Objects(topic.private.git(), "")
+    objects = Objects(topic.private.reader(), "")
     blobs = objects.blobs(origin.entries.values()) if origin.entries else {}
     return Start(origin.anchor, {path: blobs[entry] if entry else None for path, entry in origin.entries.items()})
 

@@ -4,10 +4,13 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Mapping
+from functools import partial
 from hashlib import sha256
 
+from libhypo.git.checkout import Checkout
 from libhypo.git.snapshot import is_clutter
 from libhypo.guard.change import Change
+from libhypo.guard.declarations import Declarations
 from libhypo.guard.languages import is_source, is_test, language_of, suffix_of
 from libhypo.guard.novelty import Placed, new_sites
 from libhypo.guard.result import Finding, Result
@@ -28,7 +31,7 @@ def _obstacle(content: bytes) -> str:
     return "minified" if len(content) > 10 * _MINIFIED and len(content) > _MINIFIED * content.count(b"\n") else ""
 
 
-def _sources(contents: Mapping[str, bytes], skipped: dict[str, str]) -> dict[str, Source]:
+def _sources(contents: Mapping[str, bytes], declarations: Declarations, skipped: dict[str, str]) -> dict[str, Source]:
     found = {}
     for path, content in contents.items():
         if isinstance(content, Link):
@@ -39,7 +42,7 @@ def _sources(contents: Mapping[str, bytes], skipped: dict[str, str]) -> dict[str
         elif obstacle := _obstacle(content):
             skipped[path] = obstacle
         else:
-            found[path] = Source(content.replace(b"\r\n", b"\n"), language)
+            found[path] = Source(content.replace(b"\r\n", b"\n"), language, partial(declarations.beside, path))
     return found
 
 
@@ -53,7 +56,7 @@ def _findings(found: list[tuple[Placed, str]]) -> list[Finding]:
     return findings
 
 
-def scan_code(change: Change, result: Result) -> None:
+def scan_code(checkout: Checkout, change: Change, result: Result) -> None:
     paths = []
     for path in sorted(change.paths):
         is_named = is_source(path)
@@ -68,11 +71,12 @@ def scan_code(change: Change, result: Result) -> None:
     for path in change.unsure.intersection(paths):
         if old.get(path) == new.get(path):
             old.pop(path, None), new.pop(path, None)
-    before, after = _sources(old, {}), _sources(new, result.not_scanned)
+    declarations = Declarations(checkout)
+    before, after = _sources(old, declarations, {}), _sources(new, declarations, result.not_scanned)
     unparsed: dict[str, int] = {}
     found = [(placed, "") for placed in new_sites(before, after, unparsed)]
     for layer in change.hidden:
-        if own := _sources(layer.version(layer.paths.intersection(paths)), result.not_scanned):
+        if own := _sources(layer.version(layer.paths.intersection(paths)), declarations, result.not_scanned):
             lower = {path: source for path, source in after.items() if path not in layer.paths} | own
             if unseen := {(one.path, one.site.line) for one in new_sites(after, lower, {})}:
                 added = new_sites(before, lower, {})

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from functools import partial
 from typing import NamedTuple
 
 from libhypo.guard.sites import BROAD, DEFAULT, SWALLOWED, UNRAISED, Site
 from libhypo.guard.source import Source, narrowed
 
 _GRAVITY = {"": 0, BROAD: 1, DEFAULT: 2, SWALLOWED: 2}
-_ALIKE = 0.6
+_SURE, _ALIKE = 1.0, 0.6
 _CANDIDATES = 40  # for each edited site, so that the time stays linear
 
 
@@ -71,10 +72,10 @@ def _likeness(old: Placed, new: Placed) -> float:
     return likeness
 
 
-def _most_alike(new: Placed, candidates: list[Placed]) -> int | None:
+def _most_alike(new: Placed, candidates: list[Placed], least: float = _ALIKE) -> int | None:
     places = range(max(0, len(candidates) - _CANDIDATES), len(candidates))
     likeness, place = max((_likeness(candidates[place], new), place) for place in places)
-    return place if likeness > _ALIKE else None
+    return place if likeness > least else None
 
 
 def _worsening(old: Site, new: Site) -> str:
@@ -97,10 +98,10 @@ def _differing(before: Mapping[str, Source], after: Mapping[str, Source]) -> dic
     for path, new in after.items():
         if path not in before and gone.get(new.content):
             gone[new.content].pop()
-        elif (old := before.get(path) or Source(b"", new.language)).content != new.content:
+        elif (old := before.get(path) or new.part()).content != new.content:
             found[path] = old, new
     for path in (path for paths in gone.values() for path in paths):
-        found[path] = before[path], Source(b"", before[path].language)
+        found[path] = before[path], before[path].part()
     return found
 
 
@@ -130,7 +131,8 @@ def new_sites(before: Mapping[str, Source], after: Mapping[str, Source], unparse
     pairing.by(_whole, is_local=False)
     for key in _REWRITTEN:
         pairing.by(key, is_local=True)
-    pairing.by(lambda site: (site.rule, site.scope, site.caught), True, _most_alike)
+    for least in (_SURE, _ALIKE):  # so that a twin added above an edited site does not take its place
+        pairing.by(lambda site: (site.rule, site.scope, site.caught), True, partial(_most_alike, least=least))
     pairing.by(lambda site: (site.rule, site.caught), True, _most_alike)
     pairing.by(lambda site: (site.rule, site.scope), True, _most_alike)
     pairing.by(lambda site: (site.rule, site.scope, site.caught), False, _most_alike)

@@ -59,7 +59,7 @@ def scan(
     if not acceptance_only:
         from libhypo.guard.handlers import scan_code
 
-        scan_code(change, result)
+        scan_code(checkout, change, result)
         inner = (path for path in change.paths if os.path.lexists(f"{checkout.root}/{path}/.git"))
         result.not_scanned |= dict.fromkeys(inner, "a repository of its own")
     return result

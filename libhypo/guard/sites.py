@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
@@ -13,6 +13,9 @@ from libhypo.guard.languages import Language, Patterns
 
 BROAD, SWALLOWED, DEFAULT, UNRAISED = "broad-exception", "swallowed-exception", "default-after-catch", "removed-reraise"
 _WORD = re.compile(r"\w+")
+
+# Gives the names that a pattern finds in a file's package.
+Declared = Callable[[re.Pattern[str]], Container[str]]
 
 
 class Site(NamedTuple):
@@ -67,11 +70,10 @@ def _select(node: SgNode, selector: str) -> list[SgNode]:
 
 
 class Tree:
-    """Of `text`, a part of `file` that has `skipped` lines above it."""
+    """Of `text`, a part of a file that has `skipped` lines above it."""
 
-    def __init__(self, text: str, language: Language, skipped: int, file: bytes) -> None:
-        self._file = file
-        self._harmless: dict[str, set[str]] = {}
+    def __init__(self, text: str, language: Language, skipped: int, declared: Declared) -> None:
+        self._declared = declared
         self._language, self._words, self._first = language, language.words, skipped + 1
         if "unread" in self._words.table:
             text = self._words["unread"].sub(lambda match: "\n" * match[0].count("\n"), text)
@@ -124,12 +126,6 @@ class Tree:
         names = _select(function, "@name | @declarator @declarator | simple_identifier") if function else []
         return names[0].text() if names else ""
 
-    def _is_harmless(self, rule: Patterns, shape: str) -> bool:
-        name, callee = rule.table["name"], rule["callee"].search(shape)
-        if name not in self._harmless:
-            self._harmless[name] = set(rule["harmless"].findall(self._file.decode(errors="replace")))
-        return callee is not None and callee[1] in self._harmless[name]
-
     def _idiom(self, node: SgNode, rule: Patterns) -> Site | None:
         raw = node.text()
         if "text" in rule.table and not any(word in raw for word in rule.table["triggers"]):
@@ -138,7 +134,7 @@ class Tree:
         shape = self._shape(code)
         if ("text" in rule.table and not rule["text"].fullmatch(shape)) or rule["unless"].search(shape):
             return None
-        if "callee" in rule.table and self._is_harmless(rule, shape):
+        if (callee := rule["callee"].search(shape)) and callee[1] in self._declared(rule["harmless"]):
             return None
         line = self._first + node.range().start.line
         if rule.table.get("at_trigger"):

@@ -8,7 +8,7 @@ from collections import Counter
 from functools import cache
 
 from libhypo.guard.languages import Language
-from libhypo.guard.sites import Site, Tree
+from libhypo.guard.sites import Declared, Site, Tree
 
 _ABOVE = 3  # lines, which tell one handler from its twin around other code
 _FLAT = re.compile(rb"(?:\n.*){0,12}")
@@ -34,11 +34,14 @@ def _is_closed(text: bytes) -> bool:
 
 
 class Source:
-    """`content` is the whole `file`, or the part of it below `skipped` lines."""
+    """`content` is the whole file, or the part of it below `skipped` lines."""
 
-    def __init__(self, content: bytes, language: Language, skipped: int = 0, file: bytes = b"") -> None:
-        self.content, self.language, self._skipped, self._file = content, language, skipped, file or content
+    def __init__(self, content: bytes, language: Language, declared: Declared, skipped: int = 0) -> None:
+        self.content, self.language, self._declared, self._skipped = content, language, declared, skipped
         self._parsed: tuple[list[tuple[Site, str]], list[range]] | None = None
+
+    def part(self, content: bytes = b"", skipped: int = 0) -> Source:
+        return Source(content, self.language, self._declared, skipped)
 
     def _trigger_lines(self) -> list[tuple[int, int]]:
         content, found = self.content, set()
@@ -80,7 +83,7 @@ class Source:
             self._parsed = [], []
             if self._has_trigger():
                 text = self.content.decode("utf-8-sig", "replace")
-                tree, lines = Tree(text, self.language, self._skipped, self._file), text.split("\n")
+                tree, lines = Tree(text, self.language, self._skipped, self._declared), text.split("\n")
                 found = [(site, lines[site.line - self._skipped - 1].strip()) for site in tree.sites()]
                 self._parsed = found, tree.broken_spans()
         return self._parsed
@@ -122,4 +125,4 @@ def narrowed(old: Source, new: Source) -> tuple[Source, Source]:
     if not (_is_closed(head) and (not tail or (_is_closed(was) and _is_closed(now)))):
         return old, new
     skipped = head.count(b"\n")
-    return Source(was, old.language, skipped, old.content), Source(now, new.language, skipped, new.content)
+    return old.part(was, skipped), new.part(now, skipped)
