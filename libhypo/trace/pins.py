@@ -27,7 +27,8 @@ _KEY_BODY = r"(?m)^[ \t]*(?=.*[a-z])(?=.*[A-Z])[A-Za-z0-9+/]{40,}={0,2}$"
 def _is_secret(match: re.Match[str]) -> bool:
     """A cache key or a token's lifetime is evidence. An API key is not."""
     name = re.sub(r"[.-]", "_", match["name"].upper())
-    return name != "KEY" and is_secret_name(name.replace("_KEY", "KEY")) and not re.fullmatch(_HARMLESS, match["value"])
+    is_named = name == "PWD" or (name != "KEY" and is_secret_name(name.replace("_KEY", "KEY")))
+    return is_named and not re.fullmatch(_HARMLESS, match["value"])
 
 
 def _masked(line: str, patterns: Sequence[str]) -> str:
