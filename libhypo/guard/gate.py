@@ -92,7 +92,9 @@ def require_fix_accepted(topic: Topic, attempt: Event) -> None:
 
 
 def _start(topic: Topic, origin: Origin) -> Start:
-    objects = Objects(topic.private.reader(), "")
+    objects = Objects(
+        topic.checkout.exact.writing_objects_to(topic.checkout.objects, *topic.private.object_folders()), ""
+    )
     blobs = objects.blobs(origin.entries.values()) if origin.entries else {}
     return Start(origin.anchor, {path: blobs[entry] if entry else None for path, entry in origin.entries.items()})
 

@@ -20,7 +20,7 @@ from libhypo.guard.versions import SIZE_LIMIT, Link
 from libhypo.views.document import one_line
 
 _TEXT_SHOWN = 160
-_MINIFIED = 1000  # bytes a line, on average
+_LONG_LINE = 3000  # bytes; a file that is mostly such lines is minified
 
 
 def _obstacle(content: bytes) -> str:
@@ -28,7 +28,10 @@ def _obstacle(content: bytes) -> str:
         return f"over {SIZE_LIMIT >> 20} MiB"
     if b"\0" in content[:8000]:
         return "binary, or not UTF-8"
-    return "minified" if len(content) > 10 * _MINIFIED and len(content) > _MINIFIED * content.count(b"\n") else ""
+    is_minified = len(content) > _LONG_LINE and 2 * sum(
+        n for n in map(len, content.split(b"\n")) if n > _LONG_LINE
+    ) > len(content)
+    return "minified" if is_minified else ""
 
 
 def _sources(contents: Mapping[str, bytes], declarations: Declarations, skipped: dict[str, str]) -> dict[str, Source]:

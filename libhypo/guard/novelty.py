@@ -12,6 +12,7 @@ from libhypo.guard.source import Source, narrowed
 
 _GRAVITY = {"": 0, BROAD: 1, DEFAULT: 2, SWALLOWED: 2}
 _SURE, _ALIKE = 1.0, 0.6
+_TELLING = 5  # distinct words, below which any two pieces of code look alike
 _CANDIDATES = 40  # for each edited site, so that the time stays linear
 
 
@@ -65,10 +66,13 @@ class _Pairing:
 
 def _likeness(old: Placed, new: Placed) -> float:
     was, now = set(old.site.guarded), set(new.site.guarded)
-    likeness = len(was & now) / (len(was | now) or 1)
-    if old.path == new.path and old.site.scope == new.site.scope:
-        is_same_handler = (old.text, old.site.body) == (new.text, new.site.body)
-        likeness += 0.65 if is_same_handler else 0.3 * bool(new.site.scope)
+    fewer, is_same_body = min(len(was), len(now)), old.site.body == new.site.body
+    is_same_scope = old.path == new.path and old.site.scope == new.site.scope
+    # Under an unchanged handler, code that grew or shrank is still the same code.
+    is_resized = old.path == new.path and is_same_body and (fewer >= _TELLING or (is_same_scope and new.site.scope))
+    likeness = len(was & now) / ((fewer if is_resized else len(was | now)) or 1)
+    if is_same_scope:
+        likeness += 0.65 if is_same_body and old.text == new.text else 0.3 * bool(new.site.scope)
     return likeness
 
 
