@@ -55,7 +55,7 @@ def configure(parser: Parser) -> None:
     actions = ("add", "try", "set", "drop", "list")
     parser.add_argument("action", nargs="?", default="list", type=str.lower, choices=actions, help="what to do")
     parser.add_argument("name", nargs="?", metavar="U", help="the unit; for add, its title")
-    arguments.add_text(parser, "WHY", "the reason; for try, what the edits do")
+    arguments.add_text(parser, "WHY", "the reason; for add and try, a note")
     parser.add_argument("--reason", dest="message", action="append", help=SUPPRESS)
     parser.add_argument("--check", metavar="COMMAND", help="a command that passes once the unit is done")
     parser.add_argument(
@@ -106,7 +106,8 @@ def _plan(args: Namespace, session: Session) -> None:
 
     topic, typed = session.topic, arguments.given(args, *_OPTIONS["set"])
     if args.action == "add":
-        _tell(session, planning.add_unit(topic, make_terms(topic, None, title=args.name, **typed), args.jobs), "added")
+        terms = make_terms(topic, None, **typed | {"title": args.name})
+        _tell(session, planning.add_unit(topic, terms, arguments.text(args), args.jobs), "added")
     elif args.name:
         why, terms = arguments.text(args, "why"), make_terms(topic, plan_of(topic.state).unit(args.name).terms, **typed)
         _tell(session, planning.revise_unit(topic, args.name, terms, why, args.jobs), "revised")

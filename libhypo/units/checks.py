@@ -17,13 +17,19 @@ from libhypo.runs.series import Plan
 from libhypo.topic.topic import Topic
 from libhypo.units.events import Terms
 from libhypo.units.judgment import done_check
-from libhypo.units.ownership import Ownership
+from libhypo.units.ownership import Ownership, looks_like_check
 from libhypo.units.plan import Unit, plan_of
-from libhypo.units.source import scratch_tree
+from libhypo.units.source import as_edited, scratch_tree
 
 
 def ownership_of(topic: Topic, terms: Terms) -> Ownership:
     return Ownership(topic, terms["check"], terms.get("check_paths", ()), terms.get("subjects", ()))
+
+
+def done_ownership(topic: Topic, check: Check) -> Ownership:
+    """What is the work for any unit is the work for the overall predicate."""
+    units = plan_of(topic.state).units.values()
+    return Ownership(topic, check, subjects=[path for unit in units for path in unit.terms.get("subjects", ())])
 
 
 def _first_plan(topic: Topic, check: Check) -> Plan:
@@ -44,22 +50,24 @@ def measure_before(
 
 
 def split_edits(topic: Topic, origin: Origin, objects: Objects, own: Ownership) -> tuple[list[Change], bool]:
-    """The edits to a check, with its scripts that git does not have yet; and whether there are other edits."""
-    untracked = content.source(topic).untracked
-    changes = edits_since(topic, origin, objects, also=[path for path in untracked if own.names(path)]).changes
+    """The edits to a check, and whether there are others. Older work in a test that it names is the check's too."""
+    named = [path for path in origin.tokens if own.names(path)]
+    committed = objects.committed("HEAD", named)
+    older = {path for path in named if path not in committed or looks_like_check(path)}
+    changes = edits_since(topic, as_edited(origin, older), objects).changes
     checks = [change for change in changes if own.covers(change.path)]
     return checks, len(checks) < len(changes)
 
 
-def moved_scripts(topic: Topic, own: Ownership, before: Event, ignored: Sequence[str] = ()) -> list[str]:
-    """Scripts of a check that no patch covers, and that have changed since it was measured."""
-    now = content.fingerprints(topic, [before.data["check"]])
+def moved_scripts(topic: Topic, own: Ownership, before: Event, among: Sequence[str]) -> list[str]:
+    """Scripts of a check that have changed since `before`: those `among` these paths, or outside the source."""
+    now = content.fingerprints(topic, [own.check])
     return [
         path
         for path in content.moved(before.data.get("inputs", {}), now)
         if path.startswith(content.OUTSIDE)
         or is_under(path, topic.archive)
-        or (own.names(path) and is_under(path, ignored))
+        or (own.names(path) and is_under(path, among))
     ]
 
 
@@ -85,5 +93,5 @@ def require_checks_untouched(topic: Topic, unit: Unit, origin: Origin, changes: 
         edited = [path for path in existing if theirs.names(path)]
         if edited := edited or (moved_scripts(topic, theirs, other.before, origin.ignored) if other in guards else []):
             raise edited_check(edited, other)
-    if (done := done_check(topic.state)) and (edited := list(filter(Ownership(topic, done).names, existing))):
+    if (done := done_check(topic.state)) and (edited := list(filter(done_ownership(topic, done).names, existing))):
         raise edited_check(edited, None)

@@ -47,6 +47,7 @@ CHINESE = {
     "a run is broken, and proves nothing": "运行无效，不能说明问题",
     "the difference is within noise": "差异在噪声范围内",
     "its check already passes without the change, so it shows nothing": "没有改动时检查也能通过，不能说明问题",
+    "its check is broken without the change, so it was never seen to fail": "没有改动时检查运行无效，从未真正失败过",
     "a run is lacking": "缺少运行记录",
     # Briefs
     "Read the patch. Approve only if it does what the title says, within the scope, and not by a trick.": (

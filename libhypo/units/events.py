@@ -23,6 +23,7 @@ class Measured(TypedDict):
     """A check as it stands before the work."""
 
     runs: list[Hex]
+    message: str
     files: list[FileChange]  # edits to the check, committed apart from any unit
     base: NotRequired[Base]  # the source from which edits count, where the plan has none yet
     round: NotRequired[int]  # with `base`: the last round before it
@@ -37,13 +38,10 @@ class Add(Measured):
 class Revise(Measured):
     unit: int
     terms: Terms
-    message: str
 
 
 class Predicate(Measured):
     """A change to the files of the topic's overall predicate."""
-
-    message: str
 
 
 class Try(TypedDict):

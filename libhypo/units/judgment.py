@@ -9,7 +9,7 @@ from libhypo.protocol import repeats
 from libhypo.protocol.events import Check, Event
 from libhypo.protocol.state import State
 from libhypo.units.events import Result
-from libhypo.units.plan import Unit, plan_of
+from libhypo.units.plan import Unit, plan_of, shows_failure
 
 if TYPE_CHECKING:
     from libhypo.units.noise import Shift
@@ -27,6 +27,7 @@ CAUSES = {
     "broken-run": "a run is broken, and proves nothing",
     "within-noise": "the difference is within noise",
     "already-passes": "its check already passes without the change, so it shows nothing",
+    "never-failed": "its check is broken without the change, so it was never seen to fail",
     "unmeasured": "a run is lacking",
 }
 
@@ -96,9 +97,11 @@ def judge_check(unit: Unit, runs: Sequence[Event]) -> Judgment:
         return against
     if unit.terms["guard"]:
         return Judgment("verified", "turned-green" if unit.flag else "stayed-green")
-    for run in (unit.before, *runs_of(runs, "unit-before", unit.check)):
-        if run.data["outcome"] == "green":
-            return Judgment("inconclusive", "already-passes", run)
+    befores = [unit.before, *runs_of(runs, "unit-before", unit.check)]
+    if any(run.data["outcome"] == "green" for run in befores):
+        return Judgment("inconclusive", "already-passes")
+    if not any(map(shows_failure, befores)):
+        return Judgment("inconclusive", "never-failed")
     return Judgment("verified", "turned-green")
 
 
@@ -124,11 +127,6 @@ def judge(state: State, unit: Unit, runs: Sequence[Event]) -> Judgment:
 def done_check(state: State) -> Check | None:
     framing = state.framing
     return Check(command=framing["done"], cwd=framing.get("cwd", "")) if framing.get("done") else None
-
-
-def shows_failure(run: Event) -> bool:
-    """Before the work, a predicate may also fail by importing what is not there yet, hanging or crashing."""
-    return bool(run.data["outcome"] == "red" or run.data["reason"] in ("setup", "timeout", "killed"))
 
 
 def done_failure(state: State) -> Event | None:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from libhypo.git.objects import Change
 from libhypo.git.snapshot import is_under
@@ -21,7 +21,12 @@ _READER = r"[ef]?grep|rg|git|test|\[\[?|cat|wc|ls|find|sed|awk|head|tail|diff|cm
 _IS_JUDGED = r"\|\s*(?:[ef]?grep|rg|diff|cmp|jq)\b|[$<]\("
 _CHECK_NAME = r"(?i)(?:^|[/_.-])(?:check|bench|verify|validate|guard|probe|smoke|done)[^/]*$"
 _EXPECTED_NAME = r"(?i)expected|golden"
+_NAMES_NO_TEST = r"-[kmt]|-run|--(?:cov|doctest-modules|grep|ignore|deselect)"
 _RUNNER_SETTINGS = r"(?:.*/)?(?:conftest\.py|\.?pytest\.ini|(?:jest|vitest)\.config\.\w+|\.mocharc\.\w+|\.rspec)"
+
+
+def looks_like_check(path: str) -> bool:
+    return is_test(path) or re.search(_CHECK_NAME, path) is not None
 
 
 def _commands(command: Command) -> Iterator[list[str]]:
@@ -44,7 +49,7 @@ class Ownership:
     """`files` are what the command runs as its check. `suites` are the folders whose tests a test runner collects."""
 
     def __init__(self, topic: Topic, check: Check, more: Sequence[str] = (), subjects: Sequence[str] = ()) -> None:
-        self._topic, self._more, self._subjects = topic, more, subjects
+        self.check, self._topic, self._more, self._subjects = check, topic, more, subjects
         self._cwd = os.path.join(topic.root, check.get("cwd", ""))
         self._is_judged = re.search(_IS_JUDGED, str(check["command"])) is not None
         self.files: set[str] = set()
@@ -83,13 +88,13 @@ class Ownership:
             if re.fullmatch(_INTERPRETER, name) or (place, name) == (0, "."):
                 self._interpreter(name, words[place + 1 :])
                 return
-        self._take(word for word in words[1:] if "." in word and (is_test(word) or re.search(_CHECK_NAME, word)))
+        self._take(word for word in words[1:] if "." in word and looks_like_check(word))
 
-    def _take(self, words: Iterator[str] | Sequence[str]) -> None:
+    def _take(self, words: Iterable[str]) -> None:
         self.files.update(path for word in words for path in self._paths(word))
 
     def _runs(self, script: str) -> None:
-        if not self._is_judged or is_test(script) or re.search(_CHECK_NAME, script):
+        if not self._is_judged or looks_like_check(script):
             self._take([script])
 
     def _interpreter(self, name: str, words: list[str]) -> None:
@@ -116,15 +121,16 @@ class Ownership:
 
     def _runner(self, words: list[str]) -> None:
         self._runs_tests, is_narrowed = True, False
-        for word in (word for word in words if not word.startswith("-")):
+        for option, word in zip(["", *words], words, strict=False):
+            if word.startswith("-") or re.fullmatch(_NAMES_NO_TEST, option):
+                continue
             parts = word.split(".")[:20]  # unittest takes package.module.Class.method
             modules = ["/".join(parts[:depth]) + ".py" for depth in range(1, len(parts) + 1)]
             for name in filter(self._exists, (word, *filter(is_test, modules))):
                 is_narrowed = True
                 for path in self._paths(name):
                     (self.suites if os.path.isdir(self._topic.checkout.path(path)) else self.files).add(path)
-            if is_test(word.partition("::")[0]) and not self._exists(word):
-                self._take([word])
+            self._take(name for name in (word.partition("::")[0], *modules) if is_test(name) and not self._exists(name))
         if not is_narrowed:
             self.suites |= self._paths(".")
 

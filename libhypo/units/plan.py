@@ -13,6 +13,11 @@ from libhypo.units.events import Terms
 _REVIEWED = {"approve": "verified", "rework": "pending", "fail": "not-verified"}
 
 
+def shows_failure(run: Event) -> bool:
+    """Before the work, a check may also fail by importing what is not there yet, by hanging or by crashing."""
+    return bool(run.data["outcome"] == "red" or run.data["reason"] in ("setup", "timeout", "killed"))
+
+
 class Unit:
     """`status` is pending, dropped, or the result of the last try."""
 
@@ -59,7 +64,7 @@ class Unit:
             return None if outcome == "green" else "guard-fails"
         if outcome == "green" and ("metric" not in self.check or "limit" in self.check["metric"]):
             return "already-passes"
-        return "broken" if outcome == "broken" else None
+        return "broken" if outcome == "broken" and ("metric" in self.check or not shows_failure(self.before)) else None
 
 
 class Plan:
@@ -171,6 +176,8 @@ def is_waiting(state: State) -> bool:
 def _apply(state: State, plan: Plan, event: Event) -> None:
     kind, data = event.kind.removeprefix("units."), event.data
     runs = state.cited(data) if "runs" in data else []
+    if kind in ("add", "revise", "predicate") and not runs:
+        raise LookupError("its run")
     if "base" in data:
         plan.bases.append(event)
         plan.kept = []

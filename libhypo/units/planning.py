@@ -1,7 +1,6 @@
 """Put units on the plan, and revise them. Either way the check is measured without the present edits."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from libhypo.git.objects import Change
 from libhypo.loop.edits import changes_of, describe, private_objects
@@ -52,17 +51,25 @@ def commit_check(draft: Draft, event: Event, name: str, run: Event) -> None:
     """A revision, or a new check that brings files, gets a trail row and a commit that no unit is part of."""
     from libhypo.trail.topics import draft_row
 
-    changes, why = changes_of(event.data["files"]), event.data.get("message", "")
+    changes, why = changes_of(event.data["files"]), event.data["message"]
     evidence = ", ".join([f"run {short(run.id)}", *(change.path for change in changes[:10] if change.new)])
-    draft_row(draft, name, "revise the check" if why else "add the check", why, evidence, run.data["outcome"])
+    draft_row(
+        draft,
+        name,
+        "add the check" if event.kind == "units.add" else "revise the check",
+        why,
+        evidence,
+        run.data["outcome"],
+    )
     draft.commit("check", f"{name} {labels(draft.topic.state)('check')}", [why], changes)
 
 
-def _record(topic: Topic, kind: str, data: dict[str, Any], seen: int, jobs: int | None) -> Unit:
-    terms: Terms = data["terms"]
+def _record(topic: Topic, kind: str, number: int, terms: Terms, message: str, seen: int, jobs: int | None) -> Unit:
     own = checks.ownership_of(topic, terms)
     with private_objects(topic) as objects:
-        origin = present_origin(topic, objects)
+        # What was done while no unit was open is no unit's work.
+        is_fresh = kind == "units.add" and not plan_of(topic.state).open_units()
+        origin = None if is_fresh else present_origin(topic, objects)
         changes, has_edits = checks.split_edits(topic, origin, objects, own) if origin else ([], False)
         require_accepted(topic, changes)
         overlay = [change.path for change in changes]
@@ -73,23 +80,22 @@ def _record(topic: Topic, kind: str, data: dict[str, Any], seen: int, jobs: int 
             runs.append(run_suite(topic, "suite-before", suite))
         with writing(topic) as draft:
             require_unmoved(topic, seen)
-            measured = Measured(runs=[run.id for run in runs], files=[])
+            measured = Measured(runs=[run.id for run in runs], message=message, files=[])
             if not origin:
                 measured["base"], measured["round"] = save_origin(topic, runs[0].id), last_own_round(topic.state)
                 changes = checks.split_edits(topic, origin_at(topic, runs[0]._replace(data=measured)), objects, own)[0]
                 require_accepted(topic, changes)
             measured["files"] = describe(objects, changes) if changes else []
-            event = draft.add(kind, {**data, **measured})
-            unit = plan_of(topic.state).unit(event.data["unit"])
-            if changes or "message" in event.data:
-                commit_check(draft, event, unit.id, runs[0])
-    return plan_of(topic.state).unit(unit.number)
+            event = draft.add(kind, {"unit": number, "terms": terms, **measured})
+            if changes or kind == "units.revise":
+                commit_check(draft, event, f"U{number}", runs[0])
+    return plan_of(topic.state).unit(number)
 
 
-def add_unit(topic: Topic, terms: Terms, jobs: int | None = None) -> Unit:
+def add_unit(topic: Topic, terms: Terms, note: str = "", jobs: int | None = None) -> Unit:
     seen, number = begin_step(topic), len(plan_of(topic.state).units) + 1
     rules.require_sound(topic.state, number, terms)
-    return _record(topic, "units.add", {"unit": number, "terms": terms}, seen, jobs)
+    return _record(topic, "units.add", number, terms, note, seen, jobs)
 
 
 def revise_unit(topic: Topic, name: str | int, terms: Terms, why: str, jobs: int | None = None) -> Unit:
@@ -97,4 +103,4 @@ def revise_unit(topic: Topic, name: str | int, terms: Terms, why: str, jobs: int
     seen, unit = begin_step(topic), plan_of(topic.state).unit(name)
     rules.require_revisable(topic.state, unit)
     rules.require_sound(topic.state, unit.number, terms)
-    return _record(topic, "units.revise", {"unit": unit.number, "terms": terms, "message": why}, seen, jobs)
+    return _record(topic, "units.revise", unit.number, terms, why, seen, jobs)

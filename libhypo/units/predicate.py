@@ -10,8 +10,7 @@ from libhypo.topic.topic import Topic
 from libhypo.topic.writing import writing
 from libhypo.units import checks, judgment
 from libhypo.units.events import Predicate
-from libhypo.units.ownership import Ownership
-from libhypo.units.plan import plan_of
+from libhypo.units.plan import plan_of, shows_failure
 from libhypo.units.planning import begin_step, commit_check, require_accepted, require_unmoved
 from libhypo.units.source import origin_at, present_origin
 
@@ -23,14 +22,14 @@ def _before_the_work(topic: Topic, check: Check, jobs: int | None) -> Event:
     bases = plan_of(topic.state).bases
     if not bases:
         return checks.measure_before(topic, "done", check, None, (), jobs)
-    first, own = origin_at(topic, bases[0]), Ownership(topic, check)
+    first, own = origin_at(topic, bases[0]), checks.done_ownership(topic, check)
     with private_objects(topic) as objects:
         overlay = [change.path for change in edits_since(topic, first, objects).changes if own.covers(change.path)]
     return checks.measure_before(topic, "done", check, first, overlay, jobs)
 
 
 def _flaw(topic: Topic, run: Event) -> Negative | None:
-    if judgment.shows_failure(run):
+    if shows_failure(run):
         return None
     if run.data["outcome"] == "broken":
         error = broken(topic, run)
@@ -58,7 +57,7 @@ def revise_predicate(topic: Topic, why: str, jobs: int | None = None) -> None:
         raise UsageError("no-unit", "name the unit to revise", "as in: git hypo unit set U1 --risk high -m WHY")
     with private_objects(topic) as objects:
         origin = present_origin(topic, objects)
-        changes = checks.split_edits(topic, origin, objects, Ownership(topic, check))[0] if origin else []
+        changes = checks.split_edits(topic, origin, objects, checks.done_ownership(topic, check))[0] if origin else []
         require_accepted(topic, changes)
         run = _before_the_work(topic, check, jobs)
         with writing(topic) as draft:
@@ -72,12 +71,12 @@ def revise_predicate(topic: Topic, why: str, jobs: int | None = None) -> None:
 
 
 def _require_untouched(topic: Topic, check: Check, failure: Event) -> None:
-    own = Ownership(topic, check)
+    own = checks.done_ownership(topic, check)
     with private_objects(topic) as objects:
         origin = present_origin(topic, objects)
         changes = edits_since(topic, origin, objects).changes if origin else []
     edited = [change.path for change in changes if own.is_edited_by(change)]
-    if edited := edited or checks.moved_scripts(topic, own, failure):
+    if edited := edited or checks.moved_scripts(topic, own, failure, [""]):
         raise checks.edited_check(edited, None)
 
 

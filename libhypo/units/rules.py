@@ -10,7 +10,7 @@ from libhypo.protocol.guide import ADD_UNIT, Next
 from libhypo.protocol.rules import BETWEEN_ROUNDS
 from libhypo.protocol.state import State
 from libhypo.units import judgment
-from libhypo.units.events import Add, Drop, Review, Revise, Terms, Try
+from libhypo.units.events import Add, Carry, Drop, Review, Revise, Terms, Try
 from libhypo.units.plan import Unit, base_of, has_go, is_waiting, plan_of
 
 
@@ -182,6 +182,22 @@ def _drop(state: State, data: Drop, actor: str) -> None:
         raise Refused("no-reason", "a unit is dropped with a reason", f"git hypo unit drop {unit.id} -m WHY")
 
 
+def _go(state: State) -> None:
+    """Where nothing waits for it, a script may say go all the same."""
+    if has_go(state) and not state.autonomous:
+        raise Refused("wrong-gate", "the plan passes the checkpoint once, and it has", way_forward(state))
+
+
+def _carry(state: State, data: Carry) -> None:
+    theirs = state.event(data["of"], "units.try", "units.review", "units.drop")
+    settles = theirs.kind == "units.drop" or theirs.data.get("result", theirs.data.get("decision")) in (
+        "verified",
+        "approve",
+    )
+    if not settles or theirs in state.extra["units"]:
+        raise Refused("not-settled", "only what the other side of a merge has settled is carried", way_forward(state))
+
+
 def _close(state: State, data: Close) -> None:
     if data["ending"] != "abandoned":
         require_settled(state)
@@ -206,9 +222,11 @@ def check(state: State, kind: str, data: Any, actor: str) -> None:
     if kind in _CHECKS and "origin" not in data:
         require_between_rounds(state)
         _CHECKS[kind](state, data, actor)
+    elif kind == "units.carry":
+        _carry(state, data)
     elif kind == "round":  # a fix and a unit would each count the other's edits as their own
         require_settled(state)
     elif kind == "close":
         _close(state, data)
-    elif kind == "decide" and data["choice"] == "go" and state.phase in BETWEEN_ROUNDS and has_go(state):
-        raise Refused("wrong-gate", "the plan passes the checkpoint once, and it has", way_forward(state))
+    elif kind == "decide" and data["choice"] == "go" and state.phase in BETWEEN_ROUNDS:
+        _go(state)

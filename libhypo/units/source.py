@@ -61,6 +61,11 @@ def _past_units(objects: Objects, origin: Origin, anchor: str, changes: Sequence
     return _moved(origin, anchor, {*committed, *latest}, mixed)
 
 
+def as_edited(origin: Origin, paths: Collection[str]) -> Origin:
+    """The origin, had the older uncommitted work at these paths come after it."""
+    return _moved(origin, origin.anchor, paths, {})
+
+
 def _moved(origin: Origin, anchor: str, paths: Collection[str], entries: dict[str, str | None]) -> Origin:
     return _Advanced(
         origin.key,

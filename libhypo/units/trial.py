@@ -46,7 +46,7 @@ class _Trial:
         is_green = self.run("unit", unit.check, clean_runs(unit.before), tree) == "green"
         if not is_green or unit.terms["guard"] or unit.flag == "already-passes":
             return
-        if unit.measured_after != len(plan_of(self.topic.state).kept) or not is_undisturbed(self.topic):
+        if unit.flag or unit.measured_after != len(plan_of(self.topic.state).kept) or not is_undisturbed(self.topic):
             count = clean_runs(unit.before) if "metric" in unit.check else unit.check.get("repeat", 1)
             self.run("unit-before", unit.check, count, self.tree(False))
 

@@ -29,7 +29,7 @@ from libhypo.units import rules, views
 from libhypo.units.checks import require_checks_untouched
 from libhypo.units.events import Drop, Review, Try
 from libhypo.units.judgment import CAUSES, Judgment, judge
-from libhypo.units.plan import Unit, plan_of
+from libhypo.units.plan import Unit, base_of, plan_of
 from libhypo.units.planning import begin_step, require_accepted, require_unmoved
 from libhypo.units.source import present_origin
 from libhypo.units.trial import run_trial
@@ -168,15 +168,15 @@ def _store(draft: Draft, objects: Objects, unit: Unit, work: _Work, data: Try) -
 
 def _way_on(topic: Topic, unit: Unit, found: Judgment) -> str:
     again, drop = f"git hypo unit try {unit.id}", f"git hypo unit drop {unit.id} -m WHY"
+    other = f"give it a check that fails without the change: git hypo unit set {unit.id} --check COMMAND -m WHY"
     if found.cause == "broken-run" and found.run:
         return broken(topic, found.run).hint.replace("with --timeout", f"with git hypo unit set {unit.id} --timeout")
     if found.cause == "within-noise":
         return f"make a larger difference, or measure more: git hypo unit set {unit.id} --repeat 25 -m WHY\nor: {drop}"
+    if found.cause == "never-failed":
+        return f"if these edits add its tests, record those on their own: git hypo unit set {unit.id} -m WHY\n{other}"
     if found.cause == "already-passes":
-        return (
-            f"give it a check that fails without the change: git hypo unit set {unit.id} --check COMMAND -m WHY\n"
-            f"if it only has to stay green: git hypo unit set {unit.id} --guard -m WHY"
-        )
+        return f"{other}\nif it only has to stay green: git hypo unit set {unit.id} --guard -m WHY"
     return f"make another change, then: {again}\nor: {drop}"
 
 
@@ -248,14 +248,15 @@ def drop_unit(topic: Topic, name: str | int, why: str) -> Event:
     unit, origin = plan.unit(name), None
     rules.require_open(topic.state, unit)
     data = Drop(unit=unit.number, message=why)
-    if unit is plan.in_hand:
-        attempt = unit.tries[-1].data
+    if base_of(topic.state) and unit in (plan.in_hand, plan.next_unit()):
+        attempt = unit.tries[-1].data if unit is plan.in_hand else {}
         with private_objects(topic) as objects:
-            work = _work(topic, objects, attempt["named"])
-        if set(changes_of(attempt["files"])) <= set(work.changes):
+            work = _work(topic, objects, attempt.get("named", ()))
+        if attempt and set(changes_of(attempt["files"])) <= set(work.changes):
             origin = work.origin
-        elif work.changes:
-            topic.listener.notice(f"the edits have changed since {unit.id} was tried, so they stay")
+        if left := set(work.changes) - set(changes_of(attempt["files"]) if origin else ()):
+            paths = ", ".join(sorted(change.path for change in left)[:5])
+            topic.listener.notice(f"edits that were never tried stay, and will count for the next unit: {paths}")
     with writing(topic) as draft:
         require_unmoved(topic, seen)
         undo = _archive_last_try(draft, unit, origin, data) if origin else None

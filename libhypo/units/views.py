@@ -158,7 +158,12 @@ def brief_blocks(state: State, role: str) -> list[Block]:
     blocks, unit = plan_blocks(state, say), plan.next_unit()
     if unit is None or state.ending:
         return blocks
-    blocks += [Heading(2, f"{unit.id}{say.colon}{unit.title}"), *run_blocks(unit.before, say)]
+    note = unit.story[0].data["message"]
+    blocks += [
+        Heading(2, f"{unit.id}{say.colon}{unit.title}"),
+        *[Para(note)] * bool(note),
+        *run_blocks(unit.before, say),
+    ]
     if role == "reviewer" and plan.under_review:
         attempt = unit.tries[-1]
         patch = [Link(say("patch"), attempt.data["patch"]["path"])] if "patch" in attempt.data else []
