@@ -95,6 +95,7 @@ CHINESE = {
     "its best support is tier {tier}, and that of {id} tier {best}": "其最强的支持证据为 {tier} 级，{id} 为 {best} 级",
     "less evidence supports it than supports {id}": "支持证据少于 {id}",
     # What is missing
+    "where you looked and found nothing": "若已查找但一无所获",
     "optional": "可选",
     "three hypotheses in different lanes (lanes in use: {n})": "分属不同方向的三个假设（现有 {n} 个方向）",
     "evidence sought for {id}": "查找支持 {id} 的证据",

@@ -1,6 +1,6 @@
 """What a trace still needs before its report, and the command that supplies each part."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple, get_args
 
 from libhypo.trace.events import LensName
@@ -11,6 +11,7 @@ LANES_NEEDED = 3
 SOURCED_PERCENT = 80
 LENSES: tuple[str, ...] = get_args(LensName)
 ANSWER = "git hypo trace answer --cite EVIDENCE -m ANSWER"
+SEARCHED = "git hypo trace searched H for|against -m WHERE"
 NAMED = 8
 _SHOWN = (
     "add",
@@ -64,6 +65,11 @@ def _sides(ranking: Ranking) -> Iterator[Lack]:
             what = "evidence sought for {id}" if side == "for" else "evidence sought against {id}"
             command = f"git hypo evidence --{side} {entry.id} --source POINTER -m CLAIM"
             yield Lack(f"evidence-{side}", what, {"id": entry.id}, command, is_needed)
+
+
+def needs_search(lacking: Iterable[Lack]) -> bool:
+    """Then say that an empty search counts too, so that nobody has to invent evidence."""
+    return any(lack.code.startswith("evidence-") for lack in lacking)
 
 
 def unanswered(ranking: Ranking) -> list[Rebuttal]:

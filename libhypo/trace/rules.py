@@ -7,7 +7,7 @@ from libhypo.errors import Refused, UsageError
 from libhypo.protocol.state import State
 from libhypo.trace import tiers
 from libhypo.trace.events import Answer, Challenge, Evidence, Merge, Report, Separation, Withdrawal
-from libhypo.trace.lacks import ANSWER, lacks, unanswered
+from libhypo.trace.lacks import ANSWER, SEARCHED, lacks, needs_search, unanswered
 from libhypo.trace.ranking import Entry, rank
 from libhypo.trace.record import SOURCE_LIMIT, named_hypotheses
 from libhypo.views.labels import Labels
@@ -167,7 +167,8 @@ def require_complete(state: State) -> Entry:
     ranking, say = rank(state), Labels()
     lacking = [lack for lack in lacks(ranking) if lack.blocks]
     if lacking or ranking.leader is None:
-        commands = dict.fromkeys(lack.command for lack in lacking)
+        commands = [*dict.fromkeys(lack.command for lack in lacking)]
+        commands += [f"where you looked and found nothing: {SEARCHED}"] * needs_search(lacking)
         raise Refused(
             "trace-incomplete",
             "the report lacks:" + "".join(f"\n- {say(lack.what, **lack.values)}" for lack in lacking),

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from libhypo.git.checkout import Checkout, open_checkout
@@ -77,30 +77,34 @@ def _aimed(topic: Topic, records: _Records, pointer: Pointer) -> Pointer:
     return pointer._replace(target=path) if path.startswith(topic.root + "/") and os.path.isfile(path) else pointer
 
 
-def _places(topic: Topic) -> Iterator[tuple[Checkout, tuple[str, ...]]]:
-    """Where to look, and under which folders. Ignored files, such as logs, are not in the topic's worktree."""
-    here, roots = os.path.realpath(".") + "/", [tree.root for tree in topic.worktrees]
+def _checkout(topic: Topic, root: str) -> Checkout:
+    return topic.checkout if root == topic.root else open_checkout(root)
+
+
+def _look_up(topic: Topic, pointers: Collection[Pointer]) -> dict[Pointer, Found]:
+    """Ignored files, such as logs, are not in the topic's worktree, so the caller's and the main one come after it.
+
+    The first that has a file decides, even if it lacks the line. A revision means what it means to the caller's git.
+    """
+    here = os.path.realpath(".") + "/"
+    roots = [tree.root for tree in topic.worktrees if os.path.lexists(tree.root + "/.git")]
     home = max((root for root in roots if here.startswith(root + "/")), key=len, default="")
-    folders = (here[len(home) + 1 :], "") if home else ("",)
-    yield topic.checkout, (*folders, topic.folder)
-    for root in dict.fromkeys((home, roots[0])):
-        if root not in ("", topic.root) and os.path.lexists(root + "/.git"):
-            yield open_checkout(root), folders
-
-
-def _look_up(topic: Topic, pointers: Iterable[Pointer]) -> dict[Pointer, Found]:
-    """The first place that has a file decides, even if it lacks the line. A name that no file has may be a tag."""
+    folders = (here[len(home) + 1 :], "", topic.folder) if home else ("", topic.folder)
     found: dict[Pointer, Found] = {}
-    absent = list(pointers)
-    for checkout, folders in _places(topic):
-        for pointer, one in zip(absent, resolve(checkout, absent, folders), strict=True):
-            is_folder = one.pointer.kind == "path" and os.path.isdir(checkout.path(one.pointer.target))
+    absent = [pointer for pointer in pointers if pointer.kind != "commit"]
+    for root in dict.fromkeys(filter(None, (topic.root, home, *roots[:1]))):
+        for pointer, one in zip(
+            absent, resolve(_checkout(topic, root), absent, folders) if absent else (), strict=True
+        ):
+            is_folder = one.pointer.kind == "path" and os.path.isdir(os.path.join(root, one.pointer.target))
             found[pointer] = one._replace(problem="it is a folder") if is_folder and not one.problem else one
-        if not (absent := [pointer for pointer in absent if found[pointer].problem in (ABSENT, OUTSIDE, PROSE)]):
-            return found
-    names = [pointer for pointer in absent if pointer.kind != "line"]
-    revisions = resolve(topic.checkout, [Pointer("commit", pointer.target) for pointer in names])
-    return found | {pointer: one for pointer, one in zip(names, revisions, strict=True) if not one.problem}
+        absent = [pointer for pointer in absent if found[pointer].problem in (ABSENT, OUTSIDE, PROSE)]
+    names = [one for one in pointers if one.kind == "commit"] + [one for one in absent if one.kind != "line"]
+    if names:  # what no file is named may be a branch or a tag
+        revisions = resolve(_checkout(topic, home or topic.root), [Pointer("commit", one.target) for one in names])
+        for pointer, one in zip(names, revisions, strict=True):
+            found[pointer] = found.get(pointer, one) if one.problem else one
+    return found
 
 
 def _source(topic: Topic, records: _Records, typed: str, found: Found) -> Resolved:

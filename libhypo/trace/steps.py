@@ -163,7 +163,7 @@ def write_report(topic: Topic) -> str:
     """Write the report and commit it with the archive. Returns its path from the worktree's root."""
     from libhypo.topic.rendering import write_page
     from libhypo.trace.report import report_page
-    from libhypo.trace.views import report_name, words_of
+    from libhypo.trace.views import words_of
     from libhypo.views.pages import stamped
 
     with writing(topic) as draft:
@@ -171,7 +171,7 @@ def write_report(topic: Topic) -> str:
         leader = rules.require_complete(state)
         if not state.ending and not is_reported(rank(state)):
             draft.add("trace.report", Report(hypothesis=leader.number))
-        write_page(topic, report_name(state), stamped(report_page(state)))
+        write_page(topic, topic.layout.trace, stamped(report_page(state)))
         summary = words_of(state)("report {topic}: {id} leads", topic=topic.name, id=leader.id)
         draft.commit("trace", summary, [leader.hypothesis.claim])
-    return topic.path(report_name(state))
+    return topic.path(topic.layout.trace)

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
+from libhypo.ledger.layout import Layout
 from libhypo.protocol.state import State
 from libhypo.trace.events import Source
-from libhypo.trace.lacks import NAMED, Lack, critical_unknown, lacks, probe_target, some_of
+from libhypo.trace.lacks import NAMED, SEARCHED, Lack, critical_unknown, lacks, needs_search, probe_target, some_of
 from libhypo.trace.ranking import SIDES, Entry, Ranking, Why, lane_strength, rank
 from libhypo.trace.record import Observation
 from libhypo.trace.tiers import TIERS
@@ -153,9 +154,12 @@ def evidence_text(found: Observation, say: Labels, is_whole: bool = True) -> lis
 
 
 def lack_items(lacking: Sequence[Lack], say: Labels) -> Items:
-    return Items(
+    items: list[Text] = [
         [say(lack.what, **lack.values), f" ({say('optional')})" * (not lack.blocks), say.colon, Code(lack.command)]
         for lack in lacking
+    ]
+    return Items(
+        items + [[say("where you looked and found nothing"), say.colon, Code(SEARCHED)]] * needs_search(lacking)
     )
 
 
@@ -204,14 +208,10 @@ def overview(state: State) -> list[Block]:
     return [*blocks, Heading(2, say("Still missing")), lack_items(lacking, say)] if lacking else blocks
 
 
-def report_name(state: State) -> str:
-    return f"{state.name}-trace.md"
-
-
 def report_link(state: State, say: Labels) -> list[Link]:
     """Empty until there is a report."""
     is_written = any(event.kind == "trace.report" for event in state.extra.get("trace", ()))
-    return [Link(say("Trace report"), report_name(state))] * is_written
+    return [Link(say("Trace report"), Layout(state.name).trace)] * is_written
 
 
 def board_section(state: State) -> list[Block]:

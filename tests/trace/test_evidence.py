@@ -37,9 +37,12 @@ def test_a_tier_is_earned(p):
         (2, "--tier 2 --source shop.py:2"),
         (2, f"--tier 2 --source {head[:7]}"),
         (3, "--tier 3 --source shop.py:1 --source shop.py:2"),
-        (3, "--tier 3 --source HEAD~1 --source https://example.invalid/a"),
+        (3, "--tier 3 --source main --source https://example.invalid/a"),
     ):
         assert observe(p, f"--for h01 {words}")["tier"] == tier
+    for folder in (p.root, p.work):
+        source = observe(p, "--for H1 --source HEAD", cwd=folder)["sources"][0]
+        assert source["pointer"] == p.git("rev-parse", "HEAD", cwd=folder).strip()
     assert "example.invalid/a (not checked)" in p.hypo("trace").stdout
     p.hypo("verify", cwd=p.work)
 

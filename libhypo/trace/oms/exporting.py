@@ -9,7 +9,6 @@ from libhypo.topic.topic import Topic
 from libhypo.trace.events import Side
 from libhypo.trace.lacks import critical_unknown, is_reported
 from libhypo.trace.ranking import Entry, Ranking, rank
-from libhypo.trace.views import report_name
 
 
 def _claims(entry: Entry, *sides: Side) -> list[dict[str, Any]]:
@@ -82,7 +81,7 @@ def _convergence(ranking: Ranking) -> str:
 def export(topic: Topic) -> dict[str, Any]:
     state = topic.state
     ranking = rank(state)
-    trace, report = ranking.trace, report_name(state)
+    trace, report = ranking.trace, topic.layout.trace
     return {
         "trace_id": trace.imported.get("trace_id", topic.dated),
         "observation": trace.imported.get("observation", state.framing.get("symptom", "")),
