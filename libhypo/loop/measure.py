@@ -14,7 +14,7 @@ from libhypo.loop.sharing import lacking, share_links
 from libhypo.protocol import repeats, rules
 from libhypo.protocol.events import Check, Event, Role, Run, Stored
 from libhypo.protocol.ids import short
-from libhypo.runs.environment import drop_bytecode, run_environment
+from libhypo.runs.environment import blind_install, drop_bytecode, keeping_shim, run_environment
 from libhypo.runs.outcome import Judge, suggested_expect
 from libhypo.runs.redact import MissingSecret
 from libhypo.runs.series import Job, Plan, Series, run_series
@@ -61,12 +61,19 @@ def _job(topic: Topic, role: Role, check: Check, tree: str, variables: Mapping[s
     cwd = files.confined(tree, os.path.join(check.get("cwd", ""), "x"))[:-2]
     others = [worktree.root for worktree in topic.worktrees if worktree.root != tree]
     environment = run_environment(unhooked_environment() | own, tree, others)
+    if install := blind_install(argv, cwd, environment, others):
+        raise Negative(
+            "wrong-code",
+            f"this command would run another checkout's code: {install} leads there, "
+            "and Python is told to ignore its environment",
+            "leave out -I, -E or env -i, and run the command again",
+        )
     for name, value in variables.items():
         environment[name] = f"{environment.get(name, '')} {value}".strip() if name.endswith("OPTS") else value
     known = state.baseline.data.get("signature", "") if state.baseline and repeats.has_failed(state) else ""
     timeout = float(check.get("timeout") or state.framing.get("timeout") or DEFAULT_TIMEOUT)
     return Job(
-        argv,
+        keeping_shim(argv),
         cwd,
         environment | {"PWD": cwd},
         timeout,

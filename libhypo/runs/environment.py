@@ -1,11 +1,16 @@
 """The environment in which a run uses the code of its own tree, and no other."""
 
 import os
+import re
+import shlex
 from collections.abc import Mapping, Sequence
 
 _SHIM = os.path.join(os.path.dirname(__file__), "shim")
 _SEARCH_PATHS = ("PATH", "NODE_PATH", "PERL5LIB", "RUBYLIB")
 _INSTALLED = {"node_modules", "site-packages", ".venv", "venv"}
+_SETS_PATH = r"(?:^|[;&|(\n])\s*(?:(?:env|export)\s+)?(?:\w+=\S*\s+)*?PYTHONPATH=(?=[^\s;])"
+_PYTHON = r"((?:[\w./-]*/)?python[\d.]*)"
+_ISOLATED = rf"(?<![\w./-]){_PYTHON}(?: -[a-zB]+)* -[a-zB]*[IE]|\benv -i (?:\w+=\S* )*{_PYTHON}"
 
 
 def run_environment(inherited: Mapping[str, str], root: str, others: Sequence[str]) -> dict[str, str]:
@@ -27,6 +32,38 @@ def _own(entry: str, root: str, others: Sequence[str]) -> str:
     twin = root + entry[len(home) :]
     is_source = _INSTALLED.isdisjoint(entry[len(home) :].split("/"))
     return twin if home != root and is_source and os.path.isdir(twin) else entry
+
+
+def keeping_shim(argv: Sequence[str]) -> list[str]:
+    """A command that sets PYTHONPATH itself would drop the shim, so the shim goes in front of its value."""
+    if not any("PYTHONPATH=" in word for word in argv):
+        return list(argv)
+    if os.path.basename(argv[0]) == "env":
+        return [re.sub(r"^PYTHONPATH=(?=.)", lambda match: f"{match[0]}{_SHIM}:", word) for word in argv]
+    return [
+        re.sub(_SETS_PATH, lambda match: f"{match[0]}{shlex.quote(_SHIM)}:", word)
+        if before == "-c" and argv[0].endswith("sh")
+        else word
+        for before, word in zip(["", *argv], argv, strict=False)
+    ]
+
+
+def blind_install(argv: Sequence[str], cwd: str, environment: Mapping[str, str], others: Sequence[str]) -> str | None:
+    """An editable install of another checkout, in a Python that this command tells to ignore the shim."""
+    text = " ".join(argv)
+    if not others or "python" not in text or not (isolated := re.search(_ISOLATED, text)):
+        return None
+    import glob
+    import shutil
+
+    name = isolated[1] or isolated[2]
+    program = os.path.join(cwd, name) if "/" in name else shutil.which(name, path=environment.get("PATH")) or ""
+    site = glob.escape(os.path.dirname(os.path.dirname(program))) + "/lib/python*/site-packages/"
+    for path in (*glob.glob(site + "*.pth"), *glob.glob(site + "*editable*.py")):
+        with open(path, errors="replace") as file:
+            if re.search(f"(?m)(?:{'|'.join(map(re.escape, others))})(?:$|['\"]|/(?!\\.worktrees/))", file.read()):
+                return path
+    return None
 
 
 def drop_bytecode(root: str, paths: Sequence[str]) -> None:

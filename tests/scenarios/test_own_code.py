@@ -42,6 +42,19 @@ def test_editable_installs(tmp_path, file, install):
     assert p.statuses()["H2"] == "fixed"
 
 
+def test_a_command_that_sets_up_python_itself(tmp_path):
+    p = Project(tmp_path, {"src/shop/__init__.py": BUGGY})
+    interpreter, site = environment(p)
+    p.write(site / "shop.pth", f"{p.root}/src\n")
+    p.open().write(p.work / "src/shop/__init__.py", FIXED)
+    assert p.json("probe", "--", "env", "PYTHONPATH=tests", interpreter, *RED[1:])["outcome"] == "green"
+    script = f"cd src/shop && A=1 PYTHONPATH='a b' {interpreter} -c '{RED[2]}'"
+    assert p.json("probe", "--", "sh", "-c", script)["outcome"] == "green"
+    assert p.error("probe", "--", interpreter, "-I", *RED[1:], code=1) == "wrong-code"
+    (site / "shop.pth").unlink()
+    assert p.json("probe", "--", interpreter, "-I", "-c", "pass")["outcome"] == "green"
+
+
 def test_an_installed_copy_stops_the_run(tmp_path):
     p = Project(tmp_path, {"src/shop/__init__.py": BUGGY})
     interpreter, site = environment(p)
