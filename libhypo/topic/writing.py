@@ -144,7 +144,11 @@ def _record_stale(topic: Topic, jobs: list[Job], paths: list[str]) -> None:
         draft.add("stale", Stale(round=approval.data["round"], of=approval.id, paths=paths))
         draft.commit("board", f"R{approval.data['round']:02} {labels_of(topic.state)('approval stale')}")
     else:
-        draft.add(approval.kind.partition(".")[0] + ".stale", {"of": approval.id, "paths": paths})
+        from libhypo.trail.topics import draft_row
+
+        draft.add("units.stale", {"of": approval.id, "paths": paths})
+        unit = f"U{approval.data['unit']}"
+        draft_row(draft, unit, "withdraw the verification", _why(paths), ", ".join(paths[:10]), "STALE")
         draft.commit("board", "approval stale")
     jobs[:] = [*(job for job in jobs if job["changes"] or "undo" in job), *draft.jobs]
     _append(draft, jobs)
