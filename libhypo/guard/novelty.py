@@ -71,6 +71,9 @@ def _likeness(old: Placed, new: Placed) -> float:
     # Under an unchanged handler, code that grew or shrank is still the same code.
     is_resized = old.path == new.path and is_same_body and (fewer >= _TELLING or (is_same_scope and new.site.scope))
     likeness = len(was & now) / ((fewer if is_resized else len(was | now)) or 1)
+    was, now = set(old.site.body), set(new.site.body)
+    if min(len(was), len(now)) >= _TELLING and old.site.kind == new.site.kind:
+        likeness = max(likeness, len(was & now) / len(was | now))
     if is_same_scope:
         likeness += 0.65 if is_same_body and old.text == new.text else 0.3 * bool(new.site.scope)
     return likeness
@@ -83,7 +86,7 @@ def _most_alike(new: Placed, candidates: list[Placed], least: float = _ALIKE) ->
 
 
 def _worsening(old: Site, new: Site) -> str:
-    if old.raises and not new.raises:
+    if old.raises and not new.raises and not (new.may_pass_on and set(new.body) - set(old.body)):
         return UNRAISED
     is_wider = not old.is_broad and (new.is_broad or set() < set(old.caught) < set(new.caught))
     return new.kind if is_wider or _GRAVITY[new.kind] > _GRAVITY[old.kind] else ""
@@ -140,6 +143,8 @@ def new_sites(before: Mapping[str, Source], after: Mapping[str, Source], unparse
     pairing.by(lambda site: (site.rule, site.caught), True, _most_alike)
     pairing.by(lambda site: (site.rule, site.scope), True, _most_alike)
     pairing.by(lambda site: (site.rule, site.scope, site.caught), False, _most_alike)
+    pairing.by(lambda site: (site.rule, site.guarded, site.kind), is_local=False)
+    pairing.by(lambda site: (site.rule, site.kind, site.body[:2]), False, _most_alike)
     yield from (new for new in pairing.new if new.site.kind)
     for old, new in pairing.pairs:
         if kind := _worsening(old.site, new.site):

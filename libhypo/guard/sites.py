@@ -30,6 +30,7 @@ class Site(NamedTuple):
     body: tuple[str, ...] = ()
     is_broad: bool = False
     raises: bool = False
+    may_pass_on: bool = False  # by some other means than raising
 
 
 def _parts(node: SgNode) -> list[SgNode]:
@@ -118,11 +119,11 @@ class Tree:
             elif code := self._code([node]):
                 yield code
 
-    def _function(self, node: SgNode) -> SgNode | None:
-        return next((outer for outer in node.ancestors() if outer.kind() in self._language.functions), None)
+    def _functions(self, node: SgNode) -> Iterator[SgNode]:
+        return (outer for outer in node.ancestors() if outer.kind() in self._language.functions)
 
     def _scope(self, node: SgNode) -> str:
-        function = self._function(node)
+        function = next(self._functions(node), None)
         names = _select(function, "@name | @declarator @declarator | simple_identifier") if function else []
         return names[0].text() if names else ""
 
@@ -149,7 +150,7 @@ class Tree:
         statements = list(self._statements(_select(node, rule.table["body"])))
         guarded = self._code(_select(node, rule.table["guards"]))
         is_broad = rule["broad"].search(types) is not None
-        kind, raises = self._judge(node, rule, statements, name or rule.table.get("error", ""), is_broad)
+        kind, raises, works = self._judge(node, rule, statements, name or rule.table.get("error", ""), is_broad)
         if (
             kind
             and not is_broad
@@ -167,21 +168,21 @@ class Tree:
             tuple(_WORD.findall(" ".join(statements))),
             is_broad,
             raises,
+            works and "is_value" in rule.table,
         )
 
     def _judge(
         self, node: SgNode, rule: Patterns, statements: list[str], name: str, is_broad: bool
-    ) -> tuple[str, bool]:
-        """What is wrong with a handler, and whether the error can leave it."""
+    ) -> tuple[str, bool, bool]:
+        """What is wrong with a handler, whether the error can leave it, and whether it does any work."""
         words, shapes = self._words, [self._shape(code) for code in statements]
         if "implicit" in rule.table and shapes[-1:] == ["return"]:
-            function = self._function(node)
-            if function and rule["implicit"].match(function.text()):
-                return "", True
+            if any(rule["implicit"].match(function.text()) for function in self._functions(node)):
+                return "", True, False
         if exits := [shape for shape in shapes if words["raises"].search(shape) and not words["defines"].match(shape)]:
             conditions = [words["optional"].match(shape) for shape in exits]
             is_optional = all(found and name not in _WORD.findall(found[0]) for found in conditions)
-            return BROAD * (is_broad and is_optional), True
+            return BROAD * (is_broad and is_optional), True, False
         logs, defaults, work = False, [], []
         for code, shape in zip(statements, shapes, strict=True):
             uses_error = name not in ("", "_") and name in _WORD.findall(code)
@@ -197,8 +198,8 @@ class Tree:
             gives_default = (
                 bool(defaults) and defaults[-1] == shapes[-1] and not words["gives_up"].fullmatch(shapes[-1])
             )
-            return DEFAULT if gives_default and not any(work) else BROAD * is_broad, False
-        return DEFAULT if defaults else SWALLOWED, False
+            return DEFAULT if gives_default and not any(work) else BROAD * is_broad, False, bool(work)
+        return DEFAULT if defaults else SWALLOWED, False, False
 
     def _is_reset(self, rule: Patterns, shape: str, is_broad: bool) -> bool:
         return (is_broad or "catches_all" in rule.table) and self._words["reset"].fullmatch(shape) is not None
