@@ -14,9 +14,8 @@ def _spelt_out(topic: Topic, section: bytes) -> bytes:
 
     ids = re.search(rb"(?m)^index ([0-9a-f]+)\.\.([0-9a-f]+)", section)
     entries = [f"100644 {oid.decode()}" if oid.strip(b"0") else None for oid in (ids.groups() if ids else (b"", b""))]
-    git = topic.checkout.exact.writing_objects_to(topic.checkout.objects, *topic.private.object_folders())
     try:
-        blobs = Objects(git, "").blobs(entries)
+        blobs = Objects(topic.private.reader(), "").blobs(entries)
     except Failed:
         return b"(held as binary: read the file)\n"
     old, new = (blobs[entry] for entry in entries)

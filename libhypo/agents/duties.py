@@ -26,7 +26,7 @@ _DUTIES = {
         "Find out whether the hypothesis is true. Write a probe: a test that fails by an assertion (red) while this "
         "defect is there, and passes (green) otherwise. A rival cause must not turn it red. Fix nothing yet, and undo "
         "any edit to the source. true needs a red run; false a green run and no red. A broken run proves nothing. "
-        "COMMAND is an argument list, run in your folder; a Python script in the probes folder needs env PYTHONPATH=."
+        "COMMAND is an argument list, run in your folder, such as: env PYTHONPATH=. python PROBES_FOLDER/name.py"
     ),
     "repair": (
         "Fix the confirmed cause with the smallest change, and add a regression test that fails without it. Leave the "

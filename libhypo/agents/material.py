@@ -108,8 +108,8 @@ def for_diagnostician(topic: Topic) -> Iterator[Section]:
     yield listed("Goal", [*recollection.goal(state, True), *recollection.baseline(state)], 4)
     if told := state.open_round:
         in_repair = state.phase in IN_REPAIR
-        yield listed("Plan", _plan(topic, told), 6)
-        yield listed("The reviewer's objections, latest first", recollection.objections(told), 6, True)
+        yield listed("Plan", _plan(topic, told), 16)
+        yield listed("The reviewer's objections, latest first", recollection.objections(told), 16, True)
         runs = evidence.confirming(state, told) if in_repair else reversed(told.probes)
         yield listed("Must turn green" if in_repair else "Runs of this round", map(recollection.run_summary, runs), 3)
         if not in_repair:
@@ -156,8 +156,9 @@ def _fix_under_review(topic: Topic, told: Round) -> Iterator[Section]:
 def for_reviewer(topic: Topic) -> Iterator[Section]:
     state = topic.state
     told = state.open_round
-    yield listed("Goal", [*recollection.goal(state, True), *(recollection.under_test(told) if told else ())], 8)
+    yield listed("Goal", recollection.goal(state, True), 10)
     if told:
+        yield listed("Under review", recollection.under_test(told), 12)
         yield listed("Earlier objections, latest first", recollection.objections(told), 3, True)
         if state.phase == "diagnosis-review":
             yield from _diagnosis_under_review(topic, told)

@@ -1,10 +1,13 @@
 """The hypotheses and their fates, as a Mermaid flowchart."""
 
+import re
+
 from libhypo.protocol.state import State
 from libhypo.views.document import Listing, one_line
 from libhypo.views.labels import Labels
 
 _SHOWN = 40  # forges refuse to draw a large chart
+_PUNCTUATION = r"[!-&(-+:-@\[-^`{-~]|(?<![^\W_])[-_/]|[-_/](?![^\W_])"  # in a word, - _ and / are harmless
 _COLOURS = {
     "fixed": "#1a7f37",
     "confirmed": "#8250df",
@@ -19,10 +22,7 @@ _COLOURS = {
 
 def _label(text: str) -> str:
     """Mermaid reads much into punctuation, even between quotes. An entity is only ever text."""
-    return "".join(
-        letter if letter.isalnum() or letter in " ,.'" or not letter.isascii() else f"#{ord(letter)};"
-        for letter in one_line(text, 70)
-    )
+    return re.sub(_PUNCTUATION, lambda match: f"#{ord(match[0])};", one_line(text, 70))
 
 
 def picture(state: State, say: Labels) -> Listing:

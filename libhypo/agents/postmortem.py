@@ -46,7 +46,8 @@ def _happening(state: State, event: Event, say: Labels) -> str:
     elif kind == "units.try":
         title = f"U{data['unit']} {say(data['result'])}"
     elif kind in ("review", "units.review"):
-        title = say(DECISIONS[data["decision"]]) + f", {say('Rolled back')}" * ("rollback" in data)
+        title = f"U{data['unit']} " if "unit" in data else ""
+        title += say(DECISIONS[data["decision"]]) + f", {say('Rolled back')}" * ("rollback" in data)
     elif kind in ("decide", "close"):
         title = f"{say('Decision' if kind == 'decide' else 'Closed')} {say(data.get('choice') or data['ending'])}"
     else:

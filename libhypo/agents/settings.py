@@ -24,7 +24,11 @@ def role_command(topic: Topic, role: str) -> str:
     hint = f"git config {key} COMMAND; git hypo help round has examples"
     origin, _, command = (topic.checkout.git.ask("config", "-z", "--show-origin", "--get", key) or "").partition("\0")
     if not command.strip("\0").strip():
-        raise UsageError("no-agent", f"it is the {role}'s turn, and git config has no {key}", hint)
+        raise UsageError(
+            "no-agent",
+            f"it is the {role}'s turn, and git config has no {key}",
+            f"{hint}\nor take the step yourself: git hypo brief",
+        )
     file = os.path.join(topic.root, origin.removeprefix("file:"))
     if origin.startswith("file:") and _is_committed(topic, file):
         raise Refused(

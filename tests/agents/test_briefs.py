@@ -64,9 +64,9 @@ def test_the_reviewer_gets_the_work_and_not_the_reasoning(p):
     p.write(p.work / "dos.py", b"WINDOWS = 1\r\n")  # the patch holds it as binary
     p.write(p.work / "logo.png", b"\0\1")
     p.hypo("fix", "-m", "PRIVATE pitch", actor="reviewer")
-    p.run("chmod", "-R", "a-w", p.root / ".git")
+    p.run("chmod", "-R", "a-w", p.root)
     seen = p.run(*obeying_permissions("git-hypo", "brief", "--full")).stdout
-    p.run("chmod", "-R", "u+w", p.root / ".git")
+    p.run("chmod", "-R", "u+w", p.root)
     for wanted in (
         "-    return sum(prices[1:])",
         "+    return sum(prices)",
@@ -75,7 +75,7 @@ def test_the_reviewer_gets_the_work_and_not_the_reasoning(p):
         "--as reviewer-2",
     ):
         assert wanted in seen
-    assert "PRIVATE" not in seen and not (p.work / ".git-hypo").exists()
+    assert "PRIVATE" not in seen and "could not run" not in seen
 
 
 def test_a_later_round_gets_the_probes_that_worked(p):

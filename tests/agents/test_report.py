@@ -107,7 +107,7 @@ def test_text_stays_text(p):
         assert "<img" not in html and "<h2>Undo" not in html and "\x1b" not in report and "\n::" not in report
         assert "INCOMPLETE" in html and "工作仍在进行" in html
     (chart,) = (token.content for token in MarkdownIt().parse(p.hypo("report").stdout) if token.info == "mermaid")
-    label = r"""(?:[\w ,.'·…]|#\d+;)+"""
+    label = r"""(?:[\w ,.'·…]|\b[-/]\b|#\d+;)+"""
     assert re.fullmatch(
         rf'flowchart LR\n +S\(\["{label}"\]\)\n +S -\.-> H1\["{label}<br/>待验证"\]\n +style .*\n', chart
     )
