@@ -55,12 +55,7 @@ def reason_text(why: Why, say: Labels) -> str:
     return f"{reason_name(why, say)}{say.colon}{say(why.detail, **why.values)}"
 
 
-def rank_text(entry: Entry, ranking: Ranking, say: Labels) -> str:
-    """Why an entry stands where it does."""
-    if entry.reasons:
-        return "; ".join(reason_text(why, say) for why in entry.reasons)
-    if entry is not ranking.entries[0]:
-        return say("the evidence is level with that of {id}, and no reason is given yet", id=ranking.entries[0].id)
+def _lead(entry: Entry, say: Labels) -> str:
     if entry.strength == "untested":
         return say("it leads without evidence")
     if entry.strength == "contradicted":
@@ -72,6 +67,15 @@ def rank_text(entry: Entry, ranking: Ranking, say: Labels) -> str:
         else "and nothing as strong speaks against it"
     )
     return say(text, id=entry.evidence["for"][0].name, tier=tier, name=say(TIERS[tier]))
+
+
+def rank_text(entry: Entry, ranking: Ranking, say: Labels) -> str:
+    """Why an entry stands where it does. What was said against the leader stays in sight."""
+    first = ranking.entries[0]
+    if entry is first:
+        return "; ".join([_lead(entry, say), *(reason_text(why, say) for why in entry.given)])
+    reasons = "; ".join(reason_text(why, say) for why in entry.reasons)
+    return reasons or say("the evidence is level with that of {id}, and no reason is given yet", id=first.id)
 
 
 def _cut(text: str, width: int) -> str:

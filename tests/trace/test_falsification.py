@@ -32,6 +32,8 @@ def test_a_new_leader_needs_its_own_rebuttal(p):
     step(p, "rebuttal")
     facts = step(p, "answer --concede --cite E1")
     assert order(facts) == ["H1", "H2", "H3"] and blocking(facts) == []
+    step(p, "rebuttal")
+    assert order(step(p, "answer --concede --cite E4")) == ["H2", "H1", "H3"]  # the last word between two stands
 
 
 def test_a_merge_needs_a_basis_and_drops_nobody(p):
@@ -61,7 +63,8 @@ def test_the_user_gives_the_reasons_that_cannot_be_derived(p):
     assert order(facts) == ["H2", "H1"] and reasons(facts)["H1"] == ["needs-extra-assumptions"]
     assert "it takes two faults at once" in p.hypo("trace").stdout
     p.hypo("set", "H2", "--moot", "-m", "that setting is gone")
-    assert order(p.json("trace")) == ["H1", "H2"]
+    facts = p.json("trace")
+    assert order(facts) == ["H1", "H2"] and "two faults" in facts["ranking"][0]["explanation"]
 
 
 def test_wrong_words_are_usage_errors(p):

@@ -115,6 +115,8 @@ def test_a_bad_file_records_nothing(p):
         ('{"rebuttal": {"re_ranked": "no"}}', "rebuttal.re_ranked must"),
         ('{"observation": 0}', "observation must"),
         ('{"a": ', "not JSON"),
+        pytest.param(json.dumps({"hypotheses": [{}] * 1001}), "over the limit", id="many hypotheses"),
+        pytest.param(json.dumps({"hypotheses": [{"evidence_for": [""] * 10_001}] * 2}), "over the limit", id="claims"),
         pytest.param("[" * 100_000, "not JSON", id="deep"),
     ],
 )

@@ -11,7 +11,7 @@ from libhypo.trace.events import Import, Side
 from libhypo.trace.record import SOURCE_LIMIT
 from libhypo.trace.tiers import HUNCH
 
-FILE_LIMIT = 8 << 20
+FILE_LIMIT, HYPOTHESIS_LIMIT, CLAIM_LIMIT = 8 << 20, 1000, 20_000
 _HINT = "mend that key, or leave it out; git hypo trace export prints the shape"
 _TIER_WORDS = {"controlled": 1, "experiment": 1, "primary": 2, "independent": 3, "inference": 4, "circumstantial": 5}
 _TIER_WORDS |= {"hunch": 6, "intuition": 6, "speculation": 6}
@@ -149,6 +149,18 @@ def _parse(content: bytes) -> _Node:
     return top if type(top.value) is dict else top.wrong("an object, with keys such as hypotheses")
 
 
+def _hypotheses(node: _Node) -> list[_Node]:
+    if len(node.of(list)) <= HYPOTHESIS_LIMIT:
+        rows = node.rows()
+        if sum(len(row[key].of(list)) for row in rows for key in ("evidence_for", "evidence_against")) <= CLAIM_LIMIT:
+            return rows
+    raise UsageError(
+        "too-large",
+        f"hypotheses is over the limit of {HYPOTHESIS_LIMIT:,} entries, or of {CLAIM_LIMIT:,} claims in all",
+        "import only the part that matters",
+    )
+
+
 def read(content: bytes) -> Foreign:
     top = _parse(content)
     for key in ("phase", "report_path"):
@@ -161,7 +173,7 @@ def read(content: bytes) -> Foreign:
         "re_ranked": rebuttal["re_ranked"].of(bool),
     }
     return Foreign(
-        [_explanation(row) for row in top["hypotheses"].rows()],
+        [_explanation(row) for row in _hypotheses(top["hypotheses"])],
         [row.text() for row in top["ranking"].rows()],
         top["critical_unknown"].text(),
         top["discriminating_probe"].text(),
