@@ -92,9 +92,7 @@ def require_fix_accepted(topic: Topic, attempt: Event) -> None:
 
 
 def _start(topic: Topic, origin: Origin) -> Start:
-    objects = Objects(
-        topic.checkout.exact.writing_objects_to(topic.checkout.objects, *topic.private.object_folders()), ""
-    )
+    objects = Objects(topic.private.reader(), "")
     blobs = objects.blobs(origin.entries.values()) if origin.entries else {}
     return Start(origin.anchor, {path: blobs[entry] if entry else None for path, entry in origin.entries.items()})
 
