@@ -22,8 +22,8 @@ class _Advanced(Origin):
 
 
 def finish_owed_commits(topic: Topic) -> None:
-    """Until a kept change is committed, it could not be told from the next unit's edits."""
-    if any(job["changes"] for job in pending_jobs(topic)):
+    """A change that is yet to be committed, or reverted, could not be told from the next unit's edits."""
+    if any(job["changes"] or ("undo" in job and not job.get("undone")) for job in pending_jobs(topic)):
         with writing(topic, settles=True):
             pass
 

@@ -8,14 +8,7 @@ from libhypo.git.objects import Change, Objects
 from libhypo.git.patches import make_patch
 from libhypo.ledger import files
 from libhypo.loop import rollback
-from libhypo.loop.edits import (
-    changes_of,
-    describe,
-    edits_since,
-    private_objects,
-    require_separable,
-    store_patch,
-)
+from libhypo.loop.edits import changes_of, describe, edits_since, private_objects, require_separable, store_patch
 from libhypo.loop.measure import broken
 from libhypo.loop.origin import Origin
 from libhypo.protocol.events import Decision, Event
@@ -88,11 +81,12 @@ def _archive(
     return plan
 
 
-def _conclude(draft: Draft, unit: Unit, event: Event, why: str, undo: rollback.Plan | None) -> None:
+def _conclude(draft: Draft, event: Event, why: str, undo: rollback.Plan | None) -> None:
     """Write the step's trail row, and ask for its commit."""
     from libhypo.trail.topics import draft_row
 
     state, data = draft.topic.state, event.data
+    unit = plan_of(state).unit(data["unit"])
     evidence = [f"run {short(run)}" for run in data.get("runs", ())]
     if patch := data.get("patch") or (unit.tries[-1].data.get("patch") if event.kind == "units.review" else None):
         evidence.append(draft.topic.path(patch["path"]))
@@ -150,7 +144,7 @@ def try_unit(
             undo = _store(draft, objects, unit, work, data)
             event = draft.add("units.try", data)
             why = ": ".join(filter(None, (message, views.cause_of(topic.state, event))))
-            _conclude(draft, plan_of(topic.state).unit(unit.number), event, why, undo)
+            _conclude(draft, event, why, undo)
             return event
 
 
@@ -214,14 +208,17 @@ def _approved_runs(topic: Topic, objects: Objects, unit: Unit, work: _Work, jobs
     return runs
 
 
-def _archive_last_try(draft: Draft, unit: Unit, origin: Origin, data: Review | Drop) -> rollback.Plan | None:
-    attempt = unit.tries[-1].data
-    if "patch" not in attempt:
-        return None
-    patch = draft.topic.read(attempt["patch"]["path"])
-    if patch is None:
-        raise draft.topic.history.damaged(f"{attempt['patch']['path']} is recorded, but missing")
-    return _archive(draft, unit, origin, changes_of(attempt["files"]), patch, data)
+def _record(topic: Topic, kind: str, data: Review | Drop, seen: int, back_to: Origin | None) -> Event:
+    """With an origin to go `back_to`, the edits of the unit's last try are archived and reverted."""
+    with writing(topic) as draft:
+        require_unmoved(topic, seen)
+        unit, undo = plan_of(topic.state).unit(data["unit"]), None
+        if back_to and "patch" in (attempt := unit.tries[-1].data):
+            patch = topic.read(attempt["patch"]["path"]) or b""  # if it is lost, the rollback archives the edits anew
+            undo = _archive(draft, unit, back_to, changes_of(attempt["files"]), patch, data)
+        event = draft.add(kind, data)
+        _conclude(draft, event, data["message"], undo)
+        return event
 
 
 def review_unit(topic: Topic, decision: Decision, learning: str, jobs: int | None = None) -> Event:
@@ -234,12 +231,7 @@ def review_unit(topic: Topic, decision: Decision, learning: str, jobs: int | Non
             work = _work(topic, objects, unit.tries[-1].data["named"])
             data["runs"] = [run.id for run in _approved_runs(topic, objects, unit, work, jobs)]
         origin = present_origin(topic, objects) if decision == "fail" else None
-    with writing(topic) as draft:
-        require_unmoved(topic, seen)
-        undo = _archive_last_try(draft, unit, origin, data) if origin else None
-        event = draft.add("units.review", data)
-        _conclude(draft, plan_of(topic.state).unit(unit.number), event, learning, undo)
-        return event
+    return _record(topic, "units.review", data, seen, origin)
 
 
 def drop_unit(topic: Topic, name: str | int, why: str) -> Event:
@@ -257,9 +249,4 @@ def drop_unit(topic: Topic, name: str | int, why: str) -> Event:
         if left := set(work.changes) - set(changes_of(attempt["files"]) if origin else ()):
             paths = ", ".join(sorted(change.path for change in left)[:5])
             topic.listener.notice(f"edits that were never tried stay, and will count for the next unit: {paths}")
-    with writing(topic) as draft:
-        require_unmoved(topic, seen)
-        undo = _archive_last_try(draft, unit, origin, data) if origin else None
-        event = draft.add("units.drop", data)
-        _conclude(draft, plan_of(topic.state).unit(unit.number), event, why, undo)
-        return event
+    return _record(topic, "units.drop", data, seen, origin)
