@@ -204,7 +204,8 @@ def run(args: Namespace, session: Session) -> None:
     if args.action != "add" and args.cells:
         raise UsageError("usage", f"unrecognized arguments: {' '.join(args.cells)}", "name a trail with --file FILE")
     if args.action == "add" and len(args.cells) != len(Entry._fields):
-        raise UsageError("usage", f"a row has five cells, not {len(args.cells)}", f"quote each one: {ADD}")
+        odd = next((f"; {cell} is no option" for cell in args.cells if cell.startswith("--") and " " not in cell), "")
+        raise UsageError("usage", f"a row has five cells, not {len(args.cells)}{odd}", f"quote each one: {ADD}")
     trail = choose(args.file, args.task, args.topic, is_reading=args.action != "add")
     session.names_next, session.data = False, {"file": trail.path}
     actions = {"add": _add, "show": _show, "audit": _audit, "brief": _brief, "attention": _attention}

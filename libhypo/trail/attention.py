@@ -30,7 +30,7 @@ CHINESE = {
     "superseded since": "此后已被取代",
     "flagged earlier by {model}": "此前由 {model} 标记",
     "Rows added since this review: {n}.": "此次复核之后新增的行数：{n}。",
-    "The author declared no known model, so the family may be the same.": "作者未声明已知的模型，因此两者可能属于同一系列。",
+    "The author declared no known model, so the family may be the same.": "作者未声明已知模型，两者可能同属一系。",
 }
 
 

@@ -14,7 +14,7 @@ from libhypo.trail.citations import Cited, cited_in
 from libhypo.trail.claims import Claim, claim_of
 from libhypo.trail.corroboration import Judgment, corroborate
 from libhypo.trail.evidence import Facts, Standing
-from libhypo.trail.history import written_apart
+from libhypo.trail.history import out_of_order, written_apart
 from libhypo.trail.references import Rows, superseding
 from libhypo.trail.store import Entry
 from libhypo.trail.table import TIME_FORMAT, Row, utc
@@ -56,27 +56,19 @@ def _is_correction(row: Row) -> bool:
 
 def _time_problems(rows: Rows, facts: Facts, path: str) -> Iterator[Remark]:
     now = time.strftime(TIME_FORMAT, time.gmtime(time.time() + _CLOCK_SKEW))
-    latest, early = None, []
+    timed = []
     for row in rows.live():
         if not utc(row.ts):
             yield Remark(row, "bad-time", f"its timestamp {row.ts[:40]!r} is not a time such as {now[:11]}09:00:00Z")
         elif row.ts > now:
             yield Remark(row, "future", f"its timestamp {row.ts} is in the future")
-        elif latest and row.ts < latest.ts:
-            early.append((row, latest))
         else:
-            latest = row
-    apart = written_apart(facts.checkout, path, early) if early and path else set()
-    previous = None  # rows from another branch still have an order among themselves
-    for row, above in early:
-        if row.number in apart and previous and previous.number + 1 == row.number and row.ts < previous.ts:
-            apart -= {row.number} - written_apart(facts.checkout, path, [(row, previous)])
-            above = previous
+            timed.append(row)
+    early = dict(out_of_order(timed))
+    apart = written_apart(facts.checkout, path, timed) if early and path else set()
+    for row, later in early.items():
         if row.number not in apart:
-            yield Remark(
-                row, "out-of-order", f"its timestamp {row.ts} is out of order: before the row above's {above.ts}"
-            )
-        previous = row
+            yield Remark(row, "out-of-order", f"its timestamp {row.ts} is out of order: {later} stands above it")
 
 
 def _standings(cited: Mapping[str, Cited], facts: Facts) -> dict[str, list[tuple[str, Standing]]]:

@@ -8,7 +8,10 @@ from typing import NamedTuple
 from libhypo.git.pointers import Pointer, classify
 from libhypo.trail.claims import command_in
 
-_ITEM = re.compile(r"""`([^`]*+)`|((?:\w{2,9}://[^\s,;]++(?:[,;][^\s,;]++)*+|(?<= )"[^"`]*+"|[^,;`])++)""")
+_ITEM = re.compile(
+    r"""`([^`]*+)`|((?:\w{2,9}://[^\s,;]++(?:[,;][^\s,;]++)*+|(?<= )(?:"[^"`]*+"|'[^'`]*+')|[^,;`])++)"""
+)
+_SPELLED_LINE = re.compile(r"(?<=\w)(\.[a-z]{1,5}),? \(?lines? ([0-9]+(?:-[0-9]+)?)\)?")
 _WORD = re.compile(
     r"(?i)\b(?:(?:commit|sha|rev|run):? +[0-9a-f]{4,64}\b|(?:pr|mr|pull request|issue) [#!]?[0-9]+\b)"
     r"|[^\s()\[\]{}<>\"'“”，；、（）]++"
@@ -73,12 +76,15 @@ def _in_item(item: str) -> tuple[Citation, ...]:
 def cited_in(cell: str) -> Cited:
     citations: list[Citation] = []
     commands = []
-    for quoted, bare in _ITEM.findall(cell):
+    for quoted, bare in _ITEM.findall(_SPELLED_LINE.sub(r"\1:\2", cell)):
         item = (quoted or bare).strip()
         if command := command_in(item, bool(quoted)):
             commands.append(command)
             # A command's arguments are no evidence, but a script in a temporary folder is as good as gone.
             citations += [one._replace(is_sure=False) for one in _in_item(command) if one.text.startswith("/")]
+            citations += [one for one in _in_item(command) if one.pointer.kind == "commit" and command[:4] == "git "]
             item = item.partition(command)[2].strip(" :")
+        elif re.fullmatch(r"\./\S+\.sh", item):  # both a file and a command
+            commands.append(item)
         citations += _in_item(item) if item else ()
     return Cited(citations, commands)

@@ -10,7 +10,7 @@ _WITH_WORDS = (
     r"python[0-9.]*|node|npm|npx|yarn|pnpm|bun|deno|cargo|ruff|uv|poetry|pip3?|bash|sh|git|mvn|gradle|dotnet|docker"
     r"|curl|ruby|perl|php|bundle|rake|bazel|cmake|kubectl|terraform|pre-commit|shellcheck|pylint|black|grep|rg"
     r"|go(?= (?:test|build|run|vet|mod|fmt|generate)\b)|mix(?= test)|swift(?= test| build)|\./[\w./-]+"
-    r"|[a-z][\w.-]*(?= (?:[a-z]+ )?--?[a-z])"
+    r"|[a-z][\w.-]*(?= (?:[a-z]+ )?(?:--[a-z]|-[a-z]\b))"
 )
 _PROGRAM = re.compile(rf"(?:[A-Z_]+=\S* |cd \S+ && |[\w./]*bin/)*+(?:(?:{_ALONE})(?: |$)|(?:{_WITH_WORDS}) \S)")
 _PASS = r"pass(?:e[ds]|ing)?|green|ok|verified|succe(?:ss(?:ful(?:ly)?)?|ed(?:s|ed))|clean|exit(?:ed|s)? 0"
@@ -18,11 +18,17 @@ _FAIL = r"fail(?:s|ed|ing|ures?)?|red|broken|exit(?:ed|s)? [1-9][0-9]*"
 # Where a command ends, and the words about it begin.
 _REMARK = re.compile(
     rf"(?i)(?::| [-=]*>| →| [-\u2013\u2014]) | \("
-    rf"| (?:[0-9]+(?:/[0-9]+)? |all |now |is |was |still )*(?:{_PASS}|{_FAIL})(?![^ .])"
+    rf"| (?:[0-9]+(?:/[0-9]+)? |all |now |is |was |still ){{0,3}}(?:{_PASS}|{_FAIL})(?![^ .])"
     r"(?<!make clean)| exit (?:code|status)"
 )
 _LEAD = re.compile(r"(?i)(?:\$|(?:cmd|command|run|ran):|(?:re-?)?ran) +")
 _ENGLISH = frozenset({"the", "it", "is", "was", "sure", "that", "and", "to", "of", "looks", "shows", "says", "output"})
+# Unmarked, "node crashed twice" is prose: a command has an option, a path or a usual verb, or stands alone.
+_COMMAND_LIKE = re.compile(
+    r"^\S+$|^make \S+$|^\./|\s-|[a-z.][/.=_:][\w.]|/$| \.$|^(?:pytest|mypy|jest|vitest) \S+$"
+    r"|^\S+ (?:t|tests?|run|build|check|lint|vet|fmt|clippy|ci|bench|install|exec|verify|format|typecheck|compose"
+    r"|diff|log|show|status|plan|src)\b"
+)
 _NEGATED = re.compile(rf"(?:\bnot|n't|\bnever|\bno longer|\bun)(?: yet| all)? ?(?:{_PASS})\b")
 _NO_FAILURE = re.compile(rf"\b(?:0|no|zero|without|not|no longer)(?: new| tests?)? (?:{_FAIL})\b|\bfail\w*[:=] ?0\b")
 _PAST = re.compile(rf"\b(?:was|were|previously) (?:{_PASS}|{_FAIL})\b|\b(?:{_PASS}|{_FAIL}) (?:before|at first)\b")
@@ -50,7 +56,8 @@ def command_in(text: str, is_marked: bool = False) -> str:
     if not is_marked:
         text = _REMARK.split(text, 1)[0].strip()
     if _PROGRAM.match(text):
-        return text if is_marked or _ENGLISH.isdisjoint(re.sub(r"'[^']*'|\"[^\"]*\"", "", text).split()) else ""
+        words = re.sub(r"'[^']*'|\"[^\"]*\"", "", text).split()
+        return text if is_marked or (_COMMAND_LIKE.search(text) and _ENGLISH.isdisjoint(words)) else ""
     is_marked = is_marked or bool(lead and not lead[0].lower().startswith("r"))
     is_shaped = re.match(r"[a-z][\w./-]* [^=\s]|\./[\w./-]+(?:\.sh|/\w+)$|\./\w+$", text)
     return text if is_marked and is_shaped and not re.match(r"(?:commit|run) \S+$", text) else ""

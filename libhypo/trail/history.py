@@ -4,8 +4,9 @@ import os
 import re
 import time
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from itertools import groupby, islice
 
 from libhypo.errors import HypoError
 from libhypo.git.checkout import Checkout
@@ -81,24 +82,35 @@ def lost_rows(checkout: Checkout, fork: str) -> Iterator[tuple[str, int, str]]:
             yield path, 0, error.message.replace(checkout.root + "/", "")
             continue
         has_merges = bool(checkout.exact("rev-list", "--merges", "-1", f"{fork}..HEAD", "--"))
-        for _, (line, reason) in zip(range(_SHOWN), _losses(then, now, has_merges), strict=False):
+        for line, reason in islice(_losses(then, now, has_merges), _SHOWN):
             yield path, line, reason
 
 
-def written_apart(checkout: Checkout, path: str, pairs: Sequence[tuple[Row, Row]]) -> set[int]:
-    """Of each (row, a row above it with a later time), the rows that a merge or a rebase put there."""
+def out_of_order(rows: Iterable[Row]) -> Iterator[tuple[Row, str]]:
+    """Each row that lies below a later time, with that time."""
+    latest = ""
+    for row in rows:
+        if row.ts < latest:
+            yield row, latest
+        latest = max(latest, row.ts)
+
+
+def written_apart(checkout: Checkout, path: str, rows: Sequence[Row]) -> set[int]:
+    """The rows that were in order on their own branch, before a merge or a rebase put later ones above them."""
     git = checkout.exact.using(GIT_LITERAL_PATHSPECS="1")
     merges = git.ask("log", "--format=%P", "--no-show-signature", "--merges", "--full-history", "HEAD", "--", path)
     sides = {*(merges or "").split(), *(git.ask("rev-parse", "--quiet", "--verify", "MERGE_HEAD") or "").split()}
-    apart = set()
+    early, keys, apart = dict(out_of_order(rows)), {row: _key(row) for row in rows}, set()
     for side in sides:
-        keys = set(map(_key, _rows_of(git.start("cat-file", "blob", f"{side}:{path}").wait()[1], path)))
-        apart |= {row.number for row, above in pairs if _key(row) in keys and _key(above) not in keys}
+        held = set(map(_key, _rows_of(git.start("cat-file", "blob", f"{side}:{path}").wait()[1], path)))
+        own = [row for row in rows if keys[row] in held]
+        apart |= early.keys() & set(own).difference(dict(out_of_order(own)))
     first_committed = _replayed_lines(git, path)
-    for row, above in pairs:
-        if row.ts <= first_committed.get(row.line, "") < above.ts:
-            apart.add(row.number)
-    return apart
+    for committed, group in groupby(rows, lambda row: first_committed.get(row.line, "")):
+        own = list(group)
+        ordered = set(own).difference(dict(out_of_order(own)))
+        apart |= {row for row in ordered if row.ts <= committed < early.get(row, "")}
+    return {row.number for row in apart}
 
 
 def _replayed_lines(git: Git, path: str) -> dict[int, str]:

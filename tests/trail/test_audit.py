@@ -39,6 +39,8 @@ def test_each_kind_of_evidence(p):
             f"commit {orphan[:10]}",
             "src/a.py:3",
             "src/a.py:0",
+            "src/a.py (line 3)",
+            "git show 3a9f1c2",
             "src/gone.py",
             "shop.py, gone.log",
             "PR #12, see src/gone.py:4 too",
@@ -58,6 +60,8 @@ def test_each_kind_of_evidence(p):
         ],
         "prose": [
             "looked fine",
+            "node crashed twice",
+            "curl returned 200",
             "",
             "n/a",
             "tests pass, 12/12",

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.project import BUGGY, FIXED, REPRO
 from tests.trail.trails import add, at, problems, row, shown, trail
 
 A, B, C = (row(ts=at(minute), decision=f'choice "{minute}"') for minute in (1, 2, 3))
@@ -47,6 +48,28 @@ def test_rows_from_another_branch_are_not_out_of_order(p, how):
     assert problems(p) == {} and lost(p) == set()
     p.commit({"decisions.tsv": trail(A, C, B, row(ts=at(2), decision="backdated"))})
     assert problems(p) == {4: "out-of-order"}
+
+
+def test_a_merge_does_not_excuse_a_backdated_row(p):
+    p.commit({"decisions.tsv": trail(B), ".gitattributes": "*.tsv merge=union\n"})
+    p.git("branch", "side")
+    for branch, added in (("side", A), ("main", C)):
+        p.git("switch", "-q", branch)
+        p.commit({"decisions.tsv": trail(B, added)})
+    p.git("merge", "--no-edit", "side")
+    assert problems(p) == {3: "out-of-order"}
+
+
+def test_units_leave_rows_that_pass_the_audit_and_roll_no_trail_back(p):
+    p.open("--solo", "--autonomous", "--once", "--done", REPRO)
+    p.hypo("unit", "add", "count every price", "--check", REPRO)
+    for content, status in ((BUGGY + "# no help\n", 1), (FIXED, 0)):
+        p.write(p.work / "shop.py", content)
+        add(p, "aside", "--task", "notes", cwd=p.work)
+        p.hypo("unit", "try", "-m", "an attempt", code=status)
+    assert shown(p, key="result")[-2:] == ["NOT VERIFIED", "VERIFIED"]
+    assert p.json("trail", "audit", "--base", "main")["ok"]
+    assert shown(p, "--task", "notes", cwd=p.work) == ["aside"] * 2 and p.dirt() == ["?? .audit/notes.tsv"]
 
 
 def test_two_branches_of_a_topic_keep_their_rows_and_what_they_supersede(p):

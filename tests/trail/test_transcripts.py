@@ -116,6 +116,8 @@ def test_what_a_run_shows(tmp_path, records, verdict):
         ("`git status`", "tests pass", OPEN),
         ("`grep -r old src`", "ok", OPEN),
         ("cargo test", "passed", OPEN),
+        ("python -c 'print(1, 2)'", "exit 0", YES),
+        ("./check.sh", "tests pass", YES),
         ("shop.py:1", "tests pass", OPEN),
         ("shop.py:1", "the build passes", OPEN),
         ("shop.py:1", "should pass after the first pass", None),
@@ -124,6 +126,7 @@ def test_what_a_run_shows(tmp_path, records, verdict):
 )
 def test_what_a_row_claims(tmp_path, evidence, result, verdict):
     records = red("npm test") + claude("git status") + claude("grep -r old src") + claude("acme verify all")
+    records += claude('python3 -c "print(1, 2)"') + claude("bash check.sh")
     assert verdicts(tmp_path, records + claude("pytest -q", PASSED), row(evidence, result)) == [verdict]
 
 
