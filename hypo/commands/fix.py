@@ -7,7 +7,9 @@ if any is not green. Either way the review is next, unless a run was broken. A c
 or to a migrations folder stops at the cost gate first, with exit 3.
 
 `--test` has to be red on the code before the fix, with the new tests laid over it in a scratch checkout, and green
-after. Test files are told by convention, or by `--test-path`.
+after. Test files are told by convention, or by `--test-path`. Where the attempt edits tests, the probes and the
+reproduction have to stay red there too, unless `--source` puts on record that the test was at fault. A fix that
+works only with edits that it leaves out is refused.
 
 In a solo topic it also reviews itself: success commits and reranks, and failure is a strike.
 
@@ -42,6 +44,9 @@ def configure(parser: Parser) -> None:
         metavar="PATH",
         help="a test file or folder that convention does not reveal",
     )
+    parser.add_argument(
+        "--source", action="extend", nargs="+", default=[], metavar="PATH", help="a test that is itself the defect"
+    )
     parser.add_argument("--partial", action="store_true", help="solo: this fixes one cause of several")
     arguments.add_jobs(parser)
 
@@ -49,9 +54,9 @@ def configure(parser: Parser) -> None:
 def run(args: Namespace, session: Session) -> None:
     topic, message = session.topic, arguments.text(args, "what the fix does")
     test = None if args.test is None else make_check(topic, args.test, folder_in(topic), args.expect)
-    named, test_paths = source_paths(topic, args.path), source_paths(topic, args.test_path)
+    named, test_paths, source = (source_paths(topic, typed) for typed in (args.path, args.test_path, args.source))
     if topic.state.solo:
-        solo.solo_fix(topic, message, test, named, test_paths, args.partial, args.jobs)
+        solo.solo_fix(topic, message, test, named, test_paths, args.partial, args.jobs, source)
     elif args.partial:
         raise UsageError(
             "usage",
@@ -59,4 +64,4 @@ def run(args: Namespace, session: Session) -> None:
             "git hypo fix -m WHAT, then: git hypo review approve --partial",
         )
     else:
-        repair.require_green(topic, repair.submit_fix(topic, message, test, named, test_paths, args.jobs))
+        repair.require_green(topic, repair.submit_fix(topic, message, test, named, test_paths, args.jobs, source))

@@ -108,22 +108,21 @@ def hidden_flags(checkout: Checkout) -> dict[str, bytes]:
     return {os.fsdecode(path): flag for flag, path in rows}
 
 
-def update_index(checkout: Checkout, entries: Mapping[str, str | None], id_length: int) -> None:
-    """Set entries of the user's own index, and keep their flags."""
+def update_index(
+    checkout: Checkout, entries: Mapping[str, str | None], id_length: int, promised: Collection[str] = ()
+) -> None:
+    """Set entries of the user's own index, and keep their flags. The `promised` ones are intents to add."""
     if not entries:
         return
     flagged = hidden_flags(checkout)
     git = checkout.git.using("core.hooksPath=/dev/null")
+    entries = {**entries, **dict.fromkeys(promised)}
     git("update-index", "-z", "--index-info", stdin=index_rows(entries, id_length))
     present = [path for path, entry in entries.items() if entry]
-    git.start(
-        "--literal-pathspecs",
-        "add",
-        "--refresh",
-        "--pathspec-from-file=-",
-        "--pathspec-file-nul",
-        stdin=joined(present),
-    ).wait()
+    add = ("--literal-pathspecs", "add", "--force", "--pathspec-from-file=-", "--pathspec-file-nul")
+    for option, paths in (("--refresh", present), ("--intent-to-add", list(promised))):
+        if paths:
+            git.start(*add, option, stdin=joined(paths)).wait()
     for option, tags in (("--assume-unchanged", b"hs"), ("--skip-worktree", b"sS")):
         if paths := [path for path in present if path in flagged and flagged[path] in tags]:
             git("update-index", "-z", option, "--stdin", stdin=joined(paths))

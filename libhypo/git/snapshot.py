@@ -26,21 +26,26 @@ _CACHES = frozenset(
         ".nox",
         "node_modules",
         ".venv",
-        "venv",
         ".DS_Store",
         ".coverage",
         ".ipynb_checkpoints",
     }
 )
+_IN_VENV = frozenset({"bin", "include", "lib", "lib64", "share", "pyvenv.cfg"})
 _EXAMPLES = (".example", ".sample", ".template", ".dist")
+
+
+def _is_env(name: str) -> bool:
+    return name == ".envrc" or name.endswith(".env") or (name.startswith(".env.") and not name.endswith(_EXAMPLES))
 
 
 def is_clutter(path: str) -> bool:
     """Caches, editor droppings and .env files: new ones are never committed unless they are named."""
     parts = path.rstrip("/").split("/")
+    if "venv" in parts and _IN_VENV.issuperset(parts[parts.index("venv") + 1 :][:1]):
+        return True
     name = parts[-1]
-    is_env = name == ".envrc" or name.endswith(".env") or (name.startswith(".env.") and not name.endswith(_EXAMPLES))
-    return is_env or name.endswith((".pyc", ".swp", "~", ".git-hypo-partial")) or not _CACHES.isdisjoint(parts)
+    return _is_env(name) or name.endswith((".pyc", ".swp", "~", ".git-hypo-partial")) or not _CACHES.isdisjoint(parts)
 
 
 def is_under(path: str, folders: Iterable[str]) -> bool:
@@ -81,6 +86,7 @@ class Snapshot(NamedTuple):
     committed: bytes  # stands for HEAD's tree, less the skipped folders
     dirty: dict[str, str]  # path: token
     untracked: frozenset[str]
+    withheld: list[str]  # untracked .env files
 
     def digest(self, more: Mapping[str, str]) -> str:
         rows = sorted({**self.dirty, **more}.items())
@@ -102,6 +108,6 @@ def take(checkout: Checkout, skipped: tuple[str, ...]) -> Snapshot:
     rows = [row for row in listing.wait()[1].split(b"\0") if os.fsdecode(row.partition(b"\t")[2]) not in skipped]
     untracked = frozenset(path.rstrip("/") for path in changes.untracked if not is_clutter(path))
     paths = (path for path in untracked.union(changes.staged, changes.unstaged) if not is_under(path, skipped))
-    return Snapshot(
-        head.answer() or "", b"\0".join(rows), {path: token(checkout.root, path) for path in paths}, untracked
-    )
+    withheld = [path for path in changes.untracked if _is_env(os.path.basename(path)) and not is_under(path, skipped)]
+    dirty = {path: token(checkout.root, path) for path in paths}
+    return Snapshot(head.answer() or "", b"\0".join(rows), dirty, untracked, withheld)

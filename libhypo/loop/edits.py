@@ -62,7 +62,7 @@ def _candidates(
     """The tokens of the paths that may have changed, and those that have but do not count."""
     committed = {change.path for change in objects.differences(origin.anchor, "HEAD")}
     leftovers, ignored = Leftovers(topic), set(origin.ignored)
-    tokens, left_out = {}, set()
+    tokens, left_out = {}, {path for path in snapshot.withheld if not (path in whole or _is_among(path, ignored))}
     for path in {*snapshot.dirty, *origin.tokens, *committed, *filter(None, whole)}:
         now = snapshot.dirty.get(path) or token(topic.root, path)
         if is_under(path, topic.archive) or (

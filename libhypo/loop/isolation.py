@@ -12,6 +12,7 @@ from libhypo.git.snapshot import ABSENT, token
 from libhypo.git.worktrees import copy_work, exclude, list_worktrees
 from libhypo.ledger.layout import FOLDER, SETTINGS, Layout
 from libhypo.topic.listener import Listener
+from libhypo.topic.locate import archive_root
 
 HOME = ".worktrees"
 
@@ -95,7 +96,10 @@ def make_worktree(here: Checkout, name: str, start: str) -> Checkout:
     if tip:
         here.git.ask("worktree", "remove", "--force", "--force", path)  # forgets one whose folder was deleted
     here.git("worktree", "add", "--quiet", *words)
-    return open_checkout(path)
+    made_now = open_checkout(path)
+    if made_now.exact.ask("config", "--bool", "core.sparseCheckout") == "true":  # else git would hide the archive
+        made_now.git("sparse-checkout", "add", archive_root(here.root))
+    return made_now
 
 
 def copy_uncommitted(here: Checkout, there: Checkout, listener: Listener) -> list[str]:

@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Collection
+from collections.abc import Collection, Container
 from typing import NamedTuple
 
 from libhypo.git import commits
@@ -25,30 +25,31 @@ class Origin(NamedTuple):
     entries: dict[str, str | None]  # the content of those paths; unknown in another clone
     staged: dict[str, str | None]
     ignored: list[str]
+    own: Container[str] | None = None  # the topic's events, where it may share its worktree with another
 
     def committed(self, objects: Objects, paths: Collection[str]) -> dict[str, str | None]:
-        """The anchor's entries, with what merges have brought in since."""
-        return _merged(objects, self.anchor, dict.fromkeys(paths) | objects.committed(self.anchor, paths))
+        """The anchor's entries, with what merges and other topics have brought in since."""
+        return self._merged(objects, dict.fromkeys(paths) | objects.committed(self.anchor, paths))
 
     def versions(self, objects: Objects, paths: Collection[str]) -> dict[str, str | None]:
         """What these paths would hold without the change."""
         own = {path: self.entries[path] for path in paths if path in self.entries}
-        return self.committed(objects, [path for path in paths if path not in own]) | _merged(objects, self.anchor, own)
+        return self.committed(objects, [path for path in paths if path not in own]) | self._merged(objects, own)
 
     def copy(self, topic: Topic, path: str) -> str | None:
         """A file that was uncommitted then, byte for byte."""
         return topic.private.find(f"{topic.dated}/origin/{self.key}/{path}") if self.entries.get(path) else None
 
-
-def _merged(objects: Objects, anchor: str, entries: dict[str, str | None]) -> dict[str, str | None]:
-    merges = (
-        objects.git.text("rev-list", "--reverse", "--first-parent", "--merges", f"{anchor}..HEAD") if entries else ""
-    )
-    for merge in merges.split():
-        for change in objects.differences(merge + "^", merge):
-            if change.path in entries:
-                entries[change.path] = commits.carry_over(objects, change, entries[change.path])[1]
-    return entries
+    def _merged(self, objects: Objects, entries: dict[str, str | None]) -> dict[str, str | None]:
+        shape = "--format=%H %P;%(trailers:key=Hypo-Event,valueonly,separator=%x20)"
+        walk = ("rev-list", "--reverse", "--first-parent", "--no-commit-header", shape, f"{self.anchor}..HEAD")
+        for line in objects.git.text(*walk).splitlines() if entries else ():
+            (commit, *parents), events = (part.split() for part in line.split(";", 1))
+            if len(parents) > 1 or (events and self.own is not None and not any(e in self.own for e in events)):
+                for change in objects.differences(commit + "^", commit):
+                    if change.path in entries:
+                        entries[change.path] = commits.carry_over(objects, change, entries[change.path])[1]
+        return entries
 
 
 def save_origin(topic: Topic, key: str) -> Base:
@@ -74,7 +75,7 @@ def save_origin(topic: Topic, key: str) -> Base:
             tokens,
             {path: entries.get(path) for path in paths},
             {path: staged.get(path) for path in paths},
-            ignored_things(topic.checkout),
+            [*ignored_things(topic.checkout), *snapshot.withheld],
         ),
     )
     return Base(head=snapshot.head, dirty=dict(sorted(tokens.items())[:_IN_LEDGER]))
@@ -84,6 +85,7 @@ def load_origin(topic: Topic, key: str, base: Base, event_id: str) -> Origin:
     """`event_id` is the event that holds `base`. After a rebase, the commit that brought it is the anchor."""
     git, saved = topic.checkout.exact, topic.recall("origin")
     origin = Origin(*saved) if saved and saved[0] == key else Origin(key, base["head"], base["dirty"], {}, {}, [])
+    origin = origin._replace(own=topic.history.events)
     if git.ask("merge-base", "--is-ancestor", origin.anchor, "HEAD") is not None:
         return origin
     return origin._replace(anchor=commit_of(topic, event_id))

@@ -12,7 +12,7 @@ from libhypo.git.runner import joined, split
 from libhypo.ledger import files
 from libhypo.ledger.history import History
 from libhypo.loop.proofs import twin_name
-from libhypo.protocol.events import Add, Carry, Moment, Reconcile, Revise, Status, Traits
+from libhypo.protocol.events import Add, Carry, Moment, Reconcile, Revise, Traits
 from libhypo.protocol.fold import adopt, stored_files
 from libhypo.protocol.state import Hypothesis, Round, State
 from libhypo.topic.committing import uncommitted_archive
@@ -23,7 +23,7 @@ from libhypo.topic.writing import writing
 from libhypo.views.labels import labels_of
 
 # Where the two sides disagree, the status that took more evidence stands. Both rounds stay on the board.
-_STRENGTH: tuple[Status, ...] = ("pending", "moot", "inconclusive", "ruled-out", "deferred", "fix-failed", "fixed")
+_STRENGTH = ("pending", "moot", "inconclusive", "ruled-out", "confirmed", "deferred", "fix-failed", "fixed")
 
 
 def _ancestors(history: History, head: str) -> set[str]:
@@ -80,7 +80,7 @@ def _carry_round(draft: Draft, theirs: Round, number: int) -> None:
         if known == story[: len(known)] and ours is not state.open_round:
             target = ours.number
     present = state.hypotheses[number].status
-    status = max(present, theirs.hypothesis.status, key=lambda name: _STRENGTH.index(name) if name in _STRENGTH else -1)
+    status = max(present, theirs.hypothesis.status, key=_STRENGTH.index)
     draft.add(
         "carry",
         Carry(
@@ -114,6 +114,10 @@ def _join(draft: Draft, head: str) -> State:
         carry, events = load(package).carry, [event for event in recorded if event.id in new]
         for kind, data in carry(state, theirs, events, numbers) if carry and events else ():
             draft.add(kind, data)
+    if (left := theirs.open_round) and left.origin != (state.open_round and state.open_round.origin):
+        h = state.hypotheses[numbers[left.hypothesis.number]]
+        again = f"git hypo set {h.id} --reopen -m WHY, then " * (h.status != "pending") + f"git hypo round {h.id}"
+        draft.topic.listener.notice(f"their open round ends here, with {h.id} {h.status}; to take it up: {again}")
     moves = [f"H{old} → H{now}" for old, now in numbers.items() if old != now]
     if any(event.kind == "frame" for event in new.values()):
         draft.topic.listener.notice("the other side revised the framing, and ours stands; to follow: git hypo set")

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from libhypo.errors import Negative, Refused, UsageError
 from libhypo.git.objects import Objects
 from libhypo.git.snapshot import is_under
-from libhypo.loop import content
+from libhypo.loop import content, controls
 from libhypo.loop.baseline import ensure_baseline
-from libhypo.loop.before import tree_before_fix
 from libhypo.loop.costs import cost_signals
 from libhypo.loop.diagnosis import bound_probes
 from libhypo.loop.edits import (
@@ -72,20 +71,6 @@ def try_fix(topic: Topic, tests: Sequence[Check], jobs: int | None) -> list[Even
     return runs
 
 
-def _fails_before(topic: Topic, checks: Sequence[Check], test_paths: Sequence[str], jobs: int | None) -> list[Event]:
-    if not checks:
-        return []
-    with tree_before_fix(topic, checks, test_paths) as tree:
-        runs = [
-            measure(topic, "test-before", check, Plan(repeats.probe_runs(topic.state, check)), jobs, tree)
-            for check in checks
-        ]
-    for run in runs:
-        if run.data["outcome"] == "broken":
-            raise broken(topic, run)
-    return runs
-
-
 def _observation(topic: Topic) -> list[Event]:
     """Where a defect was confirmed by eye, the same eye has to see it gone from the present code."""
     state, digest = topic.state, content.source(topic).digest({})
@@ -134,8 +119,12 @@ def submit_fix(
     named: Sequence[str] = (),
     test_paths: Sequence[str] = (),
     jobs: int | None = None,
+    source: Sequence[str] = (),
 ) -> Event:
-    """Record the attempt, with runs that may be green or not. `require_green` tells which."""
+    """Record the attempt, with runs that may be green or not. `require_green` tells which.
+
+    `source` are paths that look like tests, and are the code at fault.
+    """
     allow(topic, "attempt")
     require_same_probes(topic)
     origin, number = origin_of_fix(topic), topic.state.current.number
@@ -149,14 +138,12 @@ def submit_fix(
         ensure_baseline(topic, jobs)
         runs += try_fix(topic, [test] if test else [], jobs)
         if is_green := not evidence.shortfall(topic.state, runs, partial=True):
-            # A probe whose test file the fix edits has to show again that it can fail.
-            edited = {change.path for change in edits.changes if content.is_test(change.path)}
-            probes = [
-                run.data["check"]
-                for run in evidence.confirming(topic.state, topic.state.current)
-                if not edited.isdisjoint(run.data.get("inputs", ()))
-            ]
-            runs += _fails_before(topic, [*probes, *([test] if test else [])], test_paths, jobs)
+            passed = [run.data for run in evidence.scripted(runs) if run.data["outcome"] == "green"]
+            was_red = ("rerun", *["repro"] * repeats.has_failed(topic.state))
+            controls.require_self_sufficient(topic, origin, edits, [run["check"] for run in passed], jobs)
+            checks = [run["check"] for run in passed if run["role"] in was_red]
+            runs += controls.still_able_to_fail(topic, origin, edits, checks, test_paths, source, jobs)
+            runs += [controls.test_before(topic, test, test_paths, jobs)] if test else []
         with writing(topic) as draft:
             final = edits_since(topic, origin, objects, named, also)
             if unsteady := sorted(change.path for change in {*final.changes} - {*edits.changes}):
@@ -181,6 +168,7 @@ def submit_fix(
                     runs=[run.id for run in runs],
                     named=list(named),
                     also=also,
+                    source=list(source),
                     left_out=final.left_out,
                 ),
             )
@@ -188,7 +176,17 @@ def submit_fix(
 
 def require_green(topic: Topic, attempt: Event, partial: bool = False) -> None:
     if lacking := evidence.shortfall(topic.state, topic.state.cited(attempt.data), partial):
-        raise Negative("not-fixed", f"the attempt is recorded, but {lacking}", rules.way_forward(topic.state))
+        raise Negative("not-fixed", f"the attempt is recorded, but {lacking}", after_failure(topic, attempt))
+
+
+def after_failure(topic: Topic, attempt: Event) -> str:
+    runs = [run.data for run in topic.state.cited(attempt.data)]
+    own = [run["check"] for run in runs if run["role"] == "test"]
+    is_weakened = any(r["role"] == "test-before" and r["outcome"] == "green" and r["check"] not in own for r in runs)
+    return rules.way_forward(topic.state) + is_weakened * (
+        "\nthe edits to tests alone turn the check green; if a test is itself the defect, say so: "
+        "git hypo fix -m WHAT --source PATH"
+    )
 
 
 def retract(topic: Topic, why: str) -> Event:

@@ -96,13 +96,14 @@ def solo_fix(
     test_paths: Sequence[str] = (),
     partial: bool = False,
     jobs: int | None = None,
+    source: Sequence[str] = (),
 ) -> Event:
     """Submit a fix and review it. Success reranks; a failure is a strike, unless it proves nothing."""
     if not topic.state.solo:
         raise UsageError("not-solo", "only a solo topic reviews its own fixes", "git hypo fix -m WHAT")
     if topic.state.phase == "repair-review":  # the last one was interrupted, or waited for the user
         review(topic, "rework", labels_of(topic.state)("Submitted again."))
-    attempt = repair.submit_fix(topic, message, test, named, test_paths, jobs)
+    attempt = repair.submit_fix(topic, message, test, named, test_paths, jobs, source)
     say = labels_of(topic.state)
     try:
         return review(topic, "approve", say("The evidence held when it was run again."), partial, jobs, _rerank)
@@ -118,7 +119,7 @@ def solo_fix(
         )
         decision: Decision = "rework" if error.code == "broken-run" or is_test_at_fault else "fail"
         review(topic, decision, error.message.removeprefix("not approved: "), then=_rerank)
-        hint = error.hint if error.code == "broken-run" else rules.way_forward(topic.state)
+        hint = error.hint if error.code == "broken-run" else repair.after_failure(topic, attempt)
         if could_be_partial and topic.state.phase == "repair":
             hint += "\nif this is one cause of several: git hypo fix --partial -m WHAT"
         raise Negative(error.code, error.message, hint) from None

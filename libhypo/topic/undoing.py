@@ -41,5 +41,7 @@ def undo_index(topic: Topic, objects: Objects, undo: Mapping[str, Undo]) -> None
         if staged.get(path) != step["index"]
         and (staged.get(path) in step["staged"] or (not step["entry"] and commits.is_placeholder(staged.get(path))))
     }
+    new = [path for path, entry in wanted.items() if commits.is_placeholder(entry) and undo[path]["entry"] != entry]
     if wanted:
-        commits.update_index(topic.checkout, wanted, len(objects.git.text("rev-parse", "HEAD")))
+        promised = set(new) - objects.committed("HEAD", new).keys()
+        commits.update_index(topic.checkout, wanted, len(objects.git.text("rev-parse", "HEAD")), promised)

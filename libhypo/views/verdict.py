@@ -69,6 +69,8 @@ def attempt_blocks(event: Event, say: Labels) -> Iterator[Block]:
     data = event.data
     yield Para(*say.field("Fix", data["message"]))
     yield files_table(data["files"], say)
+    if data["source"]:
+        yield Para(*say.field("Tests declared to be at fault", separated(map(Code, data["source"]), ", ")))
     if data["left_out"]:
         yield Para(*say.field("Changed, but left out", separated(map(Code, data["left_out"]), ", ")))
 

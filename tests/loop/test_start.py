@@ -70,3 +70,10 @@ def test_bad_settings_name_their_file(p, settings):
     p.write(p.root / ".hypo.toml", settings)
     assert ".hypo.toml" in p.hypo("start", "x", "--symptom=s", code=2).stderr
     assert not (p.root / ".worktrees").exists()
+
+
+def test_a_sparse_checkout_keeps_the_archive_in_sight(p):
+    p.commit({"in/a": "", "out/b": ""})
+    p.git("sparse-checkout", "set", "--sparse-index", "in")
+    p.open().git("sparse-checkout", "reapply", cwd=p.work)
+    assert p.phase() == "ready" and not (p.work / "out").exists() and p.git("sparse-checkout", "list") == "in\n"

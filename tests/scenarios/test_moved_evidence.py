@@ -2,6 +2,8 @@
 
 import shlex
 
+import pytest
+
 from tests.project import FIXED, ONCE, RED, REPRO
 
 
@@ -51,3 +53,33 @@ def test_what_runs_leave_behind_is_in_no_commit(p):
     p.hypo("fix", "-m", "sum every price")
     p.review()
     assert p.git("diff", "--name-only", "main", "HEAD", "--", ":!docs", cwd=p.work) == "shop.py\n"
+
+
+@pytest.mark.parametrize(("file", "probe"), [("check.sh", "sh check.sh"), ("tests/a.sh", "cat tests/* | sh")])
+def test_weakening_the_test_is_no_fix(p, file, probe):
+    p.commit({file: REPRO})
+    p.start("--solo", ONCE, repro=probe).hypo("round", "H2", "--", "sh", "-c", probe)
+    p.write(p.work / file, "true\n")
+    assert "--source" in p.hypo("fix", "-m", "it passes now", code=1).stderr
+    p.hypo("fix", "-m", "the test was wrong", "--source", file)
+    assert f"**Tests declared to be at fault**: `{file}`" in p.page("verdicts/R01-H02.md")
+
+
+def test_a_fix_may_edit_the_program_that_the_probe_names_and_add_to_its_tests(p):
+    p.commit({"app.sh": "false\n", "tests/a.sh": "sh app.sh\n"})
+    p.start("--solo", ONCE, repro="sh tests/a.sh").hypo("round", "H2", "--", "sh", "app.sh")
+    p.write(p.work / "app.sh", "true\n")
+    p.write(p.work / "tests/a.sh", "sh app.sh && sh app.sh again\n")
+    p.hypo("fix", "-m", "succeed")
+    assert [run["outcome"] for run in p.runs("test-before")] == ["red", "red"]
+
+
+def test_a_fix_is_not_judged_on_what_it_leaves_out(p):
+    p.start("--solo", ONCE).hypo("round", "H2", "--", *RED)
+    p.write(p.work / "shop.py", "from venv2.venv.core import total\nopen('app.env')\n")
+    p.write(p.work / "venv2/venv/core.py", FIXED)
+    p.write(p.work / "app.env", "")
+    p.write(p.work / "notes.txt", "unrelated\n")
+    assert p.error("fix", "-m", "move it") == p.error("fix", "-m", "move it", "--path", "notes.txt") == "needs-left-out"
+    p.hypo("fix", "-m", "move it", "--path", "shop.py", "venv2", "app.env")
+    assert p.dirt() == [" M notes.txt"]

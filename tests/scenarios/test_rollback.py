@@ -162,3 +162,22 @@ def test_a_fix_committed_by_hand_counts(tmp_path):
     p.hypo("fix", "-m", "sum every price")
     assert [file["path"] for file in p.events("attempt")[0]["data"]["files"]] == ["shop.py"]
     assert p.statuses()["H2"] == "fixed"
+
+
+def test_another_topics_fix_is_spared(p):
+    p.start("--solo", ONCE, "--in-place").hypo("round", "H2", "--", *RED)
+    p.open("--solo", ONCE, "--in-place", name="other").hypo("add", "-t", "other", "a claim", "--probe=false")
+    p.hypo("round", "-t", "other")
+    p.write(p.root / "shop.py", FIXED)
+    p.hypo("fix", "-t", "total", "-m", "sum every price")
+    p.write(p.root / "notes.txt", "a try\n")
+    for _ in range(3):
+        p.hypo("fix", "-t", "other", "-m", "a try", code=1)
+    assert (p.root / "shop.py").read_text() == FIXED and p.dirt() == []
+
+
+def test_an_intent_to_add_stays_one(tmp_path):
+    p = solo(tmp_path, before=lambda p: p.git("add", "-N", p.write(p.work / "new", "mine\n"), cwd=p.work))
+    p.git("add", p.write(p.work / "new", "a try\n"), cwd=p.work)
+    strike_out(p)
+    assert p.dirt() == [" A new"] and (p.work / "new").read_text() == "mine\n"

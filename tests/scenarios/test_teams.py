@@ -121,7 +121,8 @@ def test_two_clones_continue_one_topic(tmp_path, way):
         assert "staged" in p.hypo("reconcile").stdout  # a rebase stops at each of our commits
     assert both <= {event["id"] for event in p.events()} and p.dirt() == []
     board = {h["claim"]: (h["id"], h["status"]) for h in p.status()["hypotheses"]}
-    assert {board["ours"][0], board["theirs"][0]} == {"H3", "H4"} and board["ours"][1] == "ruled-out"
+    assert {board["ours"][0], board["theirs"][0]} == {"H3", "H4"}
+    assert (board["ours"][1], board["theirs"][1]) == ("ruled-out", "confirmed")
     assert "theirs" in p.page("log.md") and len(list(p.folder.glob("*-verdicts/*"))) == 3
     p.hypo("verify", cwd=p.work)
 
