@@ -105,7 +105,7 @@ def test_briefs_stay_small_and_the_rerank_carries_every_learning(p, in_process, 
         texts = {role: brief(author, Reader(role, role)).text for role in ROLES}
         if author.state.phase == "rerank":
             rerank = texts.pop("orchestrator")
-            assert all(learning in rerank for learning in learnt)
+            assert all(learning in rerank for learning in learnt) and "H14 pending" in rerank
             assert len(rerank.encode()) < 4096 + sum(len(learning.encode()) + 40 for learning in learnt)
         assert max(len(text.encode()) for text in texts.values()) <= 4000
         assert all(any(must in text for text in texts.values()) for must in (*musts, "--full"))
