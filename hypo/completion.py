@@ -1,5 +1,6 @@
 """What can be typed next. The shell scripts in hypo/shell ask this module, so they know no verb themselves."""
 
+import re
 from argparse import Action
 from contextlib import suppress
 
@@ -32,9 +33,9 @@ def _values(action: Action, words: list[str]) -> list[str]:
         return []
     from libhypo.topic.topic import open_topic
 
-    state = open_topic(
-        ".", next((name for word, name in zip(words, words[1:], strict=False) if word in ("-t", "--topic")), None)
-    ).state
+    typed = [part for word in words for part in (word.split("=", 1) if word.startswith("--") else [word])]
+    named = (name for word, name in zip(typed, typed[1:], strict=False) if word in ("-t", "--topic"))
+    state = open_topic(".", next(named, None)).state
     ids = {
         "H": [hypothesis.id for hypothesis in state.hypotheses.values()],
         "R": [f"R{number:02}" for number in state.rounds],
@@ -51,6 +52,9 @@ def _after(parser: Parser, words: list[str], partial: str) -> list[str]:
     options = {name: action for action in parser.actions() for name in action.option_strings}
     if words and words[-1] in options and options[words[-1]].nargs != 0:
         return _values(options[words[-1]], words)
+    flag, equals, _ = partial.partition("=")
+    if equals and flag in options:
+        return [f"{flag}={value}" for value in _values(options[flag], words)]
     if partial.startswith("-"):
         return list(options)
     places = [action for action in parser.actions() if not action.option_strings]
@@ -84,9 +88,5 @@ def candidates(line: list[str]) -> list[str]:
             found = _after(load("status")[1], words, partial)
         elif verb in (None, "help"):
             found = list(VERBS)
-    return [
-        word
-        for word in found
-        if word.startswith(partial)
-        and word.replace("/", "").replace(".", "").replace("-", "").replace("_", "").isalnum()
-    ]
+    # Names come from clones, and a shell puts them on the command line as they are.
+    return [word for word in dict.fromkeys(found) if word.startswith(partial) and re.fullmatch(r"[\w./@+=-]+", word)]

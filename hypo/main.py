@@ -39,8 +39,12 @@ def _require_verb(verb: str) -> None:
         )
 
 
-def _dispatch(program: str, words: list[str]) -> int:
-    verb, words = (program[9:], words) if program.startswith("git-hypo-") else split_verb(words)
+def _dispatch(verb: str | None, words: list[str]) -> int:
+    if verb == "hook":
+        from hypo.hook_event import answer_event, is_plain
+
+        if is_plain(words):
+            return answer_event(words[1] if words else None)
     if verb is None and "--version" in words:
         from libhypo import __version__
 
@@ -68,6 +72,9 @@ def _dispatch(program: str, words: list[str]) -> int:
 
 
 def main() -> int:
-    words = sys.argv[1:]
+    program, words = os.path.basename(sys.argv[0]), sys.argv[1:]
+    verb, words = (program[9:], words) if program.startswith("git-hypo-") else split_verb(words)
+    if verb == "hook":  # to an agent client, exit status 2 means "block", and stdout is the answer
+        return min(guarded(lambda: _dispatch(verb, words)), 1)
     own = words[: words.index("--")] if "--" in words else words
-    return guarded(lambda: _dispatch(os.path.basename(sys.argv[0]), words), as_json="--json" in own)
+    return guarded(lambda: _dispatch(verb, words), as_json="--json" in own)

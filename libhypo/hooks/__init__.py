@@ -1,0 +1,1 @@
+"""Answer the hook events of agent clients and of git. An event with nothing to do must stay cheap to import."""

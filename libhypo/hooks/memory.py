@@ -1,0 +1,94 @@
+"""What the hooks remember, in the git folder that all worktrees share: when each ran, and each session's state."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import time
+from zlib import crc32
+
+from libhypo.git.checkout import Checkout
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_KEPT_SECONDS = 30 * 86400
+
+
+def _name(text: str) -> str:
+    """A file name for any id or path."""
+    return re.sub(r"[^\w-]", "_", text[-64:], flags=re.ASCII) + f"-{crc32(ascii(text).encode()):08x}"
+
+
+def _writable(checkout: Checkout) -> str:
+    folder = os.path.join(checkout.common_dir, "hypo", "hooks")
+    if os.access(folder if os.path.exists(folder) else checkout.common_dir, os.W_OK):
+        os.makedirs(folder, 0o700, exist_ok=True)
+        return folder
+    from libhypo.git.private import Private
+
+    return os.path.dirname(Private(checkout).writable("hooks/"))
+
+
+def note_run(checkout: Checkout, client: str, event: str, failure: str = "") -> None:
+    with open(f"{_writable(checkout)}/{client}.{event}", "wb") as file:
+        file.write(failure.encode(errors="backslashreplace"))
+
+
+def last_run(checkout: Checkout, client: str, event: str) -> tuple[str, str] | None:
+    """When a hook last ran, in UTC, and why it failed if it did."""
+    from libhypo.git.private import Private
+
+    name = f"hooks/{client}.{event}"
+    places = (os.path.join(checkout.common_dir, "hypo", name), Private(checkout).find(name))
+    path = max((path for path in places if path and os.path.isfile(path)), key=os.path.getmtime, default=None)
+    if path is None:
+        return None
+    with open(path, errors="replace", encoding="utf-8") as file:
+        return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(os.path.getmtime(path))), file.read()
+
+
+class Memory:
+    """One session's state for one worktree. Hold a lock on `session` while using it."""
+
+    def __init__(self, checkout: Checkout, session: str) -> None:
+        self.checkout = checkout
+        self.session = f"{_writable(checkout)}/sessions/{_name(session)}"
+        self._stem = f"{self.session}/{_name(checkout.root)}"
+        os.makedirs(self.session, 0o700, exist_ok=True)
+
+    def path(self, part: str) -> str:
+        return f"{self._stem}.{part}"
+
+    def load(self, part: str) -> dict[str, Any]:
+        """Empty where nothing is saved. A file cut short by a crash counts as that, which forgives no edit."""
+        return _loaded(self.path(part))
+
+    def save(self, part: str, value: dict[str, Any]) -> None:
+        with open(self.path("partial"), "w") as file:
+            file.write(json.dumps(value))
+        os.replace(self.path("partial"), self.path(part))
+
+    def worktrees(self) -> list[str]:
+        """The roots of all that this session was seen in."""
+        starts = (_loaded(f"{self.session}/{name}") for name in os.listdir(self.session) if name.endswith(".start"))
+        return sorted(start["root"] for start in starts if start)
+
+    def forget_old_sessions(self) -> None:
+        os.utime(self.session)
+        for entry in os.scandir(os.path.dirname(self.session)):
+            if entry.stat().st_mtime < time.time() - _KEPT_SECONDS:
+                import shutil
+
+                shutil.rmtree(entry.path, ignore_errors=True)
+
+
+def _loaded(path: str) -> dict[str, Any]:
+    try:
+        with open(path, "rb") as file:
+            value = json.load(file)
+    except (FileNotFoundError, ValueError):
+        return {}
+    return value if isinstance(value, dict) else {}

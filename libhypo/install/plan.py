@@ -1,0 +1,110 @@
+"""Edits to files outside any topic: all planned first, so that a refusal or a dry run changes nothing."""
+
+from __future__ import annotations
+
+import os
+import stat
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from libhypo.errors import Failed, Refused
+from libhypo.git.checkout import Checkout
+from libhypo.ledger.files import PARTIAL
+
+LIMIT = 16 << 20
+
+
+class Edit(NamedTuple):
+    path: str
+    old: bytes | None  # None where there is no file
+    new: bytes | None
+    is_executable: bool = False
+
+    @property
+    def action(self) -> str:
+        if self.old == self.new:
+            return "update" if self.is_executable and not os.access(self.path, os.X_OK) else "keep"
+        return "create" if self.old is None else "remove" if self.new is None else "update"
+
+
+class Plan(NamedTuple):
+    edits: list[Edit]
+    notes: list[str]  # what the user still has to do, or should know
+    base: str = ""  # folders below this one go when they are left empty
+
+
+def content_of(path: str) -> bytes | None:
+    """What a file holds, behind any symlink, or None if there is none."""
+    try:
+        facts = os.stat(path)
+    except FileNotFoundError:
+        return None
+    except NotADirectoryError:
+        raise Failed("not-a-folder", f"a file stands where {path} needs a folder", "move that file away") from None
+    if not stat.S_ISREG(facts.st_mode):
+        raise Failed("not-a-file", f"{path} is not a plain file", "move it away, and run the command again")
+    if facts.st_size > LIMIT:
+        raise Failed("too-large", f"{path} is over the limit of {LIMIT >> 20} MiB", "move it away, or shorten it")
+    with open(path, "rb") as file:
+        return file.read()
+
+
+def require_own_links(checkout: Checkout, plan: Plan) -> None:
+    """A user's symlink is followed anywhere. One that came with the repository may not lead a write out of it."""
+    links = set()
+    for edit in plan.edits:
+        target = os.path.relpath(os.path.realpath(edit.path), checkout.root).split("/")
+        if edit.action != "keep" and (target[0] == ".." or ".git" in target):
+            path = edit.path
+            while path.startswith(checkout.root + "/"):
+                links.update([os.path.relpath(path, checkout.root)] * os.path.islink(path))
+                path = os.path.dirname(path)
+    if links and (tracked := checkout.exact.text("--literal-pathspecs", "ls-files", "--", *links)):
+        raise Refused(
+            "outside-worktree",
+            f"{tracked.splitlines()[0]} is a tracked symlink that leads out of the working tree",
+            "replace it with a real file or folder, or install for all your projects with --user",
+        )
+
+
+def _write(edit: Edit, content: bytes) -> None:
+    """Whole or not at all, behind any symlink, and with the permissions that the file had."""
+    path = os.path.realpath(edit.path)
+    os.makedirs(os.path.dirname(path), exist_ok=True)
+    partial = f"{path}.{os.getpid()}{PARTIAL}"
+    fresh = 0o777 if edit.is_executable else 0o666
+    try:
+        with open(os.open(partial, os.O_WRONLY | os.O_CREAT | os.O_EXCL, fresh), "wb") as file:
+            if edit.old is not None:
+                os.fchmod(file.fileno(), stat.S_IMODE(os.stat(path).st_mode) | 0o100 * edit.is_executable)
+            file.write(content)
+        os.replace(partial, path)
+    finally:
+        if os.path.lexists(partial):
+            os.unlink(partial)
+
+
+def _prune(folder: str, base: str) -> None:
+    while base and folder.startswith(base + "/") and not os.path.islink(folder) and not os.listdir(folder):
+        os.rmdir(folder)
+        folder = os.path.dirname(folder)
+
+
+def apply(plan: Plan) -> None:
+    for edit in changing(plan.edits):
+        try:
+            if edit.new is not None:
+                _write(edit, edit.new)
+            elif os.path.lexists(edit.path):  # two planned paths can be one file, through a symlink
+                os.unlink(edit.path)
+                _prune(os.path.dirname(edit.path), plan.base)
+        except OSError as error:
+            raise Failed(
+                "disk",
+                f"cannot {edit.action} {edit.path}: {error.strerror}",
+                "mend that, and run the command again; an agent's sandbox may forbid it, so use your own terminal",
+            ) from None
+
+
+def changing(edits: Iterable[Edit]) -> list[Edit]:
+    return [edit for edit in edits if edit.action != "keep"]
