@@ -27,6 +27,7 @@ _RESULTS = {
     "rework": "SENT BACK",
 }
 _TONES = {"verified": "green", "not-verified": "red", "in-review": "confirmed", "dropped": "moot"}
+_OF_METRICS = ("better", "worse", "misses-limit", "within-noise")
 _SHOWN = 20
 
 
@@ -46,7 +47,7 @@ def result_of(event: Event) -> str:
 def cause_of(state: State, attempt: Event, say: Labels | None = None) -> str:
     cause, shift = attempt.data["cause"], metric_shift(state.cited(attempt.data))
     text = (say or Labels())(CAUSES.get(cause, cause))
-    return f"{text} ({shift.old:g} → {shift.new:g})" if shift else text
+    return f"{text} ({shift.old:g} → {shift.new:g})" if shift and cause in _OF_METRICS else text
 
 
 def _status(unit: Unit, say: Labels) -> Strong:
