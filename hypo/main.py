@@ -74,7 +74,8 @@ def _dispatch(verb: str | None, words: list[str]) -> int:
 def main() -> int:
     program, words = os.path.basename(sys.argv[0]), sys.argv[1:]
     verb, words = (program[9:], words) if program.startswith("git-hypo-") else split_verb(words)
-    if verb == "hook":  # to an agent client, exit status 2 means "block", and stdout is the answer
+    # To an agent client, exit status 2 means "block", and stdout is the answer. A misplaced option changes neither.
+    if verb == "hook" or (verb not in VERBS and "hook" in words):
         return min(guarded(lambda: _dispatch(verb, words)), 1)
     own = words[: words.index("--")] if "--" in words else words
     return guarded(lambda: _dispatch(verb, words), as_json="--json" in own)

@@ -1,4 +1,4 @@
-# bash completion for git hypo VERB, git hypo-VERB and change-scope. The command itself knows what can be typed.
+# bash completion for git hypo VERB, git hypo-VERB and change-scope. git-hypo itself knows what can be typed.
 
 # NAME WORD... PARTIAL
 __git_hypo_reply() {
@@ -29,6 +29,7 @@ __git_hypo_alone() {
 # Under git's completion, which has set words, cword and the place of our name.
 __git_hypo_under_git() {
     local at=${__git_cmd_idx:-1}
+    [[ ${cword-} ]] || local cword=$COMP_CWORD words=("${COMP_WORDS[@]}")
     __git_hypo_reply "$1" "${words[@]:at+1:cword-at-1}" "${words[cword]-}"
 }
 

@@ -7,7 +7,8 @@ _SCRIPT = r"(?:\S*[:_-])?(?:tests?|specs?|e2e|check)(?:[:_.-]\S*)?"
 # Matched against one simple command, from the last part of the program's path.
 _RUNS_TESTS = (
     r"(?:py\.?test|tox|nox|nosetests|unittest|jest|vitest|mocha|ava|rspec|phpunit|pest|ctest|bats|prove|behave)(?: |$)"
-    r"|(?!cargo check)(?:go|cargo|npm|pnpm|yarn|bun|deno|dotnet|swift|mix|dart|flutter|zig|bazel|bazelisk|mvnw?|gradlew?|sbt|lein"
+    r"|(?!cargo check)(?:go|cargo|npm|pnpm|yarn|bun|deno|dotnet|swift|mix|dart|flutter|zig"
+    r"|bazel|bazelisk|mvnw?|gradlew?|sbt|lein"
     r"|make|gmake|just|rake|rails|composer|stack|cabal|meson|playwright|hatch|manage\.py|artisan)"
     rf"(?! (?:install|i|add|remove|uninstall|get|new|init|generate) )(?: \S+){{0,8}}? {_SCRIPT}(?: |$)"
     r"|cargo nextest |npm t(?: |$)|node (?:\S+ ){0,8}?--test(?: |$)"
