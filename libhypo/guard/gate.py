@@ -28,12 +28,13 @@ _SHOWN = 20
 
 
 def _kept_paths(state: State, event: Event) -> list[str]:
-    """The source that an approved fix or a verified unit changed."""
+    """The source that passed the gate with this event: an approved fix, a verified unit, or a unit's check."""
     if event.data.get("decision") == "approve" and event.data["of"] in state.events:
         event = state.events[event.data["of"]]
-    elif event.data.get("result") != "verified":
+    elif event.kind == "attempt" or event.data.get("result", "verified") != "verified":
         return []
-    return [file["path"] for file in event.data.get("files", ())] if event.kind in ("attempt", "units.try") else []
+    is_work = event.kind == "attempt" or event.kind.startswith("units.")
+    return [file["path"] for file in event.data.get("files", ())] if is_work else []
 
 
 def consents(state: State) -> list[Event]:

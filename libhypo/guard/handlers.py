@@ -34,6 +34,11 @@ def _obstacle(content: bytes) -> str:
     return "minified" if is_minified else ""
 
 
+def _may_have_rules(path: str, content: bytes | None) -> bool:
+    """A deleted file with no suffix may have been a script."""
+    return language_of(path, content or b"") is not None or (content is None and not suffix_of(path))
+
+
 def _sources(contents: Mapping[str, bytes], declarations: Declarations, skipped: dict[str, str]) -> dict[str, Source]:
     found = {}
     for path, content in contents.items():
@@ -70,7 +75,9 @@ def scan_code(checkout: Checkout, change: Change, result: Result) -> None:
                 paths.append(path)
             elif is_named:
                 result.tests.append(path)
-    old, new = change.before(paths), change.after(paths)
+    new = change.after(paths)
+    # What has no rules can be huge, as a dump or a program is, and its old content is of no use.
+    old = change.before([p for p in paths if p in change.unsure or _may_have_rules(p, new.get(p))])
     for path in change.unsure.intersection(paths):
         if old.get(path) == new.get(path):
             old.pop(path, None), new.pop(path, None)

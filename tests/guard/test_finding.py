@@ -1,0 +1,104 @@
+import re
+
+import pytest
+
+from tests.project import GREEN, ONCE, python
+
+SLOPPY = "def total(prices):\n    return sum(prices) if prices else None\n"
+OLD_DEFECT = python("import shop; assert shop.total.__doc__")
+
+
+@pytest.fixture
+def reviewing(p):
+    p.start("--autonomous", ONCE).confirm()
+    p.write(p.work / "shop.py", SLOPPY)
+    p.hypo("fix", "-m", "sum all")
+    return p
+
+
+def finding(p, severity, line, name, *command):
+    words = [
+        severity,
+        f"shop.py:{line}",
+        "--class",
+        name,
+        "-m",
+        f"{name} goes\nwrong",
+        *["--"] * bool(command),
+        *command,
+    ]
+    return p.json("finding", *words, actor="reviewer")["finding"]["status"]
+
+
+def report(p):
+    return p.hypo("report", "--review", code=None).stdout
+
+
+def test_only_a_red_run_that_the_base_lacks_fails_the_review(reviewing):
+    p = reviewing
+    assert report(p).startswith("STATUS: PASS\nSUMMARY: No findings.\n")
+    assert finding(p, "P1", 1, "no-doc", *OLD_DEFECT) == "pre-existing"
+    assert report(p).startswith("STATUS: PASS\nSUMMARY: 1 pre-existing\n")
+    assert finding(p, "p3", 1, "race") == "unreproduced"
+    assert finding(p, "P1", 2, "race", "true") == "unreproduced"
+    assert finding(p, "P1", 2, "race", "no-such-program") == "unreproduced"
+    assert report(p).startswith("STATUS: INCOMPLETE\n")
+
+    p.write(p.work / "check.py", "from shop import total\nassert total([]) == 0\n")
+    assert finding(p, "P2", 2, "Empty input", *GREEN) == "reproduced"
+    assert finding(p, "P1", 1, "empty-input", GREEN[0], "check.py") == "reproduced"
+    assert p.events("run")[-1]["data"]["outcome"] == "green"
+    text = report(p)
+    assert re.findall(r"(?m)^[A-Z]+:", text) == ["STATUS:", "SUMMARY:", "TARGET:", "FINDINGS:", "LIMITATIONS:", "RULE:"]
+    assert text.startswith("STATUS: FAIL\nSUMMARY: 1 P1, 1 P2, 1 pre-existing, 3 unreproduced\n")
+    facts, doubts = text.split("LIMITATIONS:")
+    assert re.findall(r"(?m)^- (.*)|^  - (\S+ \S+)", facts) == [
+        ("empty-input", ""),
+        ("", "[P1] shop.py:1"),
+        ("", "[P2] shop.py:2"),
+        ("no-doc", ""),
+        ("", "[pre-existing] shop.py:1"),
+    ]
+    assert (facts.count("may"), doubts.count("may")) == (0, 3)
+    assert p.json("report", "--review", code=None)["counts"]["P2"] == 1
+    assert (p.work / "shop.py").read_text() == SLOPPY
+    p.hypo("verify", cwd=p.work)
+
+
+def test_a_finding_is_resolved_by_a_green_run_or_withdrawn(reviewing):
+    p = reviewing
+    finding(p, "P1", 2, "empty", *GREEN)
+    finding(p, "P3", 2, "race")
+    p.write(p.work / "shop.py", SLOPPY.replace("None", "0"))
+    assert "git hypo finding --recheck" in report(p)
+    assert [one["status"] for one in p.json("finding", "--recheck")["findings"]] == ["resolved"]
+    assert report(p).startswith("STATUS: INCOMPLETE")
+    p.hypo("finding", "--withdraw", "f2", "-m", "there is one thread")
+    assert report(p).startswith("STATUS: PASS")
+
+
+def test_bad_input_records_nothing(p):
+    p.start(ONCE)
+    for place in ("shop.py", "shop.py:0", "shop.py:3", "nothing.py:1"):
+        assert p.error("finding", "P1", place, "--class", "c", "-m", "t", code=2) == "bad-place"
+    assert p.error("finding", "P1", "shop.py:1", "-m", "t", code=2) == "usage"
+    assert p.error("finding", "P1", "shop.py:1", "--class", " ", "-m", "t", code=2) == "bad-class"
+    assert p.error("finding", "--withdraw", "F1", "-m", "t", code=2) == "no-finding"
+    assert p.events("guard.finding") == []
+
+
+def test_reconcile_keeps_the_other_sides_findings(p):
+    p.start("--in-place", "--solo", ONCE)
+    p.git("branch", "other")
+    finding(p, "P3", 1, "ours")
+    p.commit({})
+    p.git("switch", "other")
+    finding(p, "P1", 1, "theirs", *OLD_DEFECT)
+    finding(p, "P2", 1, "mistaken")
+    p.hypo("finding", "--withdraw", "F2", "-m", "no")
+    p.commit({})
+    p.git("switch", "main")
+    p.git("merge", "other", code=None)
+    p.hypo("reconcile")
+    found = {one["class"]: one["status"] for one in p.json("report", "--review", code=None)["findings"]}
+    assert found == {"ours": "unreproduced", "theirs": "pre-existing", "mistaken": "withdrawn"}

@@ -1,0 +1,144 @@
+"""What counts as new: each case is a commit, an edit, and the findings that the edit must give."""
+
+import random
+
+import pytest
+
+from libhypo.git.checkout import open_checkout
+from libhypo.guard import novelty
+from libhypo.guard.scan import Start, scan
+
+
+def function(name, body="work()", caught="Exception", handler="pass"):
+    handler = handler.replace("; ", "\n        ")
+    return f"def {name}(x):\n    try:\n        {body}\n    except {caught}:\n        {handler}\n\n\n"
+
+
+def go(handler):
+    return f"package a\n\nfunc f() error {{\n\tif err := g(); err != nil {{\n\t\t{handler}\n\t}}\n\treturn h()\n}}\n"
+
+
+OLD = function("f")
+LONG = "; ".join(f"step{n}()" for n in range(60))
+CASES = {
+    "the guarded code is edited": (OLD, function("f", "other(x, 1)"), []),
+    "the function is renamed": (OLD, function("g"), []),
+    "a comment is added": (OLD, function("f", handler="pass  # fine"), []),
+    "it is narrowed": (OLD, function("f", caught="OSError"), []),
+    "it now logs": (OLD, function("f", handler="log.error('no')"), []),
+    "the functions change places": (OLD + function("g", "b()"), function("g", "b()") + OLD, []),
+    "a twin is added above": (OLD, function("g") + OLD, [(4, "swallowed-exception")]),
+    "a twin is added below": (OLD, OLD + function("g"), [(11, "swallowed-exception")]),
+    "one goes and another comes": (OLD, function("g", "pay(x)"), [(4, "swallowed-exception")]),
+    "it is widened": (function("f", caught="OSError"), OLD, [(4, "swallowed-exception")]),
+    "a type is added": (function("f", caught="A"), function("f", caught="(A, B)"), [(4, "swallowed-exception")]),
+    "its log line goes": (function("f", handler="log.error('no')"), OLD, [(4, "swallowed-exception")]),
+    "the raise goes": (
+        function("f", caught="OSError", handler="undo(); raise"),
+        function("f", caught="OSError", handler="undo()"),
+        [(4, "removed-reraise")],
+    ),
+    "the raise goes, far below": (
+        function("f", caught="OSError", handler=LONG + "; raise"),
+        function("f", caught="OSError", handler=LONG),
+        [(4, "removed-reraise")],
+    ),
+    "the raise becomes a comment": (
+        function("f", handler="undo(); raise"),
+        function("f", handler="undo(); # raise"),
+        [(4, "removed-reraise")],
+    ),
+    "the raise is wrapped": (function("f", handler="raise"), function("f", handler="raise Bad()"), []),
+    "the whole handler goes": (function("f", handler="raise"), "def f(x):\n    work()\n", []),
+    "it comes out of a string": (
+        f'"""\n\n\n\n{OLD}x = 1\n"""\n',
+        f"\n\n\n\n{OLD}x = 1\n",
+        [(8, "swallowed-exception")],
+    ),
+    "it is added inside a string": ('A = """\n\ndef a(): 1\n\n"""\n', f'A = """\n\ndef a(): 1\n\n{OLD}"""\n', []),
+}
+
+
+def findings(p, base="HEAD"):
+    return scan(open_checkout(str(p.root), p.env), base).findings
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_edit(p, case):
+    old, new, expected = CASES[case]
+    p.commit({"app.py": old})
+    p.write(p.root / "app.py", new)
+    assert [(finding.line, finding.kind) for finding in findings(p)] == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "is_found"),
+    [
+        ("a.go", go("return err"), go("log.Print(err)"), True),
+        ("a.go", go("undo()\n\t\treturn err"), go("undo()"), True),
+        ("a.go", go("return err"), go("errs = append(errs, err)"), False),
+        ("a.js", "try { a() } catch (e) { undo(); throw e }\n", "try { a() } catch (e) { undo() }\n", True),
+        ("a.sh", "make || exit 1\n", "make || echo failed\n", True),
+    ],
+)
+def test_a_removed_reraise_in_other_languages(p, name, old, new, is_found):
+    p.commit({name: old})
+    p.write(p.root / name, new)
+    assert [finding.kind for finding in findings(p)] == ["removed-reraise"] * is_found
+
+
+def test_a_move_to_another_file_is_silent_and_a_copy_is_not(p):
+    p.commit({"a.py": OLD + "x = 1\n"})
+    p.write(p.root / "b.py", "class B:\n" + "".join(f"    {line}\n" for line in OLD.split("\n")))
+    assert [finding.path for finding in findings(p)] == ["b.py"]
+    p.write(p.root / "a.py", "x = 1\n")
+    assert findings(p) == []
+
+
+def test_a_key_outlives_edits_elsewhere(p):
+    p.write(p.root / "a.py", OLD)
+    (first,) = findings(p)
+    p.write(p.root / "a.py", "import os\n\n\n" + OLD.replace("    ", "  "))
+    (second,) = findings(p)
+    assert (second.key, second.line) == (first.key, first.line + 3)
+
+
+def test_a_session_answers_only_for_its_own_edits(p):
+    head = p.commit({"golden/a.txt": "a\n", "golden/b.txt": "b\n", "golden/c.txt": "c\n"})
+    earlier = {"a.py": OLD.encode(), "golden/a.txt": b"edited before\n", "golden/b.txt": b"edited before\n"}
+    for path, content in earlier.items():
+        p.write(p.root / path, content)
+    p.commit({"golden/c.txt": "there\n"})
+    p.write(p.root / "golden/c.txt", "c\n")
+    checkout, start = open_checkout(str(p.root), p.env), Start(head, earlier)
+    quiet = scan(checkout, start)
+    assert (quiet.findings, quiet.acceptance_changes) == ([], {})
+
+    p.write(p.root / "a.py", OLD + function("g", "pay()"))
+    p.write(p.root / "golden/b.txt", "b\n")
+    result = scan(checkout, start)
+    assert ([finding.line for finding in result.findings], list(result.acceptance_changes)) == ([11], ["golden/b.txt"])
+    p.write(p.root / "golden/b.txt", "again\n")
+    assert scan(checkout, start).acceptance_changes != result.acceptance_changes
+
+
+def test_parsing_less_changes_no_answer(p, monkeypatch):
+    rng = random.Random(1)
+
+    def piece():
+        name = f"f{rng.randrange(1000)}"
+        handler = function(name, f"{name}_work()", rng.choice(["Exception", "A"]), rng.choice(["pass", "a(); raise"]))
+        return rng.choice([handler, handler, f"def {name}():\n    return 1\n\n\n", f'T = """\n\n{handler}"""\n\n'])
+
+    files = {f"m{number}.py": [piece() for _ in range(5)] for number in range(150)}
+    p.commit({name: "".join(pieces) for name, pieces in files.items()})
+    for name, pieces in files.items():
+        place = rng.randrange(6)
+        changed = "".join(pieces[place : place + 1])
+        pieces[place : place + 1] = [rng.choice([piece(), changed + piece(), changed.replace("raise", "b()"), ""])]
+        p.write(p.root / name, "".join(pieces))
+    quick = findings(p)
+    monkeypatch.setattr(novelty, "narrowed", lambda old, new: (old, new))
+    monkeypatch.setattr(novelty.Source, "could_add_to", lambda self, old: True)
+    assert quick == findings(p)
+    assert len(quick) > 10
