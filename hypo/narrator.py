@@ -10,7 +10,7 @@ from libhypo.protocol.state import State
 from libhypo.topic.listener import Listener
 from libhypo.views.document import Block, Code, Listing, Para, Strong, one_line, separated
 from libhypo.views.labels import Labels
-from libhypo.views.runs import command_text, comparison_blocks, duration, files_table, run_line
+from libhypo.views.runs import command_text, comparison_blocks, duration, file_link, files_table, run_line
 from libhypo.views.verdict import DECISIONS, event_blocks
 
 _PIPE_PROGRESS = 10  # seconds between lines, where there is no terminal
@@ -62,8 +62,9 @@ def _told(state: State, event: Event) -> Iterator[Block]:
         yield Para("decided: ", Strong(data["choice"]))
     elif kind in ("proof", "withdraw", "cost", "retract", "stale"):
         yield from event_blocks(state, None, event, say)
-    if kind == "review" and "rollback" in data:
+    if kind in ("review", "decide") and "rollback" in data:
         yield Para("archived and rolled back: ", *separated(map(Code, data["rollback"]["paths"]), ", "))
+        yield from (Para(file_link(file)) for file in data["rollback"]["archives"])
 
 
 class Narrator(Listener):

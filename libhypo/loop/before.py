@@ -7,9 +7,8 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 
 from libhypo.git.objects import GITLINK, listed
-from libhypo.git.runner import Git, unhooked_environment
 from libhypo.git.snapshot import ABSENT, is_clutter, is_under, token
-from libhypo.git.worktrees import copy_file, copy_work
+from libhypo.git.worktrees import copy_file, copy_work, make_repository
 from libhypo.loop import content
 from libhypo.loop.edits import edits_since, private_objects
 from libhypo.loop.origin import Origin, origin_of_fix
@@ -42,7 +41,7 @@ def tree_before(topic: Topic, origin: Origin, overlay: Collection[str]) -> Itera
         gone = {path for path in laid if token(topic.root, path) == ABSENT}
         copy_work(topic.root, tree, gone, [path for path in laid if path not in gone])
         _bring_ignored(topic, origin, tree, submodules)
-        Git(tree, unhooked_environment())("init", "--quiet", "--template=")  # tools look for the root this way
+        make_repository(topic.checkout, tree, origin.anchor)
         yield tree
 
 

@@ -55,7 +55,7 @@ def _job(topic: Topic, role: Role, check: Check, tree: str, variables: Mapping[s
     except MissingSecret as missing:
         raise Failed(
             "missing-secret",
-            f"this run needs the secret {missing.args[0]}, which is never recorded",
+            f"this run needs the secret that is recorded only as [redacted:{missing.args[0]}]",
             f"export {missing.args[0]}=…, and run the command again",
         ) from None
     cwd = files.confined(tree, os.path.join(check.get("cwd", ""), "x"))[:-2]

@@ -50,7 +50,7 @@ def store_proofs(draft: Draft, paths: Sequence[str], purpose: str) -> list[Store
     rules.allow(topic.state, "proof")
     stored = []
     for path, content in [(path, _content(topic, path)) for path in paths]:
-        name = re.sub(r"[\x00-\x1f\x7f\\\ud800-\udfff]|^\.", "_", os.path.basename(path))
+        name = re.sub(r"[\x00-\x1f\x7f#?%\\\ud800-\udfff]|^\.", "_", os.path.basename(path))
         name += ".txt" * name.lower().endswith(_PAGES)
         name = topic.layout.proof(topic.state.node(topic.state.filing_round), folder, name)
         taken = topic.read(name)

@@ -1,4 +1,4 @@
-"""The diagnostician's steps after node 1: raise a cost, submit a fix, or retract."""
+"""The diagnostician's steps after node 1: raise a cost, or submit a fix."""
 
 from collections.abc import Sequence
 
@@ -11,7 +11,6 @@ from libhypo.loop.costs import cost_signals
 from libhypo.loop.diagnosis import bound_probes
 from libhypo.loop.edits import (
     Edits,
-    changes_of,
     describe,
     edits_since,
     private_objects,
@@ -20,15 +19,12 @@ from libhypo.loop.edits import (
 )
 from libhypo.loop.measure import allow, broken, measure
 from libhypo.loop.origin import origin_of_fix
-from libhypo.loop.rollback import plan_rollback
 from libhypo.protocol import evidence, repeats, rules
-from libhypo.protocol.events import Attempt, Check, Cost, Event, Retract, Role, Signal
-from libhypo.protocol.state import IN_REPAIR
+from libhypo.protocol.events import Attempt, Check, Cost, Event, Role, Signal
 from libhypo.runs.series import Plan
 from libhypo.topic.leftovers import Leftovers
 from libhypo.topic.topic import Topic
 from libhypo.topic.writing import writing
-from libhypo.views.labels import labels_of
 
 
 def raise_cost(topic: Topic, signals: Sequence[Signal], plan: str) -> Event:
@@ -187,36 +183,3 @@ def after_failure(topic: Topic, attempt: Event) -> str:
         "\nthe edits to tests alone turn the check green; if a test is itself the defect, say so: "
         "git hypo fix -m WHAT --source PATH"
     )
-
-
-def retract(topic: Topic, why: str) -> Event:
-    """Withdraw the round's diagnosis. Edits made since it was approved are archived, then rolled back."""
-    with writing(topic) as draft:
-        state = topic.state
-        rules.allow(state, "retract")
-        current = state.current
-        data, plan = Retract(round=current.number, message=why), None
-        rules.check(state, "retract", data, topic.actor)
-        if state.phase in IN_REPAIR:
-            origin, last = origin_of_fix(topic), current.attempts[-1].data if current.attempts else {}
-            with private_objects(topic) as objects:
-                changes = (
-                    changes_of(last["files"])
-                    if state.phase == "repair-review"
-                    else edits_since(topic, origin, objects, last.get("named", ())).changes
-                )
-                if changes == changes_of(last.get("files", ())) and changes:
-                    data["attempt"], data["patch"] = len(current.attempts), last["patch"]
-                elif any(change.old != change.new for change in changes):
-                    data["attempt"] = len(current.attempts) + 1
-                    data["patch"] = store_patch(draft, objects, changes, current.name, f"attempt{data['attempt']}")
-            if "patch" in data:
-                plan = plan_rollback(draft, origin, changes, data["patch"], current.name)
-                data["rollback"] = plan.record
-        event = draft.add("retract", data)
-        summary = f"R{current.number:02} {current.hypothesis.id} {labels_of(state)('retracted')}"
-        if plan:
-            plan.commit(draft, "board", summary, [event.data["message"]])
-        else:
-            draft.commit("board", summary, [event.data["message"]])
-        return event

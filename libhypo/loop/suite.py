@@ -1,8 +1,10 @@
 """Run the suite before a fix and after it, and name what the fix broke."""
 
 import os
+import re
 import shlex
 import tempfile
+from typing import Literal
 
 from libhypo.loop.before import tree_before_fix
 from libhypo.loop.measure import measure, store_output
@@ -11,6 +13,9 @@ from libhypo.runs import junit
 from libhypo.runs.series import Plan
 from libhypo.topic.draft import Draft
 from libhypo.topic.topic import Topic
+from libhypo.views.runs import command_text
+
+_STOPPED = "! stopping after "  # pytest -x, or --maxfail
 
 
 def suite_check(topic: Topic) -> Check | None:
@@ -18,9 +23,8 @@ def suite_check(topic: Topic) -> Check | None:
     return Check(command=framing["suite"], cwd=framing.get("cwd", "")) if framing.get("suite") else None
 
 
-def _results(topic: Topic, run: Run) -> junit.Results | None:
-    stored = topic.read(run["tests"]["path"]) if "tests" in run else None
-    return junit.load(stored.decode(errors="replace")) if stored else None
+def _stored(topic: Topic, run: Run, key: Literal["tests", "output"]) -> str:
+    return (topic.read(run[key]["path"]) or b"").decode(errors="replace") if key in run else ""
 
 
 def run_suite(
@@ -28,18 +32,23 @@ def run_suite(
 ) -> Event:
     """`against` is the id of what is being judged, and the run of the suite before it."""
     with tempfile.TemporaryDirectory(prefix="git-hypo-") as folder:
-        report = os.path.join(folder, "junit.xml")
-        variables = {"HYPO_JUNIT": report, "PYTEST_ADDOPTS": shlex.quote(f"--junitxml={report}")}
+        # pytest expands HYPO_PYTEST, which the shim sets, so that each of several runs has its own report.
+        report, began = os.path.join(folder, "junit.xml"), os.path.getmtime(folder)
+        variables = {"HYPO_JUNIT": report, "PYTEST_ADDOPTS": shlex.quote(f"--junitxml={folder}/$HYPO_PYTEST.xml")}
+        named = re.findall(r"--junit-?xml[= ]['\"]?([^\s'\";&|]+)", command_text(check["command"]))  # those win
+        own = [os.path.join(tree or topic.root, check.get("cwd", ""), name) for name in named]
 
         def amend(draft: Draft, run: Run) -> None:
-            if results := junit.read_results(report):
+            fresh = [file for file in own if os.path.isfile(file) and os.path.getmtime(file) >= began]
+            results = junit.read_results(folder, *[report] * os.path.isdir(report), *fresh)
+            if results:
                 text = topic.redactor.output(junit.dump(results).replace(tree or "\0", "."))
                 run["tests"] = store_output(draft, run, text.encode(errors="backslashreplace"), "-tests")
+                results = junit.load(text)
             if against:
                 run["of"], before = against[0], against[1].data
-                run["suite"] = junit.compare(
-                    before["outcome"], run["outcome"], _results(topic, before), _results(topic, run)
-                )
+                old, stopped = junit.load(_stored(topic, before, "tests")), _STOPPED in _stored(topic, run, "output")
+                run["suite"] = junit.compare(before["outcome"], run["outcome"], old, results, stopped)
 
         return measure(topic, role, check, Plan(), tree=tree, variables=variables, amend=amend)
 

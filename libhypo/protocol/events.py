@@ -165,9 +165,15 @@ class Open(TypedDict):
     check: NotRequired[Check]
 
 
+class Rollback(TypedDict):
+    paths: list[Path]
+    archives: list[Stored]  # what the attempt's own patch does not restore
+
+
 class Decide(TypedDict):
     choice: Choice
     message: str
+    rollback: NotRequired[Rollback]  # of a fix that is deferred
 
 
 class Comparison(TypedDict):
@@ -236,11 +242,6 @@ class Base(TypedDict):
 
     head: Hex
     dirty: dict[Path, str]
-
-
-class Rollback(TypedDict):
-    paths: list[Path]
-    archives: list[Stored]  # what the attempt's own patch does not restore
 
 
 class Review(TypedDict):

@@ -296,4 +296,4 @@ _APPLY: dict[str, Callable[[State, Event], None]] = {
     "reconcile": _reconcile,
 }
 _TOLD = frozenset({"run", "proof", "withdraw", "verdict", "review", "cost", "attempt", "retract", "stale"})
-_NO_FILES = frozenset({"add", "revise", "round", "decide", "verdict", "rank"})
+_NO_FILES = frozenset({"add", "revise", "round", "verdict", "rank"})

@@ -11,9 +11,13 @@ _RESULTS = ("skipped", "passed", "failed")
 _NAMED = 50
 
 
-def read_results(path: str) -> Results | None:
-    """The tests of a JUnit XML file, or of all such files in a folder. None if there are none to be had."""
-    files = [entry.path for entry in os.scandir(path) if entry.name.endswith(".xml")] if os.path.isdir(path) else [path]
+def read_results(*paths: str) -> Results | None:
+    """The tests of JUnit XML files, and of such files in folders, oldest first. None if there is no report."""
+    files = [path for path in paths if os.path.isfile(path)]
+    files += [
+        file.path for path in paths if os.path.isdir(path) for file in os.scandir(path) if file.name[-4:] == ".xml"
+    ]
+    files.sort(key=os.path.getmtime)
     results: dict[str, str] = {}
     try:
         for file in files:
@@ -32,7 +36,7 @@ def read_results(path: str) -> Results | None:
                 node.clear()
     except (OSError, ElementTree.ParseError, LookupError, ValueError):
         return None
-    return results or None
+    return results if files else None
 
 
 def dump(results: Results) -> str:
@@ -45,15 +49,16 @@ def load(text: str) -> Results:
     }
 
 
-def compare(before: str, after: str, old: Results | None, new: Results | None) -> Comparison:
+def compare(before: str, after: str, old: Results | None, new: Results | None, stopped_early: bool) -> Comparison:
     """`before` and `after` are the suite's outcomes. Only failures that the tree before the fix lacks count."""
     regressed: list[str] = []
     vanished: list[str] = []
     skipped: list[str] = []
     failing = [name for name, result in (new or {}).items() if result == "failed"]
-    if old and new:
-        # A suite that broke before the fix never reached most tests, so their absence says nothing.
-        regressed = [name for name in failing if old.get(name, "failed" if before == "broken" else "") != "failed"]
+    if old and new is not None:
+        # A suite that broke or stopped before the fix never reached some tests, so their absence says nothing.
+        unseen = "failed" if before == "broken" or (stopped_early and before == "red") else ""
+        regressed = [name for name in failing if old.get(name, unseen) != "failed"]
         vanished = [name for name in old if name not in new and before != "broken"]
         skipped = [name for name, result in new.items() if result == "skipped" and old.get(name, result) != result]
     elif before == "green":
@@ -72,7 +77,7 @@ def compare(before: str, after: str, old: Results | None, new: Results | None) -
     )
     if regressed or (before == "green" and after != "green"):
         found["result"] = "regression"
-    elif after != "green" and not (old and failing and before == after == "red"):
+    elif after != "green" and (stopped_early or not (old and failing and before == after == "red")):
         found["result"] = "unknown"
     elif vanished or skipped:
         found["result"] = "tests-lost"

@@ -9,16 +9,26 @@ from collections.abc import Mapping
 
 _SECRET_NAME = (
     r"(?i)secret|token(?!i[sz])|passw(?:or)?d|passphrase|credential|api.?key|access.?key|private.?key"
-    r"|cookie|(?:^|_)(?:key|pass|pwd|auth|authorization|dsn|pat)(?:$|_)"
+    r"|cookie|webhook|(?:^|_)(?:key|pass|pwd|auth|authorization|dsn|pat)(?:$|_)"
 )
-_NOT_SECRET = r"PWD|.*_(?:FILE|PATH|DIR|SOCK|URL|HOST|NAME|USER|USERNAME|TYPE|MODE|METHOD)|GIT_CONFIG_KEY_\d+"
-_SHORTEST = 6  # a shorter value would blank out ordinary words
+_NOT_SECRET = (
+    r"PWD|.*_(?:FILE|PATH|DIR|SOCK|HOST|NAME|USER|USERNAME|TYPE|MODE|METHOD)|(?!.*(?:SECRET|WEBHOOK)).*_URL"
+    r"|GIT_CONFIG_KEY_\d+"
+)
+_SHORTEST = 6  # a shorter value would blank out ordinary words, unless it mixes letters and digits
+_KEY = r"(?i:password|passwd|secret|api_?key|access_?token)"
 _MARK = r"\[(?:redacted:(\w+)|\$(HOME|WORKTREE))\]"
 
 # (text without which the pattern cannot match, pattern). Group 1 is the secret.
 _SHAPES = (
     ("PRIVATE KEY", r"(-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?s:.*?)(?:-----END [A-Z ]*KEY[A-Z ]*-----|\Z))"),
     ("://", r"://[^\s/:@]*:([^\s/]{1,512})@"),
+    ("://", r"://[^\s/:@]*:(?!\d+/)([^\s@'\"]{1,512})@[\w.-]+"),
+    ("://", r"://([\w-]{16,})@"),
+    ("curl", r"\bcurl\b[^\n]{0,500}? (?:-u|--user) ?['\"]?[^\s:'\"]+:([^\s'\"]+)"),
+    ("-", r"(?i:X-(?:Api|Auth|Access)-(?:Key|Token)): ([\w.~+/=-]{8,})"),
+    (":", rf"{_KEY}\\?['\"]: ?\\?['\"]([^\s'\"\\]{{6,}})\\?['\"]"),
+    ("=", rf"{_KEY}=(?=[\w+/@#-]*\d)([\w+/@#-]{{6,}})(?![\w(.])"),
     ("gh", r"(?<![A-Za-z0-9])(gh[pousr]_[A-Za-z0-9]{20,})"),
     ("github_pat_", r"(github_pat_\w{20,})"),
     ("glpat-", r"(glpat-[\w-]{16,})"),
@@ -50,12 +60,23 @@ def is_secret_name(name: str) -> bool:
 
 def _is_secret(name: str, value: str) -> bool:
     return (
-        len(value) >= _SHORTEST
+        (len(value) >= _SHORTEST or bool(re.fullmatch(r"(?=.*\d)(?=.*[A-Za-z])\S{4,}", value)))
         and is_secret_name(name)
         and not re.fullmatch(_MARK, value)
         and value.lower() not in ("enabled", "disabled", "default", "required")
         and not (value.startswith("/") and os.path.exists(value))
     )
+
+
+def _printed(value: str) -> list[str]:
+    """The forms in which programs print a value: as it is, escaped, or line by line."""
+    if value.isalnum():
+        return [value]
+    import json
+    from urllib.parse import quote
+
+    escaped = (repr(value)[1:-1], json.dumps(value)[1:-1], quote(value, "", errors="surrogateescape"))
+    return [value, *escaped, *(line for line in value.splitlines() if len(line) >= _SHORTEST and line[0].isalnum())]
 
 
 class Redactor:
@@ -66,8 +87,8 @@ class Redactor:
 
     def variable(self, name: str, value: str) -> str:
         """The recorded form of `--env NAME=VALUE`."""
-        if not _is_secret(name, value):
-            return self.command(value, name)
+        if not _is_secret(name, value) and "[redacted:HYPO_" not in (recorded := self.command(value, name)):
+            return recorded
         self._secrets[name] = value
         return f"[redacted:{name}]"
 
@@ -91,7 +112,8 @@ class Redactor:
 
     def _hide(self, text: str, stem: str | None) -> str:
         for name, value in sorted(self._secrets.items(), key=lambda item: -len(item[1])):
-            text = text.replace(value, f"[redacted:{name}]")
+            for form in [value] if stem else _printed(value):
+                text = text.replace(form, f"[redacted:{name}]")
         for clue, shape in _SHAPES:
             if clue in text:
                 text = re.sub(shape, lambda match: self._mark(match, 1, stem), text)

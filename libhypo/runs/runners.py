@@ -27,13 +27,14 @@ RUNNERS = {
     "pytest": Runner(
         setup=r"^!+ Interrupted: \d+ errors? during collection|^ERROR: (?:usage|not found|file or directory not)"
         r"|^ImportError while loading conftest|^INTERNALERROR>"
+        r"|^FAILED \S+ - (?:ModuleNotFound|Import)Err"
         r"|^(?:=+ )?(?:\d+ (?!failed)\w+, )*\d+ errors? in \d+\.\d+s",
-        asserted=r"^E +(?:assert |Failed: )",
-        failed=_PYTEST_START + r"\d+ failed" + _PYTEST_END,
-        ran=_PYTEST_START + r"\d+ x?passed" + _PYTEST_END,
+        asserted=r"^E +(?:assert |Failed: )|^FAILED \S+ - (?:assert|AssertionErr)",
+        failed=_PYTEST_START + r"\d+ failed" + _PYTEST_END + r"|^[.sxX]*F[.sxXF]* +\[ *\d+%\]$",
+        ran=_PYTEST_START + r"\d+ x?passed" + _PYTEST_END + r"|^[sx]*[.X][.sxX]* +\[ *\d+%\]$",
         empty=r"^(?:=+ )?(?:no tests (?:ran|collected)|\d+ (?:skipped|deselected|xfailed|warnings?|tests? collected))"
         + _PYTEST_END
-        + r"|^collected 0 items",
+        + r"|^collected 0 items|^[sx]+ +\[100%\]$",
     ),
     "unittest": Runner(
         setup=r"^ERROR: [^\n]*_FailedTest[\s\S]*?^FAILED \(|^ERROR: setUp(?:Class|Module) [\s\S]*?^FAILED \(errors",

@@ -41,6 +41,15 @@ class Series(NamedTuple):
     median: float | None
 
 
+def _number(matched: str) -> float | None:
+    """The one number in a match. Digits in a name, as in p99, are none; bash's 1m7.5s is in seconds."""
+    if clock := re.fullmatch(r"\D*(\d{1,9})m(\d{1,9}\.\d+)s\D*", matched):
+        return int(clock[1]) * 60 + float(clock[2])
+    text = re.sub(r"(?<=\d),(?=\d{3}\b)|\b[A-Za-z_]+\d+\w*(?=\s*[=: ])", "", matched)
+    found = re.findall(r"-?(?:\d+(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d{1,2})?", text)
+    return float(found[0]) if len(found) == 1 and len(found[0]) < 40 else None
+
+
 class _Tally:
     """Results are counted in the order of their numbers, so that running side by side favours no quick run."""
 
@@ -77,12 +86,9 @@ class _Tally:
 
     def _count(self, seed: int, ended: Ended, judgment: Judgment) -> None:
         if self.job.metric and judgment.outcome != "broken":
-            found = re.search(
-                r"-?\d+(?:\.\d+)?(?:[eE][-+]?\d{1,2})?",
-                re.sub(r"(?<=\d),(?=\d{3}\b)", "", ended.capture.found.get("metric", "")),
-            )
-            if found and judgment.outcome == "green":
-                self.values.append(float(found[0][:40]))
+            value = _number(ended.capture.found.get("metric", ""))
+            if value is not None and judgment.outcome == "green":
+                self.values.append(value)
             else:
                 judgment = Judgment("broken", "no-metric")
         if judgment.outcome == "broken" or not self.reds:

@@ -173,7 +173,7 @@ CHINESE = {
     "it failed in set-up": "准备阶段失败",
     "not the expected failure": "并非预期的失败",
     "not a failed check": "并非检查失败",
-    "it failed, or printed no number": "运行失败，或未输出数值",
+    "it failed, or the pattern did not find one number": "运行失败，或未输出数值",
     "it lacks an ignored file that the main checkout has": "缺少主检出目录中被忽略的文件",
     "Unit check, before the change": "单元检查（改动前）",
     "Unit check": "单元检查",

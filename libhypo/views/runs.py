@@ -38,7 +38,7 @@ REASONS = {
     "unexpected": "not the expected failure",
     "unrecognised": "not a failed check",
     "lacks-file": "it lacks an ignored file that the main checkout has",
-    "no-metric": "it failed, or printed no number",
+    "no-metric": "it failed, or the pattern did not find one number",
 }
 COMPARISONS = {
     "clean": "no regression",

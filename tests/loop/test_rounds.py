@@ -131,6 +131,16 @@ def test_a_costly_fix_waits_for_the_user(tmp_path, file, content, code):
     assert p.statuses()["H2"] == "fixed"
 
 
+def test_a_deferred_fix_is_archived_and_decides_no_later_round(p):
+    p.start("--solo", ONCE).hypo("round", "H2", "--", *RED)
+    p.write(p.work / "shop.py", FIXED)
+    p.hypo("cost", "--signal", "risk", "-m", "every total changes")
+    assert "attempt1-" in p.hypo("decide", "defer").stdout and p.dirt() == []
+    p.hypo("verify", cwd=p.work)
+    p.git("apply", next(p.folder.rglob("attempt1-*")), cwd=p.work)
+    assert (p.work / "shop.py").read_text() == FIXED
+
+
 def test_escalation_reports_in_order_and_holds(p):
     p.start("--solo", ONCE)
     p.hypo("add", "cosmic rays", "--unmeasurable")

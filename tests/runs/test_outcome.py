@@ -47,6 +47,17 @@ RUNNERS = {
             "skip": "import pytest\ndef test_t(): pytest.skip()",
         },
     ),
+    "quiet pytest": (
+        "pytest -p no:cacheprovider -qq --tb=no",
+        "test_t.py",
+        {},
+        {
+            "pass": "def test_t(): pass",
+            "throw": "def test_t(): [][0]",
+            "import": "def test_t(): import absent",
+            "skip": "import pytest\ndef test_t(): pytest.skip()",
+        },
+    ),
     "unittest": (
         "python -m unittest",
         "test_t.py",

@@ -37,6 +37,30 @@ def test_pytest_names_only_the_new_failure(tmp_path):
     assert p.dirt() == []
 
 
+@pytest.mark.parametrize(
+    ("suite", "result"),
+    [
+        (f"{PYTEST} -x", "unknown"),
+        (f"{PYTEST} --junitxml=own.xml", "regression"),
+        (f"{PYTEST} -k 'not other'; {PYTEST} -k other", "regression"),
+    ],
+)
+def test_the_suites_own_options_hide_no_regression(tmp_path, suite, result):
+    p = submitted(tmp_path, suite, {"test_shop.py": TESTS}, {"shop.py": FIXED.replace("(prices)\n", "(prices) or 1\n")})
+    p.review(code=int(result == "regression"))
+    assert p.runs("suite")[0]["suite"]["result"] == result
+
+
+def test_every_test_vanishes(tmp_path):
+    p = submitted(tmp_path, PYTEST, {"test_shop.py": TESTS}, {"test_shop.py": ""})
+    assert "test_empty" in p.review(code=None).stdout
+
+
+def test_the_scratch_checkout_is_at_the_commit_before(p):
+    p.start("--autonomous", ONCE).confirm().write(p.work / "shop.py", FIXED)
+    p.hypo("fix", "-m", "sum every price", "--test", "git grep -q prices HEAD -- shop.py || exit 1", code=1)
+
+
 def test_lost_tests_are_reported(tmp_path):
     p = submitted(tmp_path, JUNIT, {"results": "a<failure/>\nb\nc\n"}, {"results": "a<failure/>\nc<skipped/>\n"})
     said = p.review().stdout

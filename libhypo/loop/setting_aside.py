@@ -1,0 +1,76 @@
+"""End a round without its fix: retract the diagnosis, or defer the repair. Edits are archived, then rolled back."""
+
+from typing import NamedTuple
+
+from libhypo.loop.edits import changes_of, edits_since, private_objects, store_patch
+from libhypo.loop.origin import origin_of_fix
+from libhypo.loop.rollback import Plan, plan_rollback
+from libhypo.protocol import rules
+from libhypo.protocol.events import Decide, Event, Retract, Stored
+from libhypo.protocol.state import IN_REPAIR
+from libhypo.topic.draft import Draft
+from libhypo.topic.topic import Topic
+from libhypo.topic.writing import writing
+from libhypo.views.labels import labels_of
+
+
+class _Archived(NamedTuple):
+    attempt: int
+    patch: Stored
+    plan: Plan
+
+
+def _archive_edits(draft: Draft) -> _Archived | None:
+    """None if nothing was edited since the diagnosis was approved."""
+    topic, current = draft.topic, draft.topic.state.current
+    if topic.state.phase not in IN_REPAIR:
+        return None
+    origin, last = origin_of_fix(topic), current.attempts[-1].data if current.attempts else {}
+    number, changes = len(current.attempts), changes_of(last.get("files", ()))
+    with private_objects(topic) as objects:
+        if topic.state.phase == "repair-review":
+            found = changes
+        else:
+            found = edits_since(topic, origin, objects, last.get("named", ())).changes
+        if found and found == changes:
+            patch = last["patch"]
+        elif any(change.old != change.new for change in found):
+            number += 1
+            patch = store_patch(draft, objects, found, current.name, f"attempt{number}")
+        else:
+            return None
+    return _Archived(number, patch, plan_rollback(draft, origin, found, patch, current.name))
+
+
+def _summary(topic: Topic, result: str) -> str:
+    current = topic.state.current
+    return f"R{current.number:02} {current.hypothesis.id} {labels_of(topic.state)(result)}"
+
+
+def retract(topic: Topic, why: str) -> Event:
+    with writing(topic) as draft:
+        rules.allow(topic.state, "retract")
+        data = Retract(round=topic.state.current.number, message=why)
+        rules.check(topic.state, "retract", data, topic.actor)
+        if archived := _archive_edits(draft):
+            data["attempt"], data["patch"], data["rollback"] = archived.attempt, archived.patch, archived.plan.record
+        event = draft.add("retract", data)
+        if archived:
+            archived.plan.commit(draft, "board", _summary(topic, "retracted"), [event.data["message"]])
+        else:
+            draft.commit("board", _summary(topic, "retracted"), [event.data["message"]])
+        return event
+
+
+def defer(topic: Topic, why: str) -> Event:
+    """Left in the tree, the fix that was put off would decide the probes of later rounds."""
+    with writing(topic) as draft:
+        rules.allow(topic.state, "defer")
+        data = Decide(choice="defer", message=why)
+        if archived := _archive_edits(draft):
+            data["rollback"] = archived.plan.record
+            data["rollback"]["archives"].insert(0, archived.patch)
+        event = draft.add("decide", data)
+        if archived:
+            archived.plan.commit(draft, "board", _summary(topic, "deferred"), [event.data["message"]])
+        return event
