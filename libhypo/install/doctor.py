@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import shutil
 from collections.abc import Iterator
+from datetime import datetime
 from importlib.util import find_spec
 from typing import Any
 
@@ -29,6 +30,11 @@ def obstacles(reads_code: bool = True) -> list[str]:
     if reads_code and not find_spec("ast_grep_py"):
         found.append("hooks cannot read code without the scan extra: pip install 'git-hypo[scan]'")
     return found
+
+
+def _is_newer(path: str, ran: str | None) -> bool:
+    """Whether a hook has not run since its file was written. To edit one costs Codex's trust in it."""
+    return not ran or int(os.path.getmtime(path)) > datetime.fromisoformat(ran).timestamp()
 
 
 class Examination:
@@ -70,7 +76,7 @@ class Examination:
         rows = [self._row(client.name, event, files) for event, files in places.items()]
         if any(places.values()) and not all(places.values()):
             self.notes.append(f"{client.name} lacks some of the hooks: git hypo install {client.name}")
-        if client is CODEX and any(row["installed"] and not row["lastRan"] for row in rows):
+        if client is CODEX and any(_is_newer(path, row["lastRan"]) for row in rows for path in row["files"]):
             self.notes.append(CODEX_TRUST)
         return rows
 

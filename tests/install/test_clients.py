@@ -1,6 +1,7 @@
 """Client settings, and what doctor says of them."""
 
 import json
+import os
 
 import pytest
 
@@ -52,3 +53,12 @@ def test_a_cloned_symlink_leads_no_write_outside(p):
     p.commit({})
     assert p.error("install", "claude") == p.error("install", "skill") == "outside-worktree"
     assert not list((p.top / "elsewhere").iterdir())
+
+
+def test_doctor_doubts_codex_hooks_that_were_edited_since_they_ran(p):
+    p.hypo("install", "codex")
+    for event in ("SessionStart", "Stop", "SubagentStop", "PostToolUse"):
+        p.hypo("hook", "--client=codex", stdin=json.dumps({"hook_event_name": event}))
+    assert "trust" not in p.hypo("doctor").stdout
+    os.utime(p.root / FILES["codex"], (2**32, 2**32))
+    assert "trust" in p.hypo("doctor").stdout
