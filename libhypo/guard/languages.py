@@ -38,6 +38,7 @@ class Language:
         self.grammar, self.words = grammar, Patterns(words, words)
         self.rules = [Patterns(rule, words) for rule in own["rule"] if rule.get("grammar", grammar) == grammar]
         self.tops = tuple(word.encode() for word in own.get("tops", ()))
+        self.long_quotes = (b'"""', b"'''", b"`", *([own["quote"].encode()] if "quote" in own else []))
         self.wrappers = frozenset(_table("common")["wrappers"])
         self.functions = frozenset(_table("common")["functions"])
 

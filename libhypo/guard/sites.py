@@ -176,9 +176,9 @@ class Tree:
     ) -> tuple[str, bool, bool]:
         """What is wrong with a handler, whether the error can leave it, and whether it does any work."""
         words, shapes = self._words, [self._shape(code) for code in statements]
-        if "implicit" in rule.table and shapes[-1:] == ["return"]:
-            if any(rule["implicit"].match(function.text()) for function in self._functions(node)):
-                return "", True, False
+        around = self._functions(node) if "implicit" in rule.table and shapes[-1:] == ["return"] else ()
+        if any(rule["implicit"].match(function.text()) for function in around):
+            return "", True, False
         if exits := [shape for shape in shapes if words["raises"].search(shape) and not words["defines"].match(shape)]:
             conditions = [words["optional"].match(shape) for shape in exits]
             is_optional = all(found and name not in _WORD.findall(found[0]) for found in conditions)

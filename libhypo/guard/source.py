@@ -12,8 +12,7 @@ from libhypo.guard.sites import Declared, Site, Tree
 
 _ABOVE = 3  # lines, which tell one handler from its twin around other code
 _FLAT = re.compile(rb"(?:\n.*){0,12}")
-_PAIRED = (b'"""', b"'''", b"`")
-_QUOTING = (*_PAIRED, b"/*", b"*/", b"=begin", b"<<")
+_COMMENTING = (b"/*", b"*/", b"=begin", b"<<")
 
 
 @cache
@@ -28,9 +27,9 @@ def _common_start(one: bytes, other: bytes) -> int:
     return bisect_left(range(1, len(one) + 1), True, key=lambda length: not other.startswith(one[:length]))
 
 
-def _is_closed(text: bytes) -> bool:
+def _is_closed(text: bytes, language: Language) -> bool:
     """Whether every string and comment that can span lines seems to end in it."""
-    return text.rfind(b"/*") <= text.rfind(b"*/") and not any(text.count(mark) % 2 for mark in _PAIRED)
+    return text.rfind(b"/*") <= text.rfind(b"*/") and not any(text.count(mark) % 2 for mark in language.long_quotes)
 
 
 class Source:
@@ -75,7 +74,10 @@ class Source:
         return (
             not old._has_trigger()
             or not self._windows() <= old._windows()
-            or any(self.content.count(mark) < old.content.count(mark) for mark in _QUOTING)
+            or any(
+                self.content.count(mark) < old.content.count(mark)
+                for mark in (*self.language.long_quotes, *_COMMENTING)
+            )
         )
 
     def _parse(self) -> tuple[list[tuple[Site, str]], list[range]]:
@@ -122,7 +124,7 @@ def narrowed(old: Source, new: Source) -> tuple[Source, Source]:
     ends = [at + 2 for top in tops if (at := now.find(b"\n\n" + top, len(now) - shared)) >= 0] if shared else []
     tail = len(now) - min(ends, default=len(now))
     head, was, now = now[:start], was[start : len(was) - tail], now[start : len(now) - tail]
-    if not (_is_closed(head) and (not tail or (_is_closed(was) and _is_closed(now)))):
+    if not all(_is_closed(text, new.language) for text in ((head, was, now) if tail else (head,))):
         return old, new
     skipped = head.count(b"\n")
     return old.part(was, skipped), new.part(now, skipped)

@@ -1,6 +1,7 @@
 """python -m tests.guard.bench: print the speed table of docs/scan.md."""
 
 import tempfile
+from itertools import cycle
 
 from tests.bench.timing import beside_yardsticks, header, row
 from tests.project import Project
@@ -9,11 +10,13 @@ FUNCTIONS = {
     "py": "def f{n}(x):\n    y = g(x) + {n}\n    return y\n\n\n",
     "ts": "function f{n}(x: number) {{\n  const y = g(x) + {n};\n  return y;\n}}\n\n",
     "go": "func f{n}(x int) int {{\n\ty := g(x) + {n}\n\treturn y\n}}\n\n",
+    "java": "int f{n}(int x) {{\n    int y = g(x) + {n};\n    return y;\n}}\n\n",
 }
 HANDLERS = {
     "py": "def h{n}():\n    try:\n        work{n}()\n    except Exception:\n        pass\n\n\n",
     "ts": "function h{n}() {{\n  try {{\n    work{n}();\n  }} catch (e) {{\n  }}\n}}\n\n",
     "go": "func h{n}() error {{\n\tif err := work{n}(); err != nil {{\n\t\treturn nil\n\t}}\n\treturn g()\n}}\n\n",
+    "java": "void h{n}() {{\n    try {{\n        work{n}();\n    }} catch (Exception e) {{\n    }}\n}}\n\n",
 }
 FILES = 2000
 
@@ -24,10 +27,9 @@ def source(number, suffix):
     return "".join([*functions[:9], HANDLERS[suffix].format(n=number), *functions[9:]])
 
 
-def case(name, changed, addition, runs):
+def case(name, changed, addition, runs, suffixes=("py", "ts", "go")):
     with tempfile.TemporaryDirectory() as top:
-        suffixes = list(FUNCTIONS)
-        files = {f"pkg{n % 40}/m{n}.{suffixes[n % 3]}": source(n, suffixes[n % 3]) for n in range(FILES)}
+        files = {f"pkg{n % 40}/m{n}.{end}": source(n, end) for n, end in zip(range(FILES), cycle(suffixes))}
         p = Project(top, files)
         for number, path in enumerate(list(files)[:changed]):
             p.write(p.root / path, files[path] + addition[path.rpartition(".")[2]].format(n=FILES + number))
@@ -42,3 +44,4 @@ if __name__ == "__main__":
     case("3 files, a new handler in each", 3, HANDLERS, 15)
     case("2,000 files, a new function in each", FILES, FUNCTIONS, 3)
     case("2,000 files, a new handler in each", FILES, HANDLERS, 3)
+    case("The same in Java, whose files are parsed whole", FILES, HANDLERS, 3, ["java"])
