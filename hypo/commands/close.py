@@ -33,7 +33,7 @@ def configure(parser: Parser) -> None:
 
 
 def _ways_on(topic: Topic) -> dict[str, str]:
-    branch, main = quote(topic.state.branch or "HEAD"), topic.worktrees[0]
+    branch, main = quote(topic.branch or topic.checkout.exact.text("rev-parse", "HEAD")), topic.worktrees[0]
     ways = {"open a pull request": f"git push -u origin {branch}"}
     if main.root != topic.root:
         at = f"git -C {quote(main.root)}"

@@ -75,7 +75,7 @@ def commit(
     message: str,
     files: Sequence[str],
     entries: Mapping[str, str | None],
-    variables: Mapping[str, str],
+    author: Git,
 ) -> bool:
     """Commit `files` as they are on disk, and `entries` as given, on top of HEAD. False if nothing differs."""
     index = os.path.join(scratch, f"commit-{os.urandom(4).hex()}")
@@ -89,7 +89,7 @@ def commit(
         git("update-index", "-z", "--index-info", stdin=index_rows(entries, len(head)))
     if git.start("diff-index", "--cached", "--quiet", "--ignore-submodules=none", head, "--").wait()[0] == 0:
         return False
-    user = checkout.git.using("core.splitIndex=false", GIT_INDEX_FILE=index, **variables)
+    user = author.using("core.splitIndex=false", GIT_INDEX_FILE=index)
     call = user.start("commit", "--quiet", "--cleanup=whitespace", "--file=-", stdin=message.encode())
     status, output = call.wait()
     if status:

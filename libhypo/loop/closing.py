@@ -1,6 +1,6 @@
 """End a topic. Nothing is merged, and nothing is cleaned up."""
 
-from libhypo.errors import Negative
+from libhypo.errors import Negative, Refused
 from libhypo.loop import content
 from libhypo.loop.measure import allow, broken, measure
 from libhypo.protocol import evidence, repeats, rules
@@ -15,6 +15,12 @@ def _green_now(topic: Topic, jobs: int | None) -> list[Event]:
     """The reproduction; where there is none, the probes that confirmed the last fixed defect."""
     state = topic.state
     rules.require_fix(state)
+    if state.fixes and all(f.fix and f.fix.data.get("partial") for f in state.fixes) and not repeats.has_failed(state):
+        raise Refused(
+            "needs-failing-baseline",
+            "the fixes were partial, and the present reproduction has never failed, so its green shows nothing",
+            "put back one that did: git hypo set --repro COMMAND -m WHY\nor: git hypo close --mitigated -m WHY",
+        )
     todo: list[tuple[Role, Check, int]]
     if reproduction := evidence.reproduction(state):
         todo = [("repro", reproduction, repeats.repro_runs(state))]

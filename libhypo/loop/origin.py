@@ -6,6 +6,7 @@ from collections.abc import Collection, Container
 from typing import NamedTuple
 
 from libhypo.git import commits
+from libhypo.git.arrivals import brought_in
 from libhypo.git.objects import Objects
 from libhypo.git.scratch import Scratch
 from libhypo.git.snapshot import ABSENT, is_opaque
@@ -28,7 +29,7 @@ class Origin(NamedTuple):
     own: Container[str] | None = None  # the topic's events, where it may share its worktree with another
 
     def committed(self, objects: Objects, paths: Collection[str]) -> dict[str, str | None]:
-        """The anchor's entries, with what merges and other topics have brought in since."""
+        """The anchor's entries, with what merges, pulls and other topics have brought in since."""
         return self._merged(objects, dict.fromkeys(paths) | objects.committed(self.anchor, paths))
 
     def versions(self, objects: Objects, paths: Collection[str]) -> dict[str, str | None]:
@@ -41,14 +42,10 @@ class Origin(NamedTuple):
         return topic.private.find(f"{topic.dated}/origin/{self.key}/{path}") if self.entries.get(path) else None
 
     def _merged(self, objects: Objects, entries: dict[str, str | None]) -> dict[str, str | None]:
-        shape = "--format=%H %P;%(trailers:key=Hypo-Event,valueonly,separator=%x20)"
-        walk = ("rev-list", "--reverse", "--first-parent", "--no-commit-header", shape, f"{self.anchor}..HEAD")
-        for line in objects.git.text(*walk).splitlines() if entries else ():
-            (commit, *parents), events = (part.split() for part in line.split(";", 1))
-            if len(parents) > 1 or (events and self.own is not None and not any(e in self.own for e in events)):
-                for change in objects.differences(commit + "^", commit):
-                    if change.path in entries:
-                        entries[change.path] = commits.carry_over(objects, change, entries[change.path])[1]
+        for commit in brought_in(objects.git, self.anchor, self.own) if entries else ():
+            for change in objects.differences(commit + "^", commit):
+                if change.path in entries:
+                    entries[change.path] = commits.carry_over(objects, change, entries[change.path])[1]
         return entries
 
 

@@ -21,7 +21,7 @@ from libhypo.loop.framing import link_all, reframe
 from libhypo.protocol.events import Framing, Resume, Start
 from libhypo.topic.config import Config
 from libhypo.topic.listener import Listener
-from libhypo.topic.locate import START, Place, homes, pick
+from libhypo.topic.locate import START, Place, archive_root, homes, pick
 from libhypo.topic.topic import Topic
 from libhypo.topic.writing import writing
 from libhypo.views.labels import labels_of
@@ -70,7 +70,7 @@ def start(
         whole["link"] = list(dict.fromkeys([*config.framing.get("link", ()), *framing.get("link", ())]))
     require_sound(whole)
     head = resolve(here, "HEAD")[0]
-    if place := _existing(here, config, name, in_place):
+    if place := _existing(here, name, in_place):
         topic = Topic(place, here, list_worktrees(here), actor, listener)
         opened(topic)
         _resume(topic, place.worktree, framing, solo, autonomous)
@@ -84,7 +84,11 @@ def start(
     worktrees = list_worktrees(here)
     worktree = next(tree for tree in worktrees if tree.root == there.root)
     topic = Topic(
-        Place(worktree, f"{config.root}/{time.strftime('%Y-%m-%d')}-{name}", name, -1), here, worktrees, actor, listener
+        Place(worktree, f"{archive_root(here.root)}/{time.strftime('%Y-%m-%d')}-{name}", name, -1),
+        here,
+        worktrees,
+        actor,
+        listener,
     )
     opened(topic)
     if cwd := folder_in(topic, folder):
@@ -143,7 +147,7 @@ def _as_changes(topic: Topic, paths: list[str]) -> list[Change]:
     return [Change(path, old.get(path), new.get(path)) for path in paths if old.get(path) != new.get(path)]
 
 
-def _existing(here: Checkout, config: Config, name: str, in_place: bool) -> Place | None:
+def _existing(here: Checkout, name: str, in_place: bool) -> Place | None:
     """The topic of that name, in a worktree that is made again where it is gone."""
     worktrees = list_worktrees(here)
     place = pick(worktrees, here.root, name) if homes(worktrees, here.root, name) else None
@@ -156,7 +160,7 @@ def _existing(here: Checkout, config: Config, name: str, in_place: bool) -> Plac
             or (place.worktree.branch == state.branch)
         ):
             return place
-    kept = isolation.find_on_branches(here, config.root, name)
+    kept = isolation.find_on_branches(here, archive_root(here.root), name)
     if kept and (not place or (kept.is_own and kept.size > place.size)):
         there = isolation.make_worktree(here, kept.name, kept.ref)
     elif place and kept:

@@ -27,6 +27,15 @@ def is_contradicted(current: Round) -> bool:
     return bool(current.verdict and current.verdict.data["finding"] == "false" and supporting(current, "true"))
 
 
+def overturns(run: Event, cited: Iterable[Event]) -> bool:
+    """Whether this is red where one of those was green: the same probe, or the eye, on the same content."""
+    return run.data["outcome"] == "red" and any(
+        (green.data["outcome"], green.data["content"]) == ("green", run.data["content"])
+        and (same_probe(green) == same_probe(run) or not scripted([green, run]))
+        for green in cited
+    )
+
+
 def scripted(runs: Iterable[Event]) -> list[Event]:
     return [run for run in runs if "check" in run.data]
 
@@ -82,7 +91,9 @@ def against_attempt(state: State, partial: bool) -> str | None:
             return "the suite has regressed" + "".join(
                 f": {', '.join(names[:10])}" for names in [run["suite"]["regressed"]] if names
             )
-        if run.get("outcome") == "red" and run["role"] in ("rerun", "test", *["repro"] * (not partial)):
+        if run.get("outcome") == "red" and (
+            run["role"] in ("rerun", "test", *["repro"] * (not partial)) or overturns(event, state.cited(attempt.data))
+        ):
             return f"run {short(event.id)} was red on this attempt"
     return None
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from libhypo.protocol.events import Event, Status, Stored
+from libhypo.protocol.evidence import overturns
 from libhypo.protocol.state import IN_ROUND, BoardChange, Entry, Hypothesis, Round, State
 
 _FOUND: dict[str, Status] = {"true": "confirmed", "false": "ruled-out", "inconclusive": "inconclusive"}
@@ -62,6 +63,7 @@ def _set_status(state: State, hypothesis: Hypothesis, status: Status, text: str 
 def _resume(state: State, event: Event) -> None:
     state.branch = event.data["branch"]
     if state.ending:
+        state.is_back |= state.ending == "solved"
         state.ending, state.phase = None, state.resume_phase
         state.log.append(Entry(event, None))
 
@@ -138,10 +140,13 @@ def _run(state: State, event: Event) -> None:
         state.baseline = event
     elif data["role"] == "probe" and state.phase == "diagnosis":
         state.rounds[data["round"]].probes.append(event)
-    elif data["role"] == "rerun" and data["outcome"] == "red" and state.phase == "diagnosis-review":
+    elif data["role"] in ("rerun", "triage") and data["outcome"] == "red" and state.phase == "diagnosis-review":
         verdict = state.current.verdict
-        if verdict and verdict.data["finding"] == "false":  # a red counts, whoever saw it
+        is_evidence = data["role"] == "rerun" or (verdict and overturns(event, state.cited(verdict.data)))
+        if verdict and verdict.data["finding"] == "false" and is_evidence:  # a red counts, whoever saw it
             state.current.probes.append(event)
+    elif data["role"] == "repro" and not state.open_round and data["outcome"] != "broken":
+        state.is_back = data["outcome"] == "red"
     elif data["round"] and "suite" in data and data["suite"]["result"] == "regression":
         state.regressions.add(data["round"])
 
@@ -170,7 +175,7 @@ def _review(state: State, event: Event) -> None:
     if subject.kind == "verdict":
         current.diagnosis, status = event, _FOUND[subject.data["finding"]]
     elif data["decision"] == "approve":
-        current.fix, status = event, "fixed"
+        current.fix, status, state.is_back = event, "fixed", False
         state.fixes.append(current)
     else:
         current.failed.append((current.attempts.index(subject) + 1, event))

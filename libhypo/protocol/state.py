@@ -119,6 +119,7 @@ class State:
         self.log: list[Entry] = []
         self.changes: list[BoardChange] = []  # since the last B entry
         self.fixes: list[Round] = []
+        self.is_back = False  # the symptom has returned since the last fix, or the solved topic was reopened
         self.failures: set[int] = set()  # hypotheses that are fix-failed
         self.regressions: set[int] = set()  # rounds in which a fix broke the suite
         self.heard = (0, 0)  # how many of those two the user has already decided on
@@ -149,7 +150,7 @@ class State:
 
     @property
     def is_fixed(self) -> bool:
-        return any(fixed.fix and not fixed.fix.data.get("partial") for fixed in self.fixes)
+        return not self.is_back and any(fixed.fix and not fixed.fix.data.get("partial") for fixed in self.fixes)
 
     def node(self, round_number: int) -> str:
         return self.rounds[round_number].name if round_number else node_name(0, 0)

@@ -102,4 +102,9 @@ def suggested_expect(reason: str, status: int | None, output: str) -> str | None
         return None
     line = key_line(output)
     words = re.match(r"[\w.]*(?:Error|Exception)\b", line) or re.search(r"[^\W\d][^\\\d]{0,40}", line)
+    if reason == "setup" and not (words and re.search(_NAMES_SETUP, words[0])):
+        named = [*re.finditer(rf"(?i)\b\w{{0,40}}(?:{_NAMES_SETUP.removeprefix('(?i)')})\w*", output)]
+        if not named:
+            return None
+        words = named[-1]
     return re.sub(r"[][(){}.*+?^$|]", r"\\\g<0>", words[0].strip()) if words else "^"

@@ -2,11 +2,12 @@
 
 import os
 import re
+import shlex
 
 from libhypo.errors import Failed
 from libhypo.git import commits
 from libhypo.git.objects import Change, Objects
-from libhypo.git.runner import split
+from libhypo.git.runner import Git, split
 from libhypo.git.scratch import Scratch
 from libhypo.git.snapshot import FILE_LIMIT, is_clutter, token
 from libhypo.ledger import files
@@ -20,6 +21,7 @@ from libhypo.views.pages import pages
 
 _ATTRIBUTES = b"""*.patch -text whitespace=-trailing-space,-space-before-tab
 *.diff -text whitespace=-trailing-space,-space-before-tab
+*-probes/** -text
 *-proofs/** -text
 *-ledger.jsonl linguist-generated
 *-decisions.tsv merge=union
@@ -133,6 +135,13 @@ def _source(topic: Topic, job: Job, objects: Objects) -> dict[str, str | None]:
 def make_commit(topic: Topic, job: Job, is_last: bool, variables: dict[str, str]) -> None:
     checkout, git = topic.checkout, topic.checkout.exact
     commits.require_committable(checkout)
+    own = topic.state.branch
+    if checkout.is_linked and not topic.branch and own and git.ask("rev-parse", "--verify", "-q", f"refs/heads/{own}"):
+        raise Failed(
+            "commit-failed",
+            "HEAD is detached, so the commit would be on no branch",
+            f"git switch {shlex.quote(own)}, then run: {commits.FINISH}",
+        )
     with Scratch() as scratch:
         objects = Objects(git, scratch)
         undo_index(topic, objects, job.get("undo", {}))
@@ -142,7 +151,9 @@ def make_commit(topic: Topic, job: Job, is_last: bool, variables: dict[str, str]
             source = _source(topic, job, objects)
             tokens = {path: token(topic.root, path) for path in job["reviewed"]}
             try:
-                is_new = commits.commit(checkout, scratch, job["message"], paths, entries | source, variables)
+                is_new = commits.commit(
+                    checkout, scratch, job["message"], paths, entries | source, _author(topic, variables)
+                )
             except Failed as failure:
                 if rewritten := _rewritten(topic, tokens):
                     raise Rewritten(rewritten, failure) from None
@@ -161,6 +172,15 @@ def make_commit(topic: Topic, job: Job, is_last: bool, variables: dict[str, str]
     topic.listener.committed(made, job["message"].partition("\n")[0])
     if rewritten:
         raise Rewritten(rewritten, None)
+
+
+def _author(topic: Topic, variables: dict[str, str]) -> Git:
+    """The user's git. Hooks in an ignored folder, as husky has them, are only in the main checkout."""
+    git = topic.checkout.git.using(**variables)
+    hooks = git.ask("config", "--type=path", "core.hooksPath") if topic.checkout.is_linked else None
+    if hooks and not os.path.isdir(topic.checkout.path(hooks)):
+        return git.using(f"core.hooksPath={os.path.join(topic.worktrees[0].root, hooks)}")
+    return git
 
 
 def _rewritten(topic: Topic, tokens: dict[str, str]) -> list[str]:

@@ -50,15 +50,21 @@ def archive_root(worktree: str) -> str:
     """The folder of all topics. Most settings leave it alone, and then their parser is not loaded."""
     content = files.read(worktree, SETTINGS, SETTINGS_LIMIT) or b""
     if b"root" not in content.lower() and b"\0" not in content:
-        return DEFAULT_ROOT
+        return _real(worktree, DEFAULT_ROOT)
     from libhypo.topic.config import Config
 
-    return Config(worktree).root
+    return _real(worktree, Config(worktree).root)
+
+
+def _real(worktree: str, folder: str) -> str:
+    """Git sees nothing behind a symlink. One that leads out of the worktree stays, to be refused."""
+    real = os.path.realpath(f"{worktree}/{folder}")
+    return real[len(worktree) + 1 :] if real.startswith(worktree + "/") else folder
 
 
 def places_in(worktree: Worktree) -> Iterator[Place]:
     """Every dated folder, with or without a ledger."""
-    for root in dict.fromkeys((archive_root(worktree.root), DEFAULT_ROOT)):
+    for root in dict.fromkeys((archive_root(worktree.root), _real(worktree.root, DEFAULT_ROOT))):
         if not os.path.isdir(f"{worktree.root}/{root}"):
             continue
         for entry in sorted(os.listdir(files.confined(worktree.root, root + "/x")[:-2])):

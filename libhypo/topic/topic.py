@@ -39,7 +39,7 @@ class Topic:
         listener: Listener | None = None,
     ) -> None:
         self.root, self.folder, self.name, self.dated = place.worktree.root, place.folder, place.name, place.dated
-        self.layout = Layout(self.name)
+        self.layout, self.branch = Layout(self.name), place.worktree.branch
         self.worktrees, self.listener = worktrees, listener or Listener()
         self._here, self._actor = here, actor
         self._seen: tuple[int, int, int] | None = None

@@ -106,6 +106,8 @@ def test_a_partial_fix_does_not_solve(p):
     p.review(code=1)
     p.review("approve", "--partial")
     assert p.error("close", "-m", "wishful", code=1) == "not-solved"
+    p.hypo("set", "--repro", "true", "-m", "an easier one", code=1)
+    assert p.error("close", "-m", "wishful") == "needs-failing-baseline"
     assert p.json("close", "--mitigated", "-m", "retry", "--monitoring", "an alert")["state"] == "mitigated"
 
 
@@ -167,3 +169,13 @@ def test_two_failed_fixes_escalate(p):
         for _ in range(3):
             p.hypo("fix", "-m", "a try", code=1)
     assert p.status()["escalation"] == ["fixes-failed"] and p.error("round") == "escalation"
+
+
+def test_a_solved_topic_that_is_reopened_counts_as_unsolved(p):
+    p.start("--solo", ONCE).hypo("round", "H2", "--", *RED)
+    p.write(p.work / "shop.py", FIXED)
+    p.hypo("fix", "-m", "sum every price")
+    p.hypo("close", "-m", "done")
+    p.hypo("start", "total")
+    assert p.json("round", "--", *GREEN)["phase"] == "escalation"
+    assert p.json("close", "-m", "a false alarm")["state"] == "solved"

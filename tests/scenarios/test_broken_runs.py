@@ -2,13 +2,16 @@
 
 import shlex
 
+import pytest
+
 from tests.project import FIXED, ONCE, RED, python
 
 
-def test_a_broken_probe_proves_nothing_and_its_hint_works(p):
+@pytest.mark.parametrize("code", ["{}['price']", "print('Cannot find module \\'x\\'\\n# duration_ms 5'); exit(1)"])
+def test_a_broken_probe_proves_nothing_and_its_hint_works(p, code):
     p.start("--autonomous", ONCE)
     p.hypo("round", "H2")
-    crash = python("{}['price']")
+    crash = python(code)
     hint = p.json("probe", "--", *crash, code=1)["error"]["hint"]
     assert p.error("verdict", "true", "-m", "it crashed") == "needs-red-run"
     assert p.error("verdict", "false", "-m", "it was not red") == "needs-green-run"

@@ -104,3 +104,24 @@ def test_users_text_cannot_pass_for_a_trailer(p):
     p.hypo("close", "--abandon", "-m", "done\n\nSigned-off-by: nobody\n---\n# kept")
     assert p.git("log", "-1", "--format=%(trailers:keyonly)", cwd=p.work).split() == ["Hypo-Event"]
     assert "# kept" in p.git("log", "-1", cwd=p.work)
+
+
+def test_hooks_in_an_ignored_folder_run_too(p):
+    p.write(p.root / ".husky/_/.gitignore", "*\n")
+    p.write(p.root / ".husky/_/pre-commit", f"#!/bin/sh\npwd >{p.top}/ran\n").chmod(0o755)
+    p.git("config", "core.hooksPath", ".husky/_")
+    assert f"{p.open().work}\n" == (p.top / "ran").read_text()
+
+
+def test_no_commit_lands_on_a_detached_head_and_close_names_the_real_branch(p):
+    fixed(p).git("switch", "--detach", cwd=p.work)
+    assert "git switch hypo-driven-ps-total" in p.review(code=4).stderr
+    p.git("switch", "-c", "side", cwd=p.work)
+    assert p.json("close", "-m", "done")["waysOn"]["merge"].endswith(" merge side") and p.dirt() == []
+
+
+def test_docs_may_be_a_symlink(p):
+    (p.root / "docs").symlink_to("site")
+    p.commit({"site/index.md": ""})
+    fixed(p).review()
+    assert p.folder.parent == p.work / "site/hypo-driven-ps" and p.dirt() == []

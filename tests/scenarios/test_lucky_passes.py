@@ -55,3 +55,14 @@ def test_once_is_said_in_the_verdict(p):
 def test_repeat_overrides_the_baseline(p):
     p.open("--repro", "false", "--repeat", "7")
     assert (p.runs("baseline")[0]["count"], p.runs("baseline")[0]["reds"]) == (7, 7)
+
+
+def test_the_reviewers_own_red_run_stands(p):
+    probe = ["sh", "-c", 'test -z "$UNLUCKY"']
+    p.start("--autonomous", ONCE).hypo("round")
+    p.hypo("probe", "--", *probe)
+    p.hypo("verdict", "false", "-m", "it was green")
+    p.hypo("probe", "--", "false")
+    assert "approve" in p.status()["next"]["commands"][0]
+    p.hypo("probe", "--", *probe, env={"UNLUCKY": "1"})
+    p.review(code=1)

@@ -181,3 +181,14 @@ def test_an_intent_to_add_stays_one(tmp_path):
     p.git("add", p.write(p.work / "new", "a try\n"), cwd=p.work)
     strike_out(p)
     assert p.dirt() == [" A new"] and (p.work / "new").read_text() == "mine\n"
+
+
+@pytest.mark.parametrize("how", ["--ff-only", "--no-ff"])
+def test_what_a_pull_brought_is_spared(tmp_path, how):
+    p = solo(tmp_path)
+    p.git("clone", p.work, there := p.top / "colleague")
+    p.commit({"notes.txt": "theirs\n"}, cwd=there)
+    p.git("pull", "--no-rebase", how, there, cwd=p.work)
+    p.commit({"shop.py": BUGGY + "# a try\n"}, cwd=p.work)
+    strike_out(p)
+    assert [(p.work / name).read_text() for name in ("notes.txt", "shop.py")] == ["theirs\n", BUGGY]
