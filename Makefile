@@ -1,4 +1,4 @@
-# Each target sets up .venv first, unless VENV names an environment that has the project installed.
+# Targets set up .venv first, unless VENV names an environment that has the project installed.
 PYTHON ?= python3
 VENV ?= .venv
 export PATH := $(abspath $(VENV))/bin:$(PATH)
@@ -16,8 +16,11 @@ lint: $(VENV)/bin/git-hypo
 demo: $(VENV)/bin/git-hypo
 	bash docs/demo.sh
 
-bench: $(VENV)/bin/git-hypo
-	$(VENV)/bin/python -m tests.bench $(BENCH)
+# In a plain install: an editable one slows the interpreter's own start, and so flatters every ratio.
+bench:
+	$(PYTHON) -m venv .tools/bench
+	.tools/bench/bin/pip install --quiet '.[scan]'
+	.tools/bench/bin/python -m tests.bench $(BENCH)
 
 generated: $(VENV)/bin/git-hypo
 	$(VENV)/bin/python man/generate.py

@@ -1,5 +1,6 @@
 """git hypo, as users call it. Times are in interpreter starts."""
 
+import re
 import shlex
 
 from tests.bench.sizes import add_topics, grow_ledger, repository, settle
@@ -7,11 +8,49 @@ from tests.bench.timing import INTERPRETER, STATUS, header, median, once, row
 
 # files, events, topics
 SIZES = [(300, 100, 1), (300, 10_000, 1), (300, 100, 200), (100_000, 100, 1)]
-READS = ["status", "board", "log", "show R1", "list", "path", "verify"]
-WRITES = ["add claim --probe=true --cost=high", "set H1 --claim {n} -m why", "decide autonomous", "probe -- true"]
-WRITES += ["proof notes.txt --purpose notes", "render", "commit", "reconcile"]
-# One confirmed and fixed round, in a solo topic.
-ROUND = ["add claim --probe 'grep -q {n} fixed'", "round", "fix -m what"]
+# One pass, in order. {n} is new in each pass. A line's name is its leading words, unless one stands before a colon.
+PASS = """
+status
+board
+log
+show R1
+list
+path
+brief
+report
+trace
+unit list
+doctor
+verify
+add "claim" --criterion c --cost=low
+set H1 --claim {n} -m why
+edit
+decide autonomous
+tell "reviewer" -m {n}
+evidence --for H1 -m {n}
+finding P3 shop.py:1 --class c -m {n}
+proof notes.txt --purpose notes
+trail add "phase" decision why shop.py:1 result
+trail show
+trail audit
+install man --dry-run
+render
+reconcile
+commit
+round
+probe -- false
+verdict "true" -m why
+review "approve" -m why
+cost --signal risk -m why
+retract -m why
+rank -m why
+solo round: round -- grep -q {n} fixed
+solo fix: fix -m what
+unit add "title" --check "grep -q {n} unit"
+unit try
+close --abandon -m why
+start "total"
+""".strip().splitlines()
 
 
 def measure(p, runs):
@@ -19,31 +58,34 @@ def measure(p, runs):
     found = {}
 
     def sample(name, interface, command):
-        found.setdefault((name, interface), []).append(once(p, command, p.work, interface == "terminal"))
+        found.setdefault((name, interface), []).append(
+            once(p, command, p.work, interface == "terminal", codes=(int(name == "trail audit"), 0))
+        )
 
     for number in range(runs):
         for interface in ("text", "--json", "terminal"):
             sample("start", "", INTERPRETER)
             sample("git status", "", STATUS)
-            for line in (*READS, *WRITES, *ROUND):
-                mark = f"{number}{interface}".replace("-", "")
-                if line.startswith("fix"):
-                    p.write(p.work / "fixed", mark)
-                words = shlex.split(line.format(n=mark))
-                sample(words[0], interface, ["git", "hypo", *[interface] * (interface == "--json"), *words])
+            for line in PASS:
+                name, mark = re.match(r"[a-z ]*[a-z](?![\w.])", line)[0], f"{number}{interface}".replace("-", "")
+                if file := {"solo fix": "fixed", "unit try": "unit"}.get(name):
+                    p.write(p.work / file, mark)
+                words = shlex.split(line.rpartition(": ")[2].format(n=mark))
+                sample(name, interface, ["git", "hypo", *[interface] * (interface == "--json"), *words])
     return {key: median(timings) for key, timings in found.items()}
 
 
-def loop(sizes=SIZES):
+def loop(sizes=SIZES, runs=3):
     columns = []
     for files, events, topics in sizes:
         with repository(files) as p:
-            p.commit({"fixed": ""})
+            p.commit({"fixed": "", "unit": ""})
+            p.env["GIT_EDITOR"] = "true"
             if topics > 1:
                 add_topics(p, topics - 1)
             grow_ledger(p.open("--solo", "--once"), events)
             settle(p, p.work)
-            columns.append(measure(p, 3))
+            columns.append(measure(p, runs))
     header("text / --json / terminal", *(f"{f:,} files, {e:,} events, {t} topics" for f, e, t in sizes))
     row("one start, ms", *(column["start", ""].ms for column in columns))
     row("git status", *(column["git status", ""].ms / column["start", ""].ms for column in columns))
