@@ -75,7 +75,9 @@ def start(
         opened(topic)
         _resume(topic, place.worktree, framing, solo, autonomous)
         return topic
-    if not framing.get("symptom", "").strip():
+    if framing.get("done") and not framing.get("symptom"):  # planned work has a goal instead
+        whole["symptom"] = framing.get("success") or framing.get("scope") or f"not done yet: {framing['done']}"
+    if not whole.get("symptom", "").strip():
         raise UsageError("no-symptom", f"there is no topic {name} to resume, and a new one needs its symptom", START)
 
     dirty = sorted(uncommitted(here).all())

@@ -86,7 +86,8 @@ def _append(draft: Draft, jobs: list[Job]) -> None:
     _roll_back(topic, jobs)
     state = topic.state
     touched = {event.data.get("round") for event in draft.events} | {state.round and state.round.number}
-    render(topic, [number for number in touched if number in state.rounds])
+    only_runs = all(event.kind == "run" and state.open_round and event.data["round"] for event in draft.events)
+    render(topic, [number for number in touched if number in state.rounds], verdicts_only=only_runs)
     for event in draft.events:
         topic.listener.recorded(state, event)
 

@@ -64,7 +64,7 @@ def measure(p, runs):
 
     for number in range(runs):
         for interface in ("text", "--json", "terminal"):
-            sample("start", "", INTERPRETER)
+            sample("interpreter", "", INTERPRETER)
             sample("git status", "", STATUS)
             for line in PASS:
                 name, mark = re.match(r"[a-z ]*[a-z](?![\w.])", line)[0], f"{number}{interface}".replace("-", "")
@@ -87,9 +87,9 @@ def loop(sizes=SIZES, runs=3):
             settle(p, p.work)
             columns.append(measure(p, runs))
     header("text / --json / terminal", *(f"{f:,} files, {e:,} events, {t} topics" for f, e, t in sizes))
-    row("one start, ms", *(column["start", ""].ms for column in columns))
-    row("git status", *(column["git status", ""].ms / column["start", ""].ms for column in columns))
+    row("one start, ms", *(column["interpreter", ""].ms for column in columns))
+    row("git status", *(column["git status", ""].ms / column["interpreter", ""].ms for column in columns))
     for name in dict.fromkeys(name for name, interface in columns[0] if interface):
-        cells = [[timing.ms / c["start", ""].ms for key, timing in c.items() if key[0] == name] for c in columns]
+        cells = [[timing.ms / c["interpreter", ""].ms for key, timing in c.items() if key[0] == name] for c in columns]
         row(name, *(" / ".join(f"{starts:.1f}" for starts in cell) for cell in cells))
     row("most memory, MB", *(round(max(timing.megabytes for timing in column.values())) for column in columns))

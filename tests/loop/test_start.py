@@ -77,3 +77,8 @@ def test_a_sparse_checkout_keeps_the_archive_in_sight(p):
     p.git("sparse-checkout", "set", "--sparse-index", "in")
     p.open().git("sparse-checkout", "reapply", cwd=p.work)
     assert p.phase() == "ready" and not (p.work / "out").exists() and p.git("sparse-checkout", "list") == "in\n"
+
+
+def test_a_new_topic_needs_a_symptom_or_a_done_predicate(p):
+    assert p.error("start", "x", code=2) == "no-symptom"
+    assert p.json("start", "x", "--done", "false", "--scope", "the parser")["framing"]["symptom"] == "the parser"
