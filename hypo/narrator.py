@@ -20,10 +20,14 @@ def _told(state: State, event: Event) -> Iterator[Block]:
     kind, data, say = event.kind, event.data, Labels()
     if kind == "run":
         yield Para(*run_line(event, say, with_output=data["outcome"] == "broken"))
-        is_news = data["outcome"] == "broken" or (
-            data["outcome"] == "red"
-            and data["role"] != "suite-before"
-            and not (data["role"] == "rerun" and state.phase == "diagnosis-review")
+        is_news = (
+            data["outcome"] == "broken"
+            or data["role"] in ("probe", "triage")
+            or (
+                data["outcome"] == "red"
+                and data["role"] != "suite-before"
+                and not (data["role"] == "rerun" and state.phase == "diagnosis-review")
+            )
         )
         if is_news and "excerpt" in data:
             yield Listing(data["excerpt"])
@@ -58,6 +62,8 @@ def _told(state: State, event: Event) -> Iterator[Block]:
             yield Para(
                 "changed, but left out (--path names what goes in): ", *separated(map(Code, data["left_out"]), ", ")
             )
+        if state.framing.get("suite") and not state.solo:
+            yield Para("the suite runs at approval")
     elif kind == "decide":
         yield Para("decided: ", Strong(data["choice"]))
     elif kind in ("proof", "withdraw", "cost", "retract", "stale"):

@@ -82,6 +82,8 @@ class Session:
             role, commands = "user", ["git hypo reconcile"]
         elif pending_jobs(self.topic):
             commands = ["git hypo commit", *commands]
+        if self.args.actor == role:  # whoever acts under a role's name keeps it for that role's next step
+            commands = [c if "--as" in c else c.replace("git hypo", f"git hypo --as {role}", 1) for c in commands]
         if self.args.topic:
             commands = [command.replace("git hypo", f"git hypo -t {self.args.topic}", 1) for command in commands]
         return {"role": role, "commands": commands}

@@ -50,8 +50,11 @@ def run(args: Namespace, session: Session) -> None:
     ending: Ending = "mitigated" if args.mitigated else "abandoned" if args.abandon else "solved"
     close(topic, ending, arguments.text(args, "how it ended"), args.monitoring, args.jobs)
     left, ways = leftover_edits(topic), _ways_on(topic)
-    session.data |= {"leftovers": left, "waysOn": ways}
+    session.data |= {"leftovers": list(left), "waysOn": ways}
     session.say(f"{topic.name} is closed as {ending}")
-    if left:
-        session.show(Para("these edits are left, and are in no commit:"), Items(map(Code, left)))
+    if edits := [path for path, is_copy in left.items() if not is_copy]:
+        session.show(Para("these edits are left, and are in no commit:"), Items(map(Code, edits)))
+    if copies := [path for path, is_copy in left.items() if is_copy]:
+        names = ", ".join(copies[:3]) + f" and {len(copies) - 3} more" * (len(copies) > 3)
+        session.say(f"untracked, and the same in the main checkout: {names}; removing the worktree then needs --force")
     session.show(*(Para(f"to {what}: ", Code(command)) for what, command in ways.items()))

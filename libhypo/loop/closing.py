@@ -1,6 +1,7 @@
 """End a topic. Nothing is merged, and nothing is cleaned up."""
 
 from libhypo.errors import Negative, Refused
+from libhypo.git.snapshot import token
 from libhypo.loop import content
 from libhypo.loop.measure import allow, broken, measure
 from libhypo.protocol import evidence, repeats, rules
@@ -66,6 +67,10 @@ def close(topic: Topic, ending: Ending, message: str, monitoring: str = "", jobs
         return event
 
 
-def leftover_edits(topic: Topic) -> list[str]:
-    """What is uncommitted outside the archive."""
-    return sorted(content.source(topic).dirty)
+def leftover_edits(topic: Topic) -> dict[str, bool]:
+    """What is uncommitted outside the archive, and whether it is only a copy of a file in the main checkout."""
+    snapshot, main = content.source(topic), topic.worktrees[0].root
+    return {
+        path: main != topic.root and path in snapshot.untracked and token(main, path) == found
+        for path, found in sorted(snapshot.dirty.items())
+    }

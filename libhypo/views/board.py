@@ -38,34 +38,19 @@ def framing_items(state: State, say: Labels) -> Items:
 
 
 def hypothesis_table(hypotheses: Sequence[Hypothesis], say: Labels, layout: Layout | None = None) -> Table:
-    """With a `layout`, the whole table of the board's page; else what fits a terminal."""
-    header = [
-        "ID",
-        "Status",
-        "Hypothesis",
-        *["Criterion"] * bool(layout),
-        "Likelihood",
-        "Cost",
-        *["Gain"] * bool(layout),
-        "Priority",
-        *["Verdicts"] * bool(layout),
-    ]
+    """With a `layout`, the whole table of the board's page; else what fits a terminal, with the long text last."""
+    header = ["ID", "Status", "Likelihood", "Cost", "Priority", "Hypothesis"]
+    if layout:
+        header = ["ID", "Status", "Hypothesis", "Criterion", "Likelihood", "Cost", "Gain", "Priority", "Verdicts"]
     rows: list[list[Text]] = []
     for h in hypotheses:
-        traits = h.traits
-        row: list[Text] = [
-            h.id,
-            say.toned(h.status),
-            h.claim,
-            say(traits["likelihood"]),
-            say(traits["cost"]),
-            priority(h),
-        ]
+        status, likelihood, cost = say.toned(h.status), say(h.traits["likelihood"]), say(h.traits["cost"])
         if layout:
-            row.insert(5, say(traits["gain"]))
-            row.insert(3, h.criterion or Code(traits.get("probe", "")))
-            row.append(separated([Link(told.name, layout.verdict(told.name), True) for told in h.rounds], ", "))
-        rows.append(row)
+            criterion, gain = h.criterion or Code(h.traits.get("probe", "")), say(h.traits["gain"])
+            verdicts = separated([Link(told.name, layout.verdict(told.name), True) for told in h.rounds], ", ")
+            rows.append([h.id, status, h.claim, criterion, likelihood, cost, gain, priority(h), verdicts])
+        else:
+            rows.append([h.id, status, likelihood, cost, priority(h), h.claim])
     return Table([say(label) for label in header], rows)
 
 

@@ -26,13 +26,13 @@ def on_terminal(p, *args, **variables):
 
 
 def test_a_terminal_gets_colour_and_aligned_wide_characters(p):
-    p.open().hypo("add", "首个价格被跳过", "--probe=true")
+    p.open("--lang=zh").hypo("add", "首个价格被跳过", "--unmeasurable")
     p.hypo("add", "[red]plain[/red] :smile:", "--probe=true")
     assert re.search(r"\x1b\[[\d;]*36m", on_terminal(p, "status"))
     shown = on_terminal(p, "status", NO_COLOR="1")
     assert not re.search(r"\x1b\[[\d;]*3\dm", shown) and "[red]plain[/red] :smile:" in shown
-    rows = [row for row in re.sub(r"\x1b\[[\d;]*m", "", shown).splitlines() if "medium" in row]
-    assert len(rows) == 2 and len({cell_len(row.partition("medium")[0]) for row in rows}) == 1
+    rows = [row for row in re.sub(r"\x1b\[[\d;]*m", "", shown).splitlines() if "中" in row]
+    assert len(rows) == 2 and len({cell_len(row.partition("中")[0]) for row in rows}) == 1
 
 
 def test_a_long_run_shows_progress(p):

@@ -16,6 +16,8 @@ def test_uncommitted_work_is_copied_never_moved(p):
     assert p.work == p.root / ".worktrees/hypo-driven-ps-total" and p.git("status", "--porcelain") == before
     assert p.git("show", "--format=", "--name-only", "HEAD^", cwd=p.work) == "notes.txt\n"
     assert p.dirt() == ["?? mine.txt"]
+    p.write(p.work / "new.txt", "")
+    assert "no commit:\n- new.txt\nuntracked, and the same" in p.hypo("close", "--abandon", "-m", "enough").stdout
 
 
 def test_in_place_and_linked_worktrees_stay_where_they_are(p):
