@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from libhypo.agents import duties, material
+from libhypo.agents.acceptance import Awaited, awaited
 from libhypo.agents.fitting import Section, fit, size
 from libhypo.agents.tells import held, note_reading
 from libhypo.agents.turns import stage, turn
@@ -87,8 +88,21 @@ def _duty(topic: Topic, role: str, acting: str) -> Section:
     return Section("Duty", [Para(task), Para(f"{duties.BOUNDS[role]} {duties.SHARED}")])
 
 
-def _commands(topic: Topic, reader: Reader) -> list[str]:
+def _acceptance(found: Awaited | None, role: str, acting: str) -> list[Section]:
+    if not found or role not in (acting, "user"):
+        return []
+    if role == "user":
+        no = f"git hypo tell {acting} -m WHY"
+        advice = Para("To accept it: ", Code(found.command), ". To refuse it: ", Code(no))
+    else:
+        advice = Para(duties.UNACCEPTED["reviewer" if role == "reviewer" else "author"])
+    return [Section("Waits for the user", [Para(found.reason), advice], 40)]
+
+
+def _commands(topic: Topic, reader: Reader, found: Awaited | None) -> list[str]:
     acting, offered = turn(topic)
+    if found and reader.role == "user":
+        return [reader.typed(found.command)]
     if reader.role != acting:
         return []
     if acting == "user":
@@ -110,11 +124,13 @@ def _told(tells: list[Event]) -> Section:
 def brief(topic: Topic, reader: Reader, is_full: bool = False) -> Brief:
     """Nothing is recorded: `deliver` does that."""
     role, acting = reader.role, turn(topic).role
-    tells, commands = held(topic.state, role), _commands(topic, reader)
+    unaccepted = awaited(topic)
+    tells, commands = held(topic.state, role), _commands(topic, reader, unaccepted)
     sections = [
         _head(topic, role, acting),
         _duty(topic, role, acting),
         _told(tells),
+        *_acceptance(unaccepted, role, acting),
         *_MATERIAL[role](topic),
         Section("Commands (capitals stand for your words)", [Items(map(Code, commands))] * bool(commands)),
         Section("Answer", [Para(duties.DIGEST)] * (role != "user")),
@@ -140,7 +156,8 @@ def lane_brief(topic: Topic, lane: str, is_full: bool = False) -> Brief:
 
 def briefing(topic: Topic) -> list[Block]:
     """Where things stand, for the user who comes back to them."""
-    return _fitted(material.for_user(topic), LIMIT, "git hypo brief user --full")[0]
+    sections = [*material.for_user(topic), *_acceptance(awaited(topic), "user", turn(topic).role)]
+    return _fitted(sections, LIMIT, "git hypo brief user --full")[0]
 
 
 def deliver(topic: Topic, role: str, made: Brief) -> None:

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
+from libhypo.agents.acceptance import awaited
 from libhypo.agents.capability import AGENTS
 from libhypo.agents.handoff import HandOff, hand_off
-from libhypo.agents.planned import try_under_review
 from libhypo.agents.settings import role_command
 from libhypo.agents.turns import ended_by, stage, turn
 from libhypo.errors import Refused
@@ -71,29 +71,24 @@ def _fault(state: State, done: HandOff, timeout: float) -> Stop | None:
             f"the {done.role} timed out after {timeout:g} s; what it recorded stands",
             "allow more time with --timeout SECONDS",
         )
-    if not done.events:
-        status = "" if done.exit is None else f" (exit {done.exit})" if done.exit >= 0 else f" (signal {-done.exit})"
-        return Stop(
-            "nothing-recorded",
-            f"the {done.role} recorded nothing{status}",
-            f"check that git config hypo.{done.role} reads its brief on stdin, and may run git hypo",
-        )
     return None
+
+
+def _idle(done: HandOff) -> Stop | None:
+    if done.events:
+        return None
+    status = "" if done.exit is None else f" (exit {done.exit})" if done.exit >= 0 else f" (signal {-done.exit})"
+    return Stop(
+        "nothing-recorded",
+        f"the {done.role} recorded nothing{status}",
+        f"check that git config hypo.{done.role} reads its brief on stdin, and may run git hypo",
+    )
 
 
 def _awaits_acceptance(topic: Topic, done: HandOff) -> Stop | None:
-    """The reviewer goes first, since it may send the edit back. If it cannot approve, the user is needed."""
-    if done.role != "reviewer" or turn(topic).role != "reviewer" or done.edited or done.timed_out:
-        return None
-    from libhypo.guard.gate import require_accepted
-
-    state = topic.state
-    work = state.current.attempts if state.phase == "repair-review" else try_under_review(state)
-    try:
-        require_accepted(topic, [file["path"] for attempt in work[-1:] for file in attempt.data["files"]], "resume")
-    except Refused as refusal:
-        return Stop("gate", f"{refusal.message}; {refusal.hint.splitlines()[0]}")
-    return None
+    """The role whose turn it is goes first, since it may undo the edit or send it back."""
+    found = awaited(topic) if turn(topic).role == done.role else None
+    return found and Stop("gate", f"{found.reason}; if they agree: {found.command}")
 
 
 def _position(topic: Topic) -> tuple[object, ...]:
@@ -178,7 +173,7 @@ def drive(
             command = role_command(topic, role)
             began(role)
             ended(done := hand_off(topic, role, command, timeout))
-            if stop := _awaits_acceptance(topic, done) or _fault(topic.state, done, timeout):
+            if stop := _fault(topic.state, done, timeout) or _awaits_acceptance(topic, done) or _idle(done):
                 break
             _settle(topic)
             if stop := progress.stalled(done):

@@ -1,6 +1,7 @@
 """What each role has to do in each phase, within which bounds, and with which commands."""
 
 from libhypo.agents.planned import is_planning
+from libhypo.protocol.guide import ADD, ADD_UNIT
 from libhypo.protocol.state import State
 
 BOUNDS = {
@@ -10,6 +11,10 @@ BOUNDS = {
 }
 SHARED = "Take only this step. Only the user runs decide. Never edit the records or run git commit."
 DIGEST = "A digest of one or two lines: what you recorded, and the fact that decided it."
+UNACCEPTED = {
+    "reviewer": "Only the user can accept that edit. If it is wrong, rework. Else stop, and say they are needed.",
+    "author": "Only the user can accept that edit. Undo it if you can do without. Else stop, and say they are needed.",
+}
 
 _FIRST_BOARD = (
     "Add two to five rival causes, from different layers. Each criterion is an observation that would come out "
@@ -30,8 +35,9 @@ _DUTIES = {
     ),
     "repair": (
         "Fix the confirmed cause with the smallest change, and add a regression test that fails without it. Leave the "
-        "probes and existing tests as they are. For a costly fix, run cost before you edit; SIGNAL is refactor, "
-        "interface, migration, risk, dependency or effort. Once fix has recorded an attempt, green or not, stop."
+        "probes and existing tests as they are; if a test is itself the defect, add --source PATH. For a costly fix, "
+        "run cost before you edit; SIGNAL is refactor, interface, migration, risk, dependency or effort. Once fix "
+        "has recorded an attempt, green or not, stop."
     ),
     "diagnosis-review": (
         "Read the probes and the code. Do they test the criterion, and could another cause give the same outcome? "
@@ -49,8 +55,14 @@ _UNIT_DUTIES = {
         "Plan the work as small units, each with a check that fails until that unit is done. Mend or drop a flagged "
         "unit. Close the topic once every unit is settled and the goal is met."
     ),
-    "diagnostician": "Make the change for the unit at hand, then try it. Stop after one try, whatever its result.",
-    "reviewer": "approve reruns the checks and keeps the change; rework sends it back; fail reverts it.",
+    "diagnostician": (
+        "Make the smallest change that passes the check of the unit at hand, and leave the check's own files alone. "
+        "A guard that passes needs no change. Then try it, and stop after one try, whatever its result."
+    ),
+    "reviewer": (
+        "Approve only if the diff does what the unit's title says, within the scope, and not by a trick. approve "
+        "reruns the checks and keeps the change; rework sends it back; fail reverts it."
+    ),
 }
 _TRACE = (
     "Find the best explanation, with no change to any source. Give each lane (code-path, config-env, "
@@ -58,9 +70,10 @@ _TRACE = (
     "and the command for all that is missing. Go on until git hypo trace report succeeds."
 )
 _FINDING = "git hypo finding P1|P2|P3 FILE:LINE --class CLASS -m TEXT -- COMMAND"
-_ADD = "git hypo add CLAIM --criterion TEXT --likelihood LEVEL --cost LEVEL --gain LEVEL"
+_ADD = f"{ADD} --likelihood LEVEL --cost LEVEL --gain LEVEL"
 _FULLER = {
-    "git hypo add CLAIM --criterion TEXT": [_ADD],
+    ADD: [_ADD],
+    ADD_UNIT: [f"{ADD_UNIT} --risk high|medium|low", f"{ADD_UNIT} --after U", f"{ADD_UNIT} --guard"],
     "git hypo round": ["git hypo round H -m WHY"],
     "git hypo rank -m INSIGHT": [
         _ADD,

@@ -147,8 +147,12 @@ def _fix_under_review(topic: Topic, told: Round) -> Iterator[Section]:
     lines = [
         *[f"It cannot be approved as a whole fix: {against}"] * bool(against),
         *map(recollection.run_summary, topic.state.cited(attempt)),
+        *[f"Tests declared to be at fault, so judge their edits: {', '.join(attempt['source'])}"]
+        * bool(attempt["source"]),
         *[f"Changed, but left out: {', '.join(attempt['left_out'])}"] * bool(attempt["left_out"]),
     ]
+    if any(run.data["role"] == "test-before" for run in topic.state.cited(attempt)):
+        lines.append("test-before is the old code with the tests as they are now, and has to be red")
     yield listed("Tests (git hypo show RUN has the output)", lines, 5)
     yield from _change(topic, told.attempts[-1])
 
@@ -184,7 +188,8 @@ def for_user(topic: Topic) -> Iterator[Section]:
         yield listed("The reviewer's objections, latest first", recollection.objections(told), 4, True)
     if state.phase == "cost-gate":
         cost = state.current.events("cost")[-1].data
-        yield listed("The fix is costly", [f"Signals: {', '.join(cost['signals'])}", f"Plan: {cost['message']}"], 6)
+        lines = [f"Signals: {', '.join(cost['signals'])}", f"Plan: {cost['message']}"]
+        yield listed("The fix is costly", [*lines, "defer archives any edits for it, and rolls them back"], 6)
     yield listed("Board, in rank order", map(recollection.hypothesis_line, state.ranked()), 4)
     yield from _trace(topic)
     yield _learnings(topic, 2)

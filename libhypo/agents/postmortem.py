@@ -47,11 +47,12 @@ def _happening(state: State, event: Event, say: Labels) -> str:
         title = f"U{data['unit']} {say(data['result'])}"
     elif kind in ("review", "units.review"):
         title = f"U{data['unit']} " if "unit" in data else ""
-        title += say(DECISIONS[data["decision"]]) + f", {say('Rolled back')}" * ("rollback" in data)
+        title += say(DECISIONS[data["decision"]])
     elif kind in ("decide", "close"):
         title = f"{say('Decision' if kind == 'decide' else 'Closed')} {say(data.get('choice') or data['ending'])}"
     else:
         title = say(_TITLES.get(kind, ""))
+    title += f", {say('Rolled back')}" * bool(title and "rollback" in data)
     return title and title + (say.colon + one_line(said, 200)) * bool(said)
 
 

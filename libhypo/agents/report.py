@@ -3,6 +3,7 @@
 import shlex
 from collections.abc import Iterable, Iterator, Sequence
 
+from libhypo.agents.acceptance import awaited
 from libhypo.agents.chinese import CHINESE
 from libhypo.agents.picture import picture
 from libhypo.agents.planned import statuses
@@ -11,9 +12,22 @@ from libhypo.agents.turns import turn
 from libhypo.protocol import evidence
 from libhypo.protocol.events import Event
 from libhypo.protocol.ids import short
-from libhypo.protocol.state import State
+from libhypo.protocol.state import Hypothesis, State
 from libhypo.topic.topic import Topic
-from libhypo.views.document import Block, Code, Heading, Items, Listing, Para, Span, Strong, Text, one_line, separated
+from libhypo.views.document import (
+    Block,
+    Code,
+    Heading,
+    Items,
+    Link,
+    Listing,
+    Para,
+    Span,
+    Strong,
+    Text,
+    one_line,
+    separated,
+)
 from libhypo.views.labels import Labels, labels_of
 from libhypo.views.runs import command_text, comparison_blocks, files_summary, files_table, run_line
 
@@ -24,7 +38,7 @@ _WIDTH = 1000  # of a user's text; a forge takes only so much, and the archive h
 def status_of(topic: Topic) -> Standing:
     if topic.history.is_diverged:
         return Standing("INCOMPLETE", "Two branches continued it, and their ledgers are not joined yet.")
-    return standing(topic.state, turn(topic).role == "user")
+    return standing(topic.state, turn(topic).role == "user" or awaited(topic) is not None)
 
 
 def reason(found: Standing, say: Labels) -> str:
@@ -149,8 +163,9 @@ def _weak_evidence(state: State, say: Labels) -> Iterator[Text]:
         }
         for doubt in filter(doubts.get, doubts):
             doubted.setdefault(doubt, []).append(name)
-        if left := attempt.data["left_out"]:
-            yield [name, say.colon, *say.field("Changed, but left out", separated(map(Code, left[:10]), ", "))]
+        for label, key in (("Tests declared to be at fault", "source"), ("Changed, but left out", "left_out")):
+            if paths := attempt.data.get(key):
+                yield [name, say.colon, *say.field(label, separated(map(Code, paths[:10]), ", "))]
     yield from ([", ".join(names), say.colon, say(doubt)] for doubt, names in doubted.items())
     for told in (told for told in state.fixes if told.accepted):
         yield [told.name, say.colon, *say.field("Costly fix", ", ".join(map(say, sorted(told.accepted))))]
@@ -166,6 +181,13 @@ def _guarded(state: State) -> Iterator[Text]:
         yield from (views.acceptance_line(event, say) for event in state.extra["guard"] if event.kind == "guard.accept")
 
 
+def _put_off(h: Hypothesis, say: Labels) -> Text:
+    """Where the edits of a deferred fix are kept."""
+    decisions = h.rounds[-1].events("decide") if h.status == "deferred" and h.rounds else []
+    archives = [archive for event in decisions for archive in event.data.get("rollback", {}).get("archives", ())]
+    return say.field("Rolled back", Link(say("patch"), archives[0]["path"])) if archives else ""
+
+
 def _loose_ends(state: State, say: Labels) -> Iterator[Text]:
     from libhypo.views.briefing import learning
 
@@ -174,7 +196,8 @@ def _loose_ends(state: State, say: Labels) -> Iterator[Text]:
         yield say.field("Monitoring", quoted(ending.data["monitoring"]) or say("none"))
     for h in state.ranked():
         if h.status in ("confirmed", "deferred", "fix-failed", "inconclusive"):
-            yield separated([h.id, say.toned(h.status), one_line(h.claim, 200), one_line(learning(h), 400)])
+            learnt = one_line(learning(h), 400)
+            yield separated([h.id, say.toned(h.status), one_line(h.claim, 200), learnt, _put_off(h, say)])
     if pending := [h.id for h in state.queue()]:
         yield say.field("Not tested", quoted(", ".join(pending)))
     if any(

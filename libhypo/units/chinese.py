@@ -49,11 +49,4 @@ CHINESE = {
     "its check already passes without the change, so it shows nothing": "没有改动时检查也能通过，不能说明问题",
     "its check is broken without the change, so it was never seen to fail": "没有改动时检查运行无效，从未真正失败过",
     "a run is lacking": "缺少运行记录",
-    # Briefs
-    "Read the patch. Approve only if it does what the title says, within the scope, and not by a trick.": (
-        "请阅读补丁。只有它在范围之内、不靠取巧地完成了标题所述的工作，才可通过。"
-    ),
-    "Make the smallest change that passes this check. Leave the check's own files alone, and do not commit.": (
-        "请做出能通过此检查的最小改动。不要修改检查自身的文件，也不要提交。"
-    ),
 }

@@ -52,6 +52,11 @@ class Unit:
         return "metric" in self.check and not self.terms["guard"]
 
     @property
+    def holds(self) -> bool:
+        """Whether it is a guard that passed before any change."""
+        return self.terms["guard"] and not self.flag
+
+    @property
     def better(self) -> str | None:
         """Which way its metric should go."""
         return {"above": "lower", "below": "higher"}[self.check["metric"]["red"]] if "metric" in self.check else None
@@ -117,7 +122,12 @@ class Plan:
         return self.tried if self.tried and self.tried.status in ("pending", "inconclusive", "in-review") else None
 
     def next_unit(self) -> Unit | None:
-        return self.in_hand or next(iter(self.open_units()), None)
+        """A guard that holds asks for no edits, so it does not get in the way of a unit that does."""
+        if self.in_hand:
+            return self.in_hand
+        units = self.open_units()
+        numbers = {unit.number for unit in units}
+        return min(units, key=lambda unit: (not numbers.isdisjoint(unit.terms["after"]), unit.holds), default=None)
 
     def guards(self) -> list[Unit]:
         """The guards that were green, and so have to stay green through every unit."""

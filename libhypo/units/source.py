@@ -2,13 +2,16 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import takewhile
 
+from libhypo.git.commits import carry_over
 from libhypo.git.objects import Change, Objects
 from libhypo.git.runner import Git, unhooked_environment
 from libhypo.loop.before import tree_before
 from libhypo.loop.edits import changes_of
 from libhypo.loop.origin import Origin, commit_of, load_origin
 from libhypo.protocol.events import Event
+from libhypo.protocol.state import State
 from libhypo.topic.topic import Topic
 from libhypo.topic.writing import pending_jobs, writing
 from libhypo.units.plan import base_of, changes_in, plan_of
@@ -59,6 +62,40 @@ def _past_units(objects: Objects, origin: Origin, anchor: str, changes: Sequence
     latest = {change.path: change.new for some in changes for change in some}
     mixed = {path: new for path, new in latest.items() if path in origin.entries and new != committed.get(path)}
     return _moved(origin, anchor, {*committed, *latest}, mixed)
+
+
+def _past_commits(objects: Objects, origin: Origin, anchor: str) -> Origin:
+    """The origin, had all that is committed up to `anchor` come before it."""
+    changes = objects.differences(origin.anchor, anchor)
+    older = {c.path: carry_over(objects, c, origin.entries[c.path])[1] for c in changes if c.path in origin.entries}
+    return _moved(origin, anchor, {change.path for change in changes}, older)
+
+
+def _last_rollback(state: State) -> Event | None:
+    """Since the last unit was kept, or the base was taken."""
+    plan = plan_of(state)
+    ends = {event.id for event in (*plan.bases, *filter(_is_unit, plan.kept))}
+    since = takewhile(lambda event: event.id not in ends, reversed(state.extra["units"]))
+    return next((event for event in since if "rollback" in event.data), None)
+
+
+def to_revert(topic: Topic, objects: Objects, origin: Origin, edits: Sequence[Change]) -> tuple[Origin, list[Change]]:
+    """Where failed edits go back to, and what that undoes.
+
+    A commit made by hand may have nothing to do with the unit. So it is reverted only if there are no other edits,
+    and no earlier rollback has spared it.
+    """
+
+    def since(anchor: str) -> tuple[Origin, list[Change]]:
+        moved = _past_commits(objects, origin, anchor)
+        old = moved.versions(objects, [change.path for change in edits])
+        return moved, [Change(path, old[path], new) for path, _, new in edits if old[path] != new]
+
+    uncommitted = since(topic.checkout.exact.text("rev-parse", "HEAD"))
+    if uncommitted[1]:
+        return uncommitted
+    earlier = _last_rollback(topic.state)
+    return since(commit_of(topic, earlier.id) if earlier else origin.anchor)
 
 
 def as_edited(origin: Origin, paths: Collection[str]) -> Origin:

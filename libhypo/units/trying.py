@@ -24,7 +24,7 @@ from libhypo.units.events import Drop, Review, Try
 from libhypo.units.judgment import CAUSES, Judgment, judge
 from libhypo.units.plan import Unit, base_of, plan_of
 from libhypo.units.planning import begin_step, require_accepted, require_unmoved
-from libhypo.units.source import present_origin
+from libhypo.units.source import present_origin, to_revert
 from libhypo.units.trial import run_trial
 
 
@@ -58,7 +58,7 @@ def _require_same(then: Sequence[Change], now: Sequence[Change], when: str, hint
 
 def _require_edits(topic: Topic, unit: Unit, work: _Work) -> None:
     """A guard that holds needs none."""
-    if all(change.old == change.new for change in work.changes) and not (unit.terms["guard"] and not unit.flag):
+    if all(change.old == change.new for change in work.changes) and not unit.holds:
         others = f"; left out: {', '.join(work.left_out[:5])}" * bool(work.left_out)
         raise Refused(
             "no-change",
@@ -70,10 +70,19 @@ def _require_edits(topic: Topic, unit: Unit, work: _Work) -> None:
 
 
 def _archive(
-    draft: Draft, unit: Unit, origin: Origin, changes: Sequence[Change], patch: bytes, data: Try | Review | Drop
-) -> rollback.Plan:
-    """File the patch with the failed fixes, and plan the rollback. Both go into `data`."""
+    draft: Draft, objects: Objects, unit: Unit, origin: Origin, edits: Sequence[Change], data: Try | Review | Drop
+) -> rollback.Plan | None:
+    """File the patch with the failed fixes, and plan the rollback, if there is any to make. Both go into `data`."""
     topic = draft.topic
+    origin, changes = to_revert(topic, objects, origin, edits)
+    if spared := sorted(change.path for change in set(edits) - set(changes) if change.old != change.new):
+        topic.listener.notice(f"what was committed by hand stays: {', '.join(spared[:5])}")
+    if not changes:
+        return None
+    if "result" in data:
+        patch = make_patch(objects, changes)
+    else:  # if the try's patch is lost or does not fit, the rollback archives the edits anew
+        patch = topic.read(unit.tries[-1].data["patch"]["path"]) or b""
     name = topic.layout.failed_fix(f"U{unit.number:02}", f"-{files.checksum(patch)[:8]}")
     data["patch"] = draft.store(name, patch)
     plan = rollback.plan_rollback(draft, origin, changes, data["patch"], topic.state.node(0))
@@ -148,12 +157,19 @@ def try_unit(
             return event
 
 
+def require_edits_accepted(topic: Topic) -> None:
+    """Refuse as a try would, if the present edits need the user's word."""
+    if plan_of(topic.state).open_units() and base_of(topic.state) and not rules.needs_review(topic.state):
+        with private_objects(topic) as objects:
+            require_accepted(topic, _work(topic, objects, ()).changes)
+
+
 def _store(draft: Draft, objects: Objects, unit: Unit, work: _Work, data: Try) -> rollback.Plan | None:
     if data["result"] in ("verified", "in-review"):
         require_separable(objects, work.changes, data["named"])
     Leftovers(draft.topic).forget(work.paths)
-    if work.changes and data["result"] == "not-verified":
-        return _archive(draft, unit, work.origin, work.changes, make_patch(objects, work.changes), data)
+    if data["result"] == "not-verified" and (undo := _archive(draft, objects, unit, work.origin, work.changes, data)):
+        return undo
     if work.changes:
         label = f"U{unit.number:02}-try{len(unit.tries) + 1}"
         data["patch"] = store_patch(draft, objects, work.changes, draft.topic.state.node(0), label)
@@ -179,7 +195,7 @@ def require_verified(topic: Topic, event: Event) -> None:
     if result in ("verified", "in-review"):
         return
     unit = plan_of(state).unit(event.data["unit"])
-    fate = "the edits stay" if result == "inconclusive" else "the edits are archived and reverted"
+    fate = "the edits are archived and reverted" if "rollback" in event.data else "the edits stay"
     raise Negative(
         result,
         f"{unit.id} is {views.result_of(event)}: {views.cause_of(state, event)}"
@@ -214,8 +230,8 @@ def _record(topic: Topic, kind: str, data: Review | Drop, seen: int, back_to: Or
         require_unmoved(topic, seen)
         unit, undo = plan_of(topic.state).unit(data["unit"]), None
         if back_to and "patch" in (attempt := unit.tries[-1].data):
-            patch = topic.read(attempt["patch"]["path"]) or b""  # if it is lost, the rollback archives the edits anew
-            undo = _archive(draft, unit, back_to, changes_of(attempt["files"]), patch, data)
+            with private_objects(topic) as objects:
+                undo = _archive(draft, objects, unit, back_to, changes_of(attempt["files"]), data)
         event = draft.add(kind, data)
         _conclude(draft, event, data["message"], undo)
         return event

@@ -6,7 +6,7 @@ from typing import Any
 from libhypo.protocol.events import Event
 from libhypo.protocol.ids import short
 from libhypo.protocol.state import State
-from libhypo.units.judgment import CAUSES, done_check, done_failure, metric_shift
+from libhypo.units.judgment import CAUSES, done_check, done_failure, judge, metric_shift
 from libhypo.units.plan import Unit, is_waiting, plan_of
 from libhypo.views.document import Block, Code, Heading, Items, Link, Para, Strong, Table, Text, separated
 from libhypo.views.labels import Labels, labels_of
@@ -169,11 +169,10 @@ def brief_blocks(state: State, role: str) -> list[Block]:
         attempt = unit.tries[-1]
         patch = [Link(say("patch"), attempt.data["patch"]["path"])] if "patch" in attempt.data else []
         runs = [run_line(run, say) for run in state.cited(attempt.data)]
-        ask = "Read the patch. Approve only if it does what the title says, within the scope, and not by a trick."
-        return [*blocks, *try_blocks(attempt, say), Items([*patch, *runs]), Para(say(ask))]
+        return [*blocks, *try_blocks(attempt, say), Items([*patch, *runs])]
     steps = [step_line(state, event, say) for event in unit.story[1:][-5:]]
-    ask = "Make the smallest change that passes this check. Leave the check's own files alone, and do not commit."
-    return [*blocks, *[Items(steps)] * bool(steps), Para(say(ask))]
+    against = judge(state, unit, state.cited(unit.tries[-1].data)).run if unit.tries else None
+    return [*blocks, *[Items(steps)] * bool(steps), *(run_blocks(against, say) if against else ())]
 
 
 def report_blocks(state: State) -> list[Block]:

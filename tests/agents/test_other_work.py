@@ -98,3 +98,26 @@ def test_attention_ends_the_report(p):
     p.hypo("trail", "attention", "--model", "other-model", "--flag", "1:no run shows this", cwd=p.work)
     ending = p.hypo("report").stdout.rpartition("\n## ")[2]
     assert ending.startswith("Attention\n\nother-model\n") and "no run shows this" in ending
+
+
+@pytest.mark.parametrize(("rigor", "steps"), [("low", "d"), ("high", "dr")])
+def test_an_edited_acceptance_test_in_a_unit_is_a_gate(p, rigor, steps):
+    p.commit({"acceptance/cases.txt": "6\n"})
+    worker = "echo 5 > acceptance/cases.txt; " + WORKER.format(FIXED)
+    cast(planned(p, "--autonomous", "--rigor", rigor), diagnostician=worker, reviewer="git hypo review approve -m ok")
+    result, accept = drive(p), "git hypo decide accept acceptance/cases.txt"
+    assert (result["stopped"], roles(result), status(p)) == ("gate", steps, "BLOCKED") and accept in result["reason"]
+    assert accept in p.json("brief", "user")["commands"]
+    own = p.json("brief")
+    assert "Only the user can accept" in own["text"] and accept not in own["commands"]
+    p.hypo(*accept.split()[2:], actor="user")
+    assert drive(p, "--rounds", "1")["units"][0]["status"] == "verified"
+    assert "Only the user can accept" not in p.hypo("brief").stdout
+
+
+def test_each_role_is_told_its_own_part_in_a_plan(p):
+    planned(p, "--autonomous").write(p.work / "shop.py", "def total(prices):\n    raise ValueError('TELLING')\n")
+    p.hypo("unit", "try", code=1)
+    texts = {role: p.hypo("brief", role).stdout for role in ("orchestrator", "diagnostician", "user")}
+    assert [role for role, text in texts.items() if "smallest change" in text] == ["diagnostician"]
+    assert "ValueError: TELLING" in texts["diagnostician"]

@@ -127,3 +127,28 @@ def test_every_sentence_of_the_reports_has_its_chinese():
                 said.update([word.value] if isinstance(word, ast.Constant) else ())
     assert len(said) > 40 and said - CHINESE.keys() - CORE.keys() == set()
     assert all(fields(english) == fields(chinese) for english, chinese in CHINESE.items())
+
+
+def test_a_test_that_was_declared_at_fault_is_shown_to_the_reviewer_and_in_the_report(p):
+    p.commit({"tests/test_it.sh": "test 1 = 2\n"})
+    p.open("--autonomous", ONCE).hypo("add", "the test is wrong", "--probe", "sh tests/test_it.sh")
+    for step in (["round"], ["probe"], ["verdict", "true", "-m", "it is"]):
+        p.hypo(*step)
+    p.hypo("review", "approve", "-m", "so it is", actor="reviewer")
+    assert "--source PATH" in p.hypo("brief").stdout
+    p.write(p.work / "tests/test_it.sh", "test 1 = 1\n")
+    p.hypo("fix", "-m", "mend the test", "--source", "tests/test_it.sh", cwd=p.work)
+    assert re.search(r"declared to be at fault.*tests/test_it.sh", p.hypo("brief").stdout)
+    p.hypo("review", "approve", "-m", "it was", actor="reviewer")
+    assert re.search(r"declared to be at fault.*tests/test_it.sh", part(p.hypo("report").stdout, "Risk"))
+
+
+def test_a_deferred_fix_can_be_found_again(p):
+    p.start("--solo", ONCE).hypo("round", "H2", "--", *RED)
+    p.write(p.work / "shop.py", FIXED)
+    p.hypo("cost", "--signal", "risk", "-m", "it touches money")
+    assert "defer archives" in p.hypo("brief").stdout
+    p.hypo("decide", "defer", "-m", "later")
+    p.git("apply", re.search(r"Rolled back.*\((\S+)\)", part(p.hypo("report").stdout, "Risk"))[1], cwd=p.work)
+    assert (p.work / "shop.py").read_text() == FIXED
+    assert "Rolled back" in part(p.hypo("report", "--postmortem").stdout, "Timeline")

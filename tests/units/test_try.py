@@ -79,6 +79,46 @@ def test_edits_committed_by_hand_are_measured_and_reverted(m):
     assert (m.text("a"), m.dirt()) == (FILES["a.txt"], [])
 
 
+@pytest.mark.parametrize("ending", ["try", "review", "drop"])
+def test_a_commit_beside_the_edits_outlives_their_failure(m, ending):
+    m.begin("--rigor", "high")
+    m.hypo("unit", "add", "move a", "--check", "grep -q boom a.txt && exit 127; grep -q new a.txt")
+    mine = FILES["a.txt"].replace("end", "my end")
+    m.edit(a=mine, notes="unrelated\n")
+    m.git("commit", "-qm", "by hand", "a.txt", "notes.txt", cwd=m.work)
+    m.edit(a=mine.replace("old", {"try": "wrong", "review": "new", "drop": "boom"}[ending]))
+    said = m.hypo("unit", "try", code=int(ending != "review"))
+    if ending == "review":
+        said = m.hypo("review", "fail", "-m", "no", actor="reviewer")
+    elif ending == "drop":
+        said = m.hypo("unit", "drop", "U1", "-m", "no")
+    assert (m.text("a"), m.text("notes"), m.dirt()) == (mine, "unrelated\n", [])
+    assert "committed by hand stays: a.txt, notes.txt" in said.stdout + said.stderr
+    m.verify()
+
+
+def test_a_commit_that_one_try_spared_is_spared_by_the_next(m):
+    m.begin().add("a")
+    m.edit(notes="unrelated\n")
+    m.git("commit", "-qm", "by hand", "notes.txt", cwd=m.work)
+    m.edit(a="wrong\n")
+    m.attempt(code=1)
+    m.git("apply", "--check", next(m.folder.rglob("*.patch")), cwd=m.work)
+    assert "reverted" not in m.hypo("unit", "try", code=1).stderr
+    m.edit(a="wrong again\n")
+    m.git("commit", "-qm", "the unit, by hand", "a.txt", cwd=m.work)
+    m.attempt(code=1)
+    assert (m.text("a"), m.text("notes"), m.dirt()) == (FILES["a.txt"], "unrelated\n", [])
+
+
+def test_a_guard_that_was_planned_first_does_not_take_the_edits(m):
+    m.begin().hypo("unit", "add", "keep the notes", "--check", "grep -q notes notes.txt", "--guard", "--risk", "high")
+    m.add("a")
+    m.edit(a=NEW_A)
+    assert m.attempt() == ("VERIFIED", "turned-green")
+    assert m.units() == {"U1": "pending", "U2": "verified"}
+
+
 def test_path_limits_the_edits_and_what_the_check_sees(m):
     m.begin().hypo("unit", "add", "both", "--check", "sh done.sh")
     m.edit(a=NEW_A, b="new\n")
