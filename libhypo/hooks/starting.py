@@ -44,19 +44,22 @@ def _save_contents(memory: Memory, paths: list[str]) -> dict[str, tuple[int, int
     return places
 
 
+def _save(memory: Memory, head: str, stamps: dict[str, str]) -> None:
+    tips = memory.checkout.exact.text("rev-parse", "--branches").split()
+    places = _save_contents(memory, sorted(stamps, key=lambda path: path.count("/"))) if stamps else {}
+    memory.save("start", {"root": memory.checkout.root, "head": head, "tips": tips, "stamps": stamps, "places": places})
+
+
 def save_start(memory: Memory) -> None:
     """Once: a resume or a compaction keeps the first."""
     if not memory.load("start"):
-        head, stamps = survey(memory.checkout)
-        places = _save_contents(memory, sorted(stamps, key=lambda path: path.count("/"))) if stamps else {}
-        memory.save("start", {"root": memory.checkout.root, "head": head, "stamps": stamps, "places": places})
+        _save(memory, *survey(memory.checkout))
     memory.forget_old_sessions()
 
 
 def assume_start(memory: Memory) -> None:
     """For a worktree that is first met in mid-session. Nobody knows who made its edits, so they all count."""
-    head = memory.checkout.exact.ask(*_HEAD) or ""
-    memory.save("start", {"root": memory.checkout.root, "head": head, "stamps": {}, "places": {}})
+    _save(memory, memory.checkout.exact.ask(*_HEAD) or "", {})
 
 
 class Earlier(Mapping[str, bytes | None]):

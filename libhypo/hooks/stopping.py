@@ -15,9 +15,10 @@ _BLOCKS_IN_A_ROW = 8  # Codex has no cap of its own
 _LINES, _WIDTH = 20, 240  # clients cut a message at about 10,000 characters
 
 
-def _scan(memory: Memory, start: dict[str, Any]) -> tuple[dict[str, str], Failed | None]:
+def _scan(memory: Memory, start: dict[str, Any], head: str) -> tuple[dict[str, str], Failed | None]:
     """{key: line} for all that the session did, and the error if only the surfaces could be checked."""
     from libhypo.guard.scan import Start, require_parser, scan
+    from libhypo.hooks.authorship import past_arrivals
 
     try:
         require_parser()
@@ -25,6 +26,7 @@ def _scan(memory: Memory, start: dict[str, Any]) -> tuple[dict[str, str], Failed
     except Failed as error:
         lack = Failed(error.code, f"only acceptance surfaces were checked: {error.message}", error.hint.split("\n")[0])
     since = Start(start["head"], Earlier(memory, start["stamps"], start["places"]))
+    since = past_arrivals(memory.checkout, since, head, start["tips"])
     result = scan(memory.checkout, since, acceptance_only=lack is not None)
     surfaces = {
         f"{path}\0{content}": f"{path}: acceptance-surface ({result.acceptance_source})"
@@ -48,7 +50,7 @@ def news(memory: Memory, event: Event) -> list[str]:
     if told.get("scanned") == [head, stamps]:
         found = told["found"]
     else:
-        found, lack = _scan(memory, start)
+        found, lack = _scan(memory, start, head)
     heard = {who: found.keys() & told.get(who, ()) for who in ("main", "subagents")}
     who = "subagents" if event.name == SUBAGENT_STOP else "main"
     blocks = told.get("blocks", 0) if event.follows_block else 0

@@ -1,5 +1,7 @@
 """From a session's start to its stops."""
 
+import re
+
 import pytest
 
 from tests.project import Project, obeying_permissions
@@ -122,3 +124,42 @@ def test_garbage_exits_1(p, stdin):
 )
 def test_a_usage_error_exits_1(p, words):
     assert not p.hypo(*words.split(), code=1).stdout
+
+
+@pytest.mark.parametrize("how", ["--ff-only", "--no-rebase", "--rebase"])
+def test_what_a_pull_brings_is_not_the_sessions(p, agent, how):
+    p.commit({"golden/a": "1\n", "golden/b": "1\n"})
+    p.git("clone", "-q", p.root, theirs := p.top / "theirs")
+    p.git("remote", "add", "origin", theirs)
+    one = agent().start()
+    p.commit({"golden/own": "1\n", "own.py": HIDING.replace("read", "mine")})
+    if how == "--ff-only":  # their work stands on the session's
+        p.git("pull", "-q", cwd=theirs)
+    p.commit({"golden/a": "2\n", "golden/b": "2\n", "io.py": HIDING}, cwd=theirs)
+    p.git("pull", "-q", "--no-edit", how, "origin", "main")
+    p.commit({"io.py": HIDING + "x = 1\n"})
+    p.write(p.root / "golden/b", "1\n")
+    assert re.findall(r"(?m)^- ([^:]+)", one.stop()) == ["golden/b", "golden/own", "own.py"]
+
+
+def test_an_older_branch_is_not_the_sessions_but_its_own_branch_is(p, agent):
+    p.git("switch", "-qc", "older")
+    p.commit({"golden/a": "1\n", "io.py": HIDING})
+    p.git("switch", "-q", "main")
+    one = agent().start()
+    p.git("switch", "-q", "older")
+    assert not one.stop()
+    p.git("worktree", "add", "-q", unseen := p.top / "unseen")
+    p.commit({"golden/own": "1\n"}, cwd=unseen)
+    p.git("merge", "-q", "unseen")
+    assert re.findall(r"(?m)^- ([^:]+)", one.stop()) == ["golden/own"]
+
+
+def test_a_rebase_does_not_make_earlier_commits_the_sessions(p, agent):
+    p.git("branch", "feature")
+    p.commit({"golden/a": "1\n"})
+    p.git("switch", "-q", "feature")
+    p.commit({"golden/b": "1\n", "io.py": HIDING})
+    one = agent().start()
+    p.git("rebase", "-q", "main")
+    assert not one.stop()
