@@ -5,7 +5,9 @@ import os
 import shlex
 import subprocess
 import sys
+from contextlib import chdir
 from pathlib import Path
+from unittest import mock
 
 ROOT = Path(__file__).resolve().parent.parent
 BUGGY = "def total(prices):\n    return sum(prices[1:])\n"
@@ -156,6 +158,14 @@ class Project:
 
     def hook(self, name, script):
         write(self.root / ".git/hooks" / name, f"#!/bin/sh\n{script}\n").chmod(0o755)
+
+
+def call(folder, line):
+    """The exit status of `git hypo LINE`, run in this process. Use the fixture `in_process` with it."""
+    from hypo.main import main
+
+    with chdir(folder), mock.patch("sys.argv", ["git-hypo", *shlex.split(line)]), mock.patch("signal.signal"):
+        return main()
 
 
 def obeying_permissions(*command):

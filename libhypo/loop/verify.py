@@ -171,10 +171,10 @@ def _lost(checkout: Checkout, fork: str, histories: dict[str, History | None]) -
             )
 
 
-def _lost_rows(checkout: Checkout, fork: str) -> Iterator[Problem]:
+def _lost_rows(checkout: Checkout, fork: str, unchecked: list[str]) -> Iterator[Problem]:
     from libhypo.trail.history import lost_rows
 
-    for path, line, reason in lost_rows(checkout, fork):
+    for path, line, reason in lost_rows(checkout, fork, unchecked):
         hint = f"rows are only ever added; see what changed: git diff {fork[:12]} -- {shlex.quote(path)}"
         yield Problem("lost", path, line, reason, hint)
 
@@ -200,7 +200,7 @@ def verify(folder: str = ".", base: str | None = None, name: str | None = None) 
     if base:
         fork = merge_base(checkout, *resolve(checkout, base, "HEAD"))
         problems += _lost(checkout, fork, {place.dated: histories.get(place.dated) for place in own})
-        problems += _lost_rows(checkout, fork)
+        problems += _lost_rows(checkout, fork, unchecked)
     else:
         unchecked.append("whether events or topics were removed from the end; --base REF checks that")
     return Verification(

@@ -26,6 +26,8 @@ def adopt(state: State, others: Mapping[str, Event]) -> None:
 def apply(state: State, event: Event) -> None:
     state.events[event.id] = state.last = event
     kind = event.kind
+    if "runs" in event.data:
+        state.cited(event.data)  # so that no view meets a reference that leads nowhere
     if "." in kind:
         state.extra.setdefault(kind.partition(".")[0], []).append(event)
     else:
@@ -161,13 +163,11 @@ def _withdraw(state: State, event: Event) -> None:
 
 
 def _verdict(state: State, event: Event) -> None:
-    state.cited(event.data)
     state.current.verdict, state.phase = event, "diagnosis-review"
 
 
 def _review(state: State, event: Event) -> None:
     current, data = state.current, event.data
-    state.cited(data)
     subject = state.event(data["of"], "verdict", "attempt")
     if data["decision"] == "rework":
         state.phase = "diagnosis" if subject.kind == "verdict" else "repair"
@@ -193,7 +193,6 @@ def _cost(state: State, event: Event) -> None:
 
 
 def _attempt(state: State, event: Event) -> None:
-    state.cited(event.data)
     state.current.attempts.append(event)
     state.phase = "repair-review"
 
@@ -230,7 +229,6 @@ def _rank(state: State, event: Event) -> None:
 
 
 def _close(state: State, event: Event) -> None:
-    state.cited(event.data)
     state.log.append(Entry(event, None))
     state.resume_phase, state.phase, state.ending = state.phase, "closed", event.data["ending"]
 

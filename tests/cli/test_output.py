@@ -31,7 +31,7 @@ def test_a_terminal_gets_colour_and_aligned_wide_characters(p):
     assert re.search(r"\x1b\[[\d;]*36m", on_terminal(p, "status"))
     shown = on_terminal(p, "status", NO_COLOR="1")
     assert not re.search(r"\x1b\[[\d;]*3\dm", shown) and "[red]plain[/red] :smile:" in shown
-    rows = [row for row in re.sub(r"\x1b\[[\d;]*m", "", shown).splitlines() if "中" in row]
+    rows = [row for row in re.sub(r"\x1b\[[\d;]*m", "", shown).splitlines() if row.startswith("H")]
     assert len(rows) == 2 and len({cell_len(row.partition("中")[0]) for row in rows}) == 1
 
 

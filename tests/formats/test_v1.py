@@ -23,6 +23,8 @@ def test_it_verifies_and_reads(p):
         "H4": "pending",
         "H5": "ruled-out",
     }
+    assert [row["id"] for row in p.json("trace", "-t", "why")["ranking"]][0] == "H1"
+    assert p.json("status", "-t", "plan")["state"] == "solved"
     assert p.json("start", "loop", "--in-place")["round"] == status["round"]
 
 

@@ -15,7 +15,7 @@ from libhypo.loop.verify import verify
 from libhypo.views.pages import pages
 from libhypo.views.plain import plain
 from libhypo.views.status import status_facts, status_page
-from tests.project import ONCE, ROOT
+from tests.project import ONCE, ROOT, call
 
 SAMPLE = next((ROOT / "tests/formats/v1").rglob("loop-ledger.jsonl"))
 ODD = [
@@ -95,6 +95,29 @@ def test_fuzz(seed, tmp_path, in_process):
         if trial % 3 == 0:
             (folder / SAMPLE.name).write_bytes(odd)
             assert all(problem.reason for problem in verify(str(tmp_path)).problems)
+
+
+COMMANDS = {
+    "loop": ["show R2", "log --tsv", "start loop --in-place", "round H4", "retract -m x"],
+    "why": ["trace", "trace report --draft", "trace export", "brief --lane code-path", "report --review", "start why"],
+    "plan": ["unit list", "start plan --in-place", "unit drop U1 -m x"],
+}
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+@pytest.mark.parametrize("seed", range(int(os.environ.get("HYPO_TEST_SEEDS", 1))))
+def test_fuzz_through_the_commands(p, name, seed, in_process):
+    rng, sample = random.Random(seed), next(SAMPLE.parents[1].glob(f"*/{name}-ledger.jsonl"))
+    events = [json.loads(line) for line in sample.read_bytes().splitlines()]
+    folder = shutil.copytree(sample.parent, p.root / "docs/hypo-driven-ps" / sample.parent.name)
+    statuses = set()
+    for _ in range(40):
+        (folder / sample.name).write_bytes(rehashed(mutated(rng, events)))
+        if (status := call(p.root, "status")) == 0:
+            lines = ["board", "verify", "report", "report --postmortem", "brief reviewer", "brief orchestrator"]
+            assert {call(p.root, line) for line in (*lines, *COMMANDS[name])} <= {0, 1, 2, 3, 4}
+        statuses.add(status)
+    assert statuses == {0, 4}
 
 
 def test_ids_and_order_follow_from_values_alone():

@@ -2,18 +2,14 @@
 
 import os
 import random
-import shlex
-from contextlib import chdir
-from unittest import mock
 
 import pytest
 
-from hypo.main import main
 from libhypo.capabilities import next_step
 from libhypo.loop.verify import verify
 from libhypo.topic.topic import open_topic
 from libhypo.views.status import status_facts
-from tests.project import Project
+from tests.project import Project, call
 
 PROBE = "grep -q good source"
 WILD = [
@@ -24,11 +20,6 @@ WILD = [
     *(f"review {how} -m x{who}" for how in ("approve", "rework", "fail") for who in ("", " --as other")),
     *("cost --signal risk -m x", "fix -m x", "retract -m x", "rank H2 -m x", "close -m x", "set H2 --claim y -m x"),
 ]
-
-
-def hypo(line):
-    with mock.patch("sys.argv", ["git-hypo", *shlex.split(line)]):
-        return main()
 
 
 def check_rules(topic):
@@ -50,31 +41,30 @@ def test_random_commands(seed, tmp_path, in_process):
     rng, p = random.Random(seed), Project(tmp_path, {"source": "bad\n"})
     p.start("--once", *["--solo"] * (seed % 2), repro=PROBE)
     live, grown = open_topic(str(p.work)), {}
-    with chdir(p.work), mock.patch("signal.signal"):
-        for step in range(70):
-            offered, before = next_step(live.state).commands, len(live.history.events)
-            if live.state.phase == "repair":
-                p.write(p.work / "source", f"{rng.choice(['good', 'bad', 'bad', 'bad'])} {step}\n")
-            if live.state.ending:
-                p.write(p.work / "source", "bad\n")
-                assert hypo("start total") == 0
-            elif is_guided := rng.random() < 0.6:
-                line = rng.choice([offered[0]] * 4 + offered).removeprefix("git hypo ").replace("SIGNAL", "risk")
-                if "--as" in line:
-                    assert hypo(line.replace("REVIEWER", live.actor)) == 3
-                status = hypo(line.replace("COMMAND", rng.choice([PROBE, PROBE, "true"])))
-                assert status in (0, 1), line
-            else:
-                status = hypo(rng.choice(WILD))
-            live.refresh()
-            new = list(live.history.events.values())[before:]
-            if not live.state.ending and offered:
-                assert new or not is_guided
-                assert status < 2 or all(event.kind in ("run", "rank") for event in new)
-            assert live.state.ending or next_step(live.state).commands
-            check_rules(live)
-            for file in (p.ledger, p.folder / "total-log.md", *p.folder.glob("*-verdicts/*")):
-                assert file.read_text().startswith(grown.get(file, ""))
-                grown[file] = file.read_text()
+    for step in range(70):
+        offered, before = next_step(live.state).commands, len(live.history.events)
+        if live.state.phase == "repair":
+            p.write(p.work / "source", f"{rng.choice(['good', 'bad', 'bad', 'bad'])} {step}\n")
+        if live.state.ending:
+            p.write(p.work / "source", "bad\n")
+            assert call(p.work, "start total") == 0
+        elif is_guided := rng.random() < 0.6:
+            line = rng.choice([offered[0]] * 4 + offered).removeprefix("git hypo ").replace("SIGNAL", "risk")
+            if "--as" in line:
+                assert call(p.work, line.replace("REVIEWER", live.actor)) == 3
+            status = call(p.work, line.replace("COMMAND", rng.choice([PROBE, PROBE, "true"])))
+            assert status in (0, 1), line
+        else:
+            status = call(p.work, rng.choice(WILD))
+        live.refresh()
+        new = list(live.history.events.values())[before:]
+        if not live.state.ending and offered:
+            assert new or not is_guided
+            assert status < 2 or all(event.kind in ("run", "rank") for event in new)
+        assert live.state.ending or next_step(live.state).commands
+        check_rules(live)
+        for file in (p.ledger, p.folder / "total-log.md", *p.folder.glob("*-verdicts/*")):
+            assert file.read_text().startswith(grown.get(file, ""))
+            grown[file] = file.read_text()
     assert verify(str(p.work)).problems == [] and not list(p.folder.rglob("*.md?*"))
     assert status_facts(live.state).items() <= p.status().items()
