@@ -223,7 +223,8 @@ def run(args: Namespace, session: Session) -> None:
     usage = f"git hypo trace {args.action} {action.operands}".strip() + " -m TEXT" * ("message" in action.options)
     places = action.operands.split()
     if not sum(not place.startswith("[") for place in places) <= len(args.operands) <= len(places):
-        raise UsageError("usage", f"{args.action} takes {action.operands or 'no operand'}", usage)
+        where = "; its text goes after -m" * ("message" in action.options and len(args.operands) > len(places))
+        raise UsageError("usage", f"{args.action} takes {action.operands or 'no operand'}{where}", usage)
     for option in sorted({option for other in _ACTIONS.values() for option in other.options} - set(action.options)):
         if getattr(args, option) not in (None, False):
             name = {"command": "a command", "message_file": "--file"}.get(option, "--" + option.replace("_", "-"))

@@ -68,7 +68,7 @@ def classify(typed: str) -> Pointer:
 def resolve(checkout: Checkout, pointers: Sequence[Pointer], folders: Sequence[str] = ("",)) -> list[Found]:
     """Look up commits, lines and paths, with at most two calls of git. Other kinds come back as they are.
 
-    A relative path is tried under each of `folders`, which lead from the root. Prose that names a file becomes a path.
+    A relative path is tried under each of `folders`, which lead from the root. Prose may name a path too.
     """
     found = {pointer: _on_disk(checkout.root, pointer, folders) for pointer in set(pointers)}
     found |= _commits(checkout, [pointer for pointer in found if found[pointer].pointer.kind == "commit"])
@@ -86,7 +86,7 @@ def _on_disk(root: str, pointer: Pointer, folders: Sequence[str]) -> Found:
         path = os.path.realpath(os.path.join(root, folder, pointer.target))
         if not path.startswith(root + "/") or "/.git/" in path[len(root) :].lower() + "/":
             problem = OUTSIDE
-        elif os.path.isfile(path) or (pointer.kind == "path" and os.path.isdir(path)):
+        elif os.path.isfile(path) or (kind == "path" and os.path.isdir(path)):
             return Found(pointer._replace(kind=kind, target=path[len(root) + 1 :]))
     return Found(pointer, PROSE if pointer.kind == "prose" else problem)
 

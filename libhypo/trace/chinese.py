@@ -12,6 +12,7 @@ CHINESE = {
     "moderate": "中",
     "contested": "有争议",
     "weak": "弱",
+    "undercut": "被削弱",
     "untested": "无证据",
     "contradicted": "被反证",
     "empty": "无假设",
@@ -76,6 +77,9 @@ CHINESE = {
         "No amount of weak support outweighs stronger counter-evidence."
     ): "先比较正反两方最强的证据，再逐级比较。再多的弱支持也抵不过更强的反证。",
     "it leads without evidence": "暂居首位，但没有证据",
+    "it leads though what it predicts is missing: see {id} (tier {tier})": (
+        "暂居首位，但其预测的现象缺失：见 {id}（{tier} 级）"
+    ),
     "it leads only as the least contradicted": "仅因所受反证最弱而居首",
     "it leads on {id}, tier {tier} ({name}), and nothing as strong speaks against it": (
         "凭 {id}（{tier} 级，{name}）居首，且没有同等强度的反证"

@@ -13,7 +13,7 @@ from libhypo.trace.lanes import DEFAULT_LANES, lane_of
 from libhypo.trace.record import Observation, Rebuttal, Trace, identity
 from libhypo.trace.tiers import INFERENCE, NONE, TIERS
 
-STRENGTHS = ("strong", "moderate", "contested", "weak", "untested", "contradicted")
+STRENGTHS = ("strong", "moderate", "contested", "weak", "undercut", "untested", "contradicted")
 SIDES: tuple[Side, ...] = ("for", "against", "gap")
 
 
@@ -58,6 +58,8 @@ class Entry:
         support, counter = self.best("for"), self.best("against")
         if counter < support:
             return "contradicted"
+        if self.best("gap") < support < NONE:
+            return "undercut"
         if support > INFERENCE:
             return "untested" if support == NONE else "weak"
         return "contested" if counter == support else "strong" if support <= 2 else "moderate"

@@ -9,7 +9,7 @@ from libhypo.trace import tiers
 from libhypo.trace.events import Answer, Challenge, Evidence, Merge, Report, Separation, Withdrawal
 from libhypo.trace.lacks import ANSWER, SEARCHED, lacks, needs_search, unanswered
 from libhypo.trace.ranking import Entry, rank
-from libhypo.trace.record import SOURCE_LIMIT, named_hypotheses
+from libhypo.trace.record import SOURCE_LIMIT, named_hypotheses, origin_of
 from libhypo.views.labels import Labels
 
 _EARN = {
@@ -52,6 +52,11 @@ def _evidence(state: State, data: Evidence) -> None:
 
 
 def _withdraw(state: State, data: Withdrawal) -> None:
+    for event in reversed(state.extra.get("trace", ())):  # `verify` asks for each one, so this spares the ranking
+        if event.kind == "trace.evidence" and origin_of(event) == data["of"]:
+            return
+        if event.data.get("of") == data["of"]:
+            break
     found = next((found for found in rank(state).trace.evidence if found.origin == data["of"]), None)
     if found is None:
         raise Refused("withdrawn", "that evidence is withdrawn already", "see what stands: git hypo trace")

@@ -16,6 +16,7 @@ from libhypo.trace.events import Source
 
 _POINTER_LIMIT = 2000
 _COMPARED = 64 << 20
+_FOLDER = "it is a folder"
 
 
 class Resolved(NamedTuple):
@@ -97,8 +98,8 @@ def _look_up(topic: Topic, pointers: Collection[Pointer]) -> dict[Pointer, Found
             absent, resolve(_checkout(topic, root), absent, folders) if absent else (), strict=True
         ):
             is_folder = one.pointer.kind == "path" and os.path.isdir(os.path.join(root, one.pointer.target))
-            found[pointer] = one._replace(problem="it is a folder") if is_folder and not one.problem else one
-        absent = [pointer for pointer in absent if found[pointer].problem in (ABSENT, OUTSIDE, PROSE)]
+            found[pointer] = one._replace(problem=_FOLDER) if is_folder and not one.problem else one
+        absent = [pointer for pointer in absent if found[pointer].problem in (ABSENT, OUTSIDE, PROSE, _FOLDER)]
     names = [one for one in pointers if one.kind == "commit"] + [one for one in absent if one.kind != "line"]
     if names:  # what no file is named may be a branch or a tag
         revisions = resolve(_checkout(topic, home or topic.root), [Pointer("commit", one.target) for one in names])

@@ -26,7 +26,7 @@ from libhypo.trace.events import (
 from libhypo.trace.lacks import is_reported, probe_target, unanswered
 from libhypo.trace.ranking import rank
 from libhypo.trace.record import Observation
-from libhypo.trace.tiers import HUNCH
+from libhypo.trace.tiers import HUNCH, earned, withdrawn_runs
 
 
 def record(topic: Topic, kind: str, data: Any) -> Event:
@@ -64,11 +64,13 @@ def observe(
         data = Evidence(claim=claim, bears=_bearings(topic.state, sides), tier=tier or HUNCH, sources=sources)
         if replaces:
             old = rank(topic.state).trace.observation(replaces)
+            sources = sources or old.sources
+            now_earned = earned(topic.state, old.claimed, sources, withdrawn_runs(topic.state))
             data = Evidence(
                 claim=claim or old.claim,
                 bears=data["bears"] or old.bears,
-                tier=tier or old.tier,
-                sources=sources or old.sources,
+                tier=tier or min(old.tier, now_earned),
+                sources=sources,
             )
             draft.add("trace.withdraw", Withdrawal(of=old.origin, message=""))
         try:

@@ -31,7 +31,7 @@ ORDER = (
     "Ranked by the strongest evidence on each side, then tier by tier. "
     "No amount of weak support outweighs stronger counter-evidence."
 )
-_TONES = {"strong": "green", "moderate": "green", "contested": "broken", "contradicted": "red"}
+_TONES = {"strong": "green", "moderate": "green", "contested": "broken", "undercut": "broken", "contradicted": "red"}
 _IN_CELL, _LISTED = 4, 30
 
 
@@ -60,6 +60,9 @@ def _lead(entry: Entry, say: Labels) -> str:
         return say("it leads without evidence")
     if entry.strength == "contradicted":
         return say("it leads only as the least contradicted")
+    if entry.strength == "undercut":
+        gap = entry.evidence["gap"][0]
+        return say("it leads though what it predicts is missing: see {id} (tier {tier})", id=gap.name, tier=gap.tier)
     tier = entry.best("for")
     text = "it leads on {id}, tier {tier} ({name}), " + (
         "though evidence as strong speaks against it"

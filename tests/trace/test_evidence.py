@@ -217,3 +217,11 @@ def test_each_lane_has_its_own_brief(p):
     assert "a finding of the first lane" not in config and "look for evidence for H2" in config
     assert "look for evidence against H2" not in config
     assert "key reused across entities" in p.hypo("brief", "--lane", "measurement").stdout
+
+
+def test_a_folder_is_no_source_but_a_branch_of_its_name_is(p):
+    head = p.commit({"docs/a": "", "lib/a": ""})
+    p.git("branch", "docs")
+    begin(p, lanes=LANES[:1])
+    assert "it is a folder" in observe(p, "--for H1 --tier 2 --source lib", code=3)["error"]["message"]
+    assert observe(p, "--for H1 --tier 2 --source docs")["sources"][0]["pointer"] == head

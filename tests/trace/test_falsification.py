@@ -92,3 +92,8 @@ def test_a_solo_probe_settles_the_leader(p):
     facts = p.json("trace", "probe", "-m", "an empty cart", "--round", "--", *GREEN)
     assert order(facts) == ["H2", "H3", "H1"] and p.statuses()["H1"] == "ruled-out"
     assert p.error("trace", "probe", "--round") == "not-pending"  # it does not move on to the new leader
+
+
+def test_text_without_its_option_is_told_where_it_goes(p):
+    found = begin(p, lanes=()).json("trace", "lens", "science", "--not-applicable", "no sample", code=2)
+    assert "goes after -m" in found["error"]["message"]

@@ -29,6 +29,13 @@ def test_an_imported_tier_is_only_claimed(p):
     p.hypo("verify", cwd=p.work)
 
 
+def test_a_source_given_later_earns_the_claimed_tier(p):
+    claims = [{"claim": claim, "tier": 2, "source": "their.log:1"} for claim in "ab"]
+    p.open().hypo("trace", "import", p.write(p.top / "t.json", json.dumps({"hypotheses": [{"evidence_for": claims}]})))
+    assert p.json("evidence", "--replace", "E1", "--source", "shop.py:2")["tier"] == 2
+    assert p.json("evidence", "--replace", "E2", "--source", "gone.py:2")["tier"] == 6
+
+
 def test_a_foreign_file_comes_back_out(p):
     p.open().hypo("trace", "import", "-", stdin=SAMPLE.read_text())
     theirs, ours = json.loads(SAMPLE.read_text()), exported(p)

@@ -7,6 +7,8 @@ import pytest
 from libhypo.protocol.events import Event
 from libhypo.protocol.fold import fold
 from libhypo.trace.ranking import rank
+from libhypo.trace.views import rank_text
+from libhypo.views.labels import Labels
 
 SIDES = ("for", "against", "gap")
 SOURCES = [{"kind": "proof", "pointer": "a", "event": "proof"}, {"kind": "commit", "pointer": "b"}]  # earn any tier
@@ -113,6 +115,9 @@ def test_nobody_is_dropped_and_only_a_tie_lacks_a_reason():
         ("against 5", "for 3, against 2", "contradicted"),
         ("for 2", "for 2, against 6", "contradicted"),
         ("for 2", "for 2, gap 3, for 4", "predicted-observation-missing"),
+        ("for 6", "for 4, for 4, for 4, gap 2", "predicted-observation-missing"),
+        ("for 4, gap 4", "for 5", "explains-less"),
+        ("for 4, gap 2", "", "explains-less"),
     ],
 )
 def test_which_of_two_leads(first, second, reason):
@@ -128,3 +133,8 @@ def test_which_of_two_leads(first, second, reason):
 def test_confidence_breaks_only_ties():
     assert numbers(ranking(2, [], confidence={2: "high"})) == [2, 1]
     assert numbers(ranking(2, [("a", 6, {1: "for"})], confidence={1: "low", 2: "high"})) == [1, 2]
+
+
+def test_a_leader_does_not_hide_a_gap_that_is_stronger_than_its_support():
+    found = ranking(2, [("a", 4, {1: "for"}), ("b", 2, {1: "gap"})])
+    assert found.leader.strength == "undercut" and "see E2" in rank_text(found.leader, found, Labels())

@@ -7,12 +7,13 @@ import re
 from markdown_it import MarkdownIt
 
 from libhypo.ledger.codec import seal
+from libhypo.loop.verify import verify
 from libhypo.trace import lanes, ranking, tiers
 from libhypo.trace.chinese import CHINESE
 from libhypo.views.chinese import CHINESE as CORE
 from tests.examples import block
 from tests.project import ROOT, Project
-from tests.trace.tracing import LANES, begin, blocking, complete, observe, order, refusal, step
+from tests.trace.tracing import LANES, begin, blocking, complete, gather, observe, order, refusal, step
 
 BRANCH = "hypo-driven-ps-total"
 SECTIONS = [
@@ -162,6 +163,31 @@ def test_two_clones_continue_one_trace(tmp_path):
     assert p.page("trace.md").count("<<<") == 0 and facts["next"]["commands"][0] == "git hypo trace report"
     assert p.json("trace", "report", "--draft")["report"].count("nothing in ours") == 1
     p.hypo("verify", cwd=p.work)
+
+
+def test_evidence_from_another_branch_joins_a_closed_topic(p):
+    begin(p, "--in-place").hypo("commit")
+    p.git("branch", "side")
+    p.hypo("close", "--abandon", "-m", "no time")
+    p.git("switch", "-q", "side")
+    complete(p).hypo("evidence", "--replace", "E3", "-m", "reworded")
+    p.hypo("trace", "report")
+    p.git("switch", "-q", "main")
+    p.git("merge", "side", code=1)
+    p.hypo("reconcile")
+    p.git("commit", "--no-edit")
+    facts = p.json("trace")
+    assert (facts["state"], facts["complete"]) == ("abandoned", True)
+    assert [found["id"] for found in facts["evidence"]] == ["E1", "E2", "E4"]
+    p.hypo("verify", "--base", "side")
+
+
+def test_verify_does_not_rank_again_for_each_withdrawal(p, in_process):
+    gather(begin(p))
+    for name in ("E1", "E2", "E3"):
+        observe(p, f"--withdraw {name}")
+    ranking._ranking.cache_clear()
+    assert verify(str(p.work)).problems == [] and ranking._ranking.cache_info().misses <= 1
 
 
 def test_a_forged_ledger_earns_nothing_and_crashes_nothing(p):
