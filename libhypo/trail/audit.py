@@ -12,7 +12,7 @@ from libhypo.trail.attention import is_review
 from libhypo.trail.choice import Trail
 from libhypo.trail.citations import Cited, cited_in
 from libhypo.trail.claims import Claim, claim_of
-from libhypo.trail.corroboration import Judgment, corroborate
+from libhypo.trail.corroboration import Judgment, corroborate, worst
 from libhypo.trail.evidence import Facts, Standing
 from libhypo.trail.history import out_of_order, written_apart
 from libhypo.trail.references import Rows, superseding
@@ -123,6 +123,28 @@ def _by_ledger(claim: Claim, standings: list[tuple[str, Standing]]) -> Judgment 
     return Judgment("supported" if last.data["outcome"] == "green" else "contradicted", reason)
 
 
+def _judged(
+    rows: Sequence[Row], cited: Mapping[str, Cited], transcripts: Sequence[str]
+) -> tuple[dict[Row, tuple[Claim, Judgment]], list[str]]:
+    """A row that cites no known command goes by a guess that did run, or by a script whose outcome it states."""
+    asked = []
+    for row in rows:
+        _, commands, guesses = cited[row.evidence]
+        readings = [commands] if commands else [[], *([guess] for guess in guesses)]
+        asked += [(row, claim) for reading in readings if (claim := claim_of(row, reading))]
+    judgments, unread = corroborate(asked, transcripts)
+    judged: dict[Row, tuple[Claim, Judgment]] = {}
+    guessed: dict[Row, dict[Judgment, Claim]] = {}
+    for (row, claim), judgment in zip(asked, judgments, strict=True):
+        found = cited[row.evidence]
+        if found.commands or not set(claim.commands).intersection(found.guesses):
+            judged[row] = claim, judgment
+        elif judgment.has_run or (claim.ending and claim.commands[0].endswith(".sh")):
+            guessed.setdefault(row, {})[judgment] = claim
+    judged |= {row: (claims[worst(claims)], worst(claims)) for row, claims in guessed.items()}
+    return dict(sorted(judged.items())), unread
+
+
 def audit(trail: Trail, rows: Rows, base: str | None = None, transcripts: Sequence[str] = ()) -> Audit:
     checkout = open_checkout(trail.home.root if trail.home else ".")
     path = trail.path.removeprefix(checkout.root + "/") if trail.path.startswith(checkout.root + "/") else ""
@@ -131,14 +153,9 @@ def audit(trail: Trail, rows: Rows, base: str | None = None, transcripts: Sequen
     decisions = [row for row in live if not _is_correction(row)]
     cited = {cell: cited_in(cell) for cell in {row.evidence for row in decisions}}
     standings = _standings(cited, facts)
-    commits = {standing.commit for found in standings.values() for _, standing in found}
-    missed = list(unmentioned(facts, base, rows.all, commits, path)) if base is not None else []
-    judgments: dict[Row, Judgment] = {}
-    unread: list[str] = []
-    if transcripts:
-        claims = {row: claim for row in decisions if (claim := claim_of(row, cited[row.evidence].commands))}
-        judgments, unread = corroborate(claims, transcripts)
-        judgments = {row: _by_ledger(claims[row], standings[row.evidence]) or judgments[row] for row in claims}
+    missed = list(unmentioned(facts, base, rows.all, path)) if base is not None else []
+    judged, unread = _judged(decisions, cited, transcripts) if transcripts else ({}, [])
+    judgments = {row: _by_ledger(claim, standings[row.evidence]) or found for row, (claim, found) in judged.items()}
     remarks = [Remark(row, "malformed", row.flaw) for row in live if row.flaw]
     remarks += [
         Remark(row, "unresolved", f"the row that it supersedes ({rows.dangling[row.number]}) was changed or removed")
@@ -146,7 +163,8 @@ def audit(trail: Trail, rows: Rows, base: str | None = None, transcripts: Sequen
         if row.number in rows.dangling
     ]
     for row in decisions:
-        remarks += _remarks(row, standings[row.evidence], cited[row.evidence].commands, judgments.get(row))
+        commands = judged[row][0].commands if row in judged and judgments[row].has_run else cited[row.evidence].commands
+        remarks += _remarks(row, standings[row.evidence], commands, judgments.get(row))
     remarks = sorted([*remarks, *_time_problems(rows, facts, path)], key=lambda remark: remark.row.number)
     problems = [remark for remark in remarks if remark.kind != "unchecked"]
     unchecked = [remark for remark in remarks if remark.kind == "unchecked"]

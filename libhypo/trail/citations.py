@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from libhypo.git.pointers import Pointer, classify
-from libhypo.trail.claims import command_in
+from libhypo.trail.claims import command_in, without_remarks
 
 _ITEM = re.compile(
     r"""`([^`]*+)`|((?:\w{2,9}://[^\s,;]++(?:[,;][^\s,;]++)*+|(?<= )(?:"[^"`]*+"|'[^'`]*+')|[^,;`])++)"""
@@ -21,7 +21,7 @@ _SUFFIX = re.compile(
     r"|xml|html|css|[ct]sv|png|jpe?g|gif|svg|pdf|mp4|webm|patch|diff|har|prof|lock|zip|gz)$"
 )
 _POINTING = r"[ /\\.:#!]|[0-9a-fA-F]{7}"  # a word without any of this is prose
-_COMMITS = re.compile(r"([0-9a-f]{7,64})(?:\.{2,3}([0-9a-f]{7,64})|:(.+))")
+_ID, _REVISION = r"[0-9a-f]{7,64}", r"\w[\w/~^-]*(?:\.[\w/~^-]+)*"
 
 
 class Citation(NamedTuple):
@@ -33,6 +33,7 @@ class Citation(NamedTuple):
 class Cited(NamedTuple):
     citations: list[Citation]
     commands: list[str]
+    guesses: list[str]  # any program may have such a name, so only a transcript can show these to be commands
 
 
 def _is_sure(text: str, pointer: Pointer, is_alone: bool) -> bool:
@@ -52,9 +53,10 @@ def _is_sure(text: str, pointer: Pointer, is_alone: bool) -> bool:
 
 def _citations(text: str, is_alone: bool) -> Iterator[Citation]:
     text = text.partition("::")[0] if "://" not in text else text  # a test's id starts with its file
-    if both := _COMMITS.fullmatch(text):
-        for part in filter(None, both.groups()):
-            yield Citation(part, classify(part), True)
+    if (ends := re.fullmatch(rf"({_REVISION})\.\.\.?({_REVISION})", text)) and re.search(_ID, text):
+        yield from (Citation(end, Pointer("commit", end), True) for end in ends.groups())
+    elif both := re.fullmatch(rf"({_ID}):(.+)", text):
+        yield from (Citation(part, classify(part), True) for part in both.groups())
     else:
         pointer = classify(text)
         yield Citation(text, pointer, _is_sure(text, pointer, is_alone))
@@ -75,7 +77,7 @@ def _in_item(item: str) -> tuple[Citation, ...]:
 
 def cited_in(cell: str) -> Cited:
     citations: list[Citation] = []
-    commands = []
+    commands, guesses = [], []
     for quoted, bare in _ITEM.findall(_SPELLED_LINE.sub(r"\1:\2", cell)):
         item = (quoted or bare).strip()
         if command := command_in(item, bool(quoted)):
@@ -86,5 +88,7 @@ def cited_in(cell: str) -> Cited:
             item = item.partition(command)[2].strip(" :")
         elif re.fullmatch(r"\./\S+\.sh", item):  # both a file and a command
             commands.append(item)
+        elif re.match(r"[a-z./][\w./-]*(?: |$)", guess := without_remarks(item)):
+            guesses.append(guess)
         citations += _in_item(item) if item else ()
-    return Cited(citations, commands)
+    return Cited(citations, commands, guesses)

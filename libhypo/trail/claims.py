@@ -49,18 +49,26 @@ class Claim(NamedTuple):
     passed: int | None  # how many tests
 
 
+def without_remarks(text: str) -> str:
+    """`ran X (twice)` is X."""
+    lead = _LEAD.match(text)
+    return _REMARK.split(text[lead.end() if lead else 0 :], 1)[0].strip()
+
+
 def command_in(text: str, is_marked: bool = False) -> str:
     """The command that `text` opens with, or "". Backticks, or a lead such as `$`, mark it as one."""
     lead = _LEAD.match(text)
-    text = text[lead.end() if lead else 0 :]
-    if not is_marked:
-        text = _REMARK.split(text, 1)[0].strip()
+    text = text[lead.end() if lead else 0 :] if is_marked else without_remarks(text)
     if _PROGRAM.match(text):
         words = re.sub(r"'[^']*'|\"[^\"]*\"", "", text).split()
         return text if is_marked or (_COMMAND_LIKE.search(text) and _ENGLISH.isdisjoint(words)) else ""
     is_marked = is_marked or bool(lead and not lead[0].lower().startswith("r"))
     is_shaped = re.match(r"[a-z][\w./-]* [^=\s]|\./[\w./-]+(?:\.sh|/\w+)$|\./\w+$", text)
     return text if is_marked and is_shaped and not re.match(r"(?:commit|run) \S+$", text) else ""
+
+
+def _in_words(text: str) -> str:
+    return re.sub("[✅✓✔]|通过", " passed ", re.sub("[❌✗✘]|[未不没]有?通过|失败", " failed ", text))
 
 
 def _ending(text: str) -> Ending:
@@ -85,7 +93,7 @@ def claim_of(row: Row, cited: list[str]) -> Claim | None:
     remarks = row.evidence
     for command in commands:
         remarks = remarks.replace(command, " ")
-    said = [re.sub(r"`[^`]*`", "", row.result), remarks]
+    said = [_in_words(re.sub(r"`[^`]*`", "", row.result)), _in_words(remarks)]
     said += re.findall(r"(?i)^(?:all |the )*tests (?:now |are |all )*(?:pass\w*|green)", row.decision)
     ending, text = next(((ending, text) for text in said if (ending := _ending(text))), ("", ""))
     # Alone, "ok" and "verified" are no claim about a command.

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from libhypo.runs import runners
@@ -22,7 +22,7 @@ _FAILING_KEPT = 1000
 class Judgment(NamedTuple):
     verdict: Verdict
     reason: str
-    has_run: bool = True
+    has_run: bool = True  # a command that the row cites
 
 
 class _Sight(NamedTuple):
@@ -68,7 +68,9 @@ def _programs(command: str) -> list[Words]:
 
 def _subjects(claim: Claim) -> list[Words]:
     programs = [words for command in claim.commands for words in _programs(command)]
-    is_covered = any(re.search(r"test|spec|check|\bci\b|verify", " ".join(words)) for words in programs)
+    is_covered = any(
+        tester(words) or re.search(r"test|spec|check|\bci\b|verify", " ".join(words)) for words in programs
+    )
     return [*programs, *[_ANY_TESTS] * (claim.of_tests and not is_covered)]
 
 
@@ -121,9 +123,10 @@ class _Sights:
 
 def _of_a_pass(sight: _Sight, claim: Claim, is_cited: bool) -> Judgment:
     """The claim says that it passed, and it did."""
-    counts = re.findall(r"\b([0-9]{1,9}) passed\b", sight.execution.output)
-    if claim.passed is not None and len(claim.commands) < 2 and len(counts) == 1 and int(counts[0]) != claim.passed:
-        return Judgment("contradicted", sight.told(f"counted {counts[0]} passes, not {claim.passed}"))
+    counts = [int(count) for count in re.findall(r"\b([0-9]{1,9}) pass(?:ed|ing)\b", sight.execution.output)]
+    if counts and len(claim.commands) < 2 and claim.passed not in (None, sum(counts), *counts):
+        reason = sight.told(f"counted {' + '.join(map(str, counts))} passes, not {claim.passed}")
+        return Judgment("unknown" if counts[1:] else "contradicted", reason)  # of many summaries, some may be cut off
     if not is_cited and sight.still_failing:
         return Judgment("unknown", sight.told("exited 0") + f", but `{sight.still_failing}` had last failed")
     if not is_cited and claim.of_all and not is_whole_suite(sight.step.words):
@@ -148,14 +151,18 @@ def _judge(sights: _Sights, words: Words, claim: Claim, time: str) -> Judgment:
     return _of_a_pass(sight, claim, bool(words)) if passed else Judgment("supported", sight.told(what))
 
 
-def _overall(judgments: list[Judgment], claim: Claim) -> Judgment:
-    if not judgments:
+def worst(judgments: Iterable[Judgment]) -> Judgment:
+    return min(judgments, key=lambda judgment: _WORST_FIRST.index(judgment.verdict))
+
+
+def _overall(sights: _Sights, claim: Claim, time: str) -> Judgment:
+    by_subject = {words: _judge(sights, words, claim, time) for words in _subjects(claim)}
+    if not (judgments := list(by_subject.values())):
         return Judgment("unknown", "it claims a pass, and names no command", False)
     verdicts = {judgment.verdict for judgment in judgments}
     if claim.ending == "fail" and verdicts > {"contradicted"}:  # of several commands, one failure makes it true
         judgments = [judgment for judgment in judgments if judgment.verdict != "contradicted"]
-    worst = min(judgments, key=lambda judgment: _WORST_FIRST.index(judgment.verdict))
-    return worst._replace(has_run=any(judgment.has_run for judgment in judgments))
+    return worst(judgments)._replace(has_run=any(one.has_run for words, one in by_subject.items() if words))
 
 
 def _read(paths: Sequence[str], sights: _Sights) -> Iterator[str]:
@@ -169,17 +176,13 @@ def _read(paths: Sequence[str], sights: _Sights) -> Iterator[str]:
     sights.settle()
 
 
-def corroborate(claims: Mapping[Row, Claim], paths: Sequence[str]) -> tuple[dict[Row, Judgment], list[str]]:
-    """A judgment for each row, and what could not be read."""
-    subjects = {row: _subjects(claim) for row, claim in claims.items()}
-    times = {row: utc(row.ts) or _ALWAYS for row in claims}
+def corroborate(claims: Sequence[tuple[Row, Claim]], paths: Sequence[str]) -> tuple[list[Judgment], list[str]]:
+    """A judgment for each claim, and what could not be read."""
+    timed = [(claim, utc(row.ts) or _ALWAYS) for row, claim in claims]
     asked: dict[Words, set[str]] = {}
-    for row, programs in subjects.items():
-        for words in programs:
-            asked.setdefault(words, set()).add(times[row])
+    for claim, time in timed:
+        for words in _subjects(claim):
+            asked.setdefault(words, set()).add(time)
     sights = _Sights(asked)
     unread = list(_read(paths, sights))
-    return {
-        row: _overall([_judge(sights, words, claim, times[row]) for words in subjects[row]], claim)
-        for row, claim in claims.items()
-    }, unread
+    return [_overall(sights, claim, time) for claim, time in timed], unread

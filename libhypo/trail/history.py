@@ -16,6 +16,7 @@ from libhypo.trail.store import read_rows
 from libhypo.trail.table import HEADER, TIME_FORMAT, Row, parse
 
 _PATHS_AT_ONCE = 500
+_NAMED = r"(?:^|[/-])decisions\.tsv$|^\.audit/[^/]+\.tsv$"
 _SHOWN = 20  # problems in one file
 
 
@@ -31,8 +32,8 @@ def _rows_of(content: bytes, path: str) -> list[Row]:
     return []
 
 
-def _changed_trails(checkout: Checkout, fork: str) -> Iterator[tuple[str, list[Row]]]:
-    """Each trail at `fork` that may differ on disk: a .tsv file with its columns, or any that opens with its header."""
+def _changed_trails(checkout: Checkout, fork: str) -> Iterator[tuple[str, bytes]]:
+    """Each trail at `fork` that may differ on disk: a file named as one, or one with the header."""
     git = checkout.exact.using(GIT_LITERAL_PATHSPECS="1")
     fields = split(git("diff-index", "-z", "--no-renames", "--diff-filter=DMT", fork, "--"))
     entries = {
@@ -40,14 +41,17 @@ def _changed_trails(checkout: Checkout, fork: str) -> Iterator[tuple[str, list[R
         for facts, path in zip((field[1:].split() for field in fields[::2]), fields[1::2], strict=True)
         if facts[0].startswith("100")
     }
-    paths = list(entries)
+    paths, hits = list(entries), set()
     for start in range(0, len(paths), _PATHS_AT_ONCE):
         words = ("-Ilzi", "--no-color", "-E", '-edecision"? *\t|\t"?decision', fork, "--")
-        for hit in split(git.start("grep", *words, *paths[start : start + _PATHS_AT_ONCE]).wait()[1]):
-            path = hit[len(fork) + 1 :]
-            content = Objects(git, "").blobs([entries[path]])[entries[path]]
-            if path.lower().endswith(".tsv") or HEADER.encode() in content[: len(HEADER) + 3]:
-                yield path, _rows_of(content, path)
+        found = split(git.start("grep", *words, *paths[start : start + _PATHS_AT_ONCE]).wait()[1])
+        hits |= {hit[len(fork) + 1 :] for hit in found}
+    for path, entry in entries.items():
+        if (is_named := re.search(_NAMED, path)) or path in hits:
+            content = Objects(git, "").blobs([entry])[entry]
+            has_header = HEADER.encode() in content[: len(HEADER) + 3]
+            if is_named or has_header or (path.lower().endswith(".tsv") and _rows_of(content, path)):
+                yield path, content
 
 
 def _losses(then: Sequence[Row], now: Sequence[Row], has_merges: bool) -> Iterator[tuple[int, str]]:
@@ -68,9 +72,17 @@ def _losses(then: Sequence[Row], now: Sequence[Row], has_merges: bool) -> Iterat
             return
 
 
-def lost_rows(checkout: Checkout, fork: str) -> Iterator[tuple[str, int, str]]:
-    """(path, line, reason) wherever a trail that is committed at `fork` has done anything but grow."""
-    for path, then in _changed_trails(checkout, fork):
+def lost_rows(checkout: Checkout, fork: str, unchecked: list[str]) -> Iterator[tuple[str, int, str]]:
+    """(path, line, reason) wherever a trail that is committed at `fork` has done anything but grow.
+
+    One that cannot be read at `fork` goes into `unchecked`: mending it must be possible, and changes its bytes.
+    """
+    for path, content in _changed_trails(checkout, fork):
+        try:
+            then = list(parse(content, "it"))
+        except HypoError as error:
+            unchecked.append(f"the rows of {path}: at the merge base, {error.message}")
+            continue
         if not then:
             continue
         if not os.path.lexists(checkout.path(path)):

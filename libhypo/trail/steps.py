@@ -24,7 +24,9 @@ def _subject(state: State, event: Event) -> str:
     if event.kind == "rank":
         return f"H{data['next']} is next" if data["next"] else ""
     if "." in event.kind:
-        return str(data.get("title", data.get("claim", "")))
+        name = next((f"{key[0].upper()}{data[key]}" for key in ("unit", "hypothesis") if key in data), "")
+        title = data["terms"]["title"] if "terms" in data else data.get("claim", data.get("lens", ""))
+        return ": ".join(filter(None, (name, title)))
     told = state.rounds.get(data.get("round", 0))
     if told:
         return f"{told.name}: {told.claim}"
@@ -35,8 +37,10 @@ def _why(event: Event) -> str:
     data = event.data
     if event.kind == "run":
         return REASONS.get(data["reason"], data["reason"])
-    if event.kind in ("start", "add"):
-        return str(data["framing"].get("success", "") if event.kind == "start" else data["traits"].get("criterion", ""))
+    if event.kind == "start":
+        return str(data["framing"].get("success", ""))
+    if event.kind == "add":
+        return str(data["traits"].get("criterion") or data["traits"].get("predicts", ""))
     return next((str(data[key]) for key in _WHY if key in data), "")
 
 

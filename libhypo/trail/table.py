@@ -46,7 +46,8 @@ def decode(content: bytes, name: str) -> str:
         raise _bad(
             name,
             "is not UTF-8 text",
-            'save it as UTF-8; for a spreadsheet\'s "Unicode text" that is: iconv -f UTF-16 -t UTF-8',
+            'save it as UTF-8; for a spreadsheet\'s "Unicode text" that is: iconv -f UTF-16 -t UTF-8\n'
+            'and for its "Text (tab delimited)" on a Western Windows: iconv -f CP1252 -t UTF-8',
         )
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 

@@ -1,5 +1,6 @@
 """The audit names the rows that the repository and the clock do not bear out, and no others."""
 
+from tests.project import REPRO
 from tests.trail.trails import add, at, cells, problems, row, shown, trail
 
 
@@ -20,6 +21,9 @@ def test_each_kind_of_evidence(p):
             "src\\a.py:1",
             "src/a.py::test_x",
             "src/",
+            "src",
+            f"{old[:8]}..HEAD",
+            f"main...{head[:8]}",
             "Makefile",
             "my notes.txt",
             "my notes.txt:1",
@@ -41,6 +45,7 @@ def test_each_kind_of_evidence(p):
             "src/a.py:0",
             "src/a.py (line 3)",
             "git show 3a9f1c2",
+            "3a9f1c2..HEAD",
             "src/gone.py",
             "shop.py, gone.log",
             "PR #12, see src/gone.py:4 too",
@@ -112,6 +117,15 @@ def test_base_lists_commits_and_reverts_that_no_row_mentions(p):
     assert p.error("trail", "audit", "--base", "nowhere", code=2) == "bad-revision"
 
 
+def test_a_name_that_moves_mentions_no_commit(p):
+    p.git("switch", "-qc", "work")
+    add(p, evidence="commit HEAD, commit work")
+    short, silent = p.commit({"a": "1"}), p.commit({"b": "1"})
+    add(p, evidence=f"commit {short[:6].upper()}")
+    found = p.json("trail", "audit", "--base", "main", code=1)
+    assert [one["commit"] for one in found["unmentioned"]] == [silent]
+
+
 def test_append_puts_each_finding_on_record_once(p):
     p.git("switch", "-qc", "work")
     silent = p.commit({"a": "1"}, "=silent")
@@ -140,6 +154,18 @@ def test_a_topics_steps_are_a_trail_that_passes_the_audit(p):
     assert told["round"][:2] == ["round R01-H01: empty carts break the sum", "'=cheap to test"]
     assert told["verdict"][2:] == [told["probe"][2], "false"] and told["probe"][3] == "green"
     assert problems(p, "--file", path, cwd=p.work) == {}
+
+
+def test_steps_name_their_unit_or_hypothesis(p):
+    p.open("--solo", "--autonomous", "--once", "--done", REPRO)
+    p.hypo("unit", "add", "count every price", "--check", REPRO)
+    p.hypo("unit", "drop", "U1", "-m", "not needed")
+    p.hypo("add", "a slice", "--lane", "code", "--predicts", "less")
+    p.hypo("trace", "searched", "H1", "against", "-m", "the log")
+    told = {one[1]: one[2:4] for one in cells(p.write(p.top / "steps.tsv", p.hypo("log", "--tsv").stdout))}
+    assert told["units add"][0] == "units add U1: count every price"
+    assert told["units drop"] == ["units drop U1", "not needed"]
+    assert told["add"] == ["add H1: a slice", "less"] and told["trace search"] == ["trace search H1", "the log"]
 
 
 def test_runs_resolve_and_answer_for_their_own_outcome(p):

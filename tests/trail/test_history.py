@@ -33,6 +33,18 @@ def test_verify_names_each_trail_that_did_more_than_grow(p):
     p.hypo("verify", "--base", "main", code=1)
 
 
+def test_a_trail_that_is_unreadable_at_the_base_is_said_to_be_not_checked(p):
+    latin = trail(row(decision="café")).encode("cp1252")
+    then = {"decisions.tsv": trail(A).encode("utf-16"), "log.tsv": latin, ".audit/gone.tsv": latin}
+    p.commit(then | {".audit/bare.tsv": row(decision="x") + "\n", "data.tsv": "id\tdecision\n1\tyes\n"})
+    p.git("switch", "-qc", "work")
+    p.commit({"decisions.tsv": trail(B), "log.tsv": trail(B), ".audit/gone.tsv": None, "data.tsv": "id\n"})
+    p.commit({".audit/bare.tsv": row(decision="y") + "\n"})
+    found = p.json("verify", "--base", "main", code=1)
+    assert [one["file"] for one in found["problems"]] == [".audit/bare.tsv"]
+    assert [what.split()[3] for what in found["unchecked"]] == [".audit/gone.tsv:", "decisions.tsv:", "log.tsv:"]
+
+
 @pytest.mark.parametrize("how", ["merge", "rebase"])
 def test_rows_from_another_branch_are_not_out_of_order(p, how):
     p.commit({"decisions.tsv": trail(A), ".gitattributes": "*.tsv merge=union\n"})

@@ -28,7 +28,7 @@ def verdicts(tmp_path, records, *rows):
     (path := tmp_path / "session.jsonl").write_text(records if isinstance(records, str) else jsonl(*records))
     parsed = list(parse(trail(*rows).encode(), "t"))
     claims = {one: claim for one in parsed if (claim := claim_of(one, cited_in(one.evidence).commands))}
-    judged = corroborate(claims, [str(path)])[0]
+    judged = dict(zip(claims, corroborate(list(claims.items()), [str(path)])[0], strict=True))
     return [judged[one].verdict if one in judged else None for one in parsed]
 
 
@@ -104,6 +104,13 @@ def test_what_a_run_shows(tmp_path, records, verdict):
         ("npm test -> exit 0", "kept", NO),
         ("npm test", "1 failed, 2 passed", YES),
         ("npm test", "does not pass", YES),
+        ("npm test", "✅", NO),
+        ("npm test", "全部通过", NO),
+        ("npm test", "未通过", YES),
+        ("mocha", "6 passing", NO),
+        ("mocha", "5 passing", YES),
+        ("cargo test --lib", "7 passed", YES),
+        ("cargo test --lib", "9 passed", OPEN),
         ("npm test", "kept", OPEN),
         ("npm test", "passes here, fails there", OPEN),
         ("pytest -q: 3 passed", "kept", YES),
@@ -126,7 +133,8 @@ def test_what_a_run_shows(tmp_path, records, verdict):
 )
 def test_what_a_row_claims(tmp_path, evidence, result, verdict):
     records = red("npm test") + claude("git status") + claude("grep -r old src") + claude("acme verify all")
-    records += claude('python3 -c "print(1, 2)"') + claude("bash check.sh")
+    records += claude('python3 -c "print(1, 2)"') + claude("bash check.sh") + claude("mocha", "5 passing")
+    records += claude("cargo test --lib", "ok. 3 passed; 0 failed\nok. 4 passed; 0 failed")
     assert verdicts(tmp_path, records + claude("pytest -q", PASSED), row(evidence, result)) == [verdict]
 
 
@@ -136,6 +144,16 @@ def test_a_pass_with_no_command_goes_by_the_last_tests_before_it(tmp_path):
     rows = [row(result="tests pass", ts=at(minute)) for minute in (1, 3, 5, 6, 7, 9)]
     found = verdicts(tmp_path, records, *rows, row(result="all tests pass"))
     assert found == [OPEN, NO, OPEN, YES, YES, YES, OPEN]
+
+
+def test_evidence_that_the_transcript_shows_to_be_a_command_is_one(p):
+    p.commit({"ci/smoke.sh": "", "ci/never.sh": ""})
+    records = claude("just test") + red("scripts/migrate up") + red("ci/smoke.sh") + claude("pytest", minute=11)
+    cited = ("just test", "scripts/migrate up", "ci/smoke.sh", "ci/never.sh", "looked fine")
+    p.write(p.root / "decisions.tsv", trail(*(row(one, "pass") for one in cited), row("ci/never.sh"), row("shop.py")))
+    found = p.json("trail", "audit", "--transcript", p.write(p.top / "t.jsonl", jsonl(*records)), code=1)
+    assert [one["verdict"] for one in found["claims"]][:4] == [YES, NO, NO, OPEN] and len(found["claims"]) == 5
+    assert "just test" in found["claims"][0]["reason"] and [one["row"] for one in found["problems"]] == [5]
 
 
 def test_odd_lines_are_passed_over(tmp_path):
@@ -149,10 +167,10 @@ def test_one_huge_line_is_read_in_little_memory(tmp_path):
     (path := tmp_path / "big.jsonl").write_text(jsonl(*claude("pytest | cat", 'a "é" \\ line\n' * 1_500_000 + FAILED)))
     (one,) = parse(trail(row("pytest", "passed")).encode(), "t")
     tracemalloc.start()
-    judged, unread = corroborate({one: claim_of(one, ["pytest"])}, [str(path)])
+    (judged,), unread = corroborate([(one, claim_of(one, ["pytest"]))], [str(path)])
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert (judged[one].verdict, unread) == (NO, []) and peak < path.stat().st_size / 2
+    assert (judged.verdict, unread) == (NO, []) and peak < path.stat().st_size / 2
 
 
 @settings(derandomize=True, database=None, deadline=None, max_examples=150)
