@@ -70,7 +70,7 @@ def _head(topic: Topic, role: str, acting: str) -> Section:
     state = topic.state
     where = [state.node(state.filing_round)] * bool(state.filing_round) + [state.ending or stage(state)]
     if found := node(state):
-        where.append(f"node {found[0]}, attempt {found[1]}")
+        where.append(f"node {found[0]} ({'diagnosis' if found[0] == 1 else 'fix'}), attempt {found[1]}")
     if state.phase in IN_REPAIR:
         where.append(f"{state.current.strikes} of 3 strikes")
     whose = "the topic is closed" if state.ending else f"it is the {acting}'s turn"
@@ -84,6 +84,8 @@ def _duty(topic: Topic, role: str, acting: str) -> Section:
     if role == "user":
         text = "An agent shows this to the user and stops. The choice is theirs."
         return Section("Duty", [Para(text)] * (role == acting and not topic.state.ending))
+    if topic.state.ending:
+        return Section("Duty", [Para("Nothing is left to do. Record no step, and say so.")])
     task = duties.duty(topic.state, role) if role == acting else "It is not your turn. Record no step, and say so."
     return Section("Duty", [Para(task), Para(f"{duties.BOUNDS[role]} {duties.SHARED}")])
 
@@ -133,7 +135,7 @@ def brief(topic: Topic, reader: Reader, is_full: bool = False) -> Brief:
         *_acceptance(unaccepted, role, acting),
         *_MATERIAL[role](topic),
         Section("Commands (capitals stand for your words)", [Items(map(Code, commands))] * bool(commands)),
-        Section("Answer", [Para(duties.DIGEST)] * (role != "user")),
+        Section("Answer", [Para(duties.DIGEST)] * (role != "user" and not topic.state.ending)),
     ]
     beyond = sum(size(section.whole()) for section in sections if section.title == material.EVERY_LEARNING)
     whole = reader.typed(f"git hypo brief {role} --full")

@@ -21,33 +21,42 @@ _FIRST_BOARD = (
     "otherwise if that claim were false. LEVEL is high, medium or low. Then open a round."
 )
 _PICK = "Open a round on the hypothesis that tells the most for its cost. Add first any cause that the board lacks."
-_SOLVED = "A fix is approved. Close the topic if that meets the success criterion; the reproduction then runs again."
+_SOLVED = (
+    "A fix is approved. Close the topic if that meets the success criterion; the reproduction then runs again. "
+    "Pending hypotheses can stay: the report lists them as not tested."
+)
 _RERANK = (
     "Weigh what this round taught against every learning below. Add or revise hypotheses first: with none pending, "
-    "rank stops the rounds. Then rank, naming those to test first, if any."
+    "rank stops the rounds. Then rank, naming those to test first, if any. --moot retires one that no longer "
+    "matters, untested."
 )
 _DUTIES = {
     "diagnosis": (
         "Find out whether the hypothesis is true. Write a probe: a test that fails by an assertion (red) while this "
         "defect is there, and passes (green) otherwise. A rival cause must not turn it red. Fix nothing yet, and undo "
         "any edit to the source. true needs a red run; false a green run and no red. A broken run proves nothing. "
-        "COMMAND is an argument list, run in your folder, such as: env PYTHONPATH=. python PROBES_FOLDER/name.py"
+        "Run it from the worktree's root. COMMAND is an argument list, such as: "
+        "env PYTHONPATH=. python PROBES_FOLDER/name.py"
     ),
     "repair": (
-        "Fix the confirmed cause with the smallest change, and add a regression test that fails without it. Leave the "
+        "Fix the confirmed cause with the smallest change, and add a regression test that fails without it. --test "
+        "runs that test alone, and is one shell string. Approval also runs the suite, if there is one. Leave the "
         "probes and existing tests as they are; if a test is itself the defect, add --source PATH. For a costly fix, "
         "run cost before you edit; SIGNAL is refactor, interface, migration, risk, dependency or effort. Once fix "
         "has recorded an attempt, green or not, stop."
     ),
     "diagnosis-review": (
-        "Read the probes and the code. Do they test the criterion, and could another cause give the same outcome? "
+        "Read the probes and the code. Red means that the defect is there (true), green that it is not (false). Do "
+        "they test the criterion, and could another cause give the same outcome? probe records a run of your own. "
         "approve if the verdict stands, be it true or false; it reruns them. Else rework, and say what is lacking. "
         "Your LEARNING is what later rounds get to know: state the fact that was shown."
     ),
     "repair-review": (
         "Look for an input that the fix gets wrong, a special case for the test, a weakened test, a swallowed error "
         "and work beyond the goal. approve reruns the evidence and the suite. fail is a strike against a wrong fix; "
-        "rework sends back an unfinished one. First record any defect as a finding, with a COMMAND that fails on it."
+        "rework sends back an unfinished one. probe records a run of your own. First record each defect as a finding "
+        "(P1 is the gravest; CLASS is its kind, in a word), with a COMMAND that fails on it. A risk that is no "
+        "defect, such as changed behaviour, is a P3 with no COMMAND: the report shows it."
     ),
 }
 _UNIT_DUTIES = {
@@ -69,7 +78,11 @@ _TRACE = (
     "measurement-artifact) to a fresh worker, with git hypo brief --lane LANE. git hypo trace then shows the ranking, "
     "and the command for all that is missing. Go on until git hypo trace report succeeds."
 )
-_FINDING = "git hypo finding P1|P2|P3 FILE:LINE --class CLASS -m TEXT -- COMMAND"
+_PROBE = "git hypo probe -- COMMAND"
+_FINDINGS = (
+    "git hypo finding P1|P2|P3 FILE:LINE --class CLASS -m TEXT -- COMMAND",
+    "git hypo finding P3 FILE:LINE --class risk -m TEXT",
+)
 _ADD = f"{ADD} --likelihood LEVEL --cost LEVEL --gain LEVEL"
 _FULLER = {
     ADD: [_ADD],
@@ -112,14 +125,16 @@ def commands(state: State, offered: list[str]) -> list[str]:
     if state.phase == "diagnosis" and not state.solo:
         found = [
             *(command for command in found if command == "git hypo probe"),
-            "git hypo probe -- COMMAND",
+            _PROBE,
             *["git hypo probe --withdraw RUN -m WHY"] * bool(state.current.probes),
             "git hypo verdict true|false|inconclusive -m WHY",
         ]
     elif state.phase == "repair":
         found.append("git hypo retract -m WHY")
+    elif state.phase == "diagnosis-review":
+        found.append(_PROBE)
     elif state.phase == "repair-review":
-        found.append(_FINDING)
+        found += [_PROBE, *_FINDINGS]
     elif _is_tracing(state) and not is_planning(state):
         found = ["git hypo brief --lane LANE", "git hypo trace", *found]
     elif state.is_fixed and state.phase in ("ready", "rerank"):

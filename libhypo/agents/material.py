@@ -111,7 +111,8 @@ def for_diagnostician(topic: Topic) -> Iterator[Section]:
         yield listed("Plan", _plan(topic, told), 16)
         yield listed("The reviewer's objections, latest first", recollection.objections(told), 16, True)
         runs = evidence.confirming(state, told) if in_repair else reversed(told.probes)
-        yield listed("Must turn green" if in_repair else "Runs of this round", map(recollection.run_summary, runs), 3)
+        title = "Must turn green: the probes, as the review ran them again" if in_repair else "Runs of this round"
+        yield listed(title, map(recollection.run_summary, runs), 3)
         if not in_repair:
             rivals = (f"{h.id}: {h.claim}" for h in state.queue() if h is not told.hypothesis)
             yield listed("Rival causes", rivals, 1)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from libhypo.agents.chinese import CHINESE
-from libhypo.agents.report import causes, opening, quoted, risks, run_item, section
+from libhypo.agents.report import causes, opening, probe_item, quoted, risks, run_item, section
 from libhypo.agents.standing import kept
 from libhypo.protocol.events import Event
 from libhypo.protocol.ids import short
@@ -70,7 +70,7 @@ def _root_cause(state: State, say: Labels) -> Iterator[Block]:
     for told in state.rounds.values():
         if told.verdict and told.diagnosis and told.verdict.data["finding"] == "true" and not told.retracted:
             yield Para(Strong(told.name), say.colon, quoted(told.verdict.data["message"]))
-            yield Items(run_item(run, say) for run in state.cited(told.diagnosis.data))
+            yield Items(probe_item(run, say) for run in state.cited(told.diagnosis.data))
     if refuted := [f"{h.id} {one_line(h.claim, 100)}" for h in state.hypotheses.values() if h.status == "ruled-out"]:
         yield Para(*say.field("ruled-out", separated(refuted, "; ")))
 

@@ -45,9 +45,10 @@ def under_test(told: Round) -> Iterator[str]:
 
 def run_summary(event: Event) -> str:
     run = event.data
+    rate = f"{run['count']} clean runs" if run["outcome"] == "green" else f"{run['reds']} of {run['count']} runs red"
     notes = [
         *[REASONS.get(run["reason"], run["reason"])] * (run["outcome"] == "broken" or "check" not in run),
-        *[f"{run['reds']} of {run['count']} runs red"] * (run["count"] > 1),
+        *[rate] * (run["count"] > 1),
     ]
     head = f"{run['role']} {short(event.id)} {run['outcome']}" + f" ({', '.join(notes)})" * bool(notes)
     if check := run.get("check"):

@@ -31,7 +31,7 @@ from libhypo.views.document import (
 from libhypo.views.labels import Labels, labels_of
 from libhypo.views.runs import command_text, comparison_blocks, files_summary, files_table, run_line
 
-_FILES_SHOWN = 30
+_SHOWN = 30  # of a list
 _WIDTH = 1000  # of a user's text; a forge takes only so much, and the archive has it whole
 
 
@@ -52,6 +52,11 @@ def quoted(text: str) -> str:
 def run_item(event: Event, say: Labels) -> list[str | Span]:
     check = event.data.get("check")
     return separated([run_line(event, say, False), Code(quoted(command_text(check["command"]))) if check else ""])
+
+
+def probe_item(rerun: Event, say: Labels) -> list[str | Span]:
+    """A probe as the review ran it. That it was a second run is of no use to a report's reader."""
+    return run_item(rerun._replace(data=rerun.data | {"role": "probe"}), say)
 
 
 def causes(state: State, say: Labels) -> Iterator[Text]:
@@ -103,15 +108,16 @@ def _works(state: State, say: Labels) -> Iterator[Block]:
         yield Heading(3, [told.name, say.colon, one_line(told.claim, 200)])
         yield Items(
             [
+                *([say.field("Root cause", quoted(told.verdict.data["message"]))] if told.verdict else ()),
                 say.field("partly fixed" if is_partial else "Fix", quoted(attempt.data["message"])),
                 say.field("Approved by", reviewer, " · ", quoted(approval.data["message"])),
-                *(say.field("Before the fix", run_item(run, say)) for run in before),
+                *(say.field("Before the fix", probe_item(run, say)) for run in before),
                 *(run_item(run, say) for run in state.cited(approval.data) if "suite" not in run.data),
             ]
         )
-        yield files_table(files[:_FILES_SHOWN], say)
-        if len(files) > _FILES_SHOWN:
-            yield Para(say("{n} more", n=len(files) - _FILES_SHOWN), f" ({files_summary(files, say)})")
+        yield files_table(files[:_SHOWN], say)
+        if len(files) > _SHOWN:
+            yield Para(say("{n} more", n=len(files) - _SHOWN), f" ({files_summary(files, say)})")
     if "units" in state.extra:
         from libhypo.units.views import report_blocks
 
@@ -198,8 +204,10 @@ def _loose_ends(state: State, say: Labels) -> Iterator[Text]:
         if h.status in ("confirmed", "deferred", "fix-failed", "inconclusive"):
             learnt = one_line(learning(h), 400)
             yield separated([h.id, say.toned(h.status), one_line(h.claim, 200), learnt, _put_off(h, say)])
-    if pending := [h.id for h in state.queue()]:
-        yield say.field("Not tested", quoted(", ".join(pending)))
+    pending = state.queue()
+    yield from (say.field("Not tested", separated([h.id, one_line(h.claim, 200)])) for h in pending[:_SHOWN])
+    if len(pending) > _SHOWN:
+        yield say.field("Not tested", say("{n} more", n=len(pending) - _SHOWN))
     if any(
         event.kind == "frame" and event.data["framing"].keys() & {"success", "repro", "suite", "done", "expect"}
         for event in state.events.values()
@@ -247,6 +255,18 @@ def _trace(state: State) -> list[Block]:
     return summary(state)
 
 
+def _hypotheses(state: State, say: Labels) -> Iterator[Block]:
+    """The picture, and what ruled each one out."""
+    yield picture(state, say)
+    items: list[Text] = []
+    for h in state.hypotheses.values():
+        if h.status == "ruled-out" and h.rounds and (approval := h.rounds[-1].diagnosis):
+            runs = [probe_item(run, say) for run in state.cited(approval.data)[:1]]
+            items.append(separated([h.id, say.toned(h.status), one_line(approval.data["message"], 400), *runs]))
+    if items:
+        yield Items(items[:_SHOWN] + [say("{n} more", n=len(items) - _SHOWN)] * (len(items) > _SHOWN))
+
+
 def section(title: str, blocks: Iterable[Block], say: Labels) -> list[Block]:
     return [Heading(2, say(title)), *blocks]
 
@@ -263,6 +283,6 @@ def completion_report(topic: Topic) -> list[Block]:
         *section("No regression", _no_regression(state, say), say),
         *section("Risk", [Items(risks(state, say) or [say("None is recorded.")])], say),
         *section("Undo", _undo(topic, say), say),
-        *(section("Hypotheses", [picture(state, say)], say) if state.hypotheses else ()),
+        *(section("Hypotheses", _hypotheses(state, say), say) if state.hypotheses else ()),
         Para(*say.field("The record", Code(topic.folder), " · ", say("up to event"), " ", Code(short(state.last.id)))),
     ]

@@ -71,9 +71,7 @@ def require_triable(state: State, unit: Unit) -> None:
     if is_waiting(state):
         raise Refused("checkpoint", "the plan waits for the user's go", "git hypo decide go")
     if waiting := [earlier.id for number in unit.terms["after"] if (earlier := plan.unit(number)).is_open]:
-        raise Refused(
-            "unit-blocked", f"{unit.id} comes after {', '.join(waiting)}, which is still open", way_forward(state)
-        )
+        raise Refused("unit-blocked", f"{unit.id} comes after {', '.join(waiting)}, still open", way_forward(state))
     if base_of(state) is None:
         raise Refused(
             "not-measured",

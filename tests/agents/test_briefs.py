@@ -1,4 +1,5 @@
 import random
+import re
 
 import pytest
 
@@ -32,20 +33,42 @@ def test_each_phase_is_briefed_for_the_role_whose_turn_it_is(p):
     expect("user", "git hypo decide go")
     assert "It is not your turn" in text(p, "Reviewer") and p.json("brief", "reviewer")["commands"] == []
     p.hypo("decide", "go")
-    expect("diagnostician", "node 1, attempt 1", "it is cheap", "is not 5", "exit 1", "probe --as diagnostician -- ")
+    expect(
+        "diagnostician",
+        "node 1 (diagnosis), attempt 1",
+        "it is cheap",
+        "is not 5",
+        "exit 1",
+        "probe --as diagnostician -- ",
+    )
     p.hypo("probe", "--", *RED)
     p.hypo("verdict", "true", "-m", "it shows")
     p.hypo("review", "rework", "-m", "try two prices", actor="reviewer")
-    expect("diagnostician", "node 1, attempt 2", "rework: try two prices", "--withdraw")
+    expect("diagnostician", "node 1 (diagnosis), attempt 2", "rework: try two prices", "--withdraw")
     p.hypo("verdict", "true", "-m", "it still shows")
     p.hypo("review", "approve", "-m", "the slice starts at 1", actor="reviewer")
     p.write(p.work / "shop.py", "def total(prices):\n    return 5\n")
     p.hypo("fix", "-m", "return five")
     p.hypo("review", "fail", "-m", "a special case", actor="reviewer")
-    expect("diagnostician", "node 2, attempt 2, 1 of 3 strikes", "fail: a special case", "the slice starts at 1")
+    expect("diagnostician", "node 2 (fix), attempt 2, 1 of 3 strikes", "fail: a special case", "the slice starts at 1")
     assert "try two prices" not in text(p)
     p.hypo("close", "--abandon", "-m", "enough")
     expect("user", "the topic is closed", "git hypo report")
+    assert "falsify" not in text(p, "reviewer") and "digest" not in text(p, "reviewer")
+
+
+def test_a_reviewer_can_record_an_experiment_and_a_risk(p):
+    p.start("--autonomous").confirm().write(p.work / "shop.py", FIXED)
+    p.hypo("fix", "-m", "sum them")
+    made = p.json("brief", actor="reviewer")
+    assert re.search(r"green \(\d+ clean runs\)", made["text"])
+    words = {"COMMAND": GREEN, "FILE:LINE": ["shop.py:2"], "TEXT": ["NEW behaviour"]}
+    for start in ("git hypo probe", "git hypo finding P3", "git hypo review approve"):
+        (command,) = (command for command in made["commands"] if command.startswith(start))
+        p.hypo(*(new for word in command.split()[2:] for new in words.get(word, [word])), actor="reviewer", cwd=p.work)
+    p.hypo("close", "-m", "done")
+    report = p.json("report")
+    assert report["status"] == "PASS" and "NEW behaviour" in report["text"].partition("## Risk")[2]
 
 
 def test_the_reviewer_gets_the_work_and_not_the_reasoning(p):

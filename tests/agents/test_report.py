@@ -37,6 +37,9 @@ def test_a_solved_topic(p):
     assert re.search(r"Predicted\W+the empty cart\n.*Revised to\W+the slice.*\n.*H2 \(\*\*fixed", report)
     assert all(word in part(report, "Works") for word in ("`shop.py`", "! grep", p.events("run")[-1]["id"][:8]))
     assert "no regression" in part(report, "No regression") and "self-reviewed" in part(report, "Risk")
+    assert re.search(r"Root cause\W+\w", part(report, "Works"))
+    assert re.search(r"Before the fix\W+Probe `", report)
+    assert re.search(r"H1.*ruled-out.*green.*total\(\[\]\) == 0", part(report, "Hypotheses").rpartition("```")[2])
     assert re.search(r"H1\[.*ruled-out.*\n.*H2\[.*fixed", part(report, "Hypotheses"))
     assert p.git("log", "-1", "--format=%h", "--", "shop.py", cwd=p.work).strip() in part(report, "Undo")
 
@@ -57,7 +60,7 @@ def test_a_fix_that_does_not_last_fails_and_what_was_not_checked_is_said(p):
     fix(p.start("--solo", ONCE))
     report = p.hypo("report").stdout
     assert "Not checked" in part(report, "No regression")
-    assert "no regression test" in part(report, "Risk") and "Not tested**: H1" in part(report, "Risk")
+    assert "no regression test" in part(report, "Risk") and "Not tested**: H1 · " in part(report, "Risk")
     p.write(p.work / "shop.py", BUGGY)
     p.hypo("close", "-m", "done", code=1)
     assert status(p) == "FAIL"
