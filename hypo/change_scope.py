@@ -34,7 +34,6 @@ from libhypo.git.checkout import inherited_checkout
 from libhypo.scope.report import LISTS, names, reports
 
 SUMMARY = "report what changed since a base, as JSON"
-_PUSH_LIMIT = 64 << 20
 
 
 def make_parser() -> Parser:
@@ -76,11 +75,9 @@ def _run() -> int:
         parser.error(f"--names takes some of {','.join(LISTS)}, not {args.names!r}")
     heads = [(args.head or "HEAD",) * 2]
     if args.pre_push:
-        from libhypo.scope.push import pushed_heads
+        from hypo.push_lines import read_pushed_heads
 
-        if os.isatty(0):
-            parser.error("--pre-push reads the lines that git gives a pre-push hook, and stdin is a terminal")
-        heads = pushed_heads(sys.stdin.buffer.read(_PUSH_LIMIT).decode("utf-8-sig", "surrogateescape"))
+        heads = read_pushed_heads()
     checkout = inherited_checkout(".")
     found = reports(checkout, args.base, heads) if heads else []
     if args.names is None:

@@ -2,9 +2,10 @@
 same class to each instance of one kind of mistake: `git hypo report --review` lists a class once.
 
 The command after `--` is a test that fails while the defect is there. Only a red run makes the finding a fact.
-With no command, or a run that is green or broken, it is recorded all the same, and worded "may". A red command is
-also run at the base, in a scratch checkout that has today's tests and new scripts; if it is red there too, the
-finding is pre-existing. The base is the source before the topic's first fix or unit.
+A crash is red if its stack passes through FILE, or `--expect` names it. With no command, or a run that is green or
+broken, the finding is recorded all the same, and worded "may". A red command is also run at the base, in a scratch
+checkout that has today's tests and new scripts; if it fails the same way there, the finding is pre-existing. The
+base is the source before the topic's first fix or unit.
 
 `--recheck` runs the commands of the open findings again: a fact whose command has turned green is resolved.
 

@@ -11,7 +11,7 @@ Findings are `swallowed-exception`, `default-after-catch`, `broad-exception` and
 site. Moved and re-indented code, strings, comments, clean-up that re-raises, and test code give none. The
 languages are Python, JavaScript, TypeScript, Go, Rust, Java, Kotlin, C#, C, C++, Ruby, PHP, Scala, Swift and
 shell. Changed source files that were not scanned are named. Reading code needs the `scan` extra:
-`pip install 'git-hypo[scan]'`. On GitHub Actions it adds annotations.
+`pip install 'git-hypo[scan]'`. On GitHub Actions, or with `--format github`, it adds annotations.
 
 Examples:
     git hypo scan --base origin/main
@@ -21,8 +21,8 @@ Examples:
 """
 
 import os
-import sys
 from argparse import Namespace
+from functools import partial
 
 from hypo.annotations import annotate
 from hypo.parser import Parser
@@ -31,8 +31,6 @@ from hypo.session import Session
 from libhypo.errors import Negative, UsageError
 from libhypo.git.checkout import Checkout, inherited_checkout
 from libhypo.guard.scan import Result, scan
-
-_PUSH_LIMIT = 64 << 20
 
 
 def configure(parser: Parser) -> None:
@@ -51,18 +49,17 @@ def configure(parser: Parser) -> None:
     group.add_argument("--pre-push", action="store_true", help="scan each commit that a pre-push hook's stdin names")
     group.add_argument("--draft-review", action="store_true", help="print a draft of REVIEW.md, and save nothing")
     parser.add_argument("--cwd", default=".", metavar="FOLDER", help="scan the repository around this folder")
-    parser.add_argument("--format", choices=("text", "json"), default="text", help="json is the same as --json")
+    parser.add_argument(
+        "--format", choices=("text", "json", "github"), default="text", help="github is text with annotations"
+    )
 
 
 def _heads(args: Namespace) -> list[str | None]:
     if not args.pre_push:
         return [args.head]
-    from libhypo.scope.push import pushed_heads
+    from hypo.push_lines import read_pushed_heads
 
-    if os.isatty(0):
-        raise UsageError("usage", "--pre-push reads a pre-push hook's stdin, not a terminal", "use --head REF")
-    lines = sys.stdin.buffer.read(_PUSH_LIMIT).decode("utf-8-sig", "surrogateescape")
-    return list(dict.fromkeys(commit for _, commit in pushed_heads(lines)))
+    return list(dict.fromkeys(commit for _, commit in read_pushed_heads()))
 
 
 def _allowed(checkout: Checkout, args: Namespace) -> list[str]:
@@ -78,12 +75,13 @@ def _allowed(checkout: Checkout, args: Namespace) -> list[str]:
     return found
 
 
-def _annotate(result: Result, as_json: bool) -> None:
+def _annotate(result: Result, args: Namespace) -> None:
+    mark = partial(annotate, args.json, always=args.format == "github")
     for finding in result.findings:
-        annotate(as_json, finding.path, finding.line, f"git hypo scan: {finding.kind}", finding.text)
+        mark(finding.path, finding.line, f"git hypo scan: {finding.kind}", finding.text)
     for path in result.acceptance_changes:
         why = f"{path} is an acceptance surface ({result.acceptance_source}); only the user can approve its change"
-        annotate(as_json, path, 0, "git hypo scan: acceptance-surface", why)
+        mark(path, 0, "git hypo scan: acceptance-surface", why)
 
 
 def _negative(result: Result) -> Negative:
@@ -122,7 +120,7 @@ def run(args: Namespace, session: Session) -> None:
     )
     session.data = {"root": checkout.root, "base": args.base, **result.facts()}
     session.show(*result.blocks())
-    _annotate(result, args.json)
+    _annotate(result, args)
     if result.findings or result.acceptance_changes:
         raise _negative(result)
     session.say("no unapproved acceptance changes" if args.acceptance_only else "no findings")

@@ -1,5 +1,6 @@
 """The events of this package: the user's consent to a changed surface, and what reviewers find."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Literal, NamedTuple, NotRequired, TypedDict
 
@@ -46,10 +47,18 @@ def _runs(state: State, data: Finding | Revise) -> list[Event]:
     return [run for key in data["runs"] if (run := state.events.get(key)) and run.kind == "run" and "check" in run.data]
 
 
+def _failure(run: Event) -> str:
+    """The class of the exception that ended a run; empty for a failed check."""
+    from libhypo.runs.outcome import key_line
+
+    named = re.match(r"(?!\S*Assert)[\w.]*(?:Error|Exception)\b", key_line(run.data.get("excerpt", "")))
+    return named[0] if named else ""
+
+
 def _status(runs: Sequence[Event], was: str) -> str:
     outcomes = [run.data["outcome"] for run in runs]
     if outcomes[:1] == ["red"]:
-        return "pre-existing" if outcomes[1:] == ["red"] else "reproduced"
+        return "pre-existing" if outcomes[1:] == ["red"] and _failure(runs[0]) == _failure(runs[1]) else "reproduced"
     return "resolved" if outcomes == ["green"] and was != "unreproduced" else was
 
 

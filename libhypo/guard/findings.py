@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import os
 import re
+import shlex
 
 from libhypo.errors import UsageError
 from libhypo.git.objects import Objects
@@ -14,7 +16,8 @@ from libhypo.loop import content
 from libhypo.loop.before import tree_before
 from libhypo.loop.edits import source_paths
 from libhypo.loop.measure import allow, measure
-from libhypo.protocol.events import Check
+from libhypo.protocol.events import Check, Event
+from libhypo.runs.outcome import suggested_expect
 from libhypo.runs.series import Plan
 from libhypo.topic.topic import Topic
 from libhypo.topic.writing import writing
@@ -39,13 +42,27 @@ def _place(topic: Topic, typed: str) -> tuple[str, int]:
     raise UsageError("bad-place", f"{match[1]} is not a file of the topic's worktree", "see where: git hypo path")
 
 
+def _run_now(topic: Topic, check: Check, plan: Plan, jobs: int | None, subject: str) -> Event:
+    """A crash proves nothing by itself. One whose stack passes through the file at fault is the defect."""
+    run = measure(topic, "triage", check, plan, jobs)
+    output = run.data.get("excerpt", "")
+    expect = run.data["outcome"] == "broken" and suggested_expect(run.data["reason"], run.data.get("exit"), output)
+    frame = rf'(?<![\w.-]){re.escape(os.path.basename(subject))}(?:", line |:)\d'
+    if expect and run.data["reason"] == "unrecognised" and re.search(frame, output):
+        topic.listener.notice(f"it fails in {subject}; once more, with --expect {shlex.quote(expect)}")
+        return measure(topic, "triage", check | {"expect": expect}, plan, jobs)
+    if expect:
+        topic.listener.notice(f"if this failure is the defect itself, record it with --expect {shlex.quote(expect)}")
+    return run
+
+
 def _try(topic: Topic, check: Check, jobs: int | None, subject: str) -> list[str]:
     """Run it now and, if it is red, at the base, where the tests and new scripts are as they are now.
 
     `subject`, the file at fault, is never one of those.
     """
     plan = Plan(check.get("repeat", 1))
-    runs = [measure(topic, "triage", check, plan, jobs)]
+    runs = [_run_now(topic, check, plan, jobs, subject)]
     if runs[0].data["outcome"] == "red":
         origin, objects = origin_of_topic(topic), Objects(topic.checkout.exact, "")
         named = [path for path in content.named_files(topic, check) if not path.startswith(content.OUTSIDE)]
@@ -54,7 +71,7 @@ def _try(topic: Topic, check: Check, jobs: int | None, subject: str) -> list[str
         overlay = {*filter(content.is_test, changed), *(path for path in named if path not in old)} - {subject}
         topic.listener.notice("red; now at the base, to see whether it was there before")
         with tree_before(topic, origin, overlay) as tree:
-            runs.append(measure(topic, "triage", check, plan, jobs, tree))
+            runs.append(measure(topic, "triage", runs[0].data["check"], plan, jobs, tree))
     return [run.id for run in runs]
 
 

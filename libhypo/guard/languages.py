@@ -37,6 +37,9 @@ class Language:
             words[key] = words[key] + pattern if pattern.startswith("|") else pattern
         self.grammar, self.words = grammar, Patterns(words, words)
         self.rules = [Patterns(rule, words) for rule in own["rule"] if rule.get("grammar", grammar) == grammar]
+        self.bare = [Patterns({"triggers": [""], "kind": "removed-reraise"} | r, words) for r in own.get("bare", ())]
+        self.modes = [re.compile(mode.encode()) for mode in own.get("modes", ())]
+        self.within: bytes = own.get("within", "").encode()
         self.tops = tuple(word.encode() for word in own.get("tops", ()))
         self.long_quotes = (b'"""', b"'''", b"`", *([own["quote"].encode()] if "quote" in own else []))
         self.wrappers = frozenset(_table("common")["wrappers"])

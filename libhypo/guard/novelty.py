@@ -7,6 +7,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from functools import partial
 from typing import NamedTuple
 
+from libhypo.guard.removals import lost_checks, lost_strictness
 from libhypo.guard.sites import BROAD, DEFAULT, SWALLOWED, UNRAISED, Site
 from libhypo.guard.source import Source, narrowed
 
@@ -112,6 +113,16 @@ def _differing(before: Mapping[str, Source], after: Mapping[str, Source]) -> dic
     return found
 
 
+def _removals(whole: Mapping[str, tuple[Source, Source]], unpaired: Iterable[Placed]) -> Iterator[Placed]:
+    checks: dict[str, list[Site]] = defaultdict(list)
+    for path, site, _ in unpaired:
+        checks[path] += [site] * site.raises
+    for path, (old, new) in whole.items():
+        yield from (Placed(path, *found) for found in lost_strictness(old, new))
+        if checks.get(path) and new.language.bare and new.content:
+            yield from (Placed(path, *found) for found in lost_checks(old, new, checks[path]))
+
+
 def new_sites(before: Mapping[str, Source], after: Mapping[str, Source], unparsed: dict[str, int]) -> Iterator[Placed]:
     """The faulty sites of `after` that `before` does not have, in any of its files.
 
@@ -133,6 +144,7 @@ def new_sites(before: Mapping[str, Source], after: Mapping[str, Source], unparse
             pairing.by(key, is_local=True)
 
     enter([path for path, (old, new) in parts.items() if new.could_add_to(old)])
+    enter([path for path, (old, new) in parts.items() if path in after and new.language.bare and old.could_add_to(new)])
     if pairing.new:  # only now do the files that code may have left need a parse
         enter([path for path, (old, new) in parts.items() if old.could_add_to(new)])
     pairing.by(_whole, is_local=False)
@@ -146,6 +158,7 @@ def new_sites(before: Mapping[str, Source], after: Mapping[str, Source], unparse
     pairing.by(lambda site: (site.rule, site.guarded, site.kind), is_local=False)
     pairing.by(lambda site: (site.rule, site.kind, site.body[:2]), False, _most_alike)
     yield from (new for new in pairing.new if new.site.kind)
+    yield from _removals(whole, pairing.old)
     for old, new in pairing.pairs:
         if kind := _worsening(old.site, new.site):
             yield new._replace(site=new.site._replace(kind=kind))

@@ -17,7 +17,7 @@ from libhypo.views.plain import defused
 from libhypo.views.runs import command_text
 
 _RULE = (
-    "FAIL needs a finding whose command is red now and not at the base. "
+    "FAIL needs a finding whose command is red now, and does not fail that way at the base. "
     "Findings with no red run alone give INCOMPLETE. Pre-existing ones never affect the status."
 )
 

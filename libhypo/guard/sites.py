@@ -80,11 +80,11 @@ class Tree:
             text = self._words["unread"].sub(lambda match: "\n" * match[0].count("\n"), text)
         self._text, self._root = text, SgRoot(text, language.grammar).root()
 
-    def sites(self) -> list[Site]:
+    def sites(self, rules: Iterable[Patterns]) -> list[Site]:
         """Where two rules find fault with one line, the first has it."""
         found = []
         faulted: dict[int, str] = {}
-        for rule in self._language.rules:
+        for rule in rules:
             if any(map(self._text.__contains__, rule.table["triggers"])):
                 for node in self._root.find_all(**rule.table["node"]):
                     site = self._handler(node, rule) if "body" in rule.table else self._idiom(node, rule)
@@ -198,6 +198,7 @@ class Tree:
             gives_default = (
                 bool(defaults) and defaults[-1] == shapes[-1] and not words["gives_up"].fullmatch(shapes[-1])
             )
+            is_broad |= "catches_all" in rule.table and not work
             return DEFAULT if gives_default and not any(work) else BROAD * is_broad, False, bool(work)
         return DEFAULT if defaults else SWALLOWED, False, False
 

@@ -7,11 +7,12 @@ from bisect import bisect_left
 from collections import Counter
 from functools import cache
 
-from libhypo.guard.languages import Language
+from libhypo.guard.languages import Language, Patterns
 from libhypo.guard.sites import Declared, Site, Tree
 
 _ABOVE = 3  # lines, which tell one handler from its twin around other code
 _FLAT = re.compile(rb"(?:\n.*){0,12}")
+_FIRST_MEMBER = re.compile(rb"(?m)^[\w ]*\b(?:class|interface|enum|record|namespace) [^{};]*\{\s*\n([ \t]+)")
 _COMMENTING = (b"/*", b"*/", b"=begin", b"<<")
 
 
@@ -80,19 +81,25 @@ class Source:
             )
         )
 
+    def _search(self, rules: list[Patterns]) -> tuple[list[tuple[Site, str]], list[range]]:
+        text = self.content.decode("utf-8-sig", "replace")
+        tree, lines = Tree(text, self.language, self._skipped, self._declared), text.split("\n")
+        return [(site, lines[site.line - self._skipped - 1].strip()) for site in tree.sites(rules)], tree.broken_spans()
+
     def _parse(self) -> tuple[list[tuple[Site, str]], list[range]]:
         if self._parsed is None:
             self._parsed = [], []
             if self._has_trigger():
-                text = self.content.decode("utf-8-sig", "replace")
-                tree, lines = Tree(text, self.language, self._skipped, self._declared), text.split("\n")
-                found = [(site, lines[site.line - self._skipped - 1].strip()) for site in tree.sites()]
-                self._parsed = found, tree.broken_spans()
+                self._parsed = self._search(self.language.rules)
         return self._parsed
 
     def sites(self) -> list[tuple[Site, str]]:
         """Each with the text of its line."""
         return self._parse()[0]
+
+    def bare_sites(self) -> list[tuple[Site, str]]:
+        """The statements whose errors, if they have any, nothing checks."""
+        return self._search(self.language.bare)[0]
 
     def is_understood(self) -> bool:
         return not self._parse()[1]
@@ -108,23 +115,34 @@ class Source:
         return 0
 
 
+@cache
+def _top(language: Language, indent: bytes) -> re.Pattern[bytes]:
+    """A blank line, and the start of a definition."""
+    return re.compile(b"\n\n" + (indent + rb"[\w@/\[]" if indent else b"|\n\n".join(map(re.escape, language.tops))))
+
+
 def narrowed(old: Source, new: Source) -> tuple[Source, Source]:
-    """Both, without the top-level definitions at the start and at the end that they share."""
-    was, now, tops = old.content, new.content, new.language.tops
-    if not (tops and was and now):
+    """Both, without the definitions at the start and at the end that they share."""
+    was, now, language = old.content, new.content, new.language
+    member = _FIRST_MEMBER.search(now) if language.within else None
+    if not ((member or language.tops) and was and now):
         return old, new
+    top, first = _top(language, member[1] if member else b""), member.start() if member else 0
     start = _common_start(was, now)
     while start > 0:
-        blank = now.rfind(b"\n\n", 0, start)
+        blank = now.rfind(b"\n\n", first, start)
         start = blank + 2
-        if blank >= 0 and now.startswith(tops, start) and (start == len(was) or was.startswith(tops, start)):
+        if blank >= 0 and top.match(now, blank) and (start == len(was) or top.match(was, blank)):
             break
         start = blank + 1
     shared = _common_start(was[start:][::-1], now[start:][::-1])
-    ends = [at + 2 for top in tops if (at := now.find(b"\n\n" + top, len(now) - shared)) >= 0] if shared else []
-    tail = len(now) - min(ends, default=len(now))
+    end = top.search(now, max(first, len(now) - shared))
+    tail = len(now) - end.start() - 2 if end else 0
     head, was, now = now[:start], was[start : len(was) - tail], now[start : len(now) - tail]
-    if not all(_is_closed(text, new.language) for text in ((head, was, now) if tail else (head,))):
+    if not all(_is_closed(text, language) for text in ((head, was, now) if tail else (head,))):
         return old, new
     skipped = head.count(b"\n")
+    if member:  # the class that the cut left open is opened again on the blank line above, and closed below
+        opening, closing = (language.within + b"\n") * bool(head), b"}" * bool(tail)
+        was, now, skipped = opening + was + closing, opening + now + closing, skipped - bool(head)
     return old.part(was, skipped), new.part(now, skipped)

@@ -65,6 +65,25 @@ def test_only_a_red_run_that_the_base_lacks_fails_the_review(reviewing):
     p.hypo("verify", cwd=p.work)
 
 
+def test_a_crash_in_the_named_file_is_red_and_any_other_gets_a_hint(reviewing):
+    p = reviewing
+    p.write(p.work / "shop.py", SLOPPY + "def mean(prices):\n    return sum(prices) / len(prices)\n")
+    assert finding(p, "P1", 4, "crash", *python("import shop; shop.mean([])")) == "reproduced"
+    assert finding(p, "P1", 2, "crash", *python("import shop; shop.total(1)")) == "pre-existing"
+    words = ("finding", "P1", "shop.py:4", "--class", "crash", "-m", "t", "--", *python("import shop; shop.typo()"))
+    assert "--expect AttributeError" in p.hypo(*words).stderr
+    assert report(p).count("may be") == 1
+
+
+def test_another_failure_at_the_base_is_not_the_same_finding(reviewing):
+    p = reviewing
+    p.write(p.work / "shop.py", SLOPPY + "def count(prices):\n    return 0\n")
+    test = "import shop, unittest\nclass T(unittest.TestCase):\n    def test(self): assert shop.count([1])\n"
+    p.write(p.work / "test_count.py", test)
+    assert finding(p, "P1", 4, "count", GREEN[0], "-m", "unittest", "test_count") == "reproduced"
+    assert p.events("run")[-1]["data"]["outcome"] == "red"
+
+
 def test_a_finding_is_resolved_by_a_green_run_or_withdrawn(reviewing):
     p = reviewing
     finding(p, "P1", 2, "empty", *GREEN)

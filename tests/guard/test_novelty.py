@@ -18,6 +18,7 @@ def go(handler):
     return f"package a\n\nfunc f() error {{\n\tif err := g(); err != nil {{\n\t\t{handler}\n\t}}\n\treturn h()\n}}\n"
 
 
+UNCHECKED = "package a\n\nfunc f() error {{\n\t{}\n\treturn h()\n}}\n"
 OLD = function("f")
 LONG = "; ".join(f"step{n}()" for n in range(60))
 CASES = {
@@ -77,6 +78,19 @@ def test_edit(p, case):
         ("a.go", go("return err"), go("log.Print(err)"), True),
         ("a.go", go("undo()\n\t\treturn err"), go("undo()"), True),
         ("a.go", go("return err"), go("errs = append(errs, err)"), False),
+        ("a.go", go("return err"), UNCHECKED.format("g()"), True),
+        ("a.go", go("return err"), UNCHECKED.format("err = g()"), True),
+        ("a.go", go("return err"), UNCHECKED.format("err = g()\n\tmust(err)"), False),
+        ("a.go", go("return err"), UNCHECKED.format("other()"), False),
+        ("a.go", go("return err"), UNCHECKED.format("g()") + "\nfunc g() {\n}\n", False),
+        ("a.go", go("return err"), UNCHECKED.replace("h()", "err").format("err := g()\n\tundo()"), False),
+        ("a.sh", "make || exit 1\n", "make\n", True),
+        ("a.sh", "set -e\nmake || exit 1\n", "set -e\nmake\n", False),
+        ("a.sh", "set -e\nmake\n", "make\n", True),
+        ("a.sh", "set -euo pipefail\nmake\n", "set -u\nmake\n", True),
+        ("a.sh", "set -eo pipefail\nmake\n", "set -e\nmake\n", True),
+        ("a.sh", "#!/bin/sh -e\nmake\n", "#!/bin/sh\n# set -e\nmake\n", True),
+        ("a.sh", "set -e\nmake\n", "#!/bin/sh\nset -u -o errexit\nmake\n", False),
         ("a.js", "try { a() } catch (e) { undo(); throw e }\n", "try { a() } catch (e) { undo() }\n", True),
         ("a.sh", "make || exit 1\n", "make || echo failed\n", True),
     ],
@@ -122,21 +136,41 @@ def test_a_session_answers_only_for_its_own_edits(p):
     assert scan(checkout, start).acceptance_changes != result.acceptance_changes
 
 
-def test_parsing_less_changes_no_answer(p, monkeypatch):
+def test_a_removal_that_is_another_finding_too_is_told_once(p):
+    p.commit({"a.sh": "set -e\nmake\n", "a.go": go("return err")})
+    p.write(p.root / "a.sh", "set +e\nmake\n")
+    p.write(p.root / "a.go", UNCHECKED.format("_ = g()"))
+    assert [(finding.path, finding.line) for finding in findings(p)] == [("a.go", 4), ("a.sh", 1)]
+
+
+def python_piece(rng, name):
+    handler = function(name, f"{name}_work()", rng.choice(["Exception", "A"]), rng.choice(["pass", "a(); raise"]))
+    return rng.choice([handler, handler, f"def {name}():\n    return 1\n\n\n", f'T = """\n\n{handler}"""\n\n'])
+
+
+def java_piece(rng, name):
+    inner = rng.choice(["", "Job job = new Job() {\n\n    public void run() {}\n  };"])
+    catch = f"catch ({rng.choice(['Exception', 'A'])} e) {{ {rng.choice(['', 'throw raise;'])} }}"
+    method = f"  void {name}() {{\n    try {{\n      {name}(); {inner}\n    }} {catch}\n  }}\n\n"
+    return rng.choice([method, method, f"  int {name};\n\n", f"  /*\n\n{method}  */\n\n"])
+
+
+@pytest.mark.parametrize(
+    ("suffix", "piece", "frame"),
+    [("py", python_piece, "{}"), *((suffix, java_piece, "class A {{\n{}}}\n") for suffix in ("java", "cs"))],
+)
+def test_parsing_less_changes_no_answer(p, monkeypatch, suffix, piece, frame):
     rng = random.Random(1)
-
-    def piece():
-        name = f"f{rng.randrange(1000)}"
-        handler = function(name, f"{name}_work()", rng.choice(["Exception", "A"]), rng.choice(["pass", "a(); raise"]))
-        return rng.choice([handler, handler, f"def {name}():\n    return 1\n\n\n", f'T = """\n\n{handler}"""\n\n'])
-
-    files = {f"m{number}.py": [piece() for _ in range(5)] for number in range(150)}
-    p.commit({name: "".join(pieces) for name, pieces in files.items()})
+    names = (f"f{number}" for number in range(1000))
+    files = {f"m{number}.{suffix}": [piece(rng, next(names)) for _ in range(5)] for number in range(150)}
+    p.commit({name: frame.format("".join(pieces)) for name, pieces in files.items()})
     for name, pieces in files.items():
-        place = rng.randrange(6)
-        changed = "".join(pieces[place : place + 1])
-        pieces[place : place + 1] = [rng.choice([piece(), changed + piece(), changed.replace("raise", "b()"), ""])]
-        p.write(p.root / name, "".join(pieces))
+        place, new = rng.randrange(6), piece(rng, next(names))
+        old = "".join(pieces[place : place + 1])
+        pieces[place : place + 1] = [
+            rng.choice([new, old + new, old.replace("throw ", "").replace("raise", "b()"), ""])
+        ]
+        p.write(p.root / name, frame.format("".join(pieces)))
     quick = findings(p)
     monkeypatch.setattr(novelty, "narrowed", lambda old, new: (old, new))
     monkeypatch.setattr(novelty.Source, "could_add_to", lambda self, old: True)

@@ -51,6 +51,7 @@ def test_the_peers_formats_and_annotations(p):
         "oracle/x: acceptance-surface (directory convention)",
         "::error file=a%2Cb.py,line=3,title=git hypo scan%3A swallowed-exception::except Exception: # 100%25 \\x1b[2J",
     ]
+    assert p.hypo("scan", "--base", "HEAD", "--format", "github", code=1).stdout == done.stdout
     assert "--allow oracle/x" in done.stderr
     found = json.loads(p.hypo("scan", "--base=HEAD", "--format=json", "--cwd", p.root, cwd=p.top, code=1).stdout)
     assert (found["root"], found["base"], found["acceptance_changes"]) == (str(p.root), "HEAD", ["oracle/x"])

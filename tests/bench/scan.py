@@ -1,8 +1,10 @@
-"""python -m tests.guard.bench: print the speed table of docs/scan.md."""
+"""scan. Its budget is 9 interpreter starts and git status for a small change, and 60 starts for 2,000 files."""
 
 import tempfile
 from itertools import cycle
+from textwrap import indent
 
+from tests.bench.sizes import settle
 from tests.bench.timing import beside_yardsticks, header, row
 from tests.project import Project
 
@@ -21,27 +23,30 @@ HANDLERS = {
 FILES = 2000
 
 
-def source(number, suffix):
+def source(number, suffix, addition=""):
     """About 100 lines, with one old handler."""
     functions = [FUNCTIONS[suffix].format(n=number * 100 + n) for n in range(19)]
-    return "".join([*functions[:9], HANDLERS[suffix].format(n=number), *functions[9:]])
+    text = "".join([*functions[:9], HANDLERS[suffix].format(n=number), *functions[9:], addition])
+    return f"class M{number} {{\n{indent(text, '    ')}}}\n" if suffix == "java" else text
 
 
 def case(name, changed, addition, runs, suffixes=("py", "ts", "go")):
     with tempfile.TemporaryDirectory() as top:
         files = {f"pkg{n % 40}/m{n}.{end}": source(n, end) for n, end in zip(range(FILES), cycle(suffixes))}
         p = Project(top, files)
+        settle(p)
         for number, path in enumerate(list(files)[:changed]):
-            p.write(p.root / path, files[path] + addition[path.rpartition(".")[2]].format(n=FILES + number))
+            suffix = path.rpartition(".")[2]
+            p.write(p.root / path, source(number, suffix, addition[suffix].format(n=FILES + number)))
         command = ["git", "hypo", "scan", "--base", "main"]
         took, start, status = beside_yardsticks(p, command, p.root, runs, codes=(int(addition is HANDLERS),))
         budget = 60 * start.ms if changed == FILES else 9 * start.ms + status.ms
         row(name, round(took.ms), took.ms / start.ms, f"{took.ms / budget:.0%}")
 
 
-if __name__ == "__main__":
-    header("Change", "ms", "Interpreter starts", "Of the budget")
+def scan():
+    header("scan", "ms", "interpreter starts", "of the budget")
     case("3 files, a new handler in each", 3, HANDLERS, 15)
     case("2,000 files, a new function in each", FILES, FUNCTIONS, 3)
     case("2,000 files, a new handler in each", FILES, HANDLERS, 3)
-    case("The same in Java, whose files are parsed whole", FILES, HANDLERS, 3, ["java"])
+    case("The same in Java", FILES, HANDLERS, 3, ["java"])
