@@ -18,6 +18,7 @@ _NAMED_PATHS = 200  # beyond this, listing every file is quicker than matching n
 
 _FORMS: tuple[tuple[Kind, str], ...] = (
     ("url", r"(?i)<?(?!file:)([a-z][a-z0-9+.-]{0,30}://[^\s>]+)>?"),
+    ("url", r"(?i)(www\.[\w-]+\.\S+|(?:[\w-]++\.)+[a-z]+/\S+/(?:pull|issues|merge_requests)/[0-9]+/?)"),
     ("pull-request", r"(?i)((?:(?:pr|mr|pull request|pull|issue)[ /-]?[#!]?|(?:[\w.-]+/[\w.-]+)?#|!)[0-9]+)"),
     ("run", r"(?i)run(?::\s*|\s+)([0-9a-f]{4,64})"),
     ("commit", r"(?i)(?:commit|sha|rev|tag)(?::\s*|\s+)(\S+)"),

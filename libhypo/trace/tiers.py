@@ -36,7 +36,7 @@ def is_same(one: Source, other: Source) -> bool:
 def _extent(source: Source) -> tuple[str, int, int]:
     name = source["event"] if source["kind"] == "run" and "event" in source else source["pointer"]
     if source["kind"] == "url":
-        name = re.sub(r"^[^:]*://(?:www\.)?", "", name.casefold().partition("#")[0]).rstrip("/")
+        name = re.sub(r"^(?:[^:]*://)?(?:www\.)?", "", name.casefold().partition("#")[0]).rstrip("/")
     elif source["kind"] in ("line", "proof") and (match := re.search(r":([0-9]{1,9})(?:-([0-9]{1,9}))?$", name)):
         return name[: match.start()], int(match[1]), int(match[2] or match[1])
     return name, 0, 1 << 32

@@ -12,6 +12,9 @@ _ITEM = re.compile(
     r"""`([^`]*+)`|((?:\w{2,9}://[^\s,;]++(?:[,;][^\s,;]++)*+|(?<= )(?:"[^"`]*+"|'[^'`]*+')|[^,;`])++)"""
 )
 _SPELLED_LINE = re.compile(r"(?<=\w)(\.[a-z]{1,5}),? \(?lines? ([0-9]+(?:-[0-9]+)?)\)?")
+_LISTED_LINES = re.compile(
+    r"(?<![^\s,;`(])([\w./-]+\.[a-z]\w*):([0-9-]+(?:,[0-9]{1,6}(?:-[0-9]+)?){1,50})(?![\w/]|\.\w)"
+)
 _WORD = re.compile(
     r"(?i)\b(?:(?:commit|sha|rev|run):? +[0-9a-f]{4,64}\b|(?:pr|mr|pull request|issue) [#!]?[0-9]+\b)"
     r"|[^\s()\[\]{}<>\"'“”，；、（）]++"
@@ -21,6 +24,7 @@ _SUFFIX = re.compile(
     r"|xml|html|css|[ct]sv|png|jpe?g|gif|svg|pdf|mp4|webm|patch|diff|har|prof|lock|zip|gz)$"
 )
 _POINTING = r"[ /\\.:#!]|[0-9a-fA-F]{7}"  # a word without any of this is prose
+_PATH_LIMIT = 4096
 _ID, _REVISION = r"[0-9a-f]{7,64}", r"\w[\w/~^-]*(?:\.[\w/~^-]+)*"
 
 
@@ -43,6 +47,8 @@ def _is_sure(text: str, pointer: Pointer, is_alone: bool) -> bool:
     if pointer.kind in ("commit", "run"):
         return is_alone or text != target or not (target.isdigit() or target.isalpha())
     if pointer.kind in ("line", "path"):
+        if len(target) > _PATH_LIMIT:
+            return False
         is_rooted = bool(re.match(r"(?:~|\.\.?|\$\{?\w+\}?)?/[\w.]|[A-Za-z]:\\|%\w+%", target))
         has_suffix = bool(_SUFFIX.search(target)) and not re.fullmatch(r"[A-Z][a-z]+\.js", text)
         is_named = bool(re.search(r"[^\W\d]{2}.*/|/[^\W\d]{2}" if is_alone else r"/.*\.[a-z]\w*$|\w\w/$", target))
@@ -78,6 +84,7 @@ def _in_item(item: str) -> tuple[Citation, ...]:
 def cited_in(cell: str) -> Cited:
     citations: list[Citation] = []
     commands, guesses = [], []
+    cell = _LISTED_LINES.sub(lambda lines: " ".join(f"{lines[1]}:{one}" for one in lines[2].split(",")), cell)
     for quoted, bare in _ITEM.findall(_SPELLED_LINE.sub(r"\1:\2", cell)):
         item = (quoted or bare).strip()
         if command := command_in(item, bool(quoted)):

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from libhypo.runs import runners
@@ -34,22 +35,24 @@ class _Sight(NamedTuple):
     def told(self, what: str) -> str:
         return f"`{one_line(self.execution.command, 80)}` {what} ({self.execution.file}:{self.execution.line})"
 
-    def outcome(self) -> tuple[bool | None, str]:
-        """Whether it passed, and what shows it. Output can take a pass away, but never make one."""
-        run, step = self.execution, self.step
-        if run.exit and step.owns_failure:
-            return False, f"exited {run.exit}"
-        if tester(step.words) and runners.last("failed", run.output) and _has_one_tester(run.command):
-            return False, "printed failing tests"
-        if run.exit is None:
-            return None, f"was called, but {run.doubt}"
-        if run.exit or not step.owns_success:
-            return None, "ran, but the exit status may be another command's"
-        if run.is_lenient and step.words[0] in LENIENT:
-            return None, "ran, but the client hides its exit status"
-        if runners.ran_nothing(run.output):
-            return None, "ran no test"
-        return (None, "exited 0, but printed failing tests") if _hides(run, step) else (True, "exited 0")
+
+@lru_cache(256)  # many rows go by one run
+def _outcome(sight: _Sight) -> tuple[bool | None, str]:
+    """Whether it passed, and what shows it. Output can take a pass away, but never make one."""
+    run, step = sight.execution, sight.step
+    if run.exit and step.owns_failure:
+        return False, f"exited {run.exit}"
+    if tester(step.words) and runners.last("failed", run.output) and _has_one_tester(run.command):
+        return False, "printed failing tests"
+    if run.exit is None:
+        return None, f"was called, but {run.doubt}"
+    if run.exit or not step.owns_success:
+        return None, "ran, but the exit status may be another command's"
+    if run.is_lenient and step.words[0] in LENIENT:
+        return None, "ran, but the client hides its exit status"
+    if runners.ran_nothing(run.output):
+        return None, "ran no test"
+    return (None, "exited 0, but printed failing tests") if _hides(run, step) else (True, "exited 0")
 
 
 def _has_one_tester(command: str) -> bool:
@@ -141,7 +144,7 @@ def _judge(sights: _Sights, words: Words, claim: Claim, time: str) -> Judgment:
             return Judgment("unknown", later.told("ran only after the row was written"), False)
         subject = f"`{' '.join(words)}`" if words else "any tests"
         return Judgment("unknown", f"the transcript has no run of {subject}", False)
-    passed, what = sight.outcome()
+    passed, what = _outcome(sight)
     if passed is None:
         return Judgment("unknown", sight.told(what))
     if claim.ending == "unclear" or (not passed and not claim.ending):

@@ -32,6 +32,8 @@ def test_each_kind_of_evidence(p):
             f"commit {old[:7]}, old.py:3",
             f"{old[:7]}:old.py",
             "PR #12",
+            "example.invalid/o/r/pull/3, www.example.invalid/a",
+            "src/a.py:1,2",
             "[the run](https://example.invalid/a,b/c.log)",
             "`pytest -q tests/test_x.py`",
         ],
@@ -43,6 +45,7 @@ def test_each_kind_of_evidence(p):
             f"commit {orphan[:10]}",
             "src/a.py:3",
             "src/a.py:0",
+            "src/a.py:1,2-3",
             "src/a.py (line 3)",
             "git show 3a9f1c2",
             "3a9f1c2..HEAD",
@@ -73,6 +76,7 @@ def test_each_kind_of_evidence(p):
             "make sure it works",
             "commit message says so",
             "3.5s",
+            "a.b" * 2000 + ":1",
         ],
     }
     cases = [(evidence, kind) for kind, cited in expected.items() for evidence in cited]
