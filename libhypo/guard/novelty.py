@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from functools import partial
@@ -63,6 +64,15 @@ class _Pairing:
                 alone.append(new)
         self.new = alone
         self.old = sorted(old for candidates in waiting.values() for old in candidates)
+
+    def by_port(self, gone: Iterable[str], added: Iterable[str]) -> None:
+        """Where a file took another suffix, its code is spelled anew. The function and the types still tell."""
+        stems = {os.path.splitext(path)[0]: path for path in added}
+        heirs = {path: stems[stem] for path in gone if (stem := os.path.splitext(path)[0]) in stems}
+        ported = [old._replace(path=heirs[old.path]) for old in self.old if old.path in heirs]
+        others, self.old = [old for old in self.old if old.path not in heirs], ported
+        self.by(lambda site: (site.rule, site.scope, site.caught), is_local=True)
+        self.old = others
 
 
 def _likeness(old: Placed, new: Placed) -> float:
@@ -157,6 +167,7 @@ def new_sites(before: Mapping[str, Source], after: Mapping[str, Source], unparse
     pairing.by(lambda site: (site.rule, site.scope, site.caught), False, _most_alike)
     pairing.by(lambda site: (site.rule, site.guarded, site.kind), is_local=False)
     pairing.by(lambda site: (site.rule, site.kind, site.body[:2]), False, _most_alike)
+    pairing.by_port(before.keys() - after.keys(), after.keys() - before.keys())
     yield from (new for new in pairing.new if new.site.kind)
     yield from _removals(whole, pairing.old)
     for old, new in pairing.pairs:

@@ -114,6 +114,8 @@ class Tree:
 
     def _statements(self, nodes: Iterable[SgNode]) -> Iterator[str]:
         for node in nodes:
+            if node.kind() == "expression_statement" and _step(node, "sequence_expression"):
+                node = _parts(node)[0]
             if node.kind() in self._language.wrappers:
                 yield from self._statements(_parts(node))
             elif code := self._code([node]):

@@ -1,10 +1,11 @@
 """scan. Its budget is 9 interpreter starts and git status for a small change, and 60 starts for 2,000 files."""
 
+import json
 import tempfile
 from itertools import cycle
 from textwrap import indent
 
-from tests.bench.sizes import settle
+from tests.bench.sizes import repository, settle
 from tests.bench.timing import beside_yardsticks, header, row
 from tests.project import Project
 
@@ -44,9 +45,20 @@ def case(name, changed, addition, runs, suffixes=("py", "ts", "go")):
         row(name, round(took.ms), took.ms / start.ms, f"{took.ms / budget:.0%}")
 
 
+def idle_hooks():
+    """The budget is 4 interpreter starts."""
+    header("hook, with nothing to do", "ms", "interpreter starts")
+    with repository(300) as p:
+        for name in ("SessionStart", "PostToolUse", "Stop"):
+            event = {"hook_event_name": name, "session_id": "s", "tool_name": "Bash", "tool_input": {"command": "ls"}}
+            took, start, _ = beside_yardsticks(p, ["git", "hypo", "hook"], p.root, 15, stdin=json.dumps(event).encode())
+            row(name, round(took.ms), took.ms / start.ms)
+
+
 def scan():
     header("scan", "ms", "interpreter starts", "of the budget")
     case("3 files, a new handler in each", 3, HANDLERS, 15)
     case("2,000 files, a new function in each", FILES, FUNCTIONS, 3)
     case("2,000 files, a new handler in each", FILES, HANDLERS, 3)
     case("The same in Java", FILES, HANDLERS, 3, ["java"])
+    idle_hooks()

@@ -176,3 +176,11 @@ def test_parsing_less_changes_no_answer(p, monkeypatch, suffix, piece, frame):
     monkeypatch.setattr(novelty.Source, "could_add_to", lambda self, old: True)
     assert quick == findings(p)
     assert len(quick) > 10
+
+
+def test_a_file_that_is_ported_keeps_its_handlers(p):
+    p.commit({"A.java": "class A { void load() { try { Util.parse(getText()); } catch (IOException e) {} } }\n"})
+    (p.root / "A.java").unlink()
+    handler = "try {{ text.toInt() }} catch (e: {}) {{}}\n"
+    p.write(p.root / "A.kt", f"fun load() {{\n{handler.format('IOException')}{handler.format('Other')}}}\n")
+    assert [finding.line for finding in findings(p)] == [3]
