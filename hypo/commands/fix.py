@@ -1,6 +1,7 @@
 """Submit an attempt: all that changed outside the archive since the diagnosis was approved, committed or not, or
 only the paths named with `--path`. Older uncommitted edits and files that runs left behind are not part of it. An
-older untracked file joins it when `--path` names it.
+older untracked file joins it when `--path` names it, and so does a test written during the diagnosis when `--test`
+names it or the fix adds to it.
 
 It saves the patch, runs the confirming probes and the reproduction as often as the baseline demands, and exits 1
 if any is not green. Either way the review is next, unless a run was broken. A change to a manifest's dependencies

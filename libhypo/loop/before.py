@@ -42,7 +42,19 @@ def tree_before(topic: Topic, origin: Origin, overlay: Collection[str]) -> Itera
         copy_work(topic.root, tree, gone, [path for path in laid if path not in gone])
         _bring_ignored(topic, origin, tree, submodules)
         make_repository(topic.checkout, tree, origin.anchor)
-        yield tree
+        try:
+            yield tree
+        finally:
+            _outdate_shared_builds(topic, moved)
+
+
+def _outdate_shared_builds(topic: Topic, committed: list[str]) -> None:
+    """A linked folder may now hold a build of the old code, which make would take for fresh."""
+    links = [path for path in topic.state.framing.get("link", ()) if os.path.basename(path) not in DEPENDENCIES]
+    if any(os.path.isdir(topic.checkout.path(path)) for path in links):
+        for path in {*committed, *content.source(topic).dirty}:
+            if token(topic.root, path).startswith(("file:", "exec:")):
+                os.utime(topic.checkout.path(path))
 
 
 def _bring_ignored(topic: Topic, origin: Origin, tree: str, submodules: tuple[str, ...]) -> None:

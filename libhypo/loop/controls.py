@@ -17,7 +17,7 @@ from libhypo.runs.series import Plan
 from libhypo.topic.leftovers import Leftovers
 from libhypo.topic.topic import Topic
 
-_CHECKER = r"(?i)(?<![a-z])(?:check|repro|probe|test|verify|assert)"
+_CHECKER = r"(?i)(?<![a-z])(?:check|repro|reproduce|probe|test|verify|assert)s?(?![a-z])"
 
 
 def _run(topic: Topic, role: Role, check: Check, tree: str, jobs: int | None) -> Event:

@@ -103,7 +103,10 @@ def _cannot_archive(path: str) -> Refused:
 def edits_since(
     topic: Topic, origin: Origin, objects: Objects, named: Collection[str] = (), also: Collection[str] = ()
 ) -> Edits:
-    """`named` limits them. A file that is named, or in `also`, counts even if it was untracked all along."""
+    """`named` limits them. A file that is named, or in `also`, counts even if it was untracked all along.
+
+    One in `also` does so if it is uncommitted in any way.
+    """
     snapshot = content.source(topic)
     whole = {*named, *also}
     tokens, left_out = _candidates(topic, origin, objects, snapshot, named, whole)
@@ -118,7 +121,9 @@ def edits_since(
     changes = [
         Change(path, old[path], new.get(path))
         for path in sorted(tokens)
-        if old[path] != new.get(path) or (path in whole and path in snapshot.untracked)
+        if old[path] != new.get(path)
+        or (path in whole and path in snapshot.untracked)
+        or (path in also and path in snapshot.dirty)
     ]
     for change in changes:
         if any(entry and entry.startswith(GITLINK) for entry in change[1:]) or is_opaque(
@@ -143,8 +148,9 @@ def require_separable(objects: Objects, changes: Sequence[Change], whole: Collec
 def describe(objects: Objects, changes: Sequence[Change]) -> list[FileChange]:
     from libhypo.git.hunks import line_counts
 
-    blobs = objects.blobs(entry for change in changes for entry in change[1:])
-    counts = [line_counts(blobs[None if old == new else old], blobs[new]) for _, old, new in changes]
+    head = objects.committed("HEAD", [path for path, old, new in changes if old == new])
+    blobs = objects.blobs([*head.values(), *(entry for change in changes for entry in change[1:])])
+    counts = [line_counts(blobs[head.get(path) if old == new else old], blobs[new]) for path, old, new in changes]
     return [
         FileChange(path=path, old=old, new=new, added=added, removed=removed)
         for (path, old, new), (added, removed) in zip(changes, counts, strict=True)

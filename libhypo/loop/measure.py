@@ -61,6 +61,8 @@ def _job(topic: Topic, role: Role, check: Check, tree: str, variables: Mapping[s
     cwd = files.confined(tree, os.path.join(check.get("cwd", ""), "x"))[:-2]
     others = [worktree.root for worktree in topic.worktrees if worktree.root != tree]
     environment = run_environment(unhooked_environment() | own, tree, others)
+    if tree != topic.root:
+        environment.pop("CARGO_TARGET_DIR", None)  # what is built from other code must not pass for the worktree's
     if install := blind_install(argv, cwd, environment, others):
         raise Negative(
             "wrong-code",
@@ -207,6 +209,11 @@ def broken(topic: Topic, event: Event) -> Negative:
         verb = "git hypo set" if run["role"] == "baseline" else "git hypo probe"
         rest = "-m WHY" if run["role"] == "baseline" else "-- COMMAND"
         hints.append(f"if this failure is the defect itself, say so: {verb} --expect {shlex.quote(expect)} {rest}")
+    if run["role"] == "test-before":
+        hints.append(
+            "this ran on the code before the fix, with the test files laid over it: put the test in a file of its own "
+            "that needs nothing new, name its files with --test-path, or leave --test out"
+        )
     if run["role"] in ("baseline", "repro"):
         hints.append("if the reproduction is at fault: git hypo set --repro COMMAND -m WHY")
     hints.append(f"read its output, mend the cause and run it again: git hypo show {short(event.id)}")

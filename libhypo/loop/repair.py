@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from libhypo.errors import Negative, Refused, UsageError
 from libhypo.git.objects import Objects
-from libhypo.git.snapshot import is_under
+from libhypo.git.snapshot import is_under, token
 from libhypo.loop import content, controls
 from libhypo.loop.baseline import ensure_baseline
 from libhypo.loop.costs import cost_signals
@@ -18,7 +18,7 @@ from libhypo.loop.edits import (
     store_patch,
 )
 from libhypo.loop.measure import allow, broken, measure
-from libhypo.loop.origin import origin_of_fix
+from libhypo.loop.origin import Origin, origin_of_fix
 from libhypo.protocol import evidence, repeats, rules
 from libhypo.protocol.events import Attempt, Check, Cost, Event, Role, Signal
 from libhypo.runs.series import Plan
@@ -108,6 +108,25 @@ def _require_edits(topic: Topic, edits: Edits, named: Sequence[str]) -> None:
         )
 
 
+def _whole_tests(topic: Topic, origin: Origin, test: Check | None, test_paths: Sequence[str]) -> list[str]:
+    """Tests that were begun before the diagnosis was approved, and join the fix whole.
+
+    Those are the regression test's files, and a probe's where the fix goes on with it. Work from before the topic
+    stays out, unless git has never had the file.
+    """
+    probes = {
+        path for run in evidence.confirming(topic.state, topic.state.current) for path in run.data.get("inputs", ())
+    }
+    continued = [path for path in probes & origin.tokens.keys() if origin.tokens[path] != token(topic.root, path)]
+    named = [*filter(content.is_test, content.named_files(topic, test) if test else ()), *test_paths]
+    older = topic.state.start.data["dirty"]
+    tracked = Objects(topic.checkout.exact, "").committed("HEAD", [path for path in named if path in older])
+    return [
+        *(path for path in named if path not in tracked and not path.startswith(content.OUTSIDE)),
+        *sorted(path for path in continued if content.is_test(path) and path not in older),
+    ]
+
+
 def submit_fix(
     topic: Topic,
     message: str,
@@ -124,8 +143,7 @@ def submit_fix(
     allow(topic, "attempt")
     require_same_probes(topic)
     origin, number = origin_of_fix(topic), topic.state.current.number
-    scripts = [path for path in (content.named_files(topic, test) if test else ()) if content.is_test(path)]
-    also = [path for path in (*scripts, *test_paths) if not path.startswith(content.OUTSIDE)]
+    also = _whole_tests(topic, origin, test, test_paths)
     with private_objects(topic) as objects:
         edits = edits_since(topic, origin, objects, named, also)
         _require_edits(topic, edits, named)

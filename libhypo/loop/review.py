@@ -173,7 +173,7 @@ def _record_fix(draft: Draft, attempt: Event, data: Review) -> Event:
             "fix",
             _summary(topic, "partly fixed" if data.get("partial") else "fixed"),
             body,
-            changes,
+            [change._replace(old=None) if change.path in attempt.data["also"] else change for change in changes],
             [change.path for change in changes],
         )
     return event

@@ -276,7 +276,7 @@ class Attempt(TypedDict):
     patch: Stored
     runs: list[Hex]
     named: list[Path]
-    also: list[Path]  # tests that count although they were untracked before the fix
+    also: list[Path]  # tests that are committed whole, with what they held before the fix
     source: list[Path]  # declared to be the code at fault, though they look like tests
     left_out: list[str]
 

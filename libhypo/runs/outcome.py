@@ -57,7 +57,8 @@ def judge(ended: Ended, output: str, by: Judge) -> Judgment:
     if status is None or status in (125, 126, 127):
         is_chased = status == 127 and "expect" in ended.capture.found and re.search(_NAMES_SETUP, by.expect)
         return Judgment("red", "expected") if is_chased else Judgment("broken", "cannot-start")
-    if name := fatal_signal(status):
+    name = fatal_signal(status)
+    if name and (by.expect or name != "SIGABRT" or not runners.last("asserted", output)):  # C's assert aborts
         words = f"killed by signal {name}: {signal.strsignal(signal.Signals[name])}, crash, core dumped"
         matches = by.expect and (
             "expect" in ended.capture.found or re.search(by.expect, words + ", segfault" * (name == "SIGSEGV"))

@@ -91,7 +91,8 @@ RUNNERS = {
         setup=r"^\S+: (?:-c: )?(?:line )?\d+: (?:[Ss]yntax error|[^\n]*: (?:command )?not found$)"
         r"|^\S+\.(?:c|cc|cpp|h|hpp|java):\d+(?::\d+)?: (?:fatal )?error: |^collect2: error"
         r"|^make(?:\[\d+\])?: \*\*\* No (?:rule to make|targets)",
-        asserted=r"^[^\n]+ differ: (?:byte|char) \d|^cmp: EOF on |\A\d+(?:,\d+)?[acd]\d+|\A--- [^\n]+\n\+\+\+ ",
+        asserted=r": Assertion [`'][^\n]*' failed\.$|^Assertion failed: \("
+        r"|^[^\n]+ differ: (?:byte|char) \d|^cmp: EOF on |\A\d+(?:,\d+)?[acd]\d+|\A--- [^\n]+\n\+\+\+ ",
     ),
 }
 

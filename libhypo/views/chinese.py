@@ -189,6 +189,7 @@ CHINESE = {
     "Submitted again.": "重新提交。",
     "median {median} of {count} runs": "{count} 次运行的中位数为 {median}",
     "Tests declared to be at fault": "声明为缺陷所在的测试",
+    "older work": "此前的改动",
     "Newly failing": "新增失败",
     "Vanished": "已消失",
     "Newly skipped": "新增跳过",

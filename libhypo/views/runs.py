@@ -132,7 +132,9 @@ def _change(file: FileChange) -> str:
     old, new = file["old"], file["new"]
     if not new:
         return "deleted"
-    return "new" if old in (None, new) else "mode changed" if old and old[7:] == new[7:] else "edited"
+    if not old or old == new:
+        return "older work" if old else "new"
+    return "mode changed" if old[7:] == new[7:] else "edited"
 
 
 def files_table(files: Sequence[FileChange], say: Labels) -> Table:

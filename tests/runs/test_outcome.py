@@ -106,6 +106,16 @@ RUNNERS = {
             "import": "use absent::x;",
         },
     ),
+    "cc": (
+        "cc t.c && ./a.out",
+        "t.c",
+        {},
+        {
+            "pass": "int main(void) { return 0; }",
+            "fail": "#include <assert.h>\nint main(void) { assert(1 == 2); }",
+            "syntax": "int main(",
+        },
+    ),
     "perl": (
         "perl t.t",
         "t.t",

@@ -66,10 +66,10 @@ def test_weakening_the_test_is_no_fix(p, file, probe):
 
 
 def test_a_fix_may_edit_the_program_that_the_probe_names_and_add_to_its_tests(p):
-    p.commit({"app.sh": "false\n", "tests/a.sh": "sh app.sh\n"})
-    p.start("--solo", ONCE, repro="sh tests/a.sh").hypo("round", "H2", "--", "sh", "app.sh")
-    p.write(p.work / "app.sh", "true\n")
-    p.write(p.work / "tests/a.sh", "sh app.sh && sh app.sh again\n")
+    p.commit({"checkout.sh": "false\n", "tests/a.sh": "sh checkout.sh\n"})
+    p.start("--solo", ONCE, repro="sh tests/a.sh").hypo("round", "H2", "--", "sh", "checkout.sh")
+    p.write(p.work / "checkout.sh", "true\n")
+    p.write(p.work / "tests/a.sh", "sh checkout.sh && sh checkout.sh again\n")
     p.hypo("fix", "-m", "succeed")
     assert [run["outcome"] for run in p.runs("test-before")] == ["red", "red"]
 

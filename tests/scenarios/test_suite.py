@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.project import BUGGY, FILES, FIXED, ONCE, Project
+from tests.project import BUGGY, FILES, FIXED, ONCE, REPRO, Project
 
 PYTEST = "pytest -q -p no:cacheprovider -p no:xdist -p no:hypothesispytest"
 TESTS = """import shop
@@ -99,3 +99,25 @@ def test_the_regression_test_must_fail_without_the_fix(p, file, options, prices,
     assert p.runs("test-before")[0]["outcome"] == ("green" if code else "red")
     assert (p.work / "shop.py").stat().st_mtime_ns == before.st_mtime_ns
     p.review(code=code)
+
+
+@pytest.mark.parametrize("is_tracked", [True, False])
+@pytest.mark.parametrize("how", ["named", "continued"])
+def test_a_test_written_first_is_committed_with_the_fix(tmp_path, is_tracked, how):
+    p = Project(tmp_path, FILES | ({"tests/a.sh": "set -e\n"} if is_tracked else {})).start("--solo", ONCE)
+    test = p.write(p.work / "tests/a.sh", f"set -e\n{REPRO}\n")
+    p.hypo("round", "H2", "--", "sh", "tests/a.sh")
+    p.write(p.work / "shop.py", FIXED)
+    p.write(test, test.read_text() + "true\n" * (how == "continued"))
+    p.hypo("fix", "-m", "sum every price", *["--test", "sh tests/a.sh"] * (how == "named"))
+    assert p.git("show", "HEAD:tests/a.sh", cwd=p.work) == test.read_text() and p.dirt() == []
+
+
+def test_a_scratch_run_does_not_poison_a_shared_build(tmp_path):
+    files = {".gitignore": "build\n", "Makefile": "build/app: app\n\tcp app $@\n", "app": "false\n"}
+    p = Project(tmp_path, files)
+    p.write(p.root / "build/kept", "")
+    p.start("--solo", ONCE, "--link", "build", repro=None).hypo("round", "--", "sh", "-c", "make -s && sh build/app")
+    p.write(p.work / "app", "true\n")
+    p.hypo("fix", "-m", "succeed", "--test", "make -s && sh build/app")
+    assert p.statuses()["H1"] == "fixed"
