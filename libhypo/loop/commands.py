@@ -32,7 +32,13 @@ def portable(topic: Topic, text: str) -> str:
             return twin if not is_ours and os.path.exists(twin) else match[0]
 
         text = re.sub(rf"(?<![\w./-]){re.escape(main)}((?:/[^\s'\";:&|)]*)?)(?![\w.-])", ours, text)
-    return topic.redactor.command(text)
+    recorded = topic.redactor.command(text)
+    for name in dict.fromkeys(re.findall(r"\[redacted:(\w+)\]", recorded)):
+        if name not in os.environ:
+            topic.listener.notice(
+                f"what looks like a secret is recorded as [redacted:{name}]; a rerun needs it in {name}"
+            )
+    return recorded
 
 
 def require_pattern(pattern: str, option: str) -> None:

@@ -9,7 +9,7 @@ from libhypo.ledger.files import confined
 from libhypo.runs.links import DEPENDENCIES, has_workspaces, share
 from libhypo.topic.topic import Topic
 
-_NOT_FOUND = r"(?im)^.*(?:no such file|ENOENT|not found|cannot (?:open|find|access)|can't open).*$"
+_NOT_FOUND = r"(?im)^.*(?:no such file|ENOENT|not found|cannot (?:open|find|access)|can't open|No module named).*$"
 
 
 def share_links(topic: Topic, source: str, target: str, more: tuple[str, ...] = ()) -> None:
@@ -23,6 +23,14 @@ def share_links(topic: Topic, source: str, target: str, more: tuple[str, ...] = 
         share(source, target, path)
 
 
+def _names(complaints: str, path: str) -> bool:
+    """As a path: not as an ordinary word, nor as a folder on the way to something elsewhere."""
+    name = re.escape(path)
+    if re.fullmatch(r"\w+", path):
+        name += r"(?=/|['\"]|: [Nn]o such)"
+    return re.search(rf"(?<![\w.-])(?:(?<![\w~]/)|(?!{name}/)){name}(?![\w.-])", complaints) is not None
+
+
 def lacking(topic: Topic, tree: str, output: str, or_dependencies: bool) -> list[str]:
     """Ignored things that `tree` lacks, and that the output complains of."""
     origin = topic.worktrees[0].root if tree == topic.root else topic.root
@@ -34,5 +42,6 @@ def lacking(topic: Topic, tree: str, output: str, or_dependencies: bool) -> list
         for path in ignored_things(open_checkout(origin))
         if not os.path.lexists(f"{tree}/{path}") and not path.startswith(".worktrees")
     ]
-    named = [path for path in absent if re.search(rf"(?<![\w.-]){re.escape(path)}(?![\w.-])", complaints)]
+    modules = tuple(f"/{name.replace('.', '/')}.py" for name in re.findall(r"No module named '([\w.]+)'", complaints))
+    named = [path for path in absent if _names(complaints, path) or f"/{path}".endswith(modules)]
     return named or [path for path in absent if or_dependencies and os.path.basename(path) in DEPENDENCIES]

@@ -99,7 +99,7 @@ def suggested_expect(reason: str, status: int | None, output: str) -> str | None
         return "timeout"
     if reason == "killed" and status:
         return fatal_signal(status)
-    if reason not in ("setup", "unexpected", "unrecognised"):
+    if reason not in ("setup", "unexpected", "unrecognised", "lacks-file"):
         return None
     line = key_line(output)
     words = re.match(r"[\w.]*(?:Error|Exception)\b", line) or re.search(r"[^\W\d][^\\\d]{0,40}", line)

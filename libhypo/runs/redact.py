@@ -8,9 +8,11 @@ import re
 from collections.abc import Mapping
 
 _SECRET_NAME = (
-    r"(?i)secret|token(?!i[sz])|passw(?:or)?d|passphrase|credential|api.?key|access.?key|private.?key"
-    r"|cookie|webhook|(?:^|_)(?:key|pass|pwd|auth|authorization|dsn|pat)(?:$|_)"
+    r"(?i)secret|token(?!i[sz]|s)|passw(?:or)?d|passphrase|credential|api.?key|access.?key|private.?key|webhook"
 )
+_VAGUE_NAME = r"(?i)cookie|tokens|(?:^|_)(?:key|pass|pwd|auth|authorization|dsn|pat)(?:$|_)"
+_SETTING = r"[0-9.]{1,9}|[a-z]{1,12}_[a-z]{1,12}|[A-Z]{1,12}_[A-Z]{1,12}"  # under a vague name, that is no secret
+_WORDS = ("enabled", "disabled", "default", "required", "requires", "expired", "invalid", "missing", "option")
 _NOT_SECRET = (
     r"PWD|.*_(?:FILE|PATH|DIR|SOCK|HOST|NAME|USER|USERNAME|TYPE|MODE|METHOD)|(?!.*(?:SECRET|WEBHOOK)).*_URL"
     r"|GIT_CONFIG_KEY_\d+"
@@ -22,8 +24,8 @@ _MARK = r"\[(?:redacted:(\w+)|\$(HOME|WORKTREE))\]"
 # (text without which the pattern cannot match, pattern). Group 1 is the secret.
 _SHAPES = (
     ("PRIVATE KEY", r"(-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?s:.*?)(?:-----END [A-Z ]*KEY[A-Z ]*-----|\Z))"),
-    ("://", r"://[^\s/:@]*:([^\s/]{1,512})@"),
-    ("://", r"://[^\s/:@]*:(?!\d+/)([^\s@'\"]{1,512})@[\w.-]+"),
+    ("://", r"://[^\s/:@]*:(?!\d+[?#])([^\s/]{1,512})@"),
+    ("://", r"://[^\s/:@]*:(?!\d+[/?#]|\.+/)([^\s@'\"]{1,512})@[\w.-]+"),
     ("://", r"://([\w-]{16,})@"),
     ("curl", r"\bcurl\b[^\n]{0,500}? (?:-u|--user) ?['\"]?[^\s:'\"]+:([^\s'\"]+)"),
     ("-", r"(?i:X-(?:Api|Auth|Access)-(?:Key|Token)): ([\w.~+/=-]{8,})"),
@@ -55,15 +57,16 @@ class MissingSecret(Exception):
 
 
 def is_secret_name(name: str) -> bool:
-    return bool(re.search(_SECRET_NAME, name)) and not re.fullmatch(_NOT_SECRET, name)
+    return bool(re.search(_SECRET_NAME, name) or re.search(_VAGUE_NAME, name)) and not re.fullmatch(_NOT_SECRET, name)
 
 
 def _is_secret(name: str, value: str) -> bool:
     return (
         (len(value) >= _SHORTEST or bool(re.fullmatch(r"(?=.*\d)(?=.*[A-Za-z])\S{4,}", value)))
         and is_secret_name(name)
+        and bool(re.search(_SECRET_NAME, name) or not re.fullmatch(_SETTING, value))
         and not re.fullmatch(_MARK, value)
-        and value.lower() not in ("enabled", "disabled", "default", "required")
+        and value.lower() not in _WORDS
         and not (value.startswith("/") and os.path.exists(value))
     )
 
@@ -127,7 +130,7 @@ class Redactor:
 
     def _mark(self, match: re.Match[str], group: int, stem: str | None) -> str:
         secret, mark = match[group], "[redacted]"
-        if secret.startswith(("$", "[redacted")):
+        if secret.startswith(("$", "[redacted")) or secret.lower() in _WORDS:
             return match[0]
         if stem:
             name = next((name for name, value in self._environment.items() if value == secret), stem)

@@ -42,7 +42,16 @@ def test_shapes_are_hidden_and_come_back_for_a_run(text):
 
 
 @pytest.mark.parametrize(
-    "text", ["token = lex(source)", "login(password=password)", "http://h:8080/a@b", "KEY_FILE=/etc/k"]
+    "text",
+    [
+        "token = lex(source)",
+        "login(password=password)",
+        "http://h:8080/a@b",
+        "http://h:8080?to=a@b.c",
+        "MAX_TOKENS=100000 SORT_KEY=created_at",
+        "--token expired",
+        "KEY_FILE=/etc/k",
+    ],
 )
 def test_ordinary_text_stays(text):
     assert Redactor({"AUTH_MODE": "source", "TOKEN": "lex"}, "/work").command(text) == text

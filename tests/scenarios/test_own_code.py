@@ -108,3 +108,14 @@ def test_hook_variables_do_not_leak(p):
     inherited = {"GIT_DIR": str(p.root / ".git"), "GIT_INDEX_FILE": str(p.root / ".git/index")}
     check = 'test -z "$GIT_DIR$GIT_INDEX_FILE" -a "$(git rev-parse --show-toplevel)" = "$PWD"'
     assert p.json("probe", "--", "sh", "-c", check, env=inherited)["outcome"] == "green"
+
+
+def test_only_a_complaint_about_the_ignored_thing_suggests_it(tmp_path):
+    p = Project(tmp_path, {".gitignore": "build/\n_version.py\n.venv/\n", "shop/__init__.py": ""})
+    for name in ("build/a", "shop/_version.py", ".venv/a"):
+        p.write(p.root / name, "")
+    p.open()
+    said = "assert False, '/x/.venv/a.py: user not found after build'"
+    assert p.json("probe", "--", sys.executable, "-c", said)["outcome"] == "red"
+    assert "--link build -m" in p.hypo("probe", "--", "cat", "build/a", code=1).stderr
+    assert "--link shop/_version.py -m" in p.hypo("probe", "--", "python", "-c", "import shop._version", code=1).stderr
