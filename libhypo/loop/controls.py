@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 from collections.abc import Collection, Sequence
 
 from libhypo.errors import Refused
@@ -11,7 +12,7 @@ from libhypo.loop.before import tree_before, tree_before_fix
 from libhypo.loop.edits import Edits
 from libhypo.loop.measure import broken, measure
 from libhypo.loop.origin import Origin
-from libhypo.protocol import repeats
+from libhypo.protocol import evidence, repeats
 from libhypo.protocol.events import Check, Event, Role
 from libhypo.runs.series import Plan
 from libhypo.topic.leftovers import Leftovers
@@ -25,9 +26,14 @@ def _run(topic: Topic, role: Role, check: Check, tree: str, jobs: int | None) ->
 
 
 def test_before(topic: Topic, test: Check, test_paths: Sequence[str], jobs: int | None) -> Event:
-    """The regression test, on the code before the fix."""
+    """The regression test, on the code before the fix. It may fail as the defect was expected to."""
+    state = topic.state
+    known = [run.data["check"].get("expect") for run in evidence.confirming(state, state.current)]
     with tree_before_fix(topic, [test], test_paths) as tree:
         run = _run(topic, "test-before", test, tree, jobs)
+        for expect in filter(None, dict.fromkeys([*known, state.framing.get("expect")])):
+            if run.data["outcome"] == "broken" and "expect" not in test:
+                run = _run(topic, "test-before", test | {"expect": expect}, tree, jobs)
     if run.data["outcome"] == "broken":
         raise broken(topic, run)
     return run
@@ -59,7 +65,7 @@ def still_able_to_fail(
     source: Collection[str],
     jobs: int | None,
 ) -> list[Event]:
-    """Where the attempt edits tests, run the checks on the old code with those edits. Green means they did it alone."""
+    """Where the attempt edits tests, run the checks on the old code with those edits. They have to stay red."""
     from libhypo.guard.base import surfaces_of
 
     edited = [path for path in _edited_tests(topic, edits, checks, test_paths) if not is_under(path, source)]
@@ -68,10 +74,16 @@ def still_able_to_fail(
         return []
     with tree_before(topic, origin, edited) as tree:
         runs = [_run(topic, "test-before", check, tree, jobs) for check in checks]
-    if green := [run for run in runs if run.data["outcome"] == "green"]:
+    if green := [run.data["check"] for run in runs if run.data["outcome"] == "green"]:
         with tree_before(topic, origin, ()) as tree:  # a defect that no scratch checkout shows proves nothing here
-            green = [r for r in green if _run(topic, "triage", r.data["check"], tree, jobs).data["outcome"] == "red"]
-    return green + [run for run in runs if run.data["outcome"] == "red"]
+            if any(_run(topic, "triage", check, tree, jobs).data["outcome"] == "red" for check in green):
+                raise Refused(
+                    "test-weakened",
+                    f"the edits to {', '.join(edited[:5])} turn the check green by themselves, on the old code",
+                    "undo them; or, if the test is itself the defect, put that on record: "
+                    f"git hypo fix -m WHAT --source {shlex.join(edited[:5])}",
+                )
+    return [run for run in runs if run.data["outcome"] == "red"]
 
 
 def require_self_sufficient(

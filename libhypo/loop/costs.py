@@ -17,7 +17,8 @@ _EVERY_LINE = r"(?m)^[ \t]*([^#\s][^#\n]*)"
 # A manifest's name, and the parts of it that declare dependencies.
 _TEXTUAL = {
     r"(?:.*[-_.])?(?:requirements|constraints)(?:[-_.].*)?\.(?:txt|in)|gemfile|podfile|conanfile\.txt|environment\.ya?ml"
-    r"|.*\.lock|package-lock\.json|pnpm-lock\.yaml|go\.sum|libs\.versions\.toml": _EVERY_LINE,
+    r"|.*\.lock|pnpm-lock\.yaml|go\.sum|libs\.versions\.toml": _EVERY_LINE,
+    r"package-lock\.json": r'"(?:node_modules/[^"]*|resolved": "[^"]*)"',
     r"go\.mod": r"(?m)^[ \t]*(?:require |replace )?(\S+ (?:v\d|=>)[^/\n]*)",
     r"setup\.cfg": r"(?m)^(?:\w+_requires?[ \t]*=.*(?:\n[ \t]+.*)*|\[options\.extras_require\](?:\n(?!\[).*)*)",
     r"setup\.py": r"(?s)(?:\w+_requires?|requirements)\s*=\s*(?:\[(?:[^][]|\[[^][]*\])*\]|\{.*?\})",
@@ -35,7 +36,7 @@ _TEXTUAL = {
 
 def _declared(value: Any, trail: str = "") -> Iterator[str]:
     for key, item in value.items() if isinstance(value, dict) else ():
-        if _DEPENDENCY_KEY.search(key) and not (trail and key == "packages") and item:
+        if _DEPENDENCY_KEY.search(key) and not (trail and key == "packages") and trail != ".tool.mypy" and item:
             listed = sorted(item, key=str) if isinstance(item, list) else item
             yield f"{trail}.{key}={json.dumps(listed, sort_keys=True, default=str)}"
         else:
@@ -57,7 +58,7 @@ def cost_signals(objects: Objects, changes: Sequence[Change]) -> dict[Signal, li
     found: dict[Signal, list[str]] = {}
     for path, old, new in changes:
         name = os.path.basename(path).lower()
-        if _MIGRATIONS.search(path):
+        if _MIGRATIONS.search(path) and not name.endswith((".md", ".rst")):
             found.setdefault("migration", []).append(path)
         pattern = (
             _EVERY_LINE

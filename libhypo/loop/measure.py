@@ -21,6 +21,7 @@ from libhypo.runs.series import Job, Plan, Series, run_series
 from libhypo.runs.transcript import excerpt, transcript
 from libhypo.topic.draft import Draft
 from libhypo.topic.leftovers import Leftovers
+from libhypo.topic.shield import shield_probes
 from libhypo.topic.topic import Topic
 from libhypo.topic.writing import require_joined, writing
 from libhypo.views.runs import REASONS
@@ -155,6 +156,8 @@ def measure(
     round_number, phase = 0 if role == "baseline" else state.filing_round, state.phase
     job = _job(topic, role, check, tree or topic.root, variables or {})
     share_links(topic, topic.worktrees[0].root, topic.root)
+    if role.startswith("suite"):
+        shield_probes(topic, list(content.probe_files(topic)), tree)
     began, before = time.time_ns(), content.with_probes(topic)
     inputs = content.fingerprints(topic, [check])
     drop_bytecode(topic.root, list(before.dirty))
@@ -212,8 +215,11 @@ def broken(topic: Topic, event: Event) -> Negative:
     if run["role"] == "test-before":
         hints.append(
             "this ran on the code before the fix, with the test files laid over it: put the test in a file of its own "
-            "that needs nothing new, name its files with --test-path, or leave --test out"
+            "that needs nothing new, name its files with --test-path, say how it fails with --expect, "
+            "or leave --test out"
         )
+    if run["role"] == "rerun" and topic.state.phase == "repair":
+        hints.append("if the probe itself is gone or wrong, diagnose again: git hypo retract -m WHY")
     if run["role"] in ("baseline", "repro"):
         hints.append("if the reproduction is at fault: git hypo set --repro COMMAND -m WHY")
     hints.append(f"read its output, mend the cause and run it again: git hypo show {short(event.id)}")

@@ -190,14 +190,4 @@ def submit_fix(
 
 def require_green(topic: Topic, attempt: Event, partial: bool = False) -> None:
     if lacking := evidence.shortfall(topic.state, topic.state.cited(attempt.data), partial):
-        raise Negative("not-fixed", f"the attempt is recorded, but {lacking}", after_failure(topic, attempt))
-
-
-def after_failure(topic: Topic, attempt: Event) -> str:
-    runs = [run.data for run in topic.state.cited(attempt.data)]
-    own = [run["check"] for run in runs if run["role"] == "test"]
-    is_weakened = any(r["role"] == "test-before" and r["outcome"] == "green" and r["check"] not in own for r in runs)
-    return rules.way_forward(topic.state) + is_weakened * (
-        "\nthe edits to tests alone turn the check green; if a test is itself the defect, say so: "
-        "git hypo fix -m WHAT --source PATH"
-    )
+        raise Negative("not-fixed", f"the attempt is recorded, but {lacking}", rules.way_forward(topic.state))

@@ -115,6 +115,11 @@ def _record_diagnosis(draft: Draft, verdict: Event, data: Review) -> Event:
     if finding == "true":
         data["base"] = save_origin(topic, verdict.id)
     event = draft.add("review", data)
+    if loose := [path for path in verdict.data["probes"] if path in data.get("base", {}).get("dirty", ())]:
+        topic.listener.notice(
+            f"the probe's {', '.join(loose[:5])} is not committed with this node, so no other clone can run it; "
+            "code in the folder of git hypo path --probes is"
+        )
     reviewed = [path for path in verdict.data["probes"] if is_under(path, topic.archive) and verdict.data["runs"]]
     draft.commit(
         "diag", _summary(topic, finding), [topic.state.current.claim, verdict.data["message"]], reviewed=reviewed

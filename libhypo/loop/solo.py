@@ -119,7 +119,7 @@ def solo_fix(
         )
         decision: Decision = "rework" if error.code == "broken-run" or is_test_at_fault else "fail"
         review(topic, decision, error.message.removeprefix("not approved: "), then=_rerank)
-        hint = error.hint if error.code == "broken-run" else repair.after_failure(topic, attempt)
+        hint = error.hint if error.code == "broken-run" else rules.way_forward(topic.state)
         if could_be_partial and topic.state.phase == "repair":
             hint += "\nif this is one cause of several: git hypo fix --partial -m WHAT"
         raise Negative(error.code, error.message, hint) from None

@@ -1,5 +1,6 @@
 """Start a topic, or resume one."""
 
+import os
 import re
 import time
 from collections.abc import Callable
@@ -95,6 +96,8 @@ def start(
     opened(topic)
     if cwd := folder_in(topic, folder):
         whole["cwd"] = cwd
+    elif whole.keys() & {"repro", "suite"} and (inside := os.path.relpath(os.path.realpath(folder), here.root)) != ".":
+        listener.notice(f"commands run at the worktree's root; for this folder, begin one with: cd {inside} &&")
     more = [f"… {len(dirty) - _DIRTY_SHOWN} more"] * (len(dirty) > _DIRTY_SHOWN)
     recent = here.exact.text("rev-list", "-5", "--no-commit-header", "--format=%h %s", head, "--").split("\n")
     _begin(

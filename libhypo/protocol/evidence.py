@@ -67,7 +67,7 @@ def shortfall(state: State, runs: list[Event], partial: bool) -> str | None:
     if any(run.data["outcome"] != "green" for run in by_role.get("triage", ())):
         return "the defect was still observed"
     if any(run.data["outcome"] != "red" for run in by_role.get("test-before", ())):
-        return "a test, as it is now, does not fail on the code before the fix"
+        return "the regression test does not fail on the code before the fix"
     if any(run.data["outcome"] != "green" for run in by_role.get("test", ())):
         return "the regression test is not green"
     if reproduction(state):

@@ -15,6 +15,7 @@ from libhypo.ledger.layout import ASIDE
 from libhypo.topic.draft import Job
 from libhypo.topic.leftovers import Leftovers
 from libhypo.topic.rendering import render
+from libhypo.topic.shield import shield_probes
 from libhypo.topic.topic import Topic
 from libhypo.topic.undoing import undo_index
 from libhypo.views.pages import pages
@@ -26,25 +27,6 @@ _ATTRIBUTES = b"""*.patch -text whitespace=-trailing-space,-space-before-tab
 *-ledger.jsonl linguist-generated
 *-decisions.tsv merge=union
 """
-_CONFTEST = b'''"""Keeps pytest from collecting probes, unless they are named."""
-
-import os
-import sys
-
-collect_ignore_glob = ["*-probes", "*-proofs"]
-IS_HYPO_ARCHIVE = True
-
-
-def pytest_plugin_registered(plugin):
-    """Give the project's own conftest module its name back."""
-    here = os.path.dirname(__file__)
-    if here in sys.path:
-        sys.path.remove(here)
-    name = getattr(plugin, "__name__", "")
-    if name == "conftest" and not hasattr(plugin, "IS_HYPO_ARCHIVE"):
-        if hasattr(sys.modules.get(name), "IS_HYPO_ARCHIVE"):
-            sys.modules[name] = plugin
-'''
 
 
 class Rewritten(Exception):
@@ -52,12 +34,6 @@ class Rewritten(Exception):
 
     def __init__(self, paths: list[str], failure: Failed | None) -> None:
         self.paths, self.failure = paths, failure
-
-
-def shield_probes(topic: Topic, names: list[str]) -> None:
-    """Keep Python files among `names` out of the project's own test runs."""
-    if any(name.endswith(".py") for name in names) and topic.read("conftest.py") is None:
-        files.write(topic.root, topic.path("conftest.py"), _CONFTEST)
 
 
 def uncommitted_archive(topic: Topic) -> list[str]:

@@ -116,6 +116,8 @@ def test_a_partial_fix_does_not_solve(p):
     [
         ("package.json", '{"version": "1", "dependencies": {"a": "1"}}', 3),
         ("package.json", '{"version": "2"}', 0),
+        ("pyproject.toml", "[[tool.mypy.overrides]]\nmodule = 'a'\n", 0),
+        ("docs/migration/v2.md", "a guide", 0),
         ("requirements.txt", "a\n", 3),
         ("app/migrations/0002.sql", "", 3),
     ],

@@ -60,7 +60,7 @@ def test_weakening_the_test_is_no_fix(p, file, probe):
     p.commit({file: REPRO})
     p.start("--solo", ONCE, repro=probe).hypo("round", "H2", "--", "sh", "-c", probe)
     p.write(p.work / file, "true\n")
-    assert "--source" in p.hypo("fix", "-m", "it passes now", code=1).stderr
+    assert f"--source {file}" in p.hypo("fix", "-m", "it passes now", code=3).stderr
     p.hypo("fix", "-m", "the test was wrong", "--source", file)
     assert f"**Tests declared to be at fault**: `{file}`" in p.page("verdicts/R01-H02.md")
 

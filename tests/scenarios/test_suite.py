@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.project import BUGGY, FILES, FIXED, ONCE, REPRO, Project
+from tests.project import BUGGY, FILES, FIXED, ONCE, RED, REPRO, Project
 
 PYTEST = "pytest -q -p no:cacheprovider -p no:xdist -p no:hypothesispytest"
 TESTS = """import shop
@@ -41,7 +41,7 @@ def test_pytest_names_only_the_new_failure(tmp_path):
     ("suite", "result"),
     [
         (f"{PYTEST} -x", "unknown"),
-        (f"{PYTEST} --junitxml=own.xml", "regression"),
+        (f"mkdir -p sub; cd sub && {PYTEST} --junitxml=own.xml ..", "regression"),
         (f"{PYTEST} -k 'not other'; {PYTEST} -k other", "regression"),
     ],
 )
@@ -121,3 +121,20 @@ def test_a_scratch_run_does_not_poison_a_shared_build(tmp_path):
     p.write(p.work / "app", "true\n")
     p.hypo("fix", "-m", "succeed", "--test", "make -s && sh build/app")
     assert p.statuses()["H1"] == "fixed"
+
+
+def test_the_suite_collects_no_probe(tmp_path):
+    p = Project(tmp_path, FILES | {"test_shop.py": TESTS}).start("--solo", ONCE, "--suite", PYTEST)
+    probe = p.write(p.folder / "total-probes/test_shop.py", f"def test_probe(): {RED[2]}\n")
+    p.hypo("round", "H2", "--", "python", "-m", *PYTEST.split(), probe)
+    p.write(p.work / "shop.py", FIXED)
+    p.hypo("fix", "-m", "sum every price")
+    assert p.runs("suite")[0]["suite"]["result"] == "clean"
+
+
+def test_the_regression_test_may_fail_as_the_defect_was_expected_to(tmp_path):
+    p = Project(tmp_path, {"shop.py": "import absent\n"}).start("--solo", repro=None)
+    p.hypo("round", "--expect", "ModuleNotFoundError", "--", *RED)
+    p.write(p.work / "shop.py", FIXED)
+    p.hypo("fix", "-m", "drop the import", "--test", REPRO)
+    assert p.runs("test-before")[-1]["outcome"] == "red"

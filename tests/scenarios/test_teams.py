@@ -147,7 +147,10 @@ def test_no_lock_is_held_during_a_run_or_taken_by_a_reader(p):
 
 def test_the_host_project_stays_green(p):
     docs = {"docs/conf.py": "extensions = ['myst_parser']\n", "docs/index.md": "# Shop\n"}
-    p.commit(docs | {"conftest.py": "OWN = 1\n", "test_own.py": "from conftest import OWN\ndef test_own(): pass\n"})
+    p.commit(
+        docs
+        | {"tests/conftest.py": "OWN = 1\n", "tests/test_own.py": "from conftest import OWN\ndef test_own(): pass\n"}
+    )
     p.start("--solo", ONCE)
     p.write(p.folder / "total-probes/test_probe.py", "def test_probe(): assert False\n")
     p.hypo("proof", p.write(p.top / "notes.md", "### {nothing}`x` [a](b)\n"), "--purpose", "notes")
@@ -158,4 +161,5 @@ def test_the_host_project_stays_green(p):
     for _ in range(3):
         p.hypo("fix", "-m", "# a try", code=1)
     assert "1 passed" in p.run("pytest", "-q", "-p", "no:cacheprovider", cwd=p.work).stdout
+    assert "1 passed" in p.run("pytest", "-q", "--doctest-modules", "-p", "no:cacheprovider", cwd=p.work).stdout
     p.run("sphinx-build", "-qW", "docs", p.top / "site", cwd=p.work)

@@ -1,0 +1,30 @@
+"""Keep probes out of the project's own test runs."""
+
+from libhypo.ledger import files
+from libhypo.topic.topic import Topic
+
+_CONFTEST = b'''"""Keeps pytest from collecting probes, unless they are named."""
+
+import os
+import sys
+
+collect_ignore_glob = ["*-probes", "*-proofs", "conftest.py"]
+IS_HYPO_ARCHIVE = True
+
+
+def pytest_plugin_registered(plugin):
+    """Give the project's own conftest module its name back."""
+    here = os.path.dirname(__file__)
+    if here in sys.path:
+        sys.path.remove(here)
+    name = getattr(plugin, "__name__", "")
+    if name == "conftest" and not hasattr(plugin, "IS_HYPO_ARCHIVE"):
+        if hasattr(sys.modules.get(name), "IS_HYPO_ARCHIVE"):
+            sys.modules[name] = plugin
+'''
+
+
+def shield_probes(topic: Topic, names: list[str], tree: str | None = None) -> None:
+    """Where there is Python among `names`. `tree` is a scratch checkout to do it in."""
+    if any(name.endswith(".py") for name in names) and (tree or topic.read("conftest.py") is None):
+        files.write(tree or topic.root, topic.path("conftest.py"), _CONFTEST)
