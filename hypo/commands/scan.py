@@ -11,7 +11,7 @@ Findings are `swallowed-exception`, `default-after-catch`, `broad-exception` and
 site. Moved and re-indented code, strings, comments, clean-up that re-raises, and test code give none. The
 languages are Python, JavaScript, TypeScript, Go, Rust, Java, Kotlin, C#, C, C++, Ruby, PHP, Scala, Swift and
 shell. Changed source files that were not scanned are named. Reading code needs the `scan` extra:
-`pip install 'git-hypo[scan]'`. On GitHub Actions, or with `--format github`, it adds annotations.
+`pipx install '.[scan]'` in a clone. On GitHub Actions, or with `--format github`, it adds annotations.
 
 Examples:
     git hypo scan --base origin/main

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import sys
 from collections.abc import Collection
 
 from libhypo.errors import Failed
@@ -25,7 +26,8 @@ def require_parser() -> None:
         raise Failed(
             "no-scan-extra",
             "scanning code needs ast-grep-py, which is not installed",
-            "install the scan extra: pip install 'git-hypo[scan]'\nor check the surfaces alone: --acceptance-only",
+            f"install the scan extra: {sys.executable} -m pip install 'git-hypo[scan]'\n"
+            "or check the surfaces alone: --acceptance-only",
         ) from None
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import shutil
+import sys
 from collections.abc import Iterator
 from datetime import datetime
 from importlib.util import find_spec
@@ -28,7 +29,7 @@ def obstacles(reads_code: bool = True) -> list[str]:
     if not shutil.which("git-hypo"):
         found.append("git-hypo is not on PATH, so no hook can start it; pipx or uv tool puts it there")
     if reads_code and not find_spec("ast_grep_py"):
-        found.append("hooks cannot read code without the scan extra: pip install 'git-hypo[scan]'")
+        found.append(f"hooks read no code without the scan extra: {sys.executable} -m pip install 'git-hypo[scan]'")
     return found
 
 
