@@ -24,19 +24,26 @@ Examples:
     git change-scope --base origin/main --pre-push
 """
 
+from __future__ import annotations
+
 import os
 import sys
 
-from hypo.parser import Parser
 from hypo.process import guarded, write, write_json
 from libhypo.errors import Failed
 from libhypo.git.checkout import inherited_checkout
-from libhypo.scope.report import LISTS, names, reports
+from libhypo.scope.report import LISTS, change_scope, names, reports
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hypo.parser import Parser
 
 SUMMARY = "report what changed since a base, as JSON"
 
 
 def make_parser() -> Parser:
+    from hypo.parser import Parser
+
     parser = Parser("git change-scope", SUMMARY)
     parser.add_argument("--base", metavar="REF", help="what to compare with; required")
     group = parser.add_mutually_exclusive_group()
@@ -60,6 +67,9 @@ def make_parser() -> Parser:
 
 
 def _run() -> int:
+    if len(sys.argv) == 3 and sys.argv[1] == "--base" and sys.argv[2]:  # the parser would add a tenth to the usual call
+        write_json(change_scope(sys.argv[2]))
+        return 0
     parser = make_parser()
     args = parser.read(sys.argv[1:])
     if args.schema:

@@ -48,7 +48,8 @@ def test_layer(package):
         assert packages(ast.walk(tree)) <= allowed | CALLS_UP.get(name, set()), name
         outside = {module.split(".")[0] for module in imported(ast.walk(tree))}
         assert outside.isdisjoint({"hypo", "rich", "argparse"}) and not re.search(r"\b(print|sys\.exit)\(", text), name
-        assert "subprocess" not in outside or name in ("git/runner.py", "runs/process.py"), name
+        assert "subprocess" not in outside or name == "runs/process.py", name
+        assert "libhypo.git.child" not in text or name == "git/runner.py", name
         assert package not in ("protocol", "views") or outside.isdisjoint({"os", "time", "datetime", "random"}), name
 
 

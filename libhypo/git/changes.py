@@ -18,7 +18,8 @@ from libhypo.git.scratch import Scratch
 _DIFF = ("-z", "--no-renames", "--no-ext-diff", "--no-textconv")
 _GITLINK = b"160000"
 # Rows of `ls-files -v --stage` that need a second look: assume-unchanged entries, and submodules.
-_SPECIAL = re.compile(rb"\0(?:h (\d+)|H (160000)) (\w+) 0\t([^\0]*)")
+_FLAGGED = rb"\0h (\d+) (\w+) 0\t([^\0]*)"
+_SUBMODULE = rb"\0H 160000 \w+ 0\t([^\0]*)"
 _RAW = re.compile(rb":(\d+) (\d+) (\w+) (\w+) (\w)\0([^\0]*)\0")
 _SUBMODULES_AT_ONCE = 4
 
@@ -92,13 +93,10 @@ class Survey:
 
     def _collect(self) -> Changes:
         entries = b"\0" + self._entries.output()
-        doubtful: dict[bytes, bytes] = {}
-        submodules: dict[bytes, bytes] = {}
-        for flagged, gitlink, oid, path in _SPECIAL.findall(entries):
-            if _GITLINK in (flagged, gitlink):
-                submodules[path] = oid
-            if flagged:
-                doubtful[path] = flagged + b" " + oid
+        flagged = re.findall(_FLAGGED, entries) if b"\0h " in entries else []
+        doubtful = {path: mode + b" " + oid for mode, oid, path in flagged}
+        submodules = re.findall(_SUBMODULE, entries) if b"\0H 160000 " in entries else []
+        submodules += [path for mode, _, path in flagged if mode == _GITLINK]
         changed: set[bytes] = set()
         for old_mode, new_mode, oid, _, status, path in _RAW.findall(self._files.output()):
             if status == b"M" and old_mode == new_mode != _GITLINK:

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import os
-import subprocess
 from collections.abc import Iterable, Mapping
 
 from libhypo.errors import Failed
+from libhypo.git.child import Child
 
 # What `git rev-parse --local-env-vars` lists, less the user's own `-c` settings. Hooks inherit these,
 # and they would aim a command at the hook's repository wherever it runs.
@@ -97,25 +97,20 @@ class Call:
         self._git, self._args, self._stdin = git, args, stdin
         self.complaint = ""
         try:
-            self._process = subprocess.Popen(
-                ["git", "-C", git.folder, *git.options, *args],
-                env=git.environment,
-                stdin=subprocess.DEVNULL if stdin is None else subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.PIPE,
-            )
+            self._child = Child(["git", "-C", git.folder, *git.options, *args], git.environment)
         except FileNotFoundError:
             raise Failed("no-git", "git is not on PATH", "install git 2.39 or later") from None
+        if not stdin:
+            self._child.feed_nothing()
 
     def wait(self) -> tuple[int, bytes]:
         """The exit status and the output. `complaint` then holds what git wrote to stderr."""
-        output, errors = self._process.communicate(self._stdin)
+        status, output, errors = self._child.finish(self._stdin or b"")
         self.complaint = errors.decode(errors="replace").strip()
-        return self._process.returncode, output
+        return status, output
 
     def stop(self) -> None:
-        with self._process:
-            self._process.kill()
+        self._child.kill()
 
     def doubts(self) -> list[str]:
         """What git only warned about, though it means that the answer may be wrong."""

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Sequence
-from typing import TypedDict
 
 from libhypo.errors import Failed
 from libhypo.git.changes import Survey, start_tree_diff
@@ -16,14 +15,18 @@ from libhypo.git.scratch import Scratch
 LISTS = ("committed", "staged", "unstaged", "untracked")
 
 
-class Report(TypedDict):
-    """Version 1. Scripts rely on the keys and their order; report.schema.json describes them."""
+TYPE_CHECKING = False  # importing typing costs a twentieth of a whole run
+if TYPE_CHECKING:
+    from typing import TypedDict
 
-    formatVersion: int
-    repositoryRoot: str
-    input: dict[str, str]
-    resolved: dict[str, str]
-    paths: dict[str, list[str]]
+    class Report(TypedDict):
+        """Version 1. Scripts rely on the keys and their order; report.schema.json describes them."""
+
+        formatVersion: int
+        repositoryRoot: str
+        input: dict[str, str]
+        resolved: dict[str, str]
+        paths: dict[str, list[str]]
 
 
 def change_scope(base: str, head: str = "HEAD", folder: str = ".") -> Report:
@@ -51,13 +54,13 @@ def reports(checkout: Checkout, base: str, heads: Sequence[tuple[str, str]]) -> 
         "untracked": _listed(changes.untracked),
     }
     return [
-        Report(
-            formatVersion=1,
-            repositoryRoot=_listed([checkout.root])[0],
-            input={"base": _listed([base])[0], "head": _listed([name])[0]},
-            resolved={"baseSha": base_id, "headSha": head, "mergeBaseSha": forks[head]},
-            paths={"committed": committed[head], **dirty},
-        )
+        {
+            "formatVersion": 1,
+            "repositoryRoot": _listed([checkout.root])[0],
+            "input": {"base": _listed([base])[0], "head": _listed([name])[0]},
+            "resolved": {"baseSha": base_id, "headSha": head, "mergeBaseSha": forks[head]},
+            "paths": {"committed": committed[head], **dirty},
+        }
         for (name, _), head in zip(heads, head_ids, strict=True)
     ]
 

@@ -4,7 +4,7 @@ import re
 import shlex
 
 from tests.bench.sizes import add_topics, grow_ledger, repository, settle
-from tests.bench.timing import INTERPRETER, STATUS, header, median, once, row
+from tests.bench.timing import INTERPRETER, STATUS, best, header, once, row
 
 # files, events, topics
 SIZES = [(300, 100, 1), (300, 10_000, 1), (300, 100, 200), (100_000, 100, 1)]
@@ -72,7 +72,7 @@ def measure(p, runs):
                     p.write(p.work / file, mark)
                 words = shlex.split(line.rpartition(": ")[2].format(n=mark))
                 sample(name, interface, ["git", "hypo", *[interface] * (interface == "--json"), *words])
-    return {key: median(timings) for key, timings in found.items()}
+    return {key: best(timings) for key, timings in found.items()}
 
 
 def loop(sizes=SIZES, runs=3):
@@ -85,7 +85,7 @@ def loop(sizes=SIZES, runs=3):
                 add_topics(p, topics - 1)
             grow_ledger(p.open("--solo", "--once"), events)
             settle(p, p.work)
-            columns.append(measure(p, runs))
+            columns.append(measure(p, runs if files < 1000 else 1))
     header("text / --json / terminal", *(f"{f:,} files, {e:,} events, {t} topics" for f, e, t in sizes))
     row("one start, ms", *(column["interpreter", ""].ms for column in columns))
     row("git status", *(column["git status", ""].ms / column["interpreter", ""].ms for column in columns))

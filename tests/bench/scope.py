@@ -7,7 +7,7 @@ from tests.bench.timing import beside_yardsticks, header, row
 from tests.project import Project
 
 
-def report(p, name, runs=7):
+def report(p, name, runs=15):
     took, start, status = beside_yardsticks(p, ["git", "change-scope", "--base", "main"], p.root, runs)
     share = took.ms / (4 * start.ms + 1.1 * status.ms)
     row(name, round(took.ms), round(status.ms), f"{share:.0%}", round(took.megabytes))

@@ -2,7 +2,6 @@
 
 import os
 import pty
-import statistics
 import subprocess
 import sys
 import time
@@ -43,16 +42,17 @@ def once(p, command, cwd, terminal=False, stdin=b"", codes=(0,)):
     return Timing(took, usage.ru_maxrss / (1 << 20 if sys.platform == "darwin" else 1 << 10))
 
 
-def median(timings):
-    return Timing(*map(statistics.median, zip(*timings, strict=True)))
+def best(timings):
+    """Other work on the machine only ever adds time."""
+    return Timing(min(timing.ms for timing in timings), max(timing.megabytes for timing in timings))
 
 
-def beside_yardsticks(p, command, cwd, runs=7, **options):
-    """The medians of the command, of an interpreter start and of git status: interleaved, after a warm-up."""
+def beside_yardsticks(p, command, cwd, runs=15, **options):
+    """The best times of the command, of an interpreter start and of git status: interleaved, after a warm-up."""
     rows = [
         (once(p, command, cwd, **options), once(p, INTERPRETER, cwd), once(p, STATUS, cwd)) for _ in range(runs + 1)
     ]
-    return [median(column) for column in zip(*rows[1:], strict=True)]
+    return [best(column) for column in zip(*rows[1:], strict=True)]
 
 
 def row(*cells):

@@ -7,7 +7,16 @@ import sys
 
 from hypo.main import main
 
-CHANGES = {"os.rename", "os.remove", "os.mkdir", "os.rmdir", "os.symlink", "os.chmod", "subprocess.Popen"}
+CHANGES = {
+    "os.rename",
+    "os.remove",
+    "os.mkdir",
+    "os.rmdir",
+    "os.symlink",
+    "os.chmod",
+    "subprocess.Popen",
+    "os.posix_spawn",
+}
 mode, target = sys.argv[1], int(sys.argv[2])
 seen = 0
 

@@ -1,0 +1,74 @@
+"""A child process with three pipes.
+
+`subprocess` would do, but importing it costs a sixth of a whole change-scope run.
+"""
+
+import os
+import select
+import signal
+from collections.abc import Mapping, Sequence
+from io import FileIO
+
+_CHUNK = 1 << 20
+
+
+class Child:
+    def __init__(self, argv: Sequence[str], environment: Mapping[str, str]) -> None:
+        (stdin, feed), (output, stdout), (errors, stderr) = os.pipe(), os.pipe(), os.pipe()
+        self._feed, self._output, self._errors = FileIO(feed, "w"), FileIO(output), FileIO(errors)
+        self._status: int | None = None
+        theirs = (stdin, stdout, stderr)
+        try:
+            self._pid = os.posix_spawnp(
+                argv[0],
+                list(argv),
+                environment,
+                file_actions=[(os.POSIX_SPAWN_DUP2, end, place) for place, end in enumerate(theirs)],
+                setsigdef=(signal.SIGPIPE, signal.SIGXFSZ),  # Python ignores these, and a child would inherit that
+            )
+        finally:
+            for end in theirs:
+                os.close(end)
+
+    def feed_nothing(self) -> None:
+        self._feed.close()
+
+    def finish(self, stdin: bytes) -> tuple[int, bytes, bytes]:
+        """The exit status, stdout and stderr. The pipes are served together, so none of them can fill up."""
+        chunks: dict[int, list[bytes]] = {self._output.fileno(): [], self._errors.fileno(): []}
+        poll, unwritten, left = select.poll(), memoryview(stdin), len(chunks)
+        for end in chunks:
+            poll.register(end, select.POLLIN)
+        if not self._feed.closed:
+            os.set_blocking(self._feed.fileno(), False)
+            poll.register(self._feed, select.POLLOUT)
+        while left:
+            for end, _ in poll.poll():
+                if end in chunks:
+                    chunks[end].append(os.read(end, _CHUNK))
+                    if not chunks[end][-1]:
+                        poll.unregister(end)
+                        left -= 1
+                elif not (unwritten := self._write(unwritten)):
+                    poll.unregister(end)
+                    self._feed.close()
+        output, errors = map(b"".join, chunks.values())
+        return self._reap(), output, errors
+
+    def _write(self, data: memoryview) -> memoryview:
+        """What is left to write."""
+        try:
+            return data[self._feed.write(data[:_CHUNK]) or 0 :]
+        except BrokenPipeError:
+            return data[:0]
+
+    def kill(self) -> None:
+        if self._status is None:
+            os.kill(self._pid, signal.SIGKILL)
+            self._reap()
+
+    def _reap(self) -> int:
+        for pipe in (self._feed, self._output, self._errors):
+            pipe.close()
+        self._status = os.waitstatus_to_exitcode(os.waitpid(self._pid, 0)[1])
+        return self._status
