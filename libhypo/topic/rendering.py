@@ -10,10 +10,10 @@ from libhypo.topic.topic import Topic
 from libhypo.views.pages import is_earlier, pages, reads_as
 
 
-def render(topic: Topic, rounds: Iterable[int], verdicts_only: bool = False) -> list[str]:
+def render(topic: Topic, rounds: Iterable[int], board: bool = True, log: bool = True) -> list[str]:
     """Write the board, the log and the pages of `rounds`. Returns the names of the files that changed."""
     rounds = list(rounds)
-    written = [name for name, wanted in pages(topic.state, rounds, verdicts_only) if write_page(topic, name, wanted)]
+    written = [name for name, wanted in pages(topic.state, rounds, board, log) if write_page(topic, name, wanted)]
     for number in rounds:
         copies = {name: topic.read(source) for name, source in failed_fixes(topic.layout, topic.state.rounds[number])}
         for name, patch in copies.items():

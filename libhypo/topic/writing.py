@@ -86,8 +86,9 @@ def _append(draft: Draft, jobs: list[Job]) -> None:
     _roll_back(topic, jobs)
     state = topic.state
     touched = {event.data.get("round") for event in draft.events} | {state.round and state.round.number}
+    is_logged = (state.log[-1].event if state.log else state.start) in draft.events or len(draft.events) > 1
     only_runs = all(event.kind == "run" and state.open_round and event.data["round"] for event in draft.events)
-    render(topic, [number for number in touched if number in state.rounds], verdicts_only=only_runs)
+    render(topic, [number for number in touched if number in state.rounds], board=not only_runs, log=is_logged)
     for event in draft.events:
         topic.listener.recorded(state, event)
 

@@ -18,11 +18,12 @@ _STAMP = "\n<!-- Made by git-hypo from the ledger. Revise it with git hypo set. 
 _LOGS: WeakKeyDictionary[State, tuple[int, str]] = WeakKeyDictionary()
 
 
-def pages(state: State, rounds: Iterable[int], verdicts_only: bool = False) -> Iterator[tuple[str, str]]:
+def pages(state: State, rounds: Iterable[int], board: bool = True, log: bool = True) -> Iterator[tuple[str, str]]:
     """(path, text) of the board, the log and the verdicts of `rounds`."""
     layout = Layout(state.name)
-    if not verdicts_only:
+    if board:
         yield layout.board, stamped(board_page(state))
+    if log:
         yield layout.log, _log(state)
     for number in rounds:
         told = state.rounds[number]

@@ -2,10 +2,12 @@
 
 import re
 import shlex
+from statistics import median
 
 from tests.bench.sizes import add_topics, grow_ledger, repository, settle
-from tests.bench.timing import INTERPRETER, STATUS, best, header, once, row
+from tests.bench.timing import INTERPRETER, STATUS, header, once, row
 
+INTERFACES = ("text", "--json", "terminal")
 # files, events, topics
 SIZES = [(300, 100, 1), (300, 10_000, 1), (300, 100, 200), (100_000, 100, 1)]
 # One pass, in order. {n} is new in each pass. A line's name is its leading words, unless one stands before a colon.
@@ -54,16 +56,17 @@ start "total"
 
 
 def measure(p, runs):
-    """{(command, interface): timing}."""
+    """{(command, interface): [(starts, timing)]}. A machine's speed drifts, so each sample has its own yardstick."""
     found = {}
 
     def sample(name, interface, command):
-        found.setdefault((name, interface), []).append(
-            once(p, command, p.work, interface == "terminal", codes=(int(name == "trail audit"), 0))
-        )
+        before = once(p, INTERPRETER, p.work)
+        took = once(p, command, p.work, interface == "terminal", codes=(int(name == "trail audit"), 0))
+        start = (before.ms + once(p, INTERPRETER, p.work).ms) / 2
+        found.setdefault((name, interface), []).append((took.ms / start, took))
 
     for number in range(runs):
-        for interface in ("text", "--json", "terminal"):
+        for interface in INTERFACES:
             sample("interpreter", "", INTERPRETER)
             sample("git status", "", STATUS)
             for line in PASS:
@@ -72,10 +75,14 @@ def measure(p, runs):
                     p.write(p.work / file, mark)
                 words = shlex.split(line.rpartition(": ")[2].format(n=mark))
                 sample(name, interface, ["git", "hypo", *[interface] * (interface == "--json"), *words])
-    return {key: best(timings) for key, timings in found.items()}
+    return found
 
 
-def loop(sizes=SIZES, runs=3):
+def starts(samples):
+    return median(ratio for ratio, _ in samples)
+
+
+def loop(sizes=SIZES):
     columns = []
     for files, events, topics in sizes:
         with repository(files) as p:
@@ -85,11 +92,10 @@ def loop(sizes=SIZES, runs=3):
                 add_topics(p, topics - 1)
             grow_ledger(p.open("--solo", "--once"), events)
             settle(p, p.work)
-            columns.append(measure(p, runs if files < 1000 else 1))
-    header("text / --json / terminal", *(f"{f:,} files, {e:,} events, {t} topics" for f, e, t in sizes))
-    row("one start, ms", *(column["interpreter", ""].ms for column in columns))
-    row("git status", *(column["git status", ""].ms / column["interpreter", ""].ms for column in columns))
+            columns.append(measure(p, 3 if files < 1000 else 1))
+    header(" / ".join(INTERFACES), *(f"{f:,} files, {e:,} events, {t} topic{'s' * (t > 1)}" for f, e, t in sizes))
+    row("one start, ms", *(median(took.ms for _, took in column["interpreter", ""]) for column in columns))
+    row("git status", *(starts(column["git status", ""]) for column in columns))
     for name in dict.fromkeys(name for name, interface in columns[0] if interface):
-        cells = [[timing.ms / c["interpreter", ""].ms for key, timing in c.items() if key[0] == name] for c in columns]
-        row(name, *(" / ".join(f"{starts:.1f}" for starts in cell) for cell in cells))
-    row("most memory, MB", *(round(max(timing.megabytes for timing in column.values())) for column in columns))
+        row(name, *(" / ".join(f"{starts(column[name, way]):.1f}" for way in INTERFACES) for column in columns))
+    row("most memory, MB", *(round(max(took.megabytes for s in c.values() for _, took in s)) for c in columns))
