@@ -35,7 +35,8 @@ class Origin(NamedTuple):
     def versions(self, objects: Objects, paths: Collection[str]) -> dict[str, str | None]:
         """What these paths would hold without the change."""
         own = {path: self.entries[path] for path in paths if path in self.entries}
-        return self.committed(objects, [path for path in paths if path not in own]) | self._merged(objects, own)
+        rest = [path for path in paths if path not in own]
+        return self._merged(objects, dict.fromkeys(rest) | objects.committed(self.anchor, rest) | own)
 
     def copy(self, topic: Topic, path: str) -> str | None:
         """A file that was uncommitted then, byte for byte."""

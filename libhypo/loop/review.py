@@ -21,7 +21,7 @@ from libhypo.runs.series import Plan
 from libhypo.topic.draft import Draft, check_event
 from libhypo.topic.topic import Topic
 from libhypo.topic.writing import writing
-from libhypo.views.labels import labels_of
+from libhypo.views.labels import round_summary
 
 
 def review(
@@ -103,11 +103,6 @@ def _check_diagnosis(topic: Topic, verdict: Event, jobs: int | None) -> list[Eve
     return runs
 
 
-def _summary(topic: Topic, result: str) -> str:
-    current = topic.state.current
-    return f"R{current.number:02} {current.hypothesis.id} {labels_of(topic.state)(result)}"
-
-
 def _record_diagnosis(draft: Draft, verdict: Event, data: Review) -> Event:
     topic, finding = draft.topic, verdict.data["finding"]
     if data["decision"] != "approve":
@@ -122,7 +117,10 @@ def _record_diagnosis(draft: Draft, verdict: Event, data: Review) -> Event:
         )
     reviewed = [path for path in verdict.data["probes"] if is_under(path, topic.archive) and verdict.data["runs"]]
     draft.commit(
-        "diag", _summary(topic, finding), [topic.state.current.claim, verdict.data["message"]], reviewed=reviewed
+        "diag",
+        round_summary(topic.state, finding),
+        [topic.state.current.claim, verdict.data["message"]],
+        reviewed=reviewed,
     )
     return event
 
@@ -170,13 +168,15 @@ def _record_fix(draft: Draft, attempt: Event, data: Review) -> Event:
         plan = plan_rollback(draft, origin_of_fix(topic), changes, attempt.data["patch"], current.name)
         data["rollback"] = plan.record
         event = draft.add("review", data)
-        plan.commit(draft, "fix-failed", _summary(topic, "fix-failed"), [current.claim, event.data["message"]])
+        plan.commit(
+            draft, "fix-failed", round_summary(topic.state, "fix-failed"), [current.claim, event.data["message"]]
+        )
         return event
     event = draft.add("review", data)
     if data["decision"] == "approve":
         draft.commit(
             "fix",
-            _summary(topic, "partly fixed" if data.get("partial") else "fixed"),
+            round_summary(topic.state, "partly fixed" if data.get("partial") else "fixed"),
             body,
             [change._replace(old=None) if change.path in attempt.data["also"] else change for change in changes],
             [change.path for change in changes],

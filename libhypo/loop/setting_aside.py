@@ -11,7 +11,7 @@ from libhypo.protocol.state import IN_REPAIR
 from libhypo.topic.draft import Draft
 from libhypo.topic.topic import Topic
 from libhypo.topic.writing import writing
-from libhypo.views.labels import labels_of
+from libhypo.views.labels import round_summary
 
 
 class _Archived(NamedTuple):
@@ -42,11 +42,6 @@ def _archive_edits(draft: Draft) -> _Archived | None:
     return _Archived(number, patch, plan_rollback(draft, origin, found, patch, current.name))
 
 
-def _summary(topic: Topic, result: str) -> str:
-    current = topic.state.current
-    return f"R{current.number:02} {current.hypothesis.id} {labels_of(topic.state)(result)}"
-
-
 def retract(topic: Topic, why: str) -> Event:
     with writing(topic) as draft:
         rules.allow(topic.state, "retract")
@@ -56,9 +51,9 @@ def retract(topic: Topic, why: str) -> Event:
             data["attempt"], data["patch"], data["rollback"] = archived.attempt, archived.patch, archived.plan.record
         event = draft.add("retract", data)
         if archived:
-            archived.plan.commit(draft, "board", _summary(topic, "retracted"), [event.data["message"]])
+            archived.plan.commit(draft, "board", round_summary(topic.state, "retracted"), [event.data["message"]])
         else:
-            draft.commit("board", _summary(topic, "retracted"), [event.data["message"]])
+            draft.commit("board", round_summary(topic.state, "retracted"), [event.data["message"]])
         return event
 
 
@@ -72,5 +67,5 @@ def defer(topic: Topic, why: str) -> Event:
             data["rollback"]["archives"].insert(0, archived.patch)
         event = draft.add("decide", data)
         if archived:
-            archived.plan.commit(draft, "board", _summary(topic, "deferred"), [event.data["message"]])
+            archived.plan.commit(draft, "board", round_summary(topic.state, "deferred"), [event.data["message"]])
         return event

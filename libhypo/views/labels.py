@@ -31,3 +31,8 @@ class Labels:
 
 def labels_of(state: State, chinese: Mapping[str, str] | None = None) -> Labels:
     return Labels(state.framing.get("lang", "en"), chinese)
+
+
+def round_summary(state: State, result: str) -> str:
+    """The round and how it came out, as a commit's subject has it."""
+    return f"R{state.current.number:02} {state.current.hypothesis.id} {labels_of(state)(result)}"
