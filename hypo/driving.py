@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from hypo import arguments
 from hypo.session import Session
-from libhypo.agents import driver
-from libhypo.agents.briefs import briefing
-from libhypo.agents.handoff import HandOff
-from libhypo.agents.turns import stage, turn
+from libhypo.capabilities.agents import driver
+from libhypo.capabilities.agents.briefs import briefing
+from libhypo.capabilities.agents.handoff import HandOff
+from libhypo.capabilities.agents.turns import stage, turn
 from libhypo.errors import Negative, Refused, UsageError
 from libhypo.loop.board import open_round
 from libhypo.protocol.events import Event

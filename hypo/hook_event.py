@@ -5,7 +5,7 @@ import sys
 
 from hypo.process import write_json
 from libhypo.errors import UsageError
-from libhypo.hooks.clients import CLIENTS, EVENT_LIMIT, Event
+from libhypo.integrations.hooks.clients import CLIENTS, EVENT_LIMIT, Event
 
 
 def is_plain(words: list[str]) -> bool:
@@ -14,7 +14,7 @@ def is_plain(words: list[str]) -> bool:
 
 
 def answer_event(client: str | None) -> int:
-    from libhypo.hooks.serving import message_for
+    from libhypo.integrations.hooks.dispatch import message_for
 
     if sys.stdin is None or os.isatty(0):
         raise UsageError("usage", "git hypo hook reads a client's event on stdin", "git hypo install sets that up")

@@ -74,7 +74,7 @@ class Session:
         return status | step | ({"notes": told.notices} if told.notices else {}) | self.data
 
     def next_step(self) -> dict[str, Any]:
-        from libhypo.capabilities import next_step
+        from libhypo.extension import next_step
         from libhypo.topic.writing import pending_jobs
 
         role, commands = next_step(self.topic.state)

@@ -37,6 +37,8 @@ def test_a_wheel_gives_a_working_install(p):
     for top in (venv, p.top / "home/.local"):
         assert len(list(top.glob("share/man/man1/*"))) == len(list(ROOT.glob("man/*.1")))
         assert "__complete" in (top / "share/zsh/site-functions/_git-hypo").read_text()
-    p.run("diff", "-r", "-x", ".installed", ROOT / "libhypo/agents/skill", p.root / ".claude/skills/git-hypo")
+    p.run(
+        "diff", "-r", "-x", ".installed", ROOT / "libhypo/capabilities/agents/skill", p.root / ".claude/skills/git-hypo"
+    )
     for package in ("hypo", "libhypo"):
         p.run("diff", "-rq", "-x", "__pycache__", ROOT / package, packages / package)

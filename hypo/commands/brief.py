@@ -19,9 +19,9 @@ from argparse import Namespace
 
 from hypo.parser import Parser
 from hypo.session import Session
-from libhypo.agents.briefs import Reader, brief, deliver, lane_brief, node
-from libhypo.agents.capability import AGENTS
-from libhypo.agents.turns import independent, stage, turn
+from libhypo.capabilities.agents.briefs import Reader, brief, deliver, lane_brief, node
+from libhypo.capabilities.agents.capability import AGENTS
+from libhypo.capabilities.agents.turns import independent, stage, turn
 from libhypo.errors import UsageError
 from libhypo.topic.topic import Topic
 

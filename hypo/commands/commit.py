@@ -12,7 +12,7 @@ from argparse import Namespace
 
 from hypo.parser import Parser
 from hypo.session import Session
-from libhypo.loop.upkeep import finish_commits
+from libhypo.loop.maintenance import finish_commits
 
 
 def configure(parser: Parser) -> None:

@@ -30,8 +30,8 @@ def configure(parser: Parser) -> None:
 
 
 def _accept(args: Namespace, session: Session) -> None:
-    from libhypo.guard.gate import accept
-    from libhypo.guard.views import acceptance_line
+    from libhypo.capabilities.guard.gate import accept
+    from libhypo.capabilities.guard.views import acceptance_line
     from libhypo.views.document import Para
     from libhypo.views.labels import Labels
 

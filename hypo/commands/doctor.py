@@ -12,8 +12,8 @@ from argparse import Namespace
 
 from hypo.parser import Parser
 from hypo.session import Session
-from libhypo.hooks.serving import checkout_around
-from libhypo.install.doctor import Examination
+from libhypo.integrations.hooks.dispatch import checkout_around
+from libhypo.integrations.install.doctor import Examination
 from libhypo.views.document import Table, Text
 
 

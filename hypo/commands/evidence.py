@@ -30,13 +30,13 @@ from argparse import Namespace
 from hypo import arguments
 from hypo.parser import Parser
 from hypo.session import Session
+from libhypo.capabilities.trace import steps
+from libhypo.capabilities.trace.facts import evidence_facts
+from libhypo.capabilities.trace.ranking import SIDES, rank
+from libhypo.capabilities.trace.record import split_ids
+from libhypo.capabilities.trace.tiers import TIERS
+from libhypo.capabilities.trace.views import evidence_text, standing
 from libhypo.errors import UsageError
-from libhypo.trace import steps
-from libhypo.trace.facts import evidence_facts
-from libhypo.trace.ranking import SIDES, rank
-from libhypo.trace.record import split_ids
-from libhypo.trace.tiers import TIERS
-from libhypo.trace.views import evidence_text, standing
 from libhypo.views.document import Para
 from libhypo.views.labels import Labels
 

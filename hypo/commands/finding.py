@@ -22,11 +22,11 @@ from typing import get_args
 from hypo import arguments
 from hypo.parser import Parser
 from hypo.session import Session
+from libhypo.capabilities.guard import findings
+from libhypo.capabilities.guard.capability import Severity
+from libhypo.capabilities.guard.review_report import finding_facts
+from libhypo.capabilities.guard.views import finding_line
 from libhypo.errors import UsageError
-from libhypo.guard import findings
-from libhypo.guard.capability import Severity
-from libhypo.guard.review_report import finding_facts
-from libhypo.guard.views import finding_line
 from libhypo.views.document import Para
 from libhypo.views.labels import Labels
 

@@ -25,7 +25,7 @@ from hypo.hook_event import answer_event
 from hypo.parser import Parser
 from hypo.session import Session
 from libhypo.errors import Negative, UsageError
-from libhypo.hooks.clients import CLIENTS
+from libhypo.integrations.hooks.clients import CLIENTS
 
 
 def configure(parser: Parser) -> None:
@@ -39,7 +39,7 @@ def configure(parser: Parser) -> None:
 def _pre_push(args: Namespace, session: Session) -> None:
     from hypo.arguments import load
     from libhypo.git.checkout import inherited_checkout
-    from libhypo.hooks.memory import note_run
+    from libhypo.integrations.hooks.session_state import note_run
 
     with suppress(OSError):  # the check matters more than the note of it
         note_run(inherited_checkout("."), "git", "pre-push")

@@ -26,14 +26,14 @@ from hypo.session import Session
 from hypo.verbs import VERBS
 from libhypo.errors import Failed, UsageError
 from libhypo.git.checkout import Checkout, open_checkout
-from libhypo.hooks.clients import CLIENTS
-from libhypo.install.completion import SHELLS, plan_completion
-from libhypo.install.doctor import obstacles
-from libhypo.install.man import man_prefix, plan_man
-from libhypo.install.plan import Edit, Plan, apply, changing, require_own_links
-from libhypo.install.pre_push import plan_pre_push
-from libhypo.install.settings import plan_hooks
-from libhypo.install.skill import plan_skill, skill_folders
+from libhypo.integrations.hooks.clients import CLIENTS
+from libhypo.integrations.install.completion import SHELLS, plan_completion
+from libhypo.integrations.install.doctor import obstacles
+from libhypo.integrations.install.man import man_prefix, plan_man
+from libhypo.integrations.install.plan import Edit, Plan, apply, changing, require_own_links
+from libhypo.integrations.install.pre_push import plan_pre_push
+from libhypo.integrations.install.settings import plan_hooks
+from libhypo.integrations.install.skill import plan_skill, skill_folders
 from libhypo.views.document import Listing
 
 # part: the options that it takes

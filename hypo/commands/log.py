@@ -28,7 +28,7 @@ def run(args: Namespace, session: Session) -> None:
     state = session.topic.state
     session.names_next = False
     if args.tsv:
-        from libhypo.trail.steps import steps_tsv
+        from libhypo.capabilities.trail.steps import steps_tsv
 
         session.data = {"topic": state.name, "tsv": (text := steps_tsv(session.topic))}
         write("" if args.json else defused(visible(text)))

@@ -10,7 +10,7 @@ from argparse import Namespace
 
 from hypo.parser import Parser
 from hypo.session import Session
-from libhypo.loop.upkeep import render_all
+from libhypo.loop.maintenance import render_all
 
 
 def configure(parser: Parser) -> None:

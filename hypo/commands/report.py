@@ -41,9 +41,9 @@ def configure(parser: Parser) -> None:
 
 
 def _document(topic: Topic, is_postmortem: bool) -> tuple[str, dict[str, Any]]:
-    from libhypo.agents.postmortem import TO_WRITE, postmortem
-    from libhypo.agents.report import completion_report, reason, status_of
-    from libhypo.trail.attention import attention_blocks, attention_of
+    from libhypo.capabilities.trail.attention import attention_blocks, attention_of
+    from libhypo.reports.completion import completion_report, reason, status_of
+    from libhypo.reports.postmortem import TO_WRITE, postmortem
 
     state, found = topic.state, status_of(topic)
     blocks = [*(postmortem if is_postmortem else completion_report)(topic), *attention_blocks(topic)]
@@ -61,7 +61,7 @@ def _document(topic: Topic, is_postmortem: bool) -> tuple[str, dict[str, Any]]:
 def run(args: Namespace, session: Session) -> None:
     topic, session.names_next = session.topic, False
     if args.review:
-        from libhypo.guard.review_report import review_report
+        from libhypo.capabilities.guard.review_report import review_report
 
         text, facts = review_report(topic)
     else:

@@ -10,7 +10,7 @@ from argparse import Namespace
 from hypo import arguments
 from hypo.parser import Parser
 from hypo.session import Session
-from libhypo.loop.setting_aside import retract
+from libhypo.loop.retract import retract
 
 
 def configure(parser: Parser) -> None:

@@ -41,7 +41,7 @@ def run(args: Namespace, session: Session) -> None:
         raise UsageError("usage", "--partial goes with approve", "git hypo review approve --partial -m LEARNING")
     topic, learning = session.topic, arguments.text(args, "what was learnt")
     if rules.has_plan(topic.state) and not topic.state.open_round:
-        from libhypo.units import trying, views
+        from libhypo.capabilities.units import trying, views
 
         if args.partial:
             raise UsageError("usage", "--partial judges a fix, not a unit", "git hypo review approve -m LEARNING")

@@ -28,9 +28,9 @@ from hypo.annotations import annotate
 from hypo.parser import Parser
 from hypo.process import write
 from hypo.session import Session
+from libhypo.capabilities.guard.scan import Result, scan
 from libhypo.errors import Negative, UsageError
 from libhypo.git.checkout import Checkout, inherited_checkout
-from libhypo.guard.scan import Result, scan
 
 
 def configure(parser: Parser) -> None:
@@ -106,7 +106,7 @@ def run(args: Namespace, session: Session) -> None:
         )
     checkout = inherited_checkout(args.cwd)
     if args.draft_review:
-        from libhypo.guard.draft_review import draft_review
+        from libhypo.capabilities.guard.draft_review import draft_review
 
         session.data = draft_review(checkout)
         write("" if args.json else session.data["draft"])

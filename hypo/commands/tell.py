@@ -15,8 +15,8 @@ from argparse import Namespace
 from hypo import arguments
 from hypo.parser import Parser
 from hypo.session import Session
-from libhypo.agents.capability import AGENTS
-from libhypo.agents.tells import held, tell
+from libhypo.capabilities.agents.capability import AGENTS
+from libhypo.capabilities.agents.tells import held, tell
 
 
 def configure(parser: Parser) -> None:

@@ -44,13 +44,13 @@ from hypo import arguments
 from hypo.parser import Parser
 from hypo.process import write_json
 from hypo.session import Session
+from libhypo.capabilities.trace import steps, views
+from libhypo.capabilities.trace.completeness import LENSES
+from libhypo.capabilities.trace.events import Basis, Judgement
+from libhypo.capabilities.trace.facts import trace_facts
+from libhypo.capabilities.trace.ranking import rank
+from libhypo.capabilities.trace.record import split_ids
 from libhypo.errors import UsageError
-from libhypo.trace import steps, views
-from libhypo.trace.events import Basis, Judgement
-from libhypo.trace.facts import trace_facts
-from libhypo.trace.lacks import LENSES
-from libhypo.trace.ranking import rank
-from libhypo.trace.record import split_ids
 from libhypo.views.document import Items
 
 _CHECK = ("command", "expect", "repeat", "timeout", "metric", "above", "below", "jobs")
@@ -138,7 +138,7 @@ def _probe(args: Namespace, session: Session, name: str | None = None) -> str | 
 
 
 def _report(args: Namespace, session: Session) -> None:
-    from libhypo.trace.report import report_page
+    from libhypo.capabilities.trace.report import report_page
 
     if args.draft:
         from libhypo.views.markdown import markdown
@@ -148,13 +148,13 @@ def _report(args: Namespace, session: Session) -> None:
         session.show(*page)
     else:
         session.data["path"] = steps.write_report(session.topic)
-        from libhypo.trace.brief import summary
+        from libhypo.capabilities.trace.brief import summary
 
         session.show(*(block for block in summary(session.topic.state) if isinstance(block, Items)))
 
 
 def _export(args: Namespace, session: Session, path: str = "-") -> None:
-    from libhypo.trace.oms.exporting import export, save
+    from libhypo.capabilities.trace.oms.exporting import export, save
 
     session.names_next, session.data = False, export(session.topic)
     if path != "-":
@@ -165,8 +165,8 @@ def _export(args: Namespace, session: Session, path: str = "-") -> None:
 
 
 def _import(args: Namespace, session: Session, path: str) -> str:
-    from libhypo.trace.oms.importing import import_trace
-    from libhypo.trace.oms.reading import load
+    from libhypo.capabilities.trace.oms.importing import import_trace
+    from libhypo.capabilities.trace.oms.reading import load
 
     counts = import_trace(session.topic, load(path))
     session.data["imported"] = counts._asdict()

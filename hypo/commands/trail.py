@@ -38,9 +38,9 @@ from argparse import Namespace
 
 from hypo.parser import Parser
 from hypo.session import Session
+from libhypo.capabilities.trail.locate import Trail, choose
+from libhypo.capabilities.trail.store import ADD, Entry, append, read_rows
 from libhypo.errors import Negative, UsageError
-from libhypo.trail.choice import Trail, choose
-from libhypo.trail.store import ADD, Entry, append, read_rows
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -97,7 +97,7 @@ def _append(trail: Trail, entries: list[Entry], session: Session) -> list[dict[s
     """A closed topic has no next node, so its rows are committed at once."""
     rows = append(trail.path, entries, trail.redactor())
     if trail.place and not trail.place.is_open() and (topic := _topic(trail, session)):
-        from libhypo.loop.upkeep import finish_commits
+        from libhypo.loop.maintenance import finish_commits
 
         finish_commits(topic)
     return rows
@@ -105,8 +105,8 @@ def _append(trail: Trail, entries: list[Entry], session: Session) -> list[dict[s
 
 def _authors(trail: Trail, args: Namespace, session: Session) -> list[str]:
     """Whoever acts now may be the reviewer, and so counts only where no author is known."""
-    from libhypo.trail.attention import topic_authors
-    from libhypo.trail.authors import noted_authors
+    from libhypo.capabilities.trail.attention import topic_authors
+    from libhypo.capabilities.trail.authors import noted_authors
 
     topic = _topic(trail, session)
     known = [*noted_authors(trail), *(topic_authors(topic.state) if topic else ()), (args.author or "").strip()]
@@ -118,12 +118,12 @@ def _add(trail: Trail, args: Namespace, session: Session) -> None:
     if not entry.decision.strip():
         raise UsageError("no-text", "a row has to say what was decided", ADD)
     if args.supersedes:
-        from libhypo.trail.references import superseding, typed_row
+        from libhypo.capabilities.trail.references import superseding, typed_row
 
         entry = superseding(entry, [typed_row(read_rows(trail.path), typed) for typed in args.supersedes])
     (row,) = _append(trail, [entry], session)
     if author := _actor(args):
-        from libhypo.trail.authors import note_author
+        from libhypo.capabilities.trail.authors import note_author
 
         note_author(trail, author)
     session.data["added"] = row
@@ -131,9 +131,9 @@ def _add(trail: Trail, args: Namespace, session: Session) -> None:
 
 
 def _show(trail: Trail, args: Namespace, session: Session) -> None:
-    from libhypo.trail.attention import is_review, latest_attention, section
-    from libhypo.trail.listing import row_facts, rows_table
-    from libhypo.trail.references import Rows
+    from libhypo.capabilities.trail.attention import is_review, latest_attention, section
+    from libhypo.capabilities.trail.listing import row_facts, rows_table
+    from libhypo.capabilities.trail.references import Rows
     from libhypo.views.labels import Labels
 
     rows = Rows(read_rows(trail.path))
@@ -148,9 +148,9 @@ def _show(trail: Trail, args: Namespace, session: Session) -> None:
 
 def _audit(trail: Trail, args: Namespace, session: Session) -> None:
     from hypo.annotations import annotate
-    from libhypo.trail.audit import audit, corrections
-    from libhypo.trail.references import Rows
-    from libhypo.trail.views import audit_blocks, audit_facts, summary
+    from libhypo.capabilities.trail.audit import audit, corrections
+    from libhypo.capabilities.trail.references import Rows
+    from libhypo.capabilities.trail.views import audit_blocks, audit_facts, summary
 
     found = audit(trail, Rows(read_rows(trail.path)), args.base, args.transcript or ())
     session.data |= audit_facts(found)
@@ -169,9 +169,9 @@ def _audit(trail: Trail, args: Namespace, session: Session) -> None:
 
 
 def _brief(trail: Trail, args: Namespace, session: Session) -> None:
-    from libhypo.trail.audit import audit
-    from libhypo.trail.references import Rows
-    from libhypo.trail.views import brief
+    from libhypo.capabilities.trail.audit import audit
+    from libhypo.capabilities.trail.references import Rows
+    from libhypo.capabilities.trail.views import brief
     from libhypo.views.plain import plain
 
     rows, authors = Rows(read_rows(trail.path)), _authors(trail, args, session)
@@ -186,8 +186,8 @@ def _brief(trail: Trail, args: Namespace, session: Session) -> None:
 
 
 def _attention(trail: Trail, args: Namespace, session: Session) -> None:
-    from libhypo.trail.attention import latest_attention, review_entries, section
-    from libhypo.trail.references import Rows
+    from libhypo.capabilities.trail.attention import latest_attention, review_entries, section
+    from libhypo.capabilities.trail.references import Rows
     from libhypo.views.labels import Labels
 
     rows = Rows(read_rows(trail.path))

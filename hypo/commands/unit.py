@@ -39,10 +39,10 @@ from argparse import SUPPRESS, BooleanOptionalAction, Namespace
 from hypo import arguments
 from hypo.parser import Parser
 from hypo.session import Session
+from libhypo.capabilities.units import views
+from libhypo.capabilities.units.plan import Unit, plan_of
 from libhypo.errors import UsageError
 from libhypo.protocol.guide import ADD_UNIT
-from libhypo.units import views
-from libhypo.units.plan import Unit, plan_of
 from libhypo.views.document import Para, Strong
 from libhypo.views.labels import Labels
 
@@ -102,8 +102,8 @@ def _tell(session: Session, unit: Unit, what: str) -> None:
 
 
 def _plan(args: Namespace, session: Session) -> None:
-    from libhypo.units import planning
-    from libhypo.units.terms import make_terms
+    from libhypo.capabilities.units import planning
+    from libhypo.capabilities.units.spec import make_terms
 
     topic, typed = session.topic, arguments.given(args, *_OPTIONS["set"])
     if args.action == "add":
@@ -113,14 +113,14 @@ def _plan(args: Namespace, session: Session) -> None:
         why, terms = arguments.text(args, "why"), make_terms(topic, plan_of(topic.state).unit(args.name).terms, **typed)
         _tell(session, planning.revise_unit(topic, args.name, terms, why, args.jobs), "revised")
     else:
-        from libhypo.units.predicate import revise_predicate
+        from libhypo.capabilities.units.predicate import revise_predicate
 
         revise_predicate(topic, arguments.text(args, "why"), args.jobs)
 
 
 def _try(args: Namespace, session: Session) -> None:
+    from libhypo.capabilities.units import trying
     from libhypo.loop.edits import source_paths
-    from libhypo.units import trying
 
     topic = session.topic
     event = trying.try_unit(topic, args.name, arguments.text(args), source_paths(topic, args.path or ()), args.jobs)
@@ -137,7 +137,7 @@ def run(args: Namespace, session: Session) -> None:
     elif args.action == "try":
         _try(args, session)
     elif args.action == "drop":
-        from libhypo.units.trying import drop_unit
+        from libhypo.capabilities.units.trying import drop_unit
 
         event = drop_unit(session.topic, args.name, arguments.text(args, "why the unit is dropped"))
         session.data |= views.step_facts(session.topic.state, event)

@@ -4,8 +4,8 @@ import json
 from hashlib import sha256
 from typing import Any, NoReturn
 
-from libhypo.capabilities import shape_of
 from libhypo.errors import Damaged, TooNew, UsageError
+from libhypo.extension import shape_of
 from libhypo.protocol.events import FORMAT_VERSION, Event
 from libhypo.protocol.shapes import checker
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from libhypo.capabilities import PACKAGES, load
+from libhypo.extension import PACKAGES, load
 from libhypo.ledger.codec import ID_LENGTH
 from libhypo.protocol.events import FORMAT_VERSION, KINDS
 from libhypo.protocol.shapes import json_schema

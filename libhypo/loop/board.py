@@ -87,7 +87,7 @@ def open_round(topic: Topic, hypothesis: str | int | None = None, why: str = "",
 
 def decide(topic: Topic, choice: Choice, message: str = "") -> Event:
     if choice == "defer":
-        from libhypo.loop.setting_aside import defer
+        from libhypo.loop.retract import defer
 
         return defer(topic, message)
     with writing(topic) as draft:

@@ -48,12 +48,12 @@ def _green_now(topic: Topic, jobs: int | None) -> list[Event]:
 def close(topic: Topic, ending: Ending, message: str, monitoring: str = "", jobs: int | None = None) -> Event:
     allow(topic, "any" if ending == "abandoned" else "close")
     if ending != "abandoned" and rules.has_plan(topic.state):
-        from libhypo.units.planning import require_finished
+        from libhypo.capabilities.units.planning import require_finished
 
         require_finished(topic)
     runs = _green_now(topic, jobs) if ending == "solved" else []
     if ending == "solved" and topic.state.framing.get("done"):
-        from libhypo.units.predicate import done_now
+        from libhypo.capabilities.units.predicate import done_now
 
         runs += done_now(topic, jobs)
     with writing(topic) as draft:

@@ -66,7 +66,7 @@ def still_able_to_fail(
     jobs: int | None,
 ) -> list[Event]:
     """Where the attempt edits tests, run the checks on the old code with those edits. They have to stay red."""
-    from libhypo.guard.base import surfaces_of
+    from libhypo.capabilities.guard.base import surfaces_of
 
     edited = [path for path in _edited_tests(topic, edits, checks, test_paths) if not is_under(path, source)]
     surfaces = surfaces_of(topic) if edited else ()

@@ -57,7 +57,7 @@ def follow_framing(topic: Topic, change: Framing) -> None:
     if change and (known is None or (known.data["outcome"] == "broken" and change.keys() & {"link", "timeout"})):
         require_red(topic, measure_baseline(topic))
     if change.get("done"):
-        from libhypo.units.predicate import measure_done
+        from libhypo.capabilities.units.predicate import measure_done
 
         if flaw := measure_done(topic):
             raise flaw

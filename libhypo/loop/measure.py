@@ -21,7 +21,7 @@ from libhypo.runs.series import Job, Plan, Series, run_series
 from libhypo.runs.transcript import excerpt, transcript
 from libhypo.topic.draft import Draft
 from libhypo.topic.leftovers import Leftovers
-from libhypo.topic.shield import shield_probes
+from libhypo.topic.pytest_ignore import shield_probes
 from libhypo.topic.topic import Topic
 from libhypo.topic.writing import require_joined, writing
 from libhypo.views.runs import REASONS

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import cast
 
-from libhypo.capabilities import load
 from libhypo.errors import Refused
+from libhypo.extension import load
 from libhypo.git import commits
 from libhypo.git.runner import joined, split
 from libhypo.ledger import files

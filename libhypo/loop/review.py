@@ -143,7 +143,7 @@ def _require_same_attempt(topic: Topic, attempt: Event) -> None:
 
 
 def _check_fix(topic: Topic, attempt: Event, partial: bool, jobs: int | None) -> list[Event]:
-    from libhypo.guard.gate import require_fix_accepted
+    from libhypo.capabilities.guard.gate import require_fix_accepted
 
     if why := evidence.against_attempt(topic.state, partial):
         raise _does_not_hold(topic, why)

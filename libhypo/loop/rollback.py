@@ -1,4 +1,4 @@
-"""Plan a rollback, and archive first whatever it would remove. `libhypo.topic.undoing` carries it out."""
+"""Plan a rollback, and archive first whatever it would remove. `libhypo.topic.rollback` carries it out."""
 
 import io
 import os

@@ -14,11 +14,11 @@ from libhypo.git.revisions import resolve
 from libhypo.git.scratch import Scratch
 from libhypo.git.snapshot import ABSENT, token
 from libhypo.git.worktrees import Worktree, list_worktrees
-from libhypo.loop import isolation
 from libhypo.loop.baseline import measure_baseline, require_red
 from libhypo.loop.board import decide
 from libhypo.loop.commands import folder_in, recorded_framing, require_sound
 from libhypo.loop.framing import link_all, reframe
+from libhypo.loop.worktree import branch_name, copy_uncommitted, find_on_branches, make_worktree
 from libhypo.protocol.events import Framing, Resume, Start
 from libhypo.topic.config import Config
 from libhypo.topic.listener import Listener
@@ -82,8 +82,8 @@ def start(
         raise UsageError("no-symptom", f"there is no topic {name} to resume, and a new one needs its symptom", START)
 
     dirty = sorted(uncommitted(here).all())
-    there = here if in_place or here.is_linked else isolation.make_worktree(here, name, head)
-    edits = [] if there.root == here.root else isolation.copy_uncommitted(here, there, listener)
+    there = here if in_place or here.is_linked else make_worktree(here, name, head)
+    edits = [] if there.root == here.root else copy_uncommitted(here, there, listener)
     worktrees = list_worktrees(here)
     worktree = next(tree for tree in worktrees if tree.root == there.root)
     topic = Topic(
@@ -132,7 +132,7 @@ def _begin(topic: Topic, edits: list[str], data: Start) -> None:
     link_all(topic)
     baseline, flaw = measure_baseline(topic), None
     if topic.state.framing.get("done"):
-        from libhypo.units.predicate import measure_done
+        from libhypo.capabilities.units.predicate import measure_done
 
         flaw = measure_done(topic)
     with writing(topic) as draft:
@@ -165,17 +165,17 @@ def _existing(here: Checkout, name: str, in_place: bool) -> Place | None:
             or (place.worktree.branch == state.branch)
         ):
             return place
-    kept = isolation.find_on_branches(here, archive_root(here.root), name)
+    kept = find_on_branches(here, archive_root(here.root), name)
     if kept and (not place or (kept.is_own and kept.size > place.size)):
-        there = isolation.make_worktree(here, kept.name, kept.ref)
+        there = make_worktree(here, kept.name, kept.ref)
     elif place and kept:
         try:
-            there = isolation.make_worktree(here, place.name, place.worktree.branch or "HEAD")
+            there = make_worktree(here, place.name, place.worktree.branch or "HEAD")
         except Refused:  # its branch was squashed or rebased into this one
-            own = f"refs/heads/{isolation.branch_name(place.name)}"
+            own = f"refs/heads/{branch_name(place.name)}"
             if kept.ref != own or kept.size != place.size:
                 raise
-            there = isolation.make_worktree(here, place.name, own)
+            there = make_worktree(here, place.name, own)
     else:
         return place
     return pick([tree for tree in list_worktrees(here) if tree.root == there.root], here.root, name)

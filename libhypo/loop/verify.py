@@ -172,7 +172,7 @@ def _lost(checkout: Checkout, fork: str, histories: dict[str, History | None]) -
 
 
 def _lost_rows(checkout: Checkout, fork: str, unchecked: list[str]) -> Iterator[Problem]:
-    from libhypo.trail.history import lost_rows
+    from libhypo.capabilities.trail.history import lost_rows
 
     for path, line, reason in lost_rows(checkout, fork, unchecked):
         hint = f"rows are only ever added; see what changed: git diff {fork[:12]} -- {shlex.quote(path)}"

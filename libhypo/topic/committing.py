@@ -14,10 +14,10 @@ from libhypo.ledger import files
 from libhypo.ledger.layout import ASIDE
 from libhypo.topic.draft import Job
 from libhypo.topic.leftovers import Leftovers
+from libhypo.topic.pytest_ignore import shield_probes
 from libhypo.topic.rendering import render
-from libhypo.topic.shield import shield_probes
+from libhypo.topic.rollback import undo_index
 from libhypo.topic.topic import Topic
-from libhypo.topic.undoing import undo_index
 from libhypo.views.pages import pages
 
 _ATTRIBUTES = b"""*.patch -text whitespace=-trailing-space,-space-before-tab

@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, NotRequired, TypedDict
 
-from libhypo.capabilities import in_use
+from libhypo.extension import in_use
 from libhypo.ledger import files
 from libhypo.ledger.codec import seal
 from libhypo.ledger.history import History

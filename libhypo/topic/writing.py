@@ -96,7 +96,7 @@ def _append(draft: Draft, jobs: list[Job]) -> None:
 def _roll_back(topic: Topic, jobs: list[Job]) -> None:
     for job in jobs:
         if "undo" in job and not job.get("undone"):
-            from libhypo.topic.undoing import undo_files
+            from libhypo.topic.rollback import undo_files
 
             undo_files(topic, job["undo"])
             job["undone"] = True
@@ -146,7 +146,7 @@ def _record_stale(topic: Topic, jobs: list[Job], paths: list[str]) -> None:
         draft.add("stale", Stale(round=approval.data["round"], of=approval.id, paths=paths))
         draft.commit("board", f"R{approval.data['round']:02} {labels_of(topic.state)('approval stale')}")
     else:
-        from libhypo.trail.topics import draft_row
+        from libhypo.capabilities.trail.topics import draft_row
 
         draft.add("units.stale", {"of": approval.id, "paths": paths})
         unit = f"U{approval.data['unit']}"

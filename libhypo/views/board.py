@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from libhypo.capabilities import in_use
+from libhypo.extension import in_use
 from libhypo.ledger.layout import Layout
 from libhypo.protocol.state import Hypothesis, State
 from libhypo.views.document import Block, Code, Heading, Items, Link, Para, Table, Text, separated

@@ -7,15 +7,15 @@ from libhypo.views.document import Span, Strong, Text, spans
 
 
 class Labels:
-    """`chinese` adds a package's own translations to those of the core."""
+    """Translates a label, and fills in its fields."""
 
-    def __init__(self, language: str = "en", chinese: Mapping[str, str] | None = None) -> None:
+    def __init__(self, language: str = "en") -> None:
         self._table: Mapping[str, str] = {}
         self.colon = ": "
         if language == "zh":
-            from libhypo.views.chinese import CHINESE
+            from libhypo.views.zh import CHINESE
 
-            self._table, self.colon = {**CHINESE, **(chinese or {})}, "："
+            self._table, self.colon = CHINESE, "："
 
     def __call__(self, text: str, /, **values: object) -> str:
         text = self._table.get(text, text)
@@ -29,8 +29,8 @@ class Labels:
         return Strong(self(word), word)
 
 
-def labels_of(state: State, chinese: Mapping[str, str] | None = None) -> Labels:
-    return Labels(state.framing.get("lang", "en"), chinese)
+def labels_of(state: State) -> Labels:
+    return Labels(state.framing.get("lang", "en"))
 
 
 def round_summary(state: State, result: str) -> str:

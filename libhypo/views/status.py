@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from libhypo.capabilities import in_use, load, next_step
+from libhypo.extension import in_use, load, next_step
 from libhypo.protocol.state import State
 from libhypo.views.board import hypothesis_table, plan
 from libhypo.views.briefing import escalation_report

@@ -3,9 +3,9 @@ import re
 
 import pytest
 
-from libhypo.agents.briefs import Reader, brief
-from libhypo.agents.fitting import Section, fit
-from libhypo.agents.tells import tell
+from libhypo.capabilities.agents.briefs import Reader, brief
+from libhypo.capabilities.agents.tells import tell
+from libhypo.capabilities.agents.truncate import Section, fit
 from libhypo.loop import board, diagnosis, repair
 from libhypo.loop.review import review
 from libhypo.topic.topic import open_topic

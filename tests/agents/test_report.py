@@ -1,11 +1,8 @@
-import ast
 import re
-import string
 
 from markdown_it import MarkdownIt
 
-from libhypo.agents.chinese import CHINESE
-from tests.project import BUGGY, FIXED, GREEN, ONCE, RED, ROOT
+from tests.project import BUGGY, FIXED, GREEN, ONCE, RED
 
 
 def status(p):
@@ -114,22 +111,6 @@ def test_text_stays_text(p):
     assert re.fullmatch(
         rf'flowchart LR\n +S\(\["{label}"\]\)\n +S -\.-> H1\["{label}<br/>待验证"\]\n +style .*\n', chart
     )
-
-
-def test_every_sentence_of_the_reports_has_its_chinese():
-    from libhypo.views.chinese import CHINESE as CORE
-
-    def fields(text):
-        return {name for _, name, _, _ in string.Formatter().parse(text) if name}
-
-    said = set()
-    for name in ("report", "postmortem", "standing", "picture"):
-        for node in ast.walk(ast.parse((ROOT / f"libhypo/agents/{name}.py").read_text())):
-            if isinstance(node, ast.Call) and ast.unparse(node.func) in ("say", "say.field", "section", "Standing"):
-                word = node.args[ast.unparse(node.func) == "Standing"]
-                said.update([word.value] if isinstance(word, ast.Constant) else ())
-    assert len(said) > 40 and said - CHINESE.keys() - CORE.keys() == set()
-    assert all(fields(english) == fields(chinese) for english, chinese in CHINESE.items())
 
 
 def test_a_test_that_was_declared_at_fault_is_shown_to_the_reviewer_and_in_the_report(p):

@@ -4,7 +4,7 @@ from hypo.arguments import load
 from hypo.verbs import VERBS
 from tests.project import ROOT
 
-SKILL = ROOT / "libhypo/agents/skill"
+SKILL = ROOT / "libhypo/capabilities/agents/skill"
 
 
 def test_the_skill_is_small_and_names_each_reference():
@@ -15,7 +15,7 @@ def test_the_skill_is_small_and_names_each_reference():
 
 
 def test_every_command_that_an_agent_is_shown_exists():
-    sources = [*SKILL.rglob("*.md"), ROOT / "docs/agents.md", ROOT / "libhypo/agents/duties.py"]
+    sources = [*SKILL.rglob("*.md"), ROOT / "docs/agents.md", ROOT / "libhypo/capabilities/agents/duties.py"]
     shown = [found for path in sources for found in re.findall(r'git hypo ([a-z]+)([^`"\n]*)', path.read_text())]
     assert len(shown) > 40
     for verb, rest in shown:

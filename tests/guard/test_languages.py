@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from libhypo.capabilities.guard.scan import scan
 from libhypo.git.checkout import open_checkout
-from libhypo.guard.scan import scan
 
 SAMPLES = sorted((Path(__file__).parent / "samples").glob("*.txt"))
 KINDS = {"swallowed": "swallowed-exception", "default": "default-after-catch", "broad": "broad-exception"}

@@ -4,9 +4,9 @@ import random
 
 import pytest
 
+from libhypo.capabilities.guard import novelty
+from libhypo.capabilities.guard.scan import Start, scan
 from libhypo.git.checkout import open_checkout
-from libhypo.guard import novelty
-from libhypo.guard.scan import Start, scan
 
 
 def function(name, body="work()", caught="Exception", handler="pass"):

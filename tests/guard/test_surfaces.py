@@ -1,6 +1,6 @@
 import pytest
 
-from libhypo.guard.surfaces import Globs, listed_globs
+from libhypo.capabilities.guard.surfaces import Globs, listed_globs
 
 REVIEW = "# Review\n\n## Acceptance surfaces\n\n- `checks/` the judge\n- data/*.csv\n\n## Skip\n\n- `notes.txt`\n"
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from libhypo.hooks.shell_commands import testing_part as part_of
+from libhypo.integrations.hooks.shell_commands import testing_part as part_of
 
 
 def attempts(p, one, count, command="pytest -q", **fields):

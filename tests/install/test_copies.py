@@ -3,7 +3,7 @@
 from libhypo.ledger.files import checksum
 from tests.project import ROOT
 
-SKILL = (ROOT / "libhypo/agents/skill/SKILL.md").read_text()
+SKILL = (ROOT / "libhypo/capabilities/agents/skill/SKILL.md").read_text()
 
 
 def test_the_skill_goes_where_the_clients_look_and_leaves_no_trace(p):

@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from libhypo.capabilities import next_step
+from libhypo.extension import next_step
 from libhypo.loop.verify import verify
 from libhypo.topic.topic import open_topic
 from libhypo.views.status import status_facts

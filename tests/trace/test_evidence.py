@@ -4,8 +4,8 @@ import subprocess
 
 import pytest
 
+from libhypo.capabilities.trace.excerpts import pin
 from libhypo.runs.redact import Redactor
-from libhypo.trace.pins import pin
 from tests.project import GREEN, RED
 from tests.trace.tracing import LANES, begin, observe, order, refusal, step
 

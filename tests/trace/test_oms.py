@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from libhypo.capabilities.trace.oms.reading import read
 from libhypo.errors import UsageError
-from libhypo.trace.oms.reading import read
 from tests.project import Project
 from tests.trace.tracing import begin, blocking, complete, observe, order
 

@@ -4,10 +4,10 @@ import random
 
 import pytest
 
+from libhypo.capabilities.trace.ranking import rank
+from libhypo.capabilities.trace.views import rank_text
 from libhypo.protocol.events import Event
 from libhypo.protocol.fold import fold
-from libhypo.trace.ranking import rank
-from libhypo.trace.views import rank_text
 from libhypo.views.labels import Labels
 
 SIDES = ("for", "against", "gap")

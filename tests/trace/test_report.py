@@ -1,18 +1,15 @@
 """The report, what it takes, and the worked example."""
 
-import ast
 import json
 import re
 
 from markdown_it import MarkdownIt
 
+from libhypo.capabilities.trace import ranking
 from libhypo.ledger.codec import seal
 from libhypo.loop.verify import verify
-from libhypo.trace import lanes, ranking, tiers
-from libhypo.trace.chinese import CHINESE
-from libhypo.views.chinese import CHINESE as CORE
 from tests.examples import block
-from tests.project import ROOT, Project
+from tests.project import Project
 from tests.trace.tracing import LANES, begin, blocking, complete, gather, observe, order, refusal, step
 
 BRANCH = "hypo-driven-ps-total"
@@ -125,17 +122,6 @@ def test_a_chinese_report(p):
     complete(begin(p, "--lang", "zh")).hypo("trace", "report")
     assert "溯因报告" in p.subjects()[0] and not re.search("[A-Za-z]", "".join(sections(p.page("trace.md"))))
     assert p.json("trace")["ranking"][2]["explanation"].startswith("contradicted")
-
-
-def test_every_label_has_its_chinese():
-    labels = {*tiers.TIERS.values(), *ranking.STRENGTHS, *lanes.DEFAULT_LANES.values(), *lanes.FURTHER_LANES.values()}
-    for name in ("views", "report", "ranking", "lacks"):
-        for node in ast.walk(ast.parse((ROOT / f"libhypo/trace/{name}.py").read_text())):
-            place = {"say": 0, "say.field": 0, "_missing": 1, "Why": 1, "_cite": 1, "Lack": 1}
-            if isinstance(node, ast.Call) and (at := place.get(ast.unparse(node.func))) is not None:
-                labels |= {node.args[at].value} if isinstance(node.args[at], ast.Constant) else set()
-    assert labels - CHINESE.keys() - CORE.keys() == {"{why}"}
-    assert all(set(re.findall(r"\{\w+\}", key)) == set(re.findall(r"\{\w+\}", text)) for key, text in CHINESE.items())
 
 
 def test_two_clones_continue_one_trace(tmp_path):

@@ -8,7 +8,7 @@ import time
 import pytest
 
 from libhypo.git.checkout import open_checkout
-from libhypo.git.nearby import nearby
+from libhypo.git.fast_discovery import nearby
 from libhypo.git.worktrees import list_worktrees
 from tests.trail.trails import HEADER, add, cells, row, shown, trail
 
@@ -89,7 +89,7 @@ def test_secrets_are_redacted(p):
 
 
 def test_parallel_writers_share_one_header_and_lose_nothing(p):
-    code = "import sys; from libhypo.trail.store import *; sys.stdin.read()\nfor n in range(150):"
+    code = "import sys; from libhypo.capabilities.trail.store import *; sys.stdin.read()\nfor n in range(150):"
     code += " append(f'{sys.argv[1]}/{n // 3}.tsv', [Entry('p', sys.argv[2], 'w' * 9000, 'e', 'r')], str)"
     writers = [
         subprocess.Popen(["python", "-c", code, p.top, name], env=p.env, stdin=subprocess.PIPE) for name in "abcd"

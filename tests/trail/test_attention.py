@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from libhypo.trail.families import families
+from libhypo.capabilities.trail.families import families
 from tests.examples import block
 from tests.trail.trails import add, problems, row, shown, trail
 

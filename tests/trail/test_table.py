@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from libhypo.capabilities.trail.cells import from_cell, to_cell, to_line
+from libhypo.capabilities.trail.store import Entry, append, read_rows
+from libhypo.capabilities.trail.table import HEADER, parse
 from libhypo.errors import UsageError
-from libhypo.trail.cells import from_cell, to_cell, to_line
-from libhypo.trail.store import Entry, append, read_rows
-from libhypo.trail.table import HEADER, parse
 from tests.trail.trails import at, row, trail
 
 TABLE = [

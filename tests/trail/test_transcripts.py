@@ -8,11 +8,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from libhypo.trail import jsonlines
-from libhypo.trail.citations import cited_in
-from libhypo.trail.claims import claim_of
-from libhypo.trail.corroboration import corroborate
-from libhypo.trail.table import parse
+from libhypo.capabilities.trail import jsonlines
+from libhypo.capabilities.trail.citations import cited_in
+from libhypo.capabilities.trail.claims import claim_of
+from libhypo.capabilities.trail.corroboration import corroborate
+from libhypo.capabilities.trail.table import parse
 from tests.trail.trails import at, claude, event, function, jsonl, problems, row, script, shown, trail
 
 YES, NO, OPEN = "supported", "contradicted", "unknown"

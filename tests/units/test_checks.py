@@ -2,9 +2,9 @@
 
 import pytest
 
+from libhypo.evidence.check_files import Ownership
 from libhypo.git.objects import Change
 from libhypo.topic.topic import open_topic
-from libhypo.units.ownership import Ownership
 from tests.units.migration import NEW_A
 
 TREE = ["app.py", "check.py", "run.sh", "Makefile", "expected.txt", "conftest.py", "sub/go.sh"]

@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from libhypo.units.noise import shift
+from libhypo.capabilities.units.noise import shift
 
 TRIALS = int(os.environ.get("HYPO_TEST_TRIALS", 2000))
 NOISE = {

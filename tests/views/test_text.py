@@ -1,14 +1,10 @@
 """Users' text stays text, in either language."""
 
-import ast
 import re
 from html import unescape
 
 import pytest
 from markdown_it import MarkdownIt
-
-from libhypo.views.chinese import CHINESE
-from tests.project import ROOT
 
 NASTY = "a|b `c` <img src=x> {d} *e* [f](g) &amp; \\ \x1b[31m\n# h\n::error::i\n```"
 
@@ -28,17 +24,3 @@ def test_nothing_breaks_a_page_or_a_terminal(p, language):
         for target in re.findall(r'href="([^"]+)"', html):
             assert ((p.folder / f"total-{name}").parent / target).exists()
     assert ("已排除" in p.page("board.md")) == (language == "zh") and p.statuses() == {"H1": "ruled-out"}
-
-
-def test_every_label_of_the_core_has_its_chinese():
-    labels = {
-        call.args[0].value
-        for package in ("views", "loop", "topic")
-        for file in (ROOT / "libhypo" / package).glob("*.py")
-        for call in ast.walk(ast.parse(file.read_text()))
-        if isinstance(call, ast.Call) and re.fullmatch(r"say(\.field)?|labels_of\(.*\)", ast.unparse(call.func))
-        if isinstance(call.args[0], ast.Constant)
-    }
-    assert len(labels) > 50 and labels <= CHINESE.keys()
-    for english, chinese in CHINESE.items():
-        assert set(re.findall(r"\{\w+\}", english)) == set(re.findall(r"\{\w+\}", chinese))

@@ -1,0 +1,1 @@
+"""What is built on the core. No package here imports another."""

@@ -1,0 +1,202 @@
+"""What each role gets to work with. The reviewer gets the work, and never its author's words about it."""
+
+import os
+from collections.abc import Iterable, Iterator
+
+from libhypo.capabilities.agents import summaries
+from libhypo.capabilities.agents.planned import is_planning, try_under_review
+from libhypo.capabilities.agents.truncate import Section, sections_of
+from libhypo.protocol import evidence
+from libhypo.protocol.events import Event
+from libhypo.protocol.state import IN_REPAIR, Round
+from libhypo.topic.topic import Topic
+from libhypo.views.document import Block, Items, Listing, Para, one_line
+from libhypo.views.labels import Labels
+
+EVERY_LEARNING = "Every learning in the log, latest first"
+REFERENCES = os.path.join(os.path.dirname(__file__), "skill", "references")
+
+
+def listed(title: str, lines: Iterable[str], weight: int, in_order: bool = False) -> Section:
+    items = [one_line(line) for line in lines]
+    return Section(title, [Items(items)] * bool(items), weight, in_order)
+
+
+def _probe_files(topic: Topic) -> list[str]:
+    """The latest first."""
+    from libhypo.loop.content import probe_files
+
+    folder = topic.path(topic.layout.probes)
+    paths = sorted(probe_files(topic), key=lambda path: -os.lstat(topic.checkout.path(path)).st_mtime_ns)
+    return [f"Files in the probes folder: {', '.join(path[len(folder) + 1 :] for path in paths)}"] * bool(paths)
+
+
+def _learnings(topic: Topic, weight: int, reviews_only: bool = False) -> Section:
+    return listed("Learnings, latest first", summaries.learnings(topic.state, reviews_only), weight)
+
+
+def borrowed(topic: Topic, blocks: Iterable[Block], weight: int) -> list[Section]:
+    return sections_of(blocks, topic.folder + "/", weight)
+
+
+def _units(topic: Topic, role: str) -> Iterator[Section]:
+    """The unit at hand counts for more than the plan."""
+    if "units" in topic.state.extra and is_planning(topic.state):
+        from libhypo.capabilities.units.views import brief_blocks
+
+        *plan, last = borrowed(topic, brief_blocks(topic.state, role), 2)
+        yield from (*plan, last._replace(weight=8))
+
+
+def _trace(topic: Topic) -> Iterator[Section]:
+    if "trace" in topic.state.extra:
+        from libhypo.capabilities.trace.brief import summary
+
+        yield from borrowed(topic, summary(topic.state), 3)
+
+
+def _findings(topic: Topic) -> Iterator[Section]:
+    if "guard" in topic.state.extra:
+        from libhypo.capabilities.guard.views import open_findings
+
+        yield Section("Open findings", [Items(found)] if (found := open_findings(topic.state, Labels())) else [], 3)
+
+
+def _change(topic: Topic, attempt: Event) -> Iterator[Section]:
+    """What a scan finds in a fix or a unit, and its diff."""
+    from libhypo.capabilities.agents.diffs import readable_diff
+    from libhypo.capabilities.guard.gate import brief_blocks
+
+    yield from borrowed(topic, brief_blocks(topic), 6)
+    if "patch" in attempt.data:
+        yield Section("Diff", [Para(", ".join(map(summaries.file_summary, attempt.data["files"])))], 2)
+        yield Section("", [Listing(readable_diff(topic, attempt.data["patch"]), "diff")], 12, True)
+
+
+def for_orchestrator(topic: Topic) -> Iterator[Section]:
+    state = topic.state
+    yield listed("Goal", [*summaries.goal(state, False), *summaries.baseline(state)], 3)
+    if told := state.round if state.filing_round else None:
+        said = [f"Diagnostician: {event.data['message']}" for event in (told.verdict, *told.attempts[-1:]) if event]
+        yield listed("This round", [*summaries.under_test(told), f"Status: {told.hypothesis.status}", *said], 3)
+    yield listed("Board, in rank order", map(summaries.hypothesis_line, state.ranked()), 5)
+    yield from (*_units(topic, "orchestrator"), *_trace(topic), *_findings(topic))
+    yield listed(EVERY_LEARNING, summaries.learnings(state), 0) if state.phase == "rerank" else _learnings(topic, 3)
+
+
+def _plan(topic: Topic, told: Round) -> Iterator[str]:
+    from libhypo.loop.diagnosis import stored_probe
+    from libhypo.views.runs import command_text
+
+    yield from summaries.under_test(told)
+    if topic.state.phase in IN_REPAIR:
+        yield from [f"Diagnosis: {told.verdict.data['message']}"] if told.verdict else ()
+        for event in (*told.events("cost")[-1:], *told.events("decide")[-1:]):
+            label = "Costly plan" if event.kind == "cost" else f"The user said {event.data['choice']}"
+            yield f"{label}: {event.data['message']}".removesuffix(": ")
+        for number, attempt in list(enumerate(told.attempts, 1))[:-4:-1]:
+            yield f"Attempt {number}, whose edits are still there: {attempt.data['message']}"
+        return
+    if why := told.opening.data["why"]:
+        yield f"Why now: {why}"
+    if not told.probes and (stored := stored_probe(topic.state)):
+        yield f"Stored probe, which runs if no COMMAND is given: {command_text(stored['command'])}"
+
+
+def for_diagnostician(topic: Topic) -> Iterator[Section]:
+    state = topic.state
+    yield listed("Goal", [*summaries.goal(state, True), *summaries.baseline(state)], 4)
+    if told := state.open_round:
+        in_repair = state.phase in IN_REPAIR
+        yield listed("Plan", _plan(topic, told), 16)
+        yield listed("The reviewer's objections, latest first", summaries.objections(told), 16, True)
+        runs = evidence.confirming(state, told) if in_repair else reversed(told.probes)
+        title = "Must turn green: the probes, as the review ran them again" if in_repair else "Runs of this round"
+        yield listed(title, map(summaries.run_summary, runs), 3)
+        if not in_repair:
+            rivals = (f"{h.id}: {h.claim}" for h in state.queue() if h is not told.hypothesis)
+            yield listed("Rival causes", rivals, 1)
+    yield from _findings(topic)
+    if is_planning(state):
+        yield from _units(topic, "diagnostician")
+        return
+    if state.phase not in IN_REPAIR:
+        yield listed("Reusable probes", [*_probe_files(topic), *summaries.earlier_probes(state)], 3, True)
+    yield _learnings(topic, 4)
+    names = "validation,waiting" if state.phase in IN_REPAIR else "triage,boundaries,known-good,waiting"
+    yield Section("Techniques, if you are stuck", [Para(f"{REFERENCES}/{{{names}}}.md")])
+
+
+def _diagnosis_under_review(topic: Topic, told: Round) -> Iterator[Section]:
+    verdict = told.events("verdict")[-1]
+    runs = topic.state.cited(verdict.data) or told.probes
+    lines = [f"Verdict: {verdict.data['finding']}", *map(summaries.run_summary, runs)]
+    lines += [f"Also: {summaries.run_summary(run)}" for run in told.probes if run not in runs]
+    lines += [
+        f"Withdrawn by the author: {summaries.run_summary(run)}" for run in told.runs("probe") if run not in told.probes
+    ]
+    yield listed("Evidence (git hypo show RUN has the output)", lines, 6)
+    excerpts = [Listing(run.data["excerpt"]) for run in runs[-1:] if run.data.get("excerpt")]
+    yield Section("Output of the last of them", excerpts, 2, True)
+
+
+def _fix_under_review(topic: Topic, told: Round) -> Iterator[Section]:
+    attempt = told.attempts[-1].data
+    against = evidence.against_attempt(topic.state, partial=False)
+    lines = [
+        *[f"It cannot be approved as a whole fix: {against}"] * bool(against),
+        *map(summaries.run_summary, topic.state.cited(attempt)),
+        *[f"Tests declared to be at fault, so judge their edits: {', '.join(attempt['source'])}"]
+        * bool(attempt["source"]),
+        *[f"Changed, but left out: {', '.join(attempt['left_out'])}"] * bool(attempt["left_out"]),
+    ]
+    if any(run.data["role"] == "test-before" for run in topic.state.cited(attempt)):
+        lines.append("test-before is the old code with the tests as they are now, and has to be red")
+    yield listed("Tests (git hypo show RUN has the output)", lines, 5)
+    yield from _change(topic, told.attempts[-1])
+
+
+def for_reviewer(topic: Topic) -> Iterator[Section]:
+    state = topic.state
+    told = state.open_round
+    yield listed("Goal", summaries.goal(state, True), 10)
+    if told:
+        yield listed("Under review", summaries.under_test(told), 12)
+        yield listed("Earlier objections, latest first", summaries.objections(told), 3, True)
+        if state.phase == "diagnosis-review":
+            yield from _diagnosis_under_review(topic, told)
+        elif state.phase == "repair-review":
+            yield from _fix_under_review(topic, told)
+    elif tries := try_under_review(state):
+        yield from (*_units(topic, "reviewer"), *_change(topic, tries[-1]))
+    yield _learnings(topic, 1, reviews_only=True)
+
+
+def for_user(topic: Topic) -> Iterator[Section]:
+    from libhypo.views.board import plan
+    from libhypo.views.briefing import escalation_report
+
+    state = topic.state
+    if is_planning(state):
+        yield from _units(topic, "user")
+    elif state.phase == "escalation":
+        yield from borrowed(topic, escalation_report(state), 4)
+    else:
+        yield Section("Plan", [Items(plan(state, Labels()))], 4)
+    if told := state.open_round:
+        yield listed("The reviewer's objections, latest first", summaries.objections(told), 4, True)
+    if state.phase == "cost-gate":
+        cost = state.current.events("cost")[-1].data
+        lines = [f"Signals: {', '.join(cost['signals'])}", f"Plan: {cost['message']}"]
+        yield listed("The fix is costly", [*lines, "defer archives any edits for it, and rolls them back"], 6)
+    yield listed("Board, in rank order", map(summaries.hypothesis_line, state.ranked()), 4)
+    yield from _trace(topic)
+    yield _learnings(topic, 2)
+
+
+def for_lane(topic: Topic, lane: str) -> Iterator[Section]:
+    from libhypo.capabilities.trace.brief import lane_brief
+
+    for section in borrowed(topic, lane_brief(topic.state, lane), 3):
+        yield section._replace(weight=0) if section.title in ("Contract", "Tiers") else section
+    yield listed("Non-goals", topic.state.framing.get("non_goals", ()), 2)

@@ -1,0 +1,169 @@
+"""All that a fresh instance needs for the next step, in at most LIMIT bytes."""
+
+import re
+import shlex
+import sys
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from libhypo.capabilities.agents import brief_sections, duties
+from libhypo.capabilities.agents.acceptance import Awaited, awaited
+from libhypo.capabilities.agents.tells import held, note_reading
+from libhypo.capabilities.agents.truncate import Section, fit, size
+from libhypo.capabilities.agents.turns import stage, turn
+from libhypo.protocol.events import Event
+from libhypo.protocol.state import IN_REPAIR, State
+from libhypo.topic.topic import Topic
+from libhypo.views.document import Block, Code, Heading, Items, Para, one_line
+from libhypo.views.plain import defused, plain
+
+LIMIT = 4000
+_LANGUAGES = {"en": "English", "zh": "Chinese (中文, zh)"}
+_MATERIAL = {
+    "orchestrator": brief_sections.for_orchestrator,
+    "diagnostician": brief_sections.for_diagnostician,
+    "reviewer": brief_sections.for_reviewer,
+    "user": brief_sections.for_user,
+}
+
+
+class Reader(NamedTuple):
+    """Who a brief is for, and what their commands have to say. An empty `actor` or `topic` goes without saying."""
+
+    role: str
+    actor: str = ""
+    topic: str = ""
+
+    def typed(self, command: str) -> str:
+        command = command.replace(" --as REVIEWER", "")
+        options = "".join(
+            f" {option} {shlex.quote(value)}" for option, value in (("-t", self.topic), ("--as", self.actor)) if value
+        )
+        end = re.search(r" -m | -- |$", command)
+        return command[: end.start()] + options + command[end.start() :] if end else command
+
+
+class Brief(NamedTuple):
+    blocks: list[Block]
+    text: str
+    commands: list[str]
+    tells: list[Event]
+    is_cut: bool
+
+
+def node(state: State) -> tuple[int, int] | None:
+    """The node of the open round, and which attempt at it this is."""
+    if not (told := state.open_round):
+        return None
+    is_writing = not state.phase.endswith("-review")
+    if state.phase in IN_REPAIR:
+        return 2, len(told.attempts) + is_writing
+    return 1, len(told.events("verdict")) + is_writing
+
+
+def _workplace(topic: Topic) -> list[str]:
+    language = _LANGUAGES[topic.state.framing.get("lang", "en")]
+    return [f"Work in {topic.root}", f"Working language: {language}. Write every message in it"]
+
+
+def _head(topic: Topic, role: str, acting: str) -> Section:
+    state = topic.state
+    where = [state.node(state.filing_round)] * bool(state.filing_round) + [state.ending or stage(state)]
+    if found := node(state):
+        where.append(f"node {found[0]} ({'diagnosis' if found[0] == 1 else 'fix'}), attempt {found[1]}")
+    if state.phase in IN_REPAIR:
+        where.append(f"{state.current.strikes} of 3 strikes")
+    whose = "the topic is closed" if state.ending else f"it is the {acting}'s turn"
+    facts = [f"Topic {state.name}: {', '.join(where)}", *_workplace(topic)]
+    if role == "diagnostician" and state.phase == "diagnosis":
+        facts.insert(2, f"Probes folder (make it if need be): {topic.path(topic.layout.probes)}")
+    return Section("", [Heading(1, f"Brief for the {role}: {whose}"), Items(facts)])
+
+
+def _duty(topic: Topic, role: str, acting: str) -> Section:
+    if role == "user":
+        text = "An agent shows this to the user and stops. The choice is theirs."
+        return Section("Duty", [Para(text)] * (role == acting and not topic.state.ending))
+    if topic.state.ending:
+        return Section("Duty", [Para("Nothing is left to do. Record no step, and say so.")])
+    task = duties.duty(topic.state, role) if role == acting else "It is not your turn. Record no step, and say so."
+    return Section("Duty", [Para(task), Para(f"{duties.BOUNDS[role]} {duties.SHARED}")])
+
+
+def _acceptance(found: Awaited | None, role: str, acting: str) -> list[Section]:
+    if not found or role not in (acting, "user"):
+        return []
+    if role == "user":
+        no = f"git hypo tell {acting} -m WHY"
+        advice = Para("To accept it: ", Code(found.command), ". To refuse it: ", Code(no))
+    else:
+        advice = Para(duties.UNACCEPTED["reviewer" if role == "reviewer" else "author"])
+    return [Section("Waits for the user", [Para(found.reason), advice], 40)]
+
+
+def _commands(topic: Topic, reader: Reader, found: Awaited | None) -> list[str]:
+    acting, offered = turn(topic)
+    if found and reader.role == "user":
+        return [reader.typed(found.command)]
+    if reader.role != acting:
+        return []
+    if acting == "user":
+        return [*map(reader.typed, offered or ["git hypo report"])]
+    return [*map(reader.typed, duties.commands(topic.state, offered))]
+
+
+def _fitted(sections: Iterable[Section], room: int, whole: str) -> tuple[list[Block], bool]:
+    """The blocks, and whether they are cut. `whole` is the command that cuts nothing."""
+    sections = [section for section in sections if section.blocks]
+    parts = fit(sections, room, Para("Parts marked … are cut. The whole: ", Code(whole)))
+    return [block for part in parts for block in part], len(parts) > len(sections)
+
+
+def _told(tells: list[Event]) -> Section:
+    return brief_sections.listed("The user tells you", (tell.data["message"] for tell in tells), 30, True)
+
+
+def brief(topic: Topic, reader: Reader, is_full: bool = False) -> Brief:
+    """Nothing is recorded: `deliver` does that."""
+    role, acting = reader.role, turn(topic).role
+    unaccepted = awaited(topic)
+    tells, commands = held(topic.state, role), _commands(topic, reader, unaccepted)
+    sections = [
+        _head(topic, role, acting),
+        _duty(topic, role, acting),
+        _told(tells),
+        *_acceptance(unaccepted, role, acting),
+        *_MATERIAL[role](topic),
+        Section("Commands (capitals stand for your words)", [Items(map(Code, commands))] * bool(commands)),
+        Section("Answer", [Para(duties.DIGEST)] * (role != "user" and not topic.state.ending)),
+    ]
+    beyond = sum(size(section.whole()) for section in sections if section.title == brief_sections.EVERY_LEARNING)
+    whole = reader.typed(f"git hypo brief {role} --full")
+    blocks, is_cut = _fitted(sections, sys.maxsize if is_full else LIMIT + beyond, whole)
+    return Brief(blocks, plain(blocks), commands, tells, is_cut)
+
+
+def lane_brief(topic: Topic, lane: str, is_full: bool = False) -> Brief:
+    """A lane's worker is a diagnostician that takes no turn, so what it is told stays held for the others."""
+    tells = held(topic.state, "diagnostician")
+    sections = [
+        *brief_sections.for_lane(topic, lane),
+        _told(tells),
+        Section("Answer", [Para(duties.DIGEST), Items(_workplace(topic))]),
+    ]
+    whole = Reader("", "", topic.name).typed("git hypo brief --lane LANE --full")
+    blocks, is_cut = _fitted(sections, sys.maxsize if is_full else LIMIT, whole)
+    return Brief(blocks, plain(blocks), [], tells, is_cut)
+
+
+def briefing(topic: Topic) -> list[Block]:
+    """Where things stand, for the user who comes back to them."""
+    sections = [*brief_sections.for_user(topic), *_acceptance(awaited(topic), "user", turn(topic).role)]
+    return _fitted(sections, LIMIT, "git hypo brief user --full")[0]
+
+
+def deliver(topic: Topic, role: str, made: Brief) -> None:
+    """Note which of the user's instructions the role has now seen whole."""
+    if made.tells and turn(topic).role == role:
+        lines = set(made.text.split("\n"))
+        note_reading(topic, [tell for tell in made.tells if defused(f"- {one_line(tell.data['message'])}") in lines])

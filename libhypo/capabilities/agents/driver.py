@@ -1,0 +1,181 @@
+"""Run the loop's hand-offs, one at a time, until the user is needed. It keeps no state: stop it at any time."""
+
+import fcntl
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from libhypo.capabilities.agents.acceptance import awaited
+from libhypo.capabilities.agents.capability import AGENTS
+from libhypo.capabilities.agents.handoff import HandOff, hand_off
+from libhypo.capabilities.agents.settings import role_command
+from libhypo.capabilities.agents.turns import ended_by, stage, turn
+from libhypo.errors import Refused
+from libhypo.loop.measure import allow
+from libhypo.protocol.events import Event
+from libhypo.protocol.ids import short
+from libhypo.protocol.state import State
+from libhypo.topic.topic import Topic
+from libhypo.topic.writing import pending_jobs, writing
+
+ROUNDS = 10
+TIMEOUT = 1800
+PATIENCE = 3  # reworks of one node, or hand-offs in a row that leave a step unfinished
+
+
+class Stop(NamedTuple):
+    code: str
+    reason: str
+    hint: str = ""  # there is one if something went wrong
+
+
+@contextmanager
+def _sole_driver(topic: Topic) -> Iterator[None]:
+    with open(topic.private.writable("driver.lock"), "w") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise Refused(
+                "driver-running",
+                "hand-offs run one at a time, and agents are already at work in this worktree",
+                "follow them with git hypo status, or leave word: git hypo tell ROLE -m TEXT",
+            ) from None
+        yield
+
+
+def _overstepped(state: State, done: HandOff) -> Stop | None:
+    for event in done.events:
+        owner = "user" if event.kind in ("decide", "guard.accept") and event.actor == done.actor else ended_by(event)
+        if owner == "user" or (owner in AGENTS and owner != done.role and not state.solo):
+            return Stop(
+                "overstepped",
+                f"{event.kind} {short(event.id)} was recorded in the {done.role}'s step, and is the {owner}'s to take",
+                "read it in git hypo log; git hypo retract -m WHY withdraws an open round",
+            )
+    return None
+
+
+def _fault(state: State, done: HandOff, timeout: float) -> Stop | None:
+    if done.edited:
+        more = f" and {len(done.edited) - 10} more" * (len(done.edited) > 10)
+        return Stop(
+            "source-edited",
+            f"the {done.role} may not edit the source, and changed {', '.join(done.edited[:10])}{more}",
+            "nothing was reverted: keep or undo those edits in the worktree",
+        )
+    if stop := _overstepped(state, done):
+        return stop
+    if done.timed_out:
+        return Stop(
+            "timeout",
+            f"the {done.role} timed out after {timeout:g} s; what it recorded stands",
+            "allow more time with --timeout SECONDS",
+        )
+    return None
+
+
+def _idle(done: HandOff) -> Stop | None:
+    if done.events:
+        return None
+    status = "" if done.exit is None else f" (exit {done.exit})" if done.exit >= 0 else f" (signal {-done.exit})"
+    return Stop(
+        "nothing-recorded",
+        f"the {done.role} recorded nothing{status}",
+        f"check that git config hypo.{done.role} reads its brief on stdin, and may run git hypo",
+    )
+
+
+def _awaits_acceptance(topic: Topic, done: HandOff) -> Stop | None:
+    """The role whose turn it is goes first, since it may undo the edit or send it back."""
+    found = awaited(topic) if turn(topic).role == done.role else None
+    return found and Stop("gate", f"{found.reason}; if they agree: {found.command}")
+
+
+def _position(topic: Topic) -> tuple[object, ...]:
+    state = topic.state
+    return turn(topic).role, state.phase, state.last_round, state.round and state.round.strikes
+
+
+def _is_unit_tried(event: Event) -> bool:
+    return event.kind in ("units.try", "units.review", "units.drop") and event.data.get("result") != "in-review"
+
+
+def _is_sent_back(event: Event) -> bool:
+    if event.kind == "units.try":
+        return event.data["result"] in ("not-verified", "inconclusive")
+    unwelcome = ("rework", "fail") if event.kind == "units.review" else ("rework",)
+    return event.data.get("decision") in unwelcome or event.kind.endswith("stale")
+
+
+class _Progress:
+    """Counts the rounds, and notices a run that goes round in circles."""
+
+    def __init__(self, topic: Topic, rounds: int) -> None:
+        self._topic, self._rounds, self._position = topic, rounds, _position(topic)
+        self._last_round = topic.state.last_round + rounds - bool(topic.state.filing_round)
+        self._unfinished = self._reworks = 0
+
+    def stalled(self, done: HandOff) -> Stop | None:
+        before, self._position = self._position, _position(self._topic)
+        tries = sum(map(_is_unit_tried, done.events))
+        self._last_round -= tries
+        self._unfinished = self._unfinished + 1 if before == self._position and not tries else 0
+        if any(map(_is_sent_back, done.events)):
+            self._reworks += 1
+        elif tries or any(event.kind in ("review", "round") for event in done.events):
+            self._reworks = 0
+        if self._reworks >= PATIENCE:
+            return Stop(
+                "repeated-rework",
+                f"the work needed rework {self._reworks} times in a row",
+                "settle what is wrong: git hypo tell diagnostician|reviewer -m TEXT",
+            )
+        if self._unfinished >= PATIENCE:
+            return Stop(
+                "unfinished",
+                f"the {done.role} left its step unfinished {self._unfinished} times in a row",
+                f"help it on: git hypo tell {done.role} -m TEXT",
+            )
+        return None
+
+    def pause(self) -> Stop | None:
+        state = self._topic.state
+        if state.ending:
+            return Stop("closed", f"{state.name} is closed as {state.ending}")
+        if turn(self._topic).role == "user":
+            return Stop("gate", f"the user is needed: {stage(state)}")
+        if state.last_round > self._last_round or (state.last_round == self._last_round and not state.filing_round):
+            return Stop("rounds", f"{self._rounds} round{'s are' if self._rounds > 1 else ' is'} done")
+        return None
+
+
+def _settle(topic: Topic) -> None:
+    """Make the commits that a role could not, as in a sandbox whose .git is read-only."""
+    if pending_jobs(topic) and not topic.history.is_diverged:
+        with writing(topic, settles=True):
+            pass
+
+
+def drive(
+    topic: Topic,
+    rounds: int = ROUNDS,
+    timeout: float = TIMEOUT,
+    began: Callable[[str], None] = lambda role: None,
+    ended: Callable[[HandOff], None] = lambda done: None,
+) -> Stop:
+    """A round that is under way counts as the first of `rounds`, and each try of a planned unit as one."""
+    with _sole_driver(topic):
+        allow(topic, "any")
+        _settle(topic)
+        progress = _Progress(topic, rounds)
+        while not (stop := progress.pause()):
+            role = turn(topic).role
+            command = role_command(topic, role)
+            began(role)
+            ended(done := hand_off(topic, role, command, timeout))
+            if stop := _fault(topic.state, done, timeout) or _awaits_acceptance(topic, done) or _idle(done):
+                break
+            _settle(topic)
+            if stop := progress.stalled(done):
+                break
+        return stop

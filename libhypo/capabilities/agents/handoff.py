@@ -1,0 +1,62 @@
+"""One hand-off: a fresh process gets its brief, and the ledger then says what it did."""
+
+import tempfile
+from typing import NamedTuple
+
+from libhypo.capabilities.agents.briefs import Reader, brief, deliver
+from libhypo.capabilities.agents.turns import independent
+from libhypo.capabilities.agents.watch import Watch
+from libhypo.git.runner import unhooked_environment
+from libhypo.protocol.events import Event
+from libhypo.runs.capture import Capture
+from libhypo.runs.process import execute
+from libhypo.topic.topic import Topic, open_topic
+from libhypo.views.document import one_line
+
+_GRACE = 3  # seconds for a role to end the runs that it started
+_DIGEST_WIDTH = 300
+
+
+class HandOff(NamedTuple):
+    role: str
+    actor: str
+    exit: int | None
+    timed_out: bool
+    ms: int
+    last_lines: list[str]  # of what it printed
+    events: list[Event]  # recorded meanwhile, less the user's instructions
+    edited: list[str]  # source that a role changed, though it may not
+
+    @property
+    def digest(self) -> list[str]:
+        return self.last_lines[-2:]
+
+
+def hand_off(topic: Topic, role: str, command: str, timeout: float) -> HandOff:
+    actor = independent(topic.state, role) if role == "reviewer" else role
+    theirs = open_topic(topic.root, topic.dated, actor)
+    made = brief(theirs, Reader(role))
+    deliver(theirs, role, made)
+    known = set(theirs.state.events)
+    watch = None if role == "diagnostician" else Watch(theirs)
+    environment = unhooked_environment() | {"HYPO_ACTOR": actor, "HYPO_TOPIC": topic.dated, "PWD": topic.root}
+    with tempfile.TemporaryFile() as stdin:
+        stdin.write(made.text.encode(errors="backslashreplace"))
+        stdin.seek(0)
+        argv = ["bash", "-o", "pipefail", "-c", command]
+        ended = execute(argv, topic.root, environment, timeout, Capture({}), lambda: False, stdin.fileno(), _GRACE)
+    topic.refresh()
+    events = [
+        event for key, event in topic.state.events.items() if key not in known and not event.kind.startswith("agents.")
+    ]
+    lines = [line for line in topic.redactor.output(ended.capture.text()).split("\n") if line.strip()]
+    return HandOff(
+        role,
+        actor,
+        ended.exit,
+        ended.timed_out,
+        ended.ms,
+        [one_line(line, _DIGEST_WIDTH) for line in lines[-10:]],
+        events,
+        watch.edited(events) if watch else [],
+    )

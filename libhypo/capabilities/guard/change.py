@@ -1,0 +1,74 @@
+"""A change to scan: its paths, and the versions on both sides. The paths come from change-scope's code."""
+
+from __future__ import annotations
+
+import os
+from collections import Counter
+from typing import NamedTuple
+
+from libhypo.capabilities.guard.versions import Start, Version, at_start, in_commit, in_index, on_disk, read_file
+from libhypo.git.changes import start_tree_diff, uncommitted
+from libhypo.git.checkout import Checkout
+from libhypo.git.revisions import merge_base, resolve
+from libhypo.git.runner import split
+from libhypo.git.snapshot import FILE_LIMIT
+from libhypo.scope.report import reports
+
+
+class Layer(NamedTuple):
+    """A version that a later one hides, for some paths. It can still be committed or pushed."""
+
+    name: str
+    version: Version
+    paths: set[str]
+
+
+class Change(NamedTuple):
+    base: str
+    before: Version
+    after: Version
+    paths: set[str]
+    untracked: set[str]
+    hidden: list[Layer]
+    unsure: set[str]  # paths that may be as they were
+
+
+def of_checkout(checkout: Checkout, base: str) -> Change:
+    """All since the merge base: committed, staged, unstaged and untracked."""
+    report = reports(checkout, base, [("HEAD", "HEAD")])[0]
+    fork, head = report["resolved"]["mergeBaseSha"], report["resolved"]["headSha"]
+    committed, staged, unstaged, untracked = ({p.rstrip("/") for p in paths} for paths in report["paths"].values())
+    sparse = {path for path in committed - unstaged if not os.path.lexists(f"{checkout.root}/{path}")}
+    hidden = [
+        Layer("staged", in_index(checkout), staged & (unstaged | untracked)),
+        Layer("committed", in_commit(checkout, head), committed & (staged | unstaged) | sparse),
+    ]
+    paths = committed | staged | unstaged | untracked
+    return Change(fork, in_commit(checkout, fork), on_disk(checkout), paths, untracked, hidden, set())
+
+
+def of_commit(checkout: Checkout, base: str, head: str) -> Change:
+    base, head = resolve(checkout, base, head)
+    fork = merge_base(checkout, base, head)
+    paths = set(split(start_tree_diff(checkout.exact, fork, head).output()))
+    return Change(fork, in_commit(checkout, fork), in_commit(checkout, head), paths, set(), [], set())
+
+
+def of_session(checkout: Checkout, start: Start) -> Change:
+    """From a starting point to the working tree, whatever was committed or staged on the way."""
+    git = checkout.exact
+    if start.commit:
+        committed = split(start_tree_diff(git, start.commit, "HEAD").output())
+    else:
+        committed = split(git("ls-files", "-z"))
+    dirty = uncommitted(checkout)
+    untracked = {path.rstrip("/") for path in dirty.untracked}
+    touched = Counter([*committed, *dirty.staged, *dirty.unstaged, *untracked, *start.earlier])
+    unsure = {path for path, count in touched.items() if count > 1}.union(start.earlier)
+    return Change(start.commit, at_start(checkout, start), on_disk(checkout), set(touched), untracked, [], unsure)
+
+
+def really_changed(checkout: Checkout, change: Change, paths: list[str]) -> list[str]:
+    unsure = change.unsure.intersection(paths)
+    before = change.before(unsure)
+    return [path for path in paths if path not in unsure or before.get(path) != read_file(checkout, path, FILE_LIMIT)]

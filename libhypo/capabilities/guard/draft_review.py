@@ -1,0 +1,80 @@
+"""A first REVIEW.md: the paths that look like acceptance surfaces, and the questions that only the owner can answer."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+from libhypo.capabilities.guard.surfaces import FOLDERS, is_record, read_review
+from libhypo.capabilities.guard.versions import on_disk
+from libhypo.git.checkout import Checkout
+from libhypo.git.runner import split
+from libhypo.git.snapshot import is_clutter
+
+_SHOWN = 30
+_JUDGES = FOLDERS | {"e2e", "conformance", "goldens", "snapshots", "__snapshots__", "baselines", "expected"}
+_FILES = re.compile(r"\.(?:golden|snap|feature|approved\.\w+)$")
+_TESTS = frozenset({"test", "tests", "spec", "specs", "__tests__", "fixtures", "testdata", "integration"})
+_SENSITIVE = frozenset({"auth", "security", "crypto", "migrations", "payment", "payments", "billing", "workflows"})
+
+
+def _folder(path: str, names: frozenset[str]) -> str | None:
+    parts = path.split("/")[:-1]
+    place = next((place for place, part in enumerate(parts) if part.lower() in names), None)
+    return None if place is None else "/".join(parts[: place + 1]) + "/"
+
+
+def _quoted(glob: str) -> str:
+    """A code span that reads back as a glob for this path, whatever its name holds."""
+    return "`" + "".join(char if char.isprintable() and char not in "`\\" else "?" for char in glob) + "`"
+
+
+def _bullets(counts: Counter[str]) -> Iterator[str]:
+    return (f"- {_quoted(glob)} ({n} file{'s' * (n != 1)})" for glob, n in sorted(counts.items()))
+
+
+def _questions(surfaces: Counter[str], tests: Counter[str]) -> list[str]:
+    unfrozen = ", ".join(map(_quoted, sorted(tests)[:_SHOWN]))
+    return [
+        "Which of the surfaces above define done, so that a change to them needs your approval? Delete the others."
+        if surfaces
+        else "Which tests, expected outputs or graders define done, so that a change to them needs your approval?",
+        *[f"Are any of the tests in {unfrozen} acceptance tests? As drafted, they may change freely."] * bool(tests),
+        "Does a script, a threshold or a CI job elsewhere decide what passes?",
+        "Where would a mistake cost the most: money, data, access?",
+        "What must a review here never miss, and what should it leave alone?",
+    ]
+
+
+def draft_review(checkout: Checkout) -> dict[str, Any]:
+    """`draft` is the text. The surfaces that REVIEW.md lists already are kept."""
+    listed = split(checkout.exact("ls-files", "-z", "--cached", "--others", "--exclude-standard", "--deduplicate"))
+    surfaces: Counter[str] = Counter()
+    tests: Counter[str] = Counter()
+    sensitive: Counter[str] = Counter()
+    for path in (path for path in listed if not (is_record(path) or is_clutter(path))):
+        suffix = _FILES.search(path)
+        if glob := _folder(path, _JUDGES) or (suffix and "**/*" + suffix[0]):
+            surfaces[glob] += 1
+        elif glob := _folder(path, _TESTS):
+            tests[glob] += 1
+        elif glob := _folder(path, _SENSITIVE):
+            sensitive[glob] += 1
+    kept = [glob for glob in read_review(on_disk(checkout))[0] or () if glob not in surfaces]
+    questions = _questions(surfaces, tests)
+    sections = {
+        "Acceptance surfaces": [*(f"- {_quoted(glob)} (listed already)" for glob in kept), *_bullets(surfaces)]
+        or ["No candidate was found. While this section lists nothing, only this file is frozen."],
+        "Sensitive paths": list(_bullets(sensitive)) or ["No candidate was found."],
+        "What matters": ["To be written by the owner."],
+        "Skip": ["To be written by the owner."],
+        "Questions for the owner": [f"{number}. {text}" for number, text in enumerate(questions, 1)],
+    }
+    text = "# Review\n\nA draft, made from the names of files. Answer the questions at the end, then delete them.\n"
+    return {
+        "draft": text + "".join(f"\n## {name}\n\n" + "\n".join(lines) + "\n" for name, lines in sections.items()),
+        "candidates": [*kept, *sorted(surfaces)],
+        "questions": questions,
+    }

@@ -1,0 +1,112 @@
+"""Record what a reviewer found. The runs decide whether it is a fact, and whether it was there before."""
+
+from __future__ import annotations
+
+import os
+import re
+import shlex
+
+from libhypo.capabilities.guard.base import origin_of_topic
+from libhypo.capabilities.guard.capability import Finding, Revise, Severity, Standing, standings
+from libhypo.capabilities.guard.versions import SIZE_LIMIT, read_file
+from libhypo.capabilities.guard.views import OPEN
+from libhypo.errors import UsageError
+from libhypo.git.objects import Objects
+from libhypo.loop import content
+from libhypo.loop.before import tree_before
+from libhypo.loop.edits import source_paths
+from libhypo.loop.measure import allow, measure
+from libhypo.protocol.events import Check, Event
+from libhypo.runs.outcome import suggested_expect
+from libhypo.runs.series import Plan
+from libhypo.topic.topic import Topic
+from libhypo.topic.writing import writing
+
+_CLASS_LIMIT = 80
+
+
+def _place(topic: Topic, typed: str) -> tuple[str, int]:
+    """A range or a column may follow the line. A deleted file can be named too."""
+    match = re.fullmatch(r"(.+?)(?::|#L)([1-9]\d{0,8})(?:[-:]L?\d+)?:?", typed, re.DOTALL | re.ASCII)
+    if not match:
+        raise UsageError("bad-place", f"{typed!r} is not FILE:LINE", "as in: src/cart.py:42")
+    line = int(match[2])
+    for path in (source_paths(topic, [match[1]], folder)[0] for folder in (".", topic.root)):
+        text = read_file(topic.checkout, path)
+        if text is not None and len(text) <= SIZE_LIMIT and line > (count := max(1, len(text.splitlines()))):
+            raise UsageError("bad-place", f"{path} ends at line {count}", "name a line of the file as it is now")
+        if text is not None or (
+            path and Objects(topic.checkout.exact, "").committed(origin_of_topic(topic).anchor, [path])
+        ):
+            return path, line
+    raise UsageError("bad-place", f"{match[1]} is not a file of the topic's worktree", "see where: git hypo path")
+
+
+def _run_now(topic: Topic, check: Check, plan: Plan, jobs: int | None, subject: str) -> Event:
+    """A crash proves nothing by itself. One whose stack passes through the file at fault is the defect."""
+    run = measure(topic, "triage", check, plan, jobs)
+    output = run.data.get("excerpt", "")
+    expect = run.data["outcome"] == "broken" and suggested_expect(run.data["reason"], run.data.get("exit"), output)
+    frame = rf'(?<![\w.-]){re.escape(os.path.basename(subject))}(?:", line |:)\d'
+    if expect and run.data["reason"] == "unrecognised" and re.search(frame, output):
+        topic.listener.notice(f"it fails in {subject}; once more, with --expect {shlex.quote(expect)}")
+        return measure(topic, "triage", check | {"expect": expect}, plan, jobs)
+    if expect:
+        topic.listener.notice(f"if this failure is the defect itself, record it with --expect {shlex.quote(expect)}")
+    return run
+
+
+def _try(topic: Topic, check: Check, jobs: int | None, subject: str) -> list[str]:
+    """Run it now and, if it is red, at the base, where the tests and new scripts are as they are now.
+
+    `subject`, the file at fault, is never one of those.
+    """
+    plan = Plan(check.get("repeat", 1))
+    runs = [_run_now(topic, check, plan, jobs, subject)]
+    if runs[0].data["outcome"] == "red":
+        origin, objects = origin_of_topic(topic), Objects(topic.checkout.exact, "")
+        named = [path for path in content.named_files(topic, check) if not path.startswith(content.OUTSIDE)]
+        old = objects.committed(origin.anchor, named)
+        changed = {*content.source(topic).dirty, *(one.path for one in objects.differences(origin.anchor, "HEAD"))}
+        overlay = {*filter(content.is_test, changed), *(path for path in named if path not in old)} - {subject}
+        topic.listener.notice("red; now at the base, to see whether it was there before")
+        with tree_before(topic, origin, overlay) as tree:
+            runs.append(measure(topic, "triage", runs[0].data["check"], plan, jobs, tree))
+    return [run.id for run in runs]
+
+
+def record(
+    topic: Topic, severity: Severity, place: str, title: str, message: str, check: Check | None, jobs: int | None = None
+) -> Standing:
+    allow(topic, "any")
+    path, line = _place(topic, place)
+    if not 0 < len(title := " ".join(title.split())) <= _CLASS_LIMIT:
+        raise UsageError("bad-class", f"a class has 1 to {_CLASS_LIMIT} characters", "as in: --class swallowed-error")
+    runs = _try(topic, check, jobs, path) if check else []
+    with writing(topic) as draft:
+        draft.add(
+            "guard.finding", Finding(severity=severity, path=path, line=line, title=title, message=message, runs=runs)
+        )
+        return standings(topic.state)[-1]
+
+
+def recheck(topic: Topic, jobs: int | None = None) -> list[Standing]:
+    """Run the command of each open finding again. A fact whose command is green now is resolved."""
+    allow(topic, "any")
+    todo = [standing for standing in standings(topic.state) if standing.runs and standing.status in OPEN]
+    for standing in todo:
+        runs = _try(topic, standing.runs[0].data["check"], jobs, standing.event.data["path"])
+        with writing(topic) as draft:
+            draft.add("guard.revise", Revise(of=standing.event.id, runs=runs))
+    names = {standing.name for standing in todo}
+    return [standing for standing in standings(topic.state) if standing.name in names]
+
+
+def withdraw(topic: Topic, name: str, reason: str) -> Standing:
+    with writing(topic) as draft:
+        wanted = "F" + name.upper().removeprefix("F").lstrip("0")
+        standing = next((one for one in standings(topic.state) if one.name == wanted), None)
+        if standing is None:
+            raise UsageError("no-finding", f"there is no finding {name}", "see the ids: git hypo report --review")
+        draft.add("guard.revise", Revise(of=standing.event.id, runs=[], reason=reason))
+        return standing._replace(status="withdrawn")

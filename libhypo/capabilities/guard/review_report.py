@@ -1,0 +1,115 @@
+"""The review report: status, counts, target, each class with all its instances, limitations, and the rule."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from libhypo.capabilities.guard.base import origin_of_topic
+from libhypo.capabilities.guard.capability import Standing, standings
+from libhypo.capabilities.guard.views import OPEN, place, worded
+from libhypo.protocol.ids import short
+from libhypo.topic.topic import Topic
+from libhypo.views.document import one_line
+from libhypo.views.labels import Labels
+from libhypo.views.plain import defused
+from libhypo.views.runs import command_text
+
+_RULE = (
+    "FAIL needs a finding whose command is red now, and does not fail that way at the base. "
+    "Findings with no red run alone give INCOMPLETE. Pre-existing ones never affect the status."
+)
+
+
+def _label(standing: Standing) -> str:
+    return "pre-existing" if standing.status == "pre-existing" else str(standing.event.data["severity"])
+
+
+def _evidence(standing: Standing) -> str:
+    if not standing.runs:
+        return "no command was run"
+    told = (
+        f"{where}{run.data['outcome']} in run {short(run.id)}"
+        for where, run in zip(("", "at the base "), standing.runs, strict=False)
+    )
+    return f"{', '.join(told)}: {one_line(command_text(standing.runs[0].data['check']['command']), 200)}"
+
+
+def _by_class(found: Sequence[Standing]) -> dict[str, list[Standing]]:
+    """The gravest first. Letter case and separators do not make another class."""
+    classes: dict[str, list[Standing]] = {}
+    spelling: dict[str, str] = {}
+    for standing in sorted(found, key=lambda one: (_label(one), one.event.data["path"], one.event.data["line"])):
+        title = one_line(standing.event.data["title"])
+        key = title.casefold().replace("_", " ").replace("-", " ")
+        classes.setdefault(spelling.setdefault(key, title), []).append(standing)
+    return classes
+
+
+def _section(found: Sequence[Standing]) -> Iterator[str]:
+    for title, instances in _by_class(found).items():
+        yield f"- {title}"
+        for one in instances:
+            yield f"  - [{_label(one)}] {one_line(place(one))} {worded(one, Labels())} ({one.name}; {_evidence(one)})"
+
+
+def finding_facts(standing: Standing) -> dict[str, Any]:
+    data = standing.event.data
+    return {
+        "id": standing.name,
+        "severity": data["severity"],
+        "path": data["path"],
+        "line": data["line"],
+        "class": data["title"],
+        "message": worded(standing, Labels()),
+        "status": standing.status,
+        "reproduced": standing.status in ("reproduced", "pre-existing"),
+        "preExisting": standing.status == "pre-existing",
+        "reviewer": standing.event.actor,
+        "runs": [short(run.id) for run in standing.runs],
+    }
+
+
+def _moved(topic: Topic, facts: Sequence[Standing]) -> list[str]:
+    """The facts whose red run was on other code than is here now."""
+    from libhypo.loop.content import with_probes
+
+    digest = with_probes(topic).digest({}) if facts else ""
+    return [one.name for one in facts if one.runs[0].data["content"] != digest]
+
+
+def review_report(topic: Topic) -> tuple[str, dict[str, Any]]:
+    """The text, and the same as JSON. The labels are a format that others read, so they stay English."""
+    every = standings(topic.state)
+    facts = [one for one in every if one.status in ("reproduced", "pre-existing")]
+    doubts = [one for one in every if one.status == "unreproduced"]
+    tally = Counter(map(_label, facts))
+    counts = {label: tally[label] for label in ("P1", "P2", "P3", "pre-existing")} | {"unreproduced": len(doubts)}
+    status = "FAIL" if len(facts) > tally["pre-existing"] else "INCOMPLETE" if doubts else "PASS"
+    summary = ", ".join(f"{count} {label}" for label, count in counts.items() if count) or "No findings."
+    base = origin_of_topic(topic).anchor
+    notes = [f"{one.name} at {one_line(place(one))} is {one.status}." for one in every if one.status not in OPEN]
+    if moved := _moved(topic, facts):
+        notes.append(f"The code has changed since the run of {', '.join(moved)}: git hypo finding --recheck")
+    lines = [
+        f"STATUS: {status}",
+        f"SUMMARY: {summary}",
+        f"TARGET: topic {topic.name}, the working tree of {one_line(topic.state.branch)} against {base[:12]}",
+        "FINDINGS:" + " none" * (not facts),
+        *_section(facts),
+        "LIMITATIONS:" + " none" * (not doubts and not notes),
+        *_section(doubts),
+        *(f"- {note}" for note in notes),
+        f"RULE: {_RULE}",
+    ]
+    return defused("\n".join(lines) + "\n"), {
+        "status": status,
+        "summary": summary,
+        "counts": counts,
+        "target": {"topic": topic.name, "branch": topic.state.branch, "base": base},
+        "findings": [finding_facts(one) for one in every],
+        "classes": {title: [one.name for one in found] for title, found in _by_class([*facts, *doubts]).items()},
+        "limitations": [f"{one.name} at {place(one)} {worded(one, Labels())}" for one in doubts] + notes,
+        "rule": _RULE,
+    }

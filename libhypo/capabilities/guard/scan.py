@@ -1,0 +1,67 @@
+"""Scan a change for edited acceptance surfaces, and for errors that it newly hides."""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+from collections.abc import Collection
+
+from libhypo.capabilities.guard.change import of_checkout, of_commit, of_session, really_changed
+from libhypo.capabilities.guard.result import Finding, Result
+from libhypo.capabilities.guard.surfaces import REVIEW, Globs, Surfaces
+from libhypo.capabilities.guard.versions import Start
+from libhypo.errors import Failed
+from libhypo.git.checkout import Checkout
+from libhypo.git.snapshot import token
+
+__all__ = ["Finding", "Result", "Start", "require_parser", "scan"]
+_CACHE = re.compile(r"(?:^|/)(?:__pycache__/|\.(?:pytest|mypy|ruff)_cache/|\.DS_Store$)")
+
+
+def require_parser() -> None:
+    try:
+        import ast_grep_py  # noqa: F401
+    except ImportError:
+        raise Failed(
+            "no-scan-extra",
+            "scanning code needs ast-grep-py, which is not installed",
+            f"install the scan extra: {sys.executable} -m pip install 'git-hypo[scan]'\n"
+            "or check the surfaces alone: --acceptance-only",
+        ) from None
+
+
+def scan(
+    checkout: Checkout,
+    base: str | Start,
+    *,
+    head: str | None = None,
+    allow: Collection[str] = (),
+    acceptance_only: bool = False,
+) -> Result:
+    """From the merge base with `base` to the checkout, or to the commit `head`; or from a session's start to now.
+
+    `allow` holds the paths, folders and globs whose change the user has approved.
+    """
+    if not acceptance_only:
+        require_parser()
+    if isinstance(base, Start):
+        change = of_session(checkout, base)
+    else:
+        change = of_commit(checkout, base, head) if head else of_checkout(checkout, base)
+    hidden = [layer.version for layer in change.hidden if REVIEW in layer.paths]
+    surfaces, approved = Surfaces(change.before, change.after, *hidden), Globs(allow)
+    result = Result(change.base, surfaces.source, surfaces.doubts())
+    touched = [p for p in sorted(change.paths) if p in surfaces and not (p in change.untracked and _CACHE.search(p))]
+    for path in really_changed(checkout, change, touched):
+        if path in approved:
+            result.allowed.append(path)
+        else:
+            result.acceptance_changes[path] = token(checkout.root, path)
+    if not acceptance_only:
+        from libhypo.capabilities.guard.handlers import scan_code
+
+        scan_code(checkout, change, result)
+        inner = (path for path in change.paths if os.path.lexists(f"{checkout.root}/{path}/.git"))
+        result.not_scanned |= dict.fromkeys(inner, "a repository of its own")
+    return result

@@ -1,0 +1,150 @@
+"""Turn the pointers that a user typed into sources: the topic's runs and proofs, and what the repository holds."""
+
+import os
+import re
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
+
+from libhypo.capabilities.trace.events import Source
+from libhypo.git.checkout import Checkout, open_checkout
+from libhypo.git.pointers import ABSENT, OUTSIDE, PROSE, Found, Pointer, classify, resolve
+from libhypo.ledger import files
+from libhypo.protocol.events import Event, Stored
+from libhypo.protocol.fold import stored_files
+from libhypo.protocol.ids import short
+from libhypo.topic.topic import Topic
+
+_POINTER_LIMIT = 2000
+_COMPARED = 64 << 20
+_FOLDER = "it is a folder"
+
+
+class Resolved(NamedTuple):
+    source: Source
+    problem: str = ""
+
+
+def _lines(pointer: Pointer) -> str:
+    return f":{pointer.first}" * (pointer.kind == "line") + f"-{pointer.last}" * (pointer.last > pointer.first)
+
+
+class _Records:
+    """The runs and proofs of a topic, by the start of their ids and by the names of their files."""
+
+    def __init__(self, topic: Topic) -> None:
+        self.ids: dict[str, list[Event]] = {}
+        self.names: dict[str, list[tuple[Stored, Event]]] = {}
+        for event in topic.state.events.values():
+            if event.kind in ("run", "proof"):
+                self.ids.setdefault(event.id[:4], []).append(event)
+                for file in stored_files(event):
+                    self.names.setdefault(os.path.basename(file["path"]), []).append((file, event))
+
+    def by_id(self, typed: str) -> Event | None:
+        found = [event for event in self.ids.get(typed[:4].lower(), ()) if event.id.startswith(typed.lower())]
+        return found[0] if len(found) == 1 else None
+
+    def by_name(self, typed: str) -> tuple[Stored, Event] | None:
+        """The last file whose path ends as typed. A name that is on the caller's disk must hold the same content."""
+        for file, event in reversed(self.names.get(os.path.basename(typed), ())):
+            if os.path.isfile(typed) and os.path.getsize(typed) <= _COMPARED and os.access(typed, os.R_OK):
+                with open(typed, "rb") as content:
+                    if files.checksum(content.read()) == file["checksum"]:
+                        return file, event
+            elif ("/" + file["path"]).endswith("/" + typed):
+                return file, event
+        return None
+
+    def by_path(self, name: str) -> Event | None:
+        return next((event for file, event in self.names.get(os.path.basename(name), ()) if file["path"] == name), None)
+
+
+def _recorded(event: Event, name: str = "") -> Source:
+    if event.kind == "run":
+        return Source(kind="run", pointer=f"run {short(event.id)}", event=event.id)
+    paths = [file["path"] for file in stored_files(event)]
+    return Source(
+        kind="proof", pointer=name or (paths[0] if len(paths) == 1 else f"proof {short(event.id)}"), event=event.id
+    )
+
+
+def _aimed(topic: Topic, records: _Records, pointer: Pointer) -> Pointer:
+    """A proof's name stands for the filed copy, and a path into the topic's worktree for that very file."""
+    if pointer.kind not in ("line", "path", "prose") or not pointer.target.isprintable():
+        return pointer
+    if filed := records.by_name(pointer.target):
+        return pointer._replace(target=topic.checkout.path(topic.path(filed[0]["path"])))
+    path = os.path.realpath(pointer.target)
+    return pointer._replace(target=path) if path.startswith(topic.root + "/") and os.path.isfile(path) else pointer
+
+
+def _checkout(topic: Topic, root: str) -> Checkout:
+    return topic.checkout if root == topic.root else open_checkout(root)
+
+
+def _look_up(topic: Topic, pointers: Collection[Pointer]) -> dict[Pointer, Found]:
+    """Ignored files, such as logs, are not in the topic's worktree, so the caller's and the main one come after it.
+
+    The first that has a file decides, even if it lacks the line. A revision means what it means to the caller's git.
+    """
+    here = os.path.realpath(".") + "/"
+    roots = [tree.root for tree in topic.worktrees if os.path.lexists(tree.root + "/.git")]
+    home = max((root for root in roots if here.startswith(root + "/")), key=len, default="")
+    folders = (here[len(home) + 1 :], "", topic.folder) if home else ("", topic.folder)
+    found: dict[Pointer, Found] = {}
+    absent = [pointer for pointer in pointers if pointer.kind != "commit"]
+    for root in dict.fromkeys(filter(None, (topic.root, home, *roots[:1]))):
+        for pointer, one in zip(
+            absent, resolve(_checkout(topic, root), absent, folders) if absent else (), strict=True
+        ):
+            is_folder = one.pointer.kind == "path" and os.path.isdir(os.path.join(root, one.pointer.target))
+            found[pointer] = one._replace(problem=_FOLDER) if is_folder and not one.problem else one
+        absent = [pointer for pointer in absent if found[pointer].problem in (ABSENT, OUTSIDE, PROSE, _FOLDER)]
+    names = [one for one in pointers if one.kind == "commit"] + [one for one in absent if one.kind != "line"]
+    if names:  # what no file is named may be a branch or a tag
+        revisions = resolve(_checkout(topic, home or topic.root), [Pointer("commit", one.target) for one in names])
+        for pointer, one in zip(names, revisions, strict=True):
+            found[pointer] = found.get(pointer, one) if one.problem else one
+    return found
+
+
+def _source(topic: Topic, records: _Records, typed: str, found: Found) -> Resolved:
+    pointer, problem = found.pointer, found.problem
+    name = pointer.target.removeprefix(topic.folder + "/")
+    event = records.by_path(name) if name != pointer.target else None
+    if pointer.kind == "run":
+        problem = "it names no single run of this topic"
+    elif name != pointer.target and not (problem or event or name.startswith(topic.layout.probes + "/")):
+        problem = "the topic's own pages are no evidence"
+    if problem or pointer.kind == "pull-request":
+        text = " ".join(topic.redactor.output(typed).split())[:_POINTER_LIMIT]
+        return Resolved(Source(kind="unresolved", pointer=text), problem or "only its URL can be cited")
+    if pointer.kind == "url":
+        return Resolved(Source(kind="url", pointer=topic.redactor.output(pointer.target)[:_POINTER_LIMIT]))
+    if pointer.kind == "commit":
+        return Resolved(Source(kind="commit", pointer=pointer.target))
+    source = Source(kind="line" if pointer.kind == "line" else "file", pointer=pointer.target + _lines(pointer))
+    if event:
+        source = _recorded(event, name + _lines(pointer))
+    if found.lines is not None:
+        from libhypo.capabilities.trace.excerpts import pin
+
+        source["text"] = pin(topic.redactor, pointer.target, found.lines)
+    return Resolved(source)
+
+
+def resolve_sources(topic: Topic, typed: Iterable[str]) -> dict[str, Resolved]:
+    """Each pointer as it would be recorded. One that does not resolve is kept as typed, and earns nothing."""
+    records, resolved, pointers = _Records(topic), {}, {}
+    for text in typed:
+        pointer = classify(re.sub(r"(?i)^\s*proof(?::\s*|\s+)", "", text[:_POINTER_LIMIT]))
+        if pointer.kind != "line" and (event := records.by_id(pointer.target)):
+            resolved[text] = Resolved(_recorded(event))
+        else:
+            pointers[text] = _aimed(topic, records, pointer)
+    found = _look_up(topic, pointers.values())
+    return resolved | {text: _source(topic, records, text, found[pointer]) for text, pointer in pointers.items()}
+
+
+def distinct(resolved: Iterable[Resolved]) -> list[Source]:
+    return list({one.source["pointer"]: one.source for one in resolved}.values())

@@ -1,0 +1,187 @@
+"""Check a trail against the repository, the clock and what ran."""
+
+import os
+import re
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from libhypo.capabilities.trail.attention import is_review
+from libhypo.capabilities.trail.citations import Cited, cited_in
+from libhypo.capabilities.trail.claims import Claim, claim_of
+from libhypo.capabilities.trail.corroboration import Judgment, corroborate, worst
+from libhypo.capabilities.trail.evidence import Facts, Standing
+from libhypo.capabilities.trail.history import out_of_order, written_apart
+from libhypo.capabilities.trail.locate import Trail
+from libhypo.capabilities.trail.references import Rows, superseding
+from libhypo.capabilities.trail.store import Entry
+from libhypo.capabilities.trail.table import TIME_FORMAT, Row, utc
+from libhypo.capabilities.trail.unmentioned import Commit, unmentioned
+from libhypo.git.checkout import open_checkout
+from libhypo.git.pointers import Pointer
+
+PHASE = "audit"
+_CLOCK_SKEW = 60  # seconds that another machine's clock may be ahead
+
+
+class Remark(NamedTuple):
+    row: Row
+    kind: str  # unchecked, or a problem: unresolved, temporary, prose, malformed, bad-time, future, out-of-order
+    reason: str
+
+
+class Audit(NamedTuple):
+    live: list[Row]
+    problems: list[Remark]
+    unchecked: list[Remark]
+    claims: dict[Row, Judgment]
+    unmentioned: list[Commit]
+    unread: list[str]
+
+    @property
+    def faults(self) -> dict[Row, list[str]]:
+        """Each row that does not stand, with the reasons."""
+        found: dict[Row, list[str]] = {}
+        for problem in self.problems:
+            found.setdefault(problem.row, []).append(problem.reason)
+        for row, judgment in self.claims.items():
+            if judgment.verdict == "contradicted":
+                found.setdefault(row, []).append(f"contradicted: {judgment.reason}")
+        return dict(sorted(found.items()))
+
+
+def _is_correction(row: Row) -> bool:
+    return row.phase == PHASE and re.fullmatch(r"row [0-9]+", row.evidence) is not None and "[supersedes " in row.why
+
+
+def _time_problems(rows: Rows, facts: Facts, path: str) -> Iterator[Remark]:
+    now = time.strftime(TIME_FORMAT, time.gmtime(time.time() + _CLOCK_SKEW))
+    timed = []
+    for row in rows.live():
+        if not utc(row.ts):
+            yield Remark(row, "bad-time", f"its timestamp {row.ts[:40]!r} is not a time such as {now[:11]}09:00:00Z")
+        elif row.ts > now:
+            yield Remark(row, "future", f"its timestamp {row.ts} is in the future")
+        else:
+            timed.append(row)
+    early = dict(out_of_order(timed))
+    apart = written_apart(facts.checkout, path, timed) if early and path else set()
+    for row, later in early.items():
+        if row.number not in apart:
+            yield Remark(row, "out-of-order", f"its timestamp {row.ts} is out of order: {later} stands above it")
+
+
+def _standings(cited: Mapping[str, Cited], facts: Facts) -> dict[str, list[tuple[str, Standing]]]:
+    """For each evidence cell, what it cites. A file that has changed since may stand in a commit of the same cell."""
+    known = facts.standings({one.pointer for found in cited.values() for one in found.citations})
+    past: dict[tuple[str, Pointer], list[tuple[str, Pointer]]] = {}
+    for cell, found in cited.items():
+        pointers = [one.pointer for one in found.citations if one.is_sure]
+        commits = [known[pointer].commit for pointer in pointers if known[pointer].commit]
+        for pointer in pointers:
+            if pointer.kind in ("line", "path") and known[pointer].kind == "unresolved":
+                past[cell, pointer] = [(commit, pointer) for commit in commits[:10]]
+    held = facts.held_by({pair for pairs in past.values() for pair in pairs})
+    standings = {}
+    for cell, found in cited.items():
+        names = [one.text for one in found.citations if " " in one.text and known[one.pointer].kind == "resolves"]
+        standings[cell] = [
+            (text, Standing("resolves") if held.intersection(past.get((cell, pointer), ())) else known[pointer])
+            for text, pointer, is_sure in found.citations
+            if (is_sure and not any(text in name.split() for name in names))
+            or known[pointer].kind == "resolves"
+            or (known[pointer].kind == "temporary" and " " not in text)
+        ]
+    return standings
+
+
+def _remarks(
+    row: Row, standings: list[tuple[str, Standing]], commands: list[str], judgment: Judgment | None
+) -> Iterator[Remark]:
+    for text, standing in dict(standings).items():
+        if standing.kind != "resolves":
+            verb = " does not resolve" * (standing.kind == "unresolved")
+            yield Remark(row, standing.kind, f"{text}{verb}: {standing.reason}")
+    if commands and judgment is None:
+        yield from (Remark(row, "unchecked", f"`{command}`: a command needs --transcript") for command in commands)
+    elif commands and judgment and not judgment.has_run and not standings:
+        yield Remark(row, "unresolved", f"`{commands[0]}` does not resolve: nothing shows that it had run")
+    elif not commands and not standings:
+        reason = f"its evidence is only prose: {row.evidence[:80]}" if row.evidence else "it has no evidence"
+        yield Remark(row, "prose", reason)
+
+
+def _by_ledger(claim: Claim, standings: list[tuple[str, Standing]]) -> Judgment | None:
+    """A run that the tool made is in no transcript. Its own record answers for it."""
+    runs = [standing.run for _, standing in standings if standing.run]
+    if not runs or claim.commands:
+        return None
+    last = max(reversed(runs), key=lambda run: run.time)
+    reason = f"run {last.id[:8]} is {last.data['outcome']} in the ledger"
+    if last.data["outcome"] == "broken" or claim.ending != "pass" or "check" not in last.data:
+        return Judgment("unknown", reason)
+    return Judgment("supported" if last.data["outcome"] == "green" else "contradicted", reason)
+
+
+def _judged(
+    rows: Sequence[Row], cited: Mapping[str, Cited], transcripts: Sequence[str]
+) -> tuple[dict[Row, tuple[Claim, Judgment]], list[str]]:
+    """A row that cites no known command goes by a guess that did run, or by a script whose outcome it states."""
+    asked = []
+    for row in rows:
+        _, commands, guesses = cited[row.evidence]
+        readings = [commands] if commands else [[], *([guess] for guess in guesses)]
+        asked += [(row, claim) for reading in readings if (claim := claim_of(row, reading))]
+    judgments, unread = corroborate(asked, transcripts)
+    judged: dict[Row, tuple[Claim, Judgment]] = {}
+    guessed: dict[Row, dict[Judgment, Claim]] = {}
+    for (row, claim), judgment in zip(asked, judgments, strict=True):
+        found = cited[row.evidence]
+        if found.commands or not set(claim.commands).intersection(found.guesses):
+            judged[row] = claim, judgment
+        elif judgment.has_run or (claim.ending and claim.commands[0].endswith(".sh")):
+            guessed.setdefault(row, {})[judgment] = claim
+    judged |= {row: (claims[worst(claims)], worst(claims)) for row, claims in guessed.items()}
+    return dict(sorted(judged.items())), unread
+
+
+def audit(trail: Trail, rows: Rows, base: str | None = None, transcripts: Sequence[str] = ()) -> Audit:
+    checkout = open_checkout(trail.home.root if trail.home else ".")
+    path = trail.path.removeprefix(checkout.root + "/") if trail.path.startswith(checkout.root + "/") else ""
+    facts = Facts(checkout, list(dict.fromkeys(("", os.path.dirname(path)))))
+    live = [row for row in rows.live() if not is_review(row)]
+    decisions = [row for row in live if not _is_correction(row)]
+    cited = {cell: cited_in(cell) for cell in {row.evidence for row in decisions}}
+    standings = _standings(cited, facts)
+    missed = list(unmentioned(facts, base, rows.all, path)) if base is not None else []
+    judged, unread = _judged(decisions, cited, transcripts) if transcripts else ({}, [])
+    judgments = {row: _by_ledger(claim, standings[row.evidence]) or found for row, (claim, found) in judged.items()}
+    remarks = [Remark(row, "malformed", row.flaw) for row in live if row.flaw]
+    remarks += [
+        Remark(row, "unresolved", f"the row that it supersedes ({rows.dangling[row.number]}) was changed or removed")
+        for row in live
+        if row.number in rows.dangling
+    ]
+    for row in decisions:
+        commands = judged[row][0].commands if row in judged and judgments[row].has_run else cited[row.evidence].commands
+        remarks += _remarks(row, standings[row.evidence], commands, judgments.get(row))
+    remarks = sorted([*remarks, *_time_problems(rows, facts, path)], key=lambda remark: remark.row.number)
+    problems = [remark for remark in remarks if remark.kind != "unchecked"]
+    unchecked = [remark for remark in remarks if remark.kind == "unchecked"]
+    return Audit(live, problems, unchecked, judgments, missed, unread)
+
+
+def corrections(found: Audit) -> list[Entry]:
+    """Rows that put the findings on record. They invent no evidence and no reason."""
+    entries = []
+    for row, reasons in found.faults.items():
+        is_refuted = row in found.claims and found.claims[row].verdict == "contradicted"
+        result = "contradicted" if is_refuted else "unverified"
+        entry = Entry(PHASE, f"correction: {row.decision}", "; ".join(reasons), f"row {row.number}", result)
+        entries.append(superseding(entry, [row]))
+    for commit in found.unmentioned:
+        why = f"no row mentioned this {'revert' if commit.is_revert else 'commit'}"
+        entries.append(
+            Entry(PHASE, commit.subject or "(no subject)", why, f"commit {commit.commit[:12]}", "unexplained")
+        )
+    return entries

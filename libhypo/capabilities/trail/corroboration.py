@@ -1,0 +1,191 @@
+"""Hold each row's claim against what a transcript shows to have run before the row was written."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from libhypo.capabilities.trail.claims import Claim
+from libhypo.capabilities.trail.shell import Step, Words, is_preparing, is_whole_suite, steps, tester
+from libhypo.capabilities.trail.table import Row, utc
+from libhypo.capabilities.trail.transcripts import LENIENT, Execution, Transcript, with_subagents
+from libhypo.runs import runners
+from libhypo.views.document import one_line
+
+Verdict = Literal["contradicted", "unknown", "supported"]
+_WORST_FIRST: tuple[Verdict, ...] = ("contradicted", "unknown", "supported")
+_ANY_TESTS: Words = ()
+_ALWAYS = "9"  # later than any time
+_FAILING_KEPT = 1000
+
+
+class Judgment(NamedTuple):
+    verdict: Verdict
+    reason: str
+    has_run: bool = True  # a command that the row cites
+
+
+class _Sight(NamedTuple):
+    order: tuple[str, int, int]  # a transcript's own order stands where its times are equal or missing
+    execution: Execution
+    step: Step
+    still_failing: str  # another test command, whose last run had failed
+
+    def told(self, what: str) -> str:
+        return f"`{one_line(self.execution.command, 80)}` {what} ({self.execution.file}:{self.execution.line})"
+
+
+@lru_cache(256)  # many rows go by one run
+def _outcome(sight: _Sight) -> tuple[bool | None, str]:
+    """Whether it passed, and what shows it. Output can take a pass away, but never make one."""
+    run, step = sight.execution, sight.step
+    if run.exit and step.owns_failure:
+        return False, f"exited {run.exit}"
+    if tester(step.words) and runners.last("failed", run.output) and _has_one_tester(run.command):
+        return False, "printed failing tests"
+    if run.exit is None:
+        return None, f"was called, but {run.doubt}"
+    if run.exit or not step.owns_success:
+        return None, "ran, but the exit status may be another command's"
+    if run.is_lenient and step.words[0] in LENIENT:
+        return None, "ran, but the client hides its exit status"
+    if runners.ran_nothing(run.output):
+        return None, "ran no test"
+    return (None, "exited 0, but printed failing tests") if _hides(run, step) else (True, "exited 0")
+
+
+def _has_one_tester(command: str) -> bool:
+    return sum(bool(tester(step.words)) for step in steps(command)) == 1
+
+
+def _hides(run: Execution, step: Step) -> bool:
+    return bool(runners.last("failed", run.output) if tester(step.words) else runners.hides_failure(run.output))
+
+
+def _programs(command: str) -> list[Words]:
+    """What a cited command line is about, without its `cd` and its `| tail`."""
+    found = [step.words for step in steps(re.sub(r"\| *(?:tail|head|tee|cat)\b[^|;&]*$", "", command))]
+    return [words for words in found if not is_preparing(words)] or found
+
+
+def _subjects(claim: Claim) -> list[Words]:
+    programs = [words for command in claim.commands for words in _programs(command)]
+    is_covered = any(
+        tester(words) or re.search(r"test|spec|check|\bci\b|verify", " ".join(words)) for words in programs
+    )
+    return [*programs, *[_ANY_TESTS] * (claim.of_tests and not is_covered)]
+
+
+class _Sights:
+    """For each program that rows ask about, its last run before each of those rows. Memory follows the rows."""
+
+    def __init__(self, asked: Mapping[Words, set[str]]) -> None:
+        self._times = {words: sorted(times) for words, times in asked.items()}
+        self._last: dict[Words, dict[int, _Sight]] = {words: {} for words in asked}
+        self._failing: dict[Words, str] = {}
+
+    def may_matter(self, command: str) -> bool:
+        return bool(self._times) and any(
+            step.words in self._times or (_ANY_TESTS in self._times and tester(step.words)) for step in steps(command)
+        )
+
+    def _track(self, execution: Execution, step: Step) -> str:
+        if execution.exit and len(self._failing) < _FAILING_KEPT:
+            self._failing[step.words] = one_line(execution.command, 80)
+        elif execution.exit == 0 and step.owns_success:
+            self._failing.pop(step.words, None)
+            if is_whole_suite(step.words):
+                runner = tester(step.words)
+                self._failing = {words: text for words, text in self._failing.items() if tester(words) != runner}
+        return next(iter(self._failing.values()), "")
+
+    def see(self, execution: Execution, order: tuple[str, int, int]) -> None:
+        for step in steps(execution.command):
+            is_test = bool(tester(step.words))
+            sight = _Sight(order, execution, step, self._track(execution, step) if is_test else "")
+            for words in (step.words, *[_ANY_TESTS] * is_test):
+                if words in self._times:
+                    last, place = self._last[words], bisect_left(self._times[words], execution.time)
+                    if place not in last or last[place].order <= order:
+                        last[place] = sight
+
+    def settle(self) -> None:
+        """Carry each run forward to the later rows that have none of their own."""
+        for words, last in self._last.items():
+            for place in range(1, len(self._times[words])):
+                if place not in last and place - 1 in last:
+                    last[place] = last[place - 1]
+
+    def before(self, words: Words, time: str) -> _Sight | None:
+        return self._last[words].get(bisect_left(self._times[words], time))
+
+    def first(self, words: Words) -> _Sight | None:
+        return self._last[words][min(self._last[words])] if self._last[words] else None
+
+
+def _of_a_pass(sight: _Sight, claim: Claim, is_cited: bool) -> Judgment:
+    """The claim says that it passed, and it did."""
+    counts = [int(count) for count in re.findall(r"\b([0-9]{1,9}) pass(?:ed|ing)\b", sight.execution.output)]
+    if counts and len(claim.commands) < 2 and claim.passed not in (None, sum(counts), *counts):
+        reason = sight.told(f"counted {' + '.join(map(str, counts))} passes, not {claim.passed}")
+        return Judgment("unknown" if counts[1:] else "contradicted", reason)  # of many summaries, some may be cut off
+    if not is_cited and sight.still_failing:
+        return Judgment("unknown", sight.told("exited 0") + f", but `{sight.still_failing}` had last failed")
+    if not is_cited and claim.of_all and not is_whole_suite(sight.step.words):
+        return Judgment("unknown", sight.told("exited 0") + ", but may have run only some tests")
+    return Judgment("supported", sight.told("exited 0"))
+
+
+def _judge(sights: _Sights, words: Words, claim: Claim, time: str) -> Judgment:
+    sight = sights.before(words, time)
+    if sight is None:
+        if later := sights.first(words):
+            return Judgment("unknown", later.told("ran only after the row was written"), False)
+        subject = f"`{' '.join(words)}`" if words else "any tests"
+        return Judgment("unknown", f"the transcript has no run of {subject}", False)
+    passed, what = _outcome(sight)
+    if passed is None:
+        return Judgment("unknown", sight.told(what))
+    if claim.ending == "unclear" or (not passed and not claim.ending):
+        return Judgment("unknown", sight.told(what) + ", and the row does not say how it ended")
+    if passed == (claim.ending == "fail"):
+        return Judgment("contradicted", sight.told(what))
+    return _of_a_pass(sight, claim, bool(words)) if passed else Judgment("supported", sight.told(what))
+
+
+def worst(judgments: Iterable[Judgment]) -> Judgment:
+    return min(judgments, key=lambda judgment: _WORST_FIRST.index(judgment.verdict))
+
+
+def _overall(sights: _Sights, claim: Claim, time: str) -> Judgment:
+    by_subject = {words: _judge(sights, words, claim, time) for words in _subjects(claim)}
+    if not (judgments := list(by_subject.values())):
+        return Judgment("unknown", "it claims a pass, and names no command", False)
+    verdicts = {judgment.verdict for judgment in judgments}
+    if claim.ending == "fail" and verdicts > {"contradicted"}:  # of several commands, one failure makes it true
+        judgments = [judgment for judgment in judgments if judgment.verdict != "contradicted"]
+    return worst(judgments)._replace(has_run=any(one.has_run for words, one in by_subject.items() if words))
+
+
+def _read(paths: Sequence[str], sights: _Sights) -> Iterator[str]:
+    for place, path in enumerate(dict.fromkeys(file for named in paths for file in with_subagents(named))):
+        transcript = Transcript(path, sights.may_matter)
+        for execution in transcript.executions():
+            sights.see(execution, (execution.time, place, execution.line))
+        if lines := transcript.unread:
+            numbers = ", ".join(map(str, lines[:5])) + "…" * (len(lines) > 5)
+            yield f"{path}: unreadable line{'s' * (len(lines) > 1)} {numbers}"
+    sights.settle()
+
+
+def corroborate(claims: Sequence[tuple[Row, Claim]], paths: Sequence[str]) -> tuple[list[Judgment], list[str]]:
+    """A judgment for each claim, and what could not be read."""
+    timed = [(claim, utc(row.ts) or _ALWAYS) for row, claim in claims]
+    asked: dict[Words, set[str]] = {}
+    for claim, time in timed:
+        for words in _subjects(claim):
+            asked.setdefault(words, set()).add(time)
+    sights = _Sights(asked)
+    unread = list(_read(paths, sights))
+    return [_overall(sights, claim, time) for claim, time in timed], unread

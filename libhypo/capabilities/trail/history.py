@@ -1,0 +1,144 @@
+"""A committed trail against its past: which rows are gone, and which were written on another branch."""
+
+import os
+import re
+import time
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import groupby, islice
+
+from libhypo.capabilities.trail.store import read_rows
+from libhypo.capabilities.trail.table import HEADER, TIME_FORMAT, Row, parse
+from libhypo.errors import HypoError
+from libhypo.git.checkout import Checkout
+from libhypo.git.objects import Objects
+from libhypo.git.runner import Git, split
+
+_PATHS_AT_ONCE = 500
+_NAMED = r"(?:^|[/-])decisions\.tsv$|^\.audit/[^/]+\.tsv$"
+_SHOWN = 20  # problems in one file
+
+
+def _key(row: Row) -> str:
+    """What a row says, whatever a spreadsheet did to its quotes and spaces."""
+    return "\t".join(" ".join(cell.replace('"', "").split()) for cell in row.cells)
+
+
+def _rows_of(content: bytes, path: str) -> list[Row]:
+    """None at all, if the content is no trail."""
+    with suppress(HypoError):
+        return list(parse(content, path))
+    return []
+
+
+def _changed_trails(checkout: Checkout, fork: str) -> Iterator[tuple[str, bytes]]:
+    """Each trail at `fork` that may differ on disk: a file named as one, or one with the header."""
+    git = checkout.exact.using(GIT_LITERAL_PATHSPECS="1")
+    fields = split(git("diff-index", "-z", "--no-renames", "--diff-filter=DMT", fork, "--"))
+    entries = {
+        path: f"{facts[0]} {facts[2]}"
+        for facts, path in zip((field[1:].split() for field in fields[::2]), fields[1::2], strict=True)
+        if facts[0].startswith("100")
+    }
+    paths, hits = list(entries), set()
+    for start in range(0, len(paths), _PATHS_AT_ONCE):
+        words = ("-Ilzi", "--no-color", "-E", '-edecision"? *\t|\t"?decision', fork, "--")
+        found = split(git.start("grep", *words, *paths[start : start + _PATHS_AT_ONCE]).wait()[1])
+        hits |= {hit[len(fork) + 1 :] for hit in found}
+    for path, entry in entries.items():
+        if (is_named := re.search(_NAMED, path)) or path in hits:
+            content = Objects(git, "").blobs([entry])[entry]
+            has_header = HEADER.encode() in content[: len(HEADER) + 3]
+            if is_named or has_header or (path.lower().endswith(".tsv") and _rows_of(content, path)):
+                yield path, content
+
+
+def _losses(then: Sequence[Row], now: Sequence[Row], has_merges: bool) -> Iterator[tuple[int, str]]:
+    present, wanted = Counter(map(_key, now)), Counter(map(_key, then))
+    if gone := wanted - present:
+        for row in (row for row in then if _key(row) in gone):
+            yield row.line, f"row {row.number} at the merge base was changed or removed: {row.decision[:80]}"
+        return
+    rest = iter(now)
+    for row in then:
+        # A merge puts the branch's own rows before those that the base has gained.
+        match = next((one for one in rest if _key(one) == _key(row)), None)
+        if match is None:
+            yield row.line, f"row {row.number} at the merge base was moved: {row.decision[:80]}"
+            return
+        if match.number != row.number and not has_merges:
+            yield row.line, f"a row was put before row {row.number} of the merge base, not at the end"
+            return
+
+
+def lost_rows(checkout: Checkout, fork: str, unchecked: list[str]) -> Iterator[tuple[str, int, str]]:
+    """(path, line, reason) wherever a trail that is committed at `fork` has done anything but grow.
+
+    One that cannot be read at `fork` goes into `unchecked`: mending it must be possible, and changes its bytes.
+    """
+    for path, content in _changed_trails(checkout, fork):
+        try:
+            then = list(parse(content, "it"))
+        except HypoError as error:
+            unchecked.append(f"the rows of {path}: at the merge base, {error.message}")
+            continue
+        if not then:
+            continue
+        if not os.path.lexists(checkout.path(path)):
+            yield path, 0, "this decision trail is at the merge base, and is gone now"
+            continue
+        try:
+            now = list(read_rows(checkout.path(path)))
+        except HypoError as error:
+            yield path, 0, error.message.replace(checkout.root + "/", "")
+            continue
+        has_merges = bool(checkout.exact("rev-list", "--merges", "-1", f"{fork}..HEAD", "--"))
+        for line, reason in islice(_losses(then, now, has_merges), _SHOWN):
+            yield path, line, reason
+
+
+def out_of_order(rows: Iterable[Row]) -> Iterator[tuple[Row, str]]:
+    """Each row that lies below a later time, with that time."""
+    latest = ""
+    for row in rows:
+        if row.ts < latest:
+            yield row, latest
+        latest = max(latest, row.ts)
+
+
+def written_apart(checkout: Checkout, path: str, rows: Sequence[Row]) -> set[int]:
+    """The rows that were in order on their own branch, before a merge or a rebase put later ones above them."""
+    git = checkout.exact.using(GIT_LITERAL_PATHSPECS="1")
+    merges = git.ask("log", "--format=%P", "--no-show-signature", "--merges", "--full-history", "HEAD", "--", path)
+    sides = {*(merges or "").split(), *(git.ask("rev-parse", "--quiet", "--verify", "MERGE_HEAD") or "").split()}
+    early, keys, apart = dict(out_of_order(rows)), {row: _key(row) for row in rows}, set()
+    for side in sides:
+        held = set(map(_key, _rows_of(git.start("cat-file", "blob", f"{side}:{path}").wait()[1], path)))
+        own = [row for row in rows if keys[row] in held]
+        apart |= early.keys() & set(own).difference(dict(out_of_order(own)))
+    first_committed = _replayed_lines(git, path)
+    for committed, group in groupby(rows, lambda row: first_committed.get(row.line, "")):
+        own = list(group)
+        ordered = set(own).difference(dict(out_of_order(own)))
+        apart |= {row for row in ordered if row.ts <= committed < early.get(row, "")}
+    return {row.number for row in apart}
+
+
+def _replayed_lines(git: Git, path: str) -> dict[int, str]:
+    """For each line that a rebase or a cherry-pick has carried, when it was first committed."""
+    lines: dict[str, list[int]] = {}
+    times: dict[str, list[int]] = {}
+    commit = ""
+    for fact in (git.ask("blame", "--incremental", "--ignore-revs-file=", "--", path) or "").split("\n"):
+        if match := re.fullmatch(r"([0-9a-f]{40,64}) \d+ (\d+) (\d+)", fact):
+            commit = match[1]
+            lines.setdefault(commit, []).extend(range(int(match[2]), int(match[2]) + int(match[3])))
+        elif match := re.fullmatch(r"(?:author|committer)-time (\d{1,11})", fact):
+            times.setdefault(commit, []).append(int(match[1]))
+    replayed = {commit: both[0] for commit, both in times.items() if both[0] < both[-1]}
+    return {
+        line: time.strftime(TIME_FORMAT, time.gmtime(made))
+        for commit, made in replayed.items()
+        for line in lines[commit]
+    }

@@ -1,0 +1,22 @@
+"""A trail's rows, for reading."""
+
+from collections.abc import Iterable
+
+from libhypo.capabilities.trail.references import Rows
+from libhypo.capabilities.trail.table import COLUMNS, Row
+from libhypo.views.document import Strong, Table, Text
+
+
+def rows_table(rows: Rows, shown: Iterable[Row]) -> Table:
+    def cells(row: Row) -> tuple[Text, ...]:
+        if row.number not in rows.successor:
+            return (str(row.number), *row.cells)
+        mark = Strong(f"[superseded by row {rows.successor[row.number]}]", "moot")
+        return (str(row.number), row.ts, row.phase, [mark, " ", row.decision], *row.cells[3:])
+
+    return Table(("row", *COLUMNS), map(cells, shown))
+
+
+def row_facts(rows: Rows, row: Row) -> dict[str, object]:
+    cells = dict(zip(COLUMNS, row.cells, strict=True))
+    return {"row": row.number, "line": row.line, **cells, "supersededBy": rows.successor.get(row.number)}

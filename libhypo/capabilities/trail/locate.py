@@ -1,0 +1,100 @@
+"""Which trail a command means."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from typing import TYPE_CHECKING, NamedTuple
+
+from libhypo.errors import Failed, UsageError
+from libhypo.git.fast_discovery import Nearby, nearby
+from libhypo.ledger.layout import DEFAULT_ROOT, TRAILS, Layout
+
+if TYPE_CHECKING:
+    from libhypo.topic.locate import Place
+
+ROOT_TRAIL, TASKS = TRAILS
+
+
+class Trail(NamedTuple):
+    path: str  # absolute
+    home: Nearby | None  # the worktree whose facts it cites
+    place: Place | None = None  # the topic that it belongs to
+
+    @property
+    def name(self) -> str:
+        """The shorter way to the file from the caller's folder."""
+        return min(os.path.relpath(self.path), self.path, key=len)
+
+    def redactor(self) -> Callable[[str], str]:
+        """Secrets stay out of every trail. A topic's is committed, so it also loses the paths of this machine."""
+        from libhypo.runs.redact import Redactor
+
+        if self.place:
+            return Redactor(os.environ, self.place.worktree.root).output
+        return Redactor({**os.environ, "HOME": ""}, "").output
+
+
+def _in_topic(trees: list[Nearby], place: Place) -> Trail:
+    from libhypo.ledger.files import confined
+
+    home = next(tree for tree in trees if tree.root == place.worktree.root)
+    return Trail(confined(home.root, f"{place.folder}/{Layout(place.name).trail}"), home, place)
+
+
+def _topic_around(trees: list[Nearby], name: str | None, is_reading: bool) -> Place | None:
+    """The named topic, else this worktree's. Failing that and a trail at this root, the one that other verbs pick."""
+    if not name and not any(
+        os.path.lexists(f"{tree.root}/{sign}") for tree in trees for sign in (DEFAULT_ROOT, ".hypo.toml")
+    ):
+        return None
+    from libhypo.git.worktrees import Worktree
+    from libhypo.topic.locate import homes, pick
+
+    here = trees[0].root
+    worktrees = [Worktree(tree.root, tree.branch, tree.git_dir == tree.root + "/.git") for tree in trees]
+    if name:
+        return pick(worktrees, here, name)
+    places = homes(worktrees, here)
+    unfinished = [place for place in places if place.is_open()]
+    if own := [place for place in unfinished if place.worktree.root == here]:
+        return own[0] if len(own) == 1 else pick(worktrees, here, None)
+    if own := [place for place in places if trees[0].branch == f"hypo-driven-ps-{place.name}"]:
+        return own[-1]
+    others = unfinished or places * is_reading
+    return others[0] if len(others) == 1 and not os.path.lexists(f"{here}/{ROOT_TRAIL}") else None
+
+
+def _named_file(file: str) -> Trail:
+    path = os.path.realpath(file)
+    for folder in filter(os.path.isdir, (os.path.dirname(path), ".")):
+        try:
+            return Trail(path, nearby(folder)[0])
+        except Failed as error:
+            if error.code not in ("no-repository", "no-worktree"):
+                raise
+    return Trail(path, None)
+
+
+def _task_file(home: Nearby, task: str) -> Trail:
+    from libhypo.ledger.files import confined
+
+    stem = task.strip().removesuffix(".tsv")
+    if not stem or stem[0] == "." or "/" in stem or "\\" in stem or not stem.isprintable() or len(stem.encode()) > 200:
+        raise UsageError(
+            "bad-task", f"{task!r} cannot name a file in {TASKS}", "use a plain name, such as --task migrate-db"
+        )
+    return Trail(confined(home.root, f"{TASKS}/{stem}.tsv"), home)
+
+
+def choose(
+    file: str | None = None, task: str | None = None, topic: str | None = None, is_reading: bool = False
+) -> Trail:
+    """`is_reading` admits the trail of a finished topic, where there is no other."""
+    if file is not None:
+        return _named_file(file)
+    trees = nearby(".")
+    if task is not None:
+        return _task_file(trees[0], task)
+    place = _topic_around(trees, topic or os.environ.get("HYPO_TOPIC"), is_reading)
+    return _in_topic(trees, place) if place else Trail(f"{trees[0].root}/{ROOT_TRAIL}", trees[0])

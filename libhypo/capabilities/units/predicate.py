@@ -1,0 +1,98 @@
+"""The topic's overall predicate. It has to be seen to fail before the work, and to pass at the end."""
+
+from libhypo.capabilities.units import checks, judgment
+from libhypo.capabilities.units.events import Predicate
+from libhypo.capabilities.units.plan import plan_of, shows_failure
+from libhypo.capabilities.units.planning import begin_step, commit_check, require_accepted, require_unmoved
+from libhypo.capabilities.units.source import origin_at, present_origin
+from libhypo.errors import Negative, UsageError
+from libhypo.loop.edits import describe, edits_since, private_objects
+from libhypo.loop.measure import broken, measure
+from libhypo.protocol.events import Check, Event
+from libhypo.protocol.guide import ADD_UNIT
+from libhypo.runs.series import Plan
+from libhypo.topic.topic import Topic
+from libhypo.topic.writing import writing
+
+_REWORD = "git hypo set --done COMMAND -m WHY"
+
+
+def _before_the_work(topic: Topic, check: Check, jobs: int | None) -> Event:
+    """Once there is a plan, that is on its first base, with the predicate's files as they are now."""
+    bases = plan_of(topic.state).bases
+    if not bases:
+        return checks.measure_before(topic, "done", check, None, (), jobs)
+    first, own = origin_at(topic, bases[0]), checks.done_ownership(topic, check)
+    with private_objects(topic) as objects:
+        overlay = [change.path for change in edits_since(topic, first, objects).changes if own.covers(change.path)]
+    return checks.measure_before(topic, "done", check, first, overlay, jobs)
+
+
+def _flaw(topic: Topic, run: Event) -> Negative | None:
+    if shows_failure(run):
+        return None
+    if run.data["outcome"] == "broken":
+        error = broken(topic, run)
+        return Negative(error.code, error.message, f"if the predicate is at fault: {_REWORD}\n{error.hint}")
+    return Negative(
+        "never-fails",
+        "the --done predicate already passes before the work, so it cannot show that the work is done; "
+        "the topic is open",
+        f"give one that fails until then: {_REWORD}",
+    )
+
+
+def measure_done(topic: Topic, jobs: int | None = None) -> Negative | None:
+    """Run a predicate that has not been seen to fail yet. Returns what is wrong with it, for the caller to raise."""
+    check = judgment.done_check(topic.state)
+    if check is None or judgment.done_failure(topic.state):
+        return None
+    return _flaw(topic, _before_the_work(topic, check, jobs))
+
+
+def revise_predicate(topic: Topic, why: str, jobs: int | None = None) -> None:
+    """Commit the edits to the predicate's files as a change of their own, and see that it can still fail."""
+    seen, check = begin_step(topic), judgment.done_check(topic.state)
+    if check is None:
+        raise UsageError("no-unit", "name the unit to revise", "as in: git hypo unit set U1 --risk high -m WHY")
+    with private_objects(topic) as objects:
+        origin = present_origin(topic, objects)
+        changes = checks.split_edits(topic, origin, objects, checks.done_ownership(topic, check))[0] if origin else []
+        require_accepted(topic, changes)
+        run = _before_the_work(topic, check, jobs)
+        with writing(topic) as draft:
+            require_unmoved(topic, seen)
+            event = draft.add(
+                "units.predicate", Predicate(runs=[run.id], files=describe(objects, changes), message=why)
+            )
+            commit_check(draft, event, "done", run)
+    if flaw := _flaw(topic, run):
+        raise flaw
+
+
+def _require_untouched(topic: Topic, check: Check, failure: Event) -> None:
+    own = checks.done_ownership(topic, check)
+    with private_objects(topic) as objects:
+        origin = present_origin(topic, objects)
+        changes = edits_since(topic, origin, objects).changes if origin else []
+    edited = [change.path for change in changes if own.is_edited_by(change)]
+    if edited := edited or checks.moved_scripts(topic, own, failure, [""]):
+        raise checks.edited_check(edited, None)
+
+
+def done_now(topic: Topic, jobs: int | None = None) -> list[Event]:
+    """The predicate's green run, where the topic has one."""
+    if flaw := measure_done(topic, jobs):
+        raise flaw
+    check, failure = judgment.done_check(topic.state), judgment.done_failure(topic.state)
+    if not (check and failure):
+        return []
+    _require_untouched(topic, check, failure)
+    run = measure(topic, "done", check, Plan(judgment.clean_runs(failure)), jobs)
+    if run.data["outcome"] == "broken":
+        raise broken(topic, run)
+    if run.data["outcome"] == "red":
+        raise Negative(
+            "not-solved", "solved needs the --done predicate green now, and it is red", f"plan more: {ADD_UNIT}"
+        )
+    return [run]

@@ -1,0 +1,206 @@
+"""The plan, as the board, the briefs and the report show it."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from libhypo.capabilities.units.judgment import CAUSES, done_check, done_failure, judge, metric_shift
+from libhypo.capabilities.units.plan import Unit, is_waiting, plan_of
+from libhypo.protocol.events import Event
+from libhypo.protocol.ids import short
+from libhypo.protocol.state import State
+from libhypo.views.document import Block, Code, Heading, Items, Link, Para, Strong, Table, Text, separated
+from libhypo.views.labels import Labels, labels_of
+from libhypo.views.runs import command_text, files_summary, files_table, run_blocks, run_line
+
+FLAGS = {
+    "already-passes": "its check already passes, so it cannot show a change",
+    "guard-fails": "it is a guard, but does not pass yet",
+    "broken": "its check was broken before any change",
+}
+_RESULTS = {
+    "verified": "VERIFIED",
+    "not-verified": "NOT VERIFIED",
+    "inconclusive": "INCONCLUSIVE",
+    "in-review": "IN REVIEW",
+    "approve": "VERIFIED",
+    "fail": "NOT VERIFIED",
+    "rework": "SENT BACK",
+}
+_TONES = {"verified": "green", "not-verified": "red", "in-review": "confirmed", "dropped": "moot"}
+_OF_METRICS = ("better", "worse", "misses-limit", "within-noise")
+_SHOWN = 20
+
+
+def result_of(event: Event) -> str:
+    """Of a try, a review or a drop."""
+    return _RESULTS.get(event.data.get("result") or event.data.get("decision"), "DROPPED")
+
+
+def cause_of(state: State, attempt: Event, say: Labels | None = None) -> str:
+    cause, shift = attempt.data["cause"], metric_shift(state.cited(attempt.data))
+    text = (say or Labels())(CAUSES.get(cause, cause))
+    return f"{text} ({shift.old:g} → {shift.new:g})" if shift and cause in _OF_METRICS else text
+
+
+def _status(unit: Unit, say: Labels) -> Strong:
+    return Strong(say(unit.status), _TONES.get(unit.status, unit.status))
+
+
+def _before(unit: Unit, say: Labels) -> Text:
+    run = unit.before.data
+    if "median" in run and unit.is_compared:
+        return say("{value}, {better} is better", value=run["median"], better=say(unit.better or ""))
+    note = "guard" if unit.terms["guard"] else "already passes" if unit.flag == "already-passes" else ""
+    return separated([say.toned(run["outcome"]), say(note)], ", ")
+
+
+def plan_table(state: State, say: Labels) -> Table:
+    return Table(
+        [say(label) for label in ("ID", "Status", "Unit", "Risk", "After", "Before", "Check")],
+        (
+            [
+                unit.id,
+                _status(unit, say),
+                unit.title,
+                say(unit.terms["risk"]),
+                ", ".join(f"U{number}" for number in unit.terms["after"]),
+                _before(unit, say),
+                Code(command_text(unit.check["command"])),
+            ]
+            for unit in plan_of(state).ordered()
+        ),
+    )
+
+
+def step_line(state: State, event: Event, say: Labels) -> Text:
+    """A step on one unit, or on the predicate."""
+    kind, data = event.kind.removeprefix("units."), event.data
+    if kind == "stale":
+        return say.field("Approval stale, since a hook rewrote", separated(map(Code, data["paths"]), ", "))
+    name, parts = f"U{data['unit']}" if "unit" in data else say("Done when"), [data.get("message", "")]
+    if kind == "try":
+        parts = [cause_of(state, event, say), *parts]
+    if data.get("files"):
+        parts.append(files_summary(data["files"], say))
+    what = {"carry": "carried over from a merge", "revise": "revised", "predicate": "revised"}.get(kind)
+    tone = _TONES.get(data.get("result", ""), "")
+    patch = Link(say("reverted" if "rollback" in data else "patch"), data["patch"]["path"]) if "patch" in data else ""
+    return separated([[name, " ", Strong(say(what or result_of(event)), tone)], *parts, patch, event.actor])
+
+
+def step_para(state: State, event: Event) -> Block:
+    """A try, a review or a drop, for the one who has just made it."""
+    data = event.data
+    unit, say = plan_of(state).unit(data["unit"]), Labels()
+    cause = cause_of(state, event) if "cause" in data else ""
+    patch = Link("archived and reverted", data["patch"]["path"]) if "rollback" in data else ""
+    return Para(
+        *separated([[unit.id, " ", Strong(result_of(event), _status(unit, say).tone)], unit.title, cause, patch])
+    )
+
+
+def step_facts(state: State, event: Event) -> dict[str, Any]:
+    data = event.data
+    facts = {"unit": unit_facts(plan_of(state).unit(data["unit"])), "result": result_of(event)}
+    shift = metric_shift(state.cited(data)) if "runs" in data else None
+    metric = {"metric": {"old": shift.old, "new": shift.new}} if shift else {}
+    return facts | {key: data[key] for key in ("cause", "files", "patch") if key in data} | metric
+
+
+def _steps(state: State) -> list[Event]:
+    return [event for event in state.extra.get("units", ()) if event.kind != "units.add"]
+
+
+def _notes(state: State, say: Labels) -> Iterator[Text]:
+    for unit in plan_of(state).open_units():
+        if unit.flag:
+            yield say.field("Flagged", unit.id, ", ", say(FLAGS[unit.flag]))
+    if done_check(state) and not done_failure(state):
+        yield say.field("Flagged", say("the overall predicate has not been seen to fail"))
+    if is_waiting(state) and not state.ending:
+        yield say.field("Phase", say("the plan waits for the user's go"))
+
+
+def plan_blocks(state: State, say: Labels) -> list[Block]:
+    rigor = "high rigor, self-reviewed" if state.solo else "high rigor, each unit is reviewed"
+    title = separated([say("Planned units"), say(rigor) * (state.framing.get("rigor") == "high")])
+    notes = list(_notes(state, say))
+    return [Heading(2, title), plan_table(state, say), *[Items(notes)] * bool(notes)]
+
+
+def board_blocks(state: State) -> list[Block]:
+    say = labels_of(state)
+    steps = [step_line(state, event, say) for event in _steps(state)[-_SHOWN:]]
+    return [*plan_blocks(state, say), *([Heading(3, say("Latest steps")), Items(steps)] if steps else [])]
+
+
+def try_blocks(attempt: Event, say: Labels) -> list[Block]:
+    """The files of a try."""
+    data = attempt.data
+    blocks: list[Block] = [files_table(data["files"], say)] if data["files"] else []
+    if data["left_out"]:
+        blocks.append(Para(*say.field("Changed, but left out", separated(map(Code, data["left_out"]), ", "))))
+    return blocks
+
+
+def brief_blocks(state: State, role: str) -> list[Block]:
+    """The plan, and the unit at hand. A reviewer gets its patch and runs, and none of the author's own words."""
+    plan, say = plan_of(state), labels_of(state)
+    if not plan.units:
+        return []
+    blocks, unit = plan_blocks(state, say), plan.next_unit()
+    if unit is None or state.ending:
+        return blocks
+    note = unit.story[0].data["message"]
+    blocks += [
+        Heading(2, f"{unit.id}{say.colon}{unit.title}"),
+        *[Para(note)] * bool(note),
+        *run_blocks(unit.before, say),
+    ]
+    if role == "reviewer" and plan.under_review:
+        attempt = unit.tries[-1]
+        patch = [Link(say("patch"), attempt.data["patch"]["path"])] if "patch" in attempt.data else []
+        runs = [run_line(run, say) for run in state.cited(attempt.data)]
+        return [*blocks, *try_blocks(attempt, say), Items([*patch, *runs])]
+    steps = [step_line(state, event, say) for event in unit.story[1:][-5:]]
+    against = judge(state, unit, state.cited(unit.tries[-1].data)).run if unit.tries else None
+    return [*blocks, *[Items(steps)] * bool(steps), *(run_blocks(against, say) if against else ())]
+
+
+def report_blocks(state: State) -> list[Block]:
+    """The plan, every step that was taken on it, and the predicate before and after."""
+    if not plan_of(state).units:
+        return []
+    say = labels_of(state)
+    closing = [entry.event for entry in state.log if entry.event.kind == "close"][-1:] if state.ending else []
+    runs = [done_failure(state), *(run for event in closing for run in state.cited(event.data))]
+    items = [step_line(state, event, say) for event in _steps(state)]
+    items += [run_line(run, say) for run in runs if run and run.data["role"] == "done"]
+    return [*plan_blocks(state, say), *[Items(items)] * bool(items)]
+
+
+def unit_facts(unit: Unit) -> dict[str, Any]:
+    before = unit.before.data
+    return {
+        "id": unit.id,
+        "title": unit.title,
+        "status": unit.status,
+        "risk": unit.terms["risk"],
+        "after": [f"U{number}" for number in unit.terms["after"]],
+        "guard": unit.terms["guard"],
+        "check": unit.check,
+        "better": unit.better,
+        "before": {"run": short(unit.before.id), "outcome": before["outcome"], "median": before.get("median")},
+        "flag": unit.flag,
+        "tries": len(unit.tries),
+        "reason": unit.settled_by.data["message"] if unit.settled_by and unit.status == "dropped" else None,
+    }
+
+
+def plan_facts(state: State) -> dict[str, Any]:
+    """For the JSON of every step."""
+    plan = plan_of(state)
+    facts: dict[str, Any] = {"units": [*map(unit_facts, plan.ordered())]}
+    if state.phase == "ready" and (plan.under_review or is_waiting(state)):
+        facts["phase"] = "unit-review" if plan.under_review else "checkpoint"
+    return facts

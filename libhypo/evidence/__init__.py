@@ -1,0 +1,1 @@
+"""Running checks for a topic, and recording the runs."""

@@ -1,0 +1,93 @@
+"""From an event to its answer. Each kind of work is imported only when there is some."""
+
+from __future__ import annotations
+
+import os
+
+from libhypo.errors import Failed, HypoError
+from libhypo.git.checkout import Checkout, open_checkout
+from libhypo.integrations.hooks.clients import START, STOP, SUBAGENT_STOP, Event
+from libhypo.integrations.hooks.session_state import Memory, note_run
+from libhypo.ledger.lock import locked
+
+
+def checkout_around(folder: str) -> Checkout | None:
+    """None outside git, and for a folder that is gone."""
+    try:
+        return open_checkout(folder) if os.path.isdir(folder) else None
+    except Failed as error:
+        if error.code in ("no-repository", "no-worktree"):
+            return None
+        raise
+
+
+def _at_stop(memory: Memory, event: Event, several: bool) -> list[str]:
+    """A session that went into a topic's worktree and came back answers for both."""
+    from libhypo.integrations.hooks.stop import news
+
+    lines = []
+    try:
+        for root in memory.worktrees():
+            is_here = root == memory.checkout.root
+            checkout = memory.checkout if is_here else checkout_around(root)
+            if checkout and checkout.root == root:
+                lead = "" if is_here and not several else root + "/"
+                lines += [lead + line for line in news(Memory(checkout, event.session), event)]
+    except HypoError as error:
+        if not lines:
+            raise
+        lines.append(f"the rest was not checked: {error.message}")  # these lines are marked as told
+    return lines
+
+
+def _after_tool(memory: Memory, event: Event) -> list[str]:
+    if not event.command or (status := event.exit_status) is None:
+        return []
+    from libhypo.integrations.hooks.shell_commands import testing_part
+
+    command = testing_part(event.command)
+    if not command or not (status or os.path.exists(memory.path("streaks"))):
+        return []
+    from libhypo.integrations.hooks.failure_streaks import advice
+
+    text = advice(memory, "\0".join([event.agent, event.folders[0], command]), command, status)
+    return [text] * bool(text)
+
+
+def _serve(checkout: Checkout, event: Event, several: bool) -> list[str]:
+    memory = Memory(checkout, event.session)
+    with locked(memory.session):  # clients run hooks side by side
+        if event.name == START:
+            from libhypo.integrations.hooks.session_start import save_start
+
+            save_start(memory)
+            return []
+        is_stop = event.name in (STOP, SUBAGENT_STOP)
+        if not (memory.load("start") if is_stop else os.path.exists(memory.path("start"))):
+            from libhypo.integrations.hooks.session_start import assume_start
+
+            assume_start(memory)
+        if is_stop:
+            return [] if event.is_aborted else _at_stop(memory, event, several)
+        return _after_tool(memory, event)
+
+
+def message_for(event: Event) -> str:
+    """What the agent is to be told, if anything. A failure in one workspace root hides no finding in another."""
+    found = filter(None, map(checkout_around, event.folders if event.name else ()))
+    checkouts = {checkout.root: checkout for checkout in found}
+    lines, failure = [], None
+    for checkout in checkouts.values():
+        note_run(checkout, event.client.name, event.name)
+        try:
+            lines += _serve(checkout, event, len(checkouts) > 1)
+        except HypoError as error:
+            note_run(checkout, event.client.name, event.name, error.message)
+            failure = error
+    if failure and not lines:
+        raise failure
+    if lines and event.name in (STOP, SUBAGENT_STOP):
+        from libhypo.integrations.hooks.stop import reason
+
+        return reason(lines)
+    return "\n".join(lines)

@@ -1,0 +1,63 @@
+"""After a test run: notice one command that keeps failing while the code keeps changing."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from libhypo.git.changes import start_tree_diff
+from libhypo.git.checkout import Checkout
+from libhypo.git.runner import split
+from libhypo.git.snapshot import Snapshot, is_under, take, token
+from libhypo.integrations.hooks.session_state import Memory
+from libhypo.ledger.layout import DEFAULT_ROOT
+from libhypo.views.document import one_line
+
+_STRIKES = 3
+_STREAKS = 20  # commands remembered at once
+_NOTES = (".md", ".rst", ".log")
+_OUTPUTS = (".out", ".txt", ".xml", ".html", ".tmp", ".tap", ".info", ".lcov", ".profraw", ".db", ".sqlite3", ".png")
+_REPORTS = frozenset({"coverage", "htmlcov", "test-results", "reports", "report.json", "results.json", "coverage.json"})
+
+
+def _code(snapshot: Snapshot) -> dict[str, str]:
+    """The dirty files, without notes and without what a test run itself leaves behind."""
+    outputs = {path for path in snapshot.untracked if path.endswith(_OUTPUTS) or _REPORTS.intersection(path.split("/"))}
+    return {path: content for path, content in snapshot.dirty.items() if path not in outputs and _is_code(path)}
+
+
+def _is_code(path: str) -> bool:
+    return not path.endswith(_NOTES) and not is_under(path, [DEFAULT_ROOT])
+
+
+def _has_changed(checkout: Checkout, streak: dict[str, Any], head: str, code: dict[str, str]) -> bool:
+    """By content, so that to stage or commit the same code is no change."""
+    earlier = streak["code"]
+    paths = set(code)
+    if head and streak["head"] not in ("", head):
+        paths.update(filter(_is_code, split(start_tree_diff(checkout.exact, streak["head"], head).output())))
+    return not paths <= earlier.keys() or any(
+        content != (code.get(path) or token(checkout.root, path)) for path, content in earlier.items()
+    )
+
+
+def advice(memory: Memory, key: str, command: str, exit_status: int) -> str:
+    """Count one run of the command that `key` names. A pass ends its streak, and a rerun of the same code is free."""
+    streaks = memory.load("streaks")
+    streak = streaks.pop(key, None)
+    is_third = False
+    if exit_status:
+        snapshot = take(memory.checkout, ())
+        code = _code(snapshot)
+        counts = streak is None or _has_changed(memory.checkout, streak, snapshot.head, code)
+        failures = (streak["failures"] if streak else 0) + counts
+        streaks[key] = {"failures": failures, "head": snapshot.head, "code": code}
+        is_third = counts and failures == _STRIKES
+    memory.save("streaks", dict(list(streaks.items())[-_STREAKS:]))
+    if not is_third:
+        return ""
+    return (
+        f"git-hypo: this test command has failed three times running, with code changes between: "
+        f"{one_line(command, 300)}\n"
+        "Stop changing code on a guess. Name the possible causes, and test each before the next fix. Begin with: "
+        "git hypo start TOPIC --symptom TEXT --success TEXT --repro COMMAND (in an open topic: git hypo status)."
+    )

@@ -1,0 +1,97 @@
+"""What is installed, and when each hook last really ran. It only reads."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import sys
+from collections.abc import Iterator
+from datetime import datetime
+from importlib.util import find_spec
+from typing import Any
+
+from libhypo.errors import Failed
+from libhypo.git.checkout import Checkout
+from libhypo.integrations.hooks.clients import CLIENTS, CODEX, Client
+from libhypo.integrations.hooks.session_state import last_run
+from libhypo.integrations.install.completion import SHELLS, completion_path
+from libhypo.integrations.install.man import man_prefix
+from libhypo.integrations.install.plan import content_of
+from libhypo.integrations.install.pre_push import calls_us, hook_path
+from libhypo.integrations.install.settings import CODEX_TRUST, Settings
+from libhypo.integrations.install.skill import shipped_skill, skill_folders
+from libhypo.ledger.files import checksum
+
+
+def obstacles(reads_code: bool = True) -> list[str]:
+    """What would keep any hook from doing its whole job."""
+    found = []
+    if not shutil.which("git-hypo"):
+        found.append("git-hypo is not on PATH, so no hook can start it; pipx or uv tool puts it there")
+    if reads_code and not find_spec("ast_grep_py"):
+        found.append(f"hooks read no code without the scan extra: {sys.executable} -m pip install 'git-hypo[scan]'")
+    return found
+
+
+def _is_newer(path: str, ran: str | None) -> bool:
+    """Whether a hook has not run since its file was written. To edit one costs Codex's trust in it."""
+    return not ran or int(os.path.getmtime(path)) > datetime.fromisoformat(ran).timestamp()
+
+
+class Examination:
+    """Outside a repository, `checkout` is None and only the user's own settings are seen."""
+
+    def __init__(self, checkout: Checkout | None, program: str) -> None:
+        self._checkout, self._roots = checkout, [*([checkout.root] if checkout else []), None]
+        self.notes = obstacles()
+        self.hooks = [row for client in CLIENTS.values() for row in self._client(client)]
+        if checkout:
+            self.hooks.append(self._pre_push(checkout))
+        prefixes = dict.fromkeys(
+            [os.path.expanduser("~/.local"), man_prefix(program), os.path.dirname(os.path.dirname(program))]
+        )
+        self.parts = {
+            "skill": list(self._skills()),
+            "man": [f"{top}/share/man" for top in prefixes if os.path.exists(f"{top}/share/man/man1/git-hypo.1")],
+            "completion": [path for shell in SHELLS if os.path.exists(path := completion_path(shell))],
+        }
+
+    def _row(self, client: str, event: str, files: list[str]) -> dict[str, Any]:
+        when, failure = (self._checkout and last_run(self._checkout, client, event)) or (None, "")
+        if failure:
+            self.notes.append(f"{client} {event} failed when it last ran: {failure}")
+        row = {"client": client, "event": event, "installed": bool(files), "files": files}
+        return row | {"lastRan": when, "lastError": failure or None}
+
+    def _client(self, client: Client) -> list[dict[str, Any]]:
+        places: dict[str, list[str]] = {event: [] for event in client.events}
+        for path in dict.fromkeys(f"{client.folder(root)}/{name}" for root in self._roots for name in client.files):
+            try:
+                settings = Settings(client, path)
+                for event in settings.events():
+                    places[event].append(path)
+                if settings.table.get("disableAllHooks") is True:
+                    self.notes.append(f"{path} sets disableAllHooks")
+            except (Failed, OSError) as error:
+                self.notes.append(str(error))
+        rows = [self._row(client.name, event, files) for event, files in places.items()]
+        if any(places.values()) and not all(places.values()):
+            self.notes.append(f"{client.name} lacks some of the hooks: git hypo install {client.name}")
+        if client is CODEX and any(_is_newer(path, row["lastRan"]) for row in rows for path in row["files"]):
+            self.notes.append(CODEX_TRUST)
+        return rows
+
+    def _pre_push(self, checkout: Checkout) -> dict[str, Any]:
+        path = hook_path(checkout)
+        is_ours = os.path.isfile(path) and calls_us(os.fsdecode(content_of(path) or b""))
+        if is_ours and not os.access(path, os.X_OK):
+            self.notes.append(f"{path} is not executable, so git skips it")
+        return self._row("git", "pre-push", [path] * is_ours)
+
+    def _skills(self) -> Iterator[str]:
+        for folder in dict.fromkeys(skill_folders(root, client)[0] for root in self._roots for client in CLIENTS):
+            if os.path.isfile(folder + "/SKILL.md"):
+                yield folder
+                shipped = shipped_skill().items()
+                if any(checksum(content_of(f"{folder}/{name}") or b"") != checksum(text) for name, text in shipped):
+                    self.notes.append(f"{folder} is not this release's skill: git hypo install skill")

@@ -1,0 +1,1 @@
+"""What a topic comes to: its status, the completion report and the postmortem."""

@@ -1,0 +1,102 @@
+"""A report's status, and what earns it. docs/agents.md has the same definitions."""
+
+from typing import Literal, NamedTuple
+
+from libhypo.capabilities.agents.planned import Kept, kept_units, statuses
+from libhypo.protocol.events import Event
+from libhypo.protocol.state import Round, State
+
+Word = Literal["PASS", "FAIL", "INCOMPLETE", "BLOCKED", "NO_GO"]
+
+
+class Standing(NamedTuple):
+    """`reason` is a label, with a place for the `ids`."""
+
+    status: Word
+    reason: str
+    ids: tuple[str, ...] = ()
+
+
+def closing(state: State) -> Event | None:
+    return next((e.event for e in reversed(state.log) if e.event.kind == "close"), None) if state.ending else None
+
+
+def fixes(state: State) -> list[tuple[Round, Event, Event]]:
+    """Each approved fix that stands: its round, its attempt and its approval."""
+    return [(told, state.events[told.fix.data["of"]], told.fix) for told in state.fixes if told.fix]
+
+
+def kept(state: State) -> list[Kept]:
+    """The fixes and units that stand, in the order in which they were made."""
+    found = [*(Kept(told.name, attempt, approval) for told, attempt, approval in fixes(state)), *kept_units(state)]
+    places = {key: place for place, key in enumerate(state.events)}
+    return sorted(found, key=lambda change: (change.approval.time, places[change.approval.id]))
+
+
+def suite_run(state: State, approval: Event) -> Event | None:
+    return next((run for run in reversed(state.cited(approval.data)) if "suite" in run.data), None)
+
+
+def relapse(state: State) -> Event | None:
+    """The latest run that looked for the problem after a whole fix was approved, if it was red."""
+    approvals = {approval.id for _, _, approval in fixes(state) if not approval.data.get("partial")}
+    for event in reversed(state.events.values()) if approvals else ():
+        if event.id in approvals:
+            break
+        is_closing = event.kind == "run" and event.data["role"] == "rerun" and not event.data["round"]
+        if is_closing or (event.kind == "run" and event.data["role"] == "repro"):
+            return event if event.data["outcome"] == "red" else None
+    return None
+
+
+def _ended(state: State) -> Standing | None:
+    if state.ending == "mitigated":
+        return Standing("BLOCKED", "The cause lies outside, and is only mitigated.")
+    if state.ending != "solved":
+        return None
+    if "guard" in state.extra:
+        from libhypo.capabilities.guard.capability import standings
+
+        if found := tuple(finding.name for finding in standings(state) if finding.status == "reproduced"):
+            return Standing(
+                "INCOMPLETE", "It is closed as solved, but a reproduced finding is still open: {ids}.", found
+            )
+    suites = [suite_run(state, change.approval) for change in kept(state)]
+    if suites and suites[-1] and suites[-1].data["suite"]["result"] == "unknown":
+        return Standing("INCOMPLETE", "It is closed as solved, but the suite could not show that nothing broke.")
+    return Standing("PASS", "It is closed as solved, on evidence that the tool checked.")
+
+
+def _between_rounds(state: State) -> Standing | None:
+    every = {h.id: h.status for h in state.hypotheses.values()} | statuses(state)
+
+    def having(*wanted: str) -> tuple[str, ...]:
+        return tuple(name for name, status in every.items() if status in wanted)
+
+    if relapse(state):
+        return Standing("FAIL", "The problem showed again after the approved fix.")
+    if state.is_fixed:
+        return None
+    if found := having("fix-failed"):
+        return Standing("FAIL", "The cause is confirmed, and its fix failed: {ids}.", found)
+    if found := having("deferred"):
+        return Standing("BLOCKED", "The cause is confirmed, and the user put its fix off: {ids}.", found)
+    if found := having("not-verified"):
+        return Standing("FAIL", "The last try of a unit failed its checks: {ids}.", found)
+    if not having("pending", "in-review") and (found := having("inconclusive")):
+        return Standing("BLOCKED", "What is left cannot be measured now: {ids}.", found)
+    if (found := having("ruled-out", "refuted")) and len(found + having("moot", "dropped")) == len(every):
+        return Standing("NO_GO", "The evidence refutes all that still mattered: {ids}.", found)
+    return None
+
+
+def standing(state: State, waits_for_user: bool) -> Standing:
+    if found := _ended(state) or (None if state.open_round else _between_rounds(state)):
+        return found
+    if state.ending:
+        return Standing("INCOMPLETE", "It was abandoned before the evidence settled it.")
+    if waits_for_user:
+        return Standing("BLOCKED", "It waits for the user's decision.")
+    if state.is_fixed and not state.open_round:
+        return Standing("INCOMPLETE", "A fix is approved, but the topic is not closed.")
+    return Standing("INCOMPLETE", "The work is under way.")
