@@ -39,7 +39,7 @@ def _values(action: Action, words: list[str]) -> list[str]:
     ids = {
         "H": [hypothesis.id for hypothesis in state.hypotheses.values()],
         "R": [f"R{number:02}" for number in state.rounds],
-        "RUN": [event.id[:8] for event in state.round.events("run")] if state.round else [],
+        "RUN": [event.id[:8] for event in state.round.of_kind("run")] if state.round else [],
         "U": [
             f"U{number}"
             for number, _ in enumerate((e for e in state.extra.get("units", ()) if e.kind == "units.add"), 1)

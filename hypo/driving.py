@@ -52,7 +52,7 @@ def run_agents(args: Namespace, session: Session) -> None:
     def began(role: str) -> None:
         state = topic.state
         session.output.aside(
-            f"{role}: {stage(state)}" + f" of {state.node(state.filing_round)}" * bool(state.filing_round)
+            f"{role}: {stage(state)}" + (f" of {state.node(state.filing_round)}" if state.filing_round else "")
         )
 
     def ended(done: HandOff) -> None:

@@ -19,10 +19,10 @@ git hypo -h lists the verbs.
 
 def split_verb(words: list[str]) -> tuple[str | None, list[str]]:
     """The verb, and the other words. Options that every verb has may stand before it."""
-    place = 0
-    while place < len(words) and words[place].startswith("-") and words[place] != "--":
-        place += 2 if words[place] in ("-t", "--topic", "--as") else 1
-    return (words[place], words[:place] + words[place + 1 :]) if place < len(words) else (None, words)
+    index = 0
+    while index < len(words) and words[index].startswith("-") and words[index] != "--":
+        index += 2 if words[index] in ("-t", "--topic", "--as") else 1
+    return (words[index], words[:index] + words[index + 1 :]) if index < len(words) else (None, words)
 
 
 def _require_verb(verb: str) -> None:

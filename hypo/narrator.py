@@ -17,9 +17,9 @@ _PIPE_PROGRESS = 10  # seconds between lines, where there is no terminal
 
 
 def _told(state: State, event: Event) -> Iterator[Block]:
-    kind, data, say = event.kind, event.data, Labels()
+    kind, data, tr = event.kind, event.data, Labels()
     if kind == "run":
-        yield Para(*run_line(event, say, with_output=data["outcome"] == "broken"))
+        yield Para(*run_line(event, tr, with_output=data["outcome"] == "broken"))
         is_news = (
             data["outcome"] == "broken"
             or data["role"] in ("probe", "triage")
@@ -31,33 +31,33 @@ def _told(state: State, event: Event) -> Iterator[Block]:
         )
         if is_news and "excerpt" in data:
             yield Listing(data["excerpt"])
-        yield from comparison_blocks(data["suite"], say) if "suite" in data else ()
+        yield from comparison_blocks(data["suite"], tr) if "suite" in data else ()
     elif kind in ("add", "revise"):
         hypothesis = state.hypotheses[data["hypothesis"]]
         yield Para(
             Strong(hypothesis.id),
             " added, " if kind == "add" else " revised, ",
-            say.toned(hypothesis.status),
+            tr.toned(hypothesis.status),
             ": ",
             hypothesis.claim,
         )
     elif kind == "frame":
         yield Para("revised: ", ", ".join(data["framing"]))
     elif kind == "verdict":
-        yield Para(f"{state.node(data['round'])} verdict: ", say.toned(data["finding"]))
+        yield Para(f"{state.node(data['round'])} verdict: ", tr.toned(data["finding"]))
     elif kind == "review":
-        told = state.rounds[data["round"]]
-        strike = f", strike {told.strikes} of 3" * (data["decision"] == "fail")
+        round_ = state.rounds[data["round"]]
+        strike = f", strike {round_.strikes} of 3" if data["decision"] == "fail" else ""
         yield Para(
-            f"{told.name} review: ",
-            say.toned(DECISIONS[data["decision"]]),
+            f"{round_.name} review: ",
+            tr.toned(DECISIONS[data["decision"]]),
             strike,
-            f"; {told.hypothesis.id} is ",
-            say.toned(told.hypothesis.status),
+            f"; {round_.hypothesis.id} is ",
+            tr.toned(round_.hypothesis.status),
         )
     elif kind == "attempt":
         yield Para(f"{state.node(data['round'])} attempt {len(state.rounds[data['round']].attempts)}:")
-        yield files_table(data["files"], say)
+        yield files_table(data["files"], tr)
         if data["left_out"]:
             yield Para(
                 "changed, but left out (--path names what goes in): ", *separated(map(Code, data["left_out"]), ", ")
@@ -67,7 +67,7 @@ def _told(state: State, event: Event) -> Iterator[Block]:
     elif kind == "decide":
         yield Para("decided: ", Strong(data["choice"]))
     elif kind in ("proof", "withdraw", "cost", "retract", "stale"):
-        yield from event_blocks(state, None, event, say)
+        yield from event_blocks(state, None, event, tr)
     if kind in ("review", "decide") and "rollback" in data:
         yield Para("archived and rolled back: ", *separated(map(Code, data["rollback"]["paths"]), ", "))
         yield from (Para(file_link(file)) for file in data["rollback"]["archives"])
@@ -82,11 +82,11 @@ class Narrator(Listener):
         self._count, self._began, self._told = 0, 0.0, 0.0
 
     def running(self, role: str, check: Check, count: int, expected_ms: int | None) -> None:
-        plan = [f"up to {count} runs"] * (count > 1)
+        plan = [f"up to {count} runs"] if count > 1 else []
         if expected_ms is not None and (count > 1 or expected_ms >= 1000):
             plan.append(f"about {duration(expected_ms)}")
         self._output.aside(
-            f"{role}: {one_line(command_text(check['command']))}" + f"  ({', '.join(plan)})" * bool(plan)
+            f"{role}: {one_line(command_text(check['command']))}" + (f"  ({', '.join(plan)})" if plan else "")
         )
         self._count, self._began, self._told = count, time.monotonic(), time.monotonic()
         if self._output.terminal:

@@ -39,4 +39,4 @@ class Output:
         if self.terminal and not label:
             self.terminal.aside(visible(line))
         else:
-            write(defused(f"{label}{': ' * bool(label)}{visible(line)}\n"), 2 if self.as_json or label else 1)
+            write(defused(f"{label}{(': ' if label else '')}{visible(line)}\n"), 2 if self.as_json or label else 1)

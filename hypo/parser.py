@@ -31,7 +31,7 @@ class Parser(argparse.ArgumentParser):
         write(self.format_help())
 
     def format_usage(self) -> str:
-        return super().format_usage().rstrip() + " [-- COMMAND…]" * self.takes_command + "\n"
+        return super().format_usage().rstrip() + (" [-- COMMAND…]" if self.takes_command else "") + "\n"
 
     def format_help(self) -> str:
         return self.format_usage() + "\n" + super().format_help().partition("\n\n")[2]
@@ -62,7 +62,8 @@ class Parser(argparse.ArgumentParser):
             args, unknown = self.parse_known_intermixed_args(own, argparse.Namespace(command=command))
         if unknown:
             self.error(
-                f"unrecognized arguments: {' '.join(unknown)}" + "; a command goes after --" * self.takes_command
+                f"unrecognized arguments: {' '.join(unknown)}"
+                + ("; a command goes after --" if self.takes_command else "")
             )
         if command == []:
             self.error("no command follows --")

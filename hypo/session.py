@@ -65,13 +65,13 @@ class Session:
             "next": self.next_step(),
             "uncommittedSteps": len(pending_jobs(topic)),
         }
-        told = self.narrator
+        narrator = self.narrator
         step = (
-            {"recorded": [event._asdict() for event in told.events], "commits": told.commits}
-            if (told.events or told.commits)
+            {"recorded": [event._asdict() for event in narrator.events], "commits": narrator.commits}
+            if (narrator.events or narrator.commits)
             else {}
         )
-        return status | step | ({"notes": told.notices} if told.notices else {}) | self.data
+        return status | step | ({"notes": narrator.notices} if narrator.notices else {}) | self.data
 
     def next_step(self) -> dict[str, Any]:
         from libhypo.extension import next_step
@@ -102,8 +102,8 @@ class Session:
             lead = f"next{role}: "
             self.show(
                 *(
-                    Para(Strong("or: ".rjust(len(lead)) if place else lead), Code(command))
-                    for place, command in enumerate(step["commands"])
+                    Para(Strong("or: ".rjust(len(lead)) if index else lead), Code(command))
+                    for index, command in enumerate(step["commands"])
                 )
             )
 

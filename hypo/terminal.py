@@ -60,8 +60,8 @@ def _line(text: Text, folder: str, style: str = "") -> list[Segment]:
 def _grid(table: Table, folder: str) -> Grid:
     grid = Grid(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 0, 0, 1), header_style="bold")
     cells = [[_styled(cell, folder) for cell in row] for row in table.rows]
-    for place, label in enumerate(table.header):
-        is_short = max(row[place].cell_len for row in cells) <= 18
+    for index, label in enumerate(table.header):
+        is_short = max(row[index].cell_len for row in cells) <= 18
         grid.add_column(Styled(label), no_wrap=is_short, overflow="fold")
     for row in cells:
         grid.add_row(*row)
@@ -72,7 +72,7 @@ def render(console: Console, blocks: Iterable[Block], folder: str = "") -> None:
     lines: list[Segment] = []
     for block in blocks:
         if isinstance(block, Heading):
-            lines += [Segment.line()] * bool(lines)
+            lines += [Segment.line()] if lines else []
             lines += _line(block.text, folder, "bold underline" if block.level == 1 else "bold")
         elif isinstance(block, Para) and not is_navigation(block):
             lines += _line(block.text, folder)
@@ -128,7 +128,7 @@ class Terminal:
         ) as progress:
             task = progress.add_task("", total=count if count > 1 else None)
             while not self._over.wait(0.1):
-                runs = f"{self.done} of at most {count} runs, " * (count > 1)
+                runs = f"{self.done} of at most {count} runs, " if count > 1 else ""
                 progress.update(
                     task, completed=self.done, description=runs + duration(int((time.monotonic() - began) * 1000))
                 )

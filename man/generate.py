@@ -29,7 +29,7 @@ def _escaped(text: str) -> str:
 
 def _prose(text: str) -> str:
     return "".join(
-        f"\\fB{_escaped(part)}\\fR" if place % 2 else _escaped(part) for place, part in enumerate(text.split("`"))
+        f"\\fB{_escaped(part)}\\fR" if index % 2 else _escaped(part) for index, part in enumerate(text.split("`"))
     )
 
 

@@ -55,6 +55,6 @@ def run(args: Namespace, session: Session) -> None:
     if edits := [path for path, is_copy in left.items() if not is_copy]:
         session.show(Para("these edits are left, and are in no commit:"), Items(map(Code, edits)))
     if copies := [path for path, is_copy in left.items() if is_copy]:
-        names = ", ".join(copies[:3]) + f" and {len(copies) - 3} more" * (len(copies) > 3)
+        names = ", ".join(copies[:3]) + (f" and {len(copies) - 3} more" if len(copies) > 3 else "")
         session.say(f"untracked, and the same in the main checkout: {names}; removing the worktree then needs --force")
     session.show(*(Para(f"to {what}: ", Code(command)) for what, command in ways.items()))

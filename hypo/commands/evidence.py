@@ -73,6 +73,6 @@ def run(args: Namespace, session: Session) -> None:
         found = steps.observe(session.topic, claim, sides, args.tier, pointers, args.replace)
     session.data = evidence_facts(found)
     session.show(
-        Para("withdrawn: " * bool(args.withdraw), *evidence_text(found, Labels(), False)),
+        Para(("withdrawn: " if args.withdraw else ""), *evidence_text(found, Labels(), False)),
         standing(rank(session.topic.state)),
     )

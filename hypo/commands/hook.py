@@ -46,7 +46,10 @@ def _pre_push(args: Namespace, session: Session) -> None:
     scan, parser = load("scan")
     try:
         scan.run(
-            parser.read(["--pre-push", f"--base={args.base}", *["--acceptance-only"] * args.acceptance_only]), session
+            parser.read(
+                ["--pre-push", f"--base={args.base}", *(["--acceptance-only"] if args.acceptance_only else [])]
+            ),
+            session,
         )
     except Negative as found:
         hint = "mend that and commit; or, if the user approves of it as it is: git push --no-verify"

@@ -30,7 +30,7 @@ from libhypo.integrations.hooks.clients import CLIENTS
 from libhypo.integrations.install.completion import SHELLS, plan_completion
 from libhypo.integrations.install.doctor import obstacles
 from libhypo.integrations.install.man import man_prefix, plan_man
-from libhypo.integrations.install.plan import Edit, Plan, apply, changing, require_own_links
+from libhypo.integrations.install.plan import Edit, InstallPlan, apply, changing, require_own_links
 from libhypo.integrations.install.pre_push import plan_pre_push
 from libhypo.integrations.install.settings import plan_hooks
 from libhypo.integrations.install.skill import plan_skill, skill_folders
@@ -78,11 +78,11 @@ def _project(args: Namespace) -> Checkout:
     try:
         return open_checkout(".")
     except Failed as error:
-        error.hint += "\nor install for all your projects: --user" * ("user" in _PARTS[args.part])
+        error.hint += "\nor install for all your projects: --user" if "user" in _PARTS[args.part] else ""
         raise
 
 
-def _plan(args: Namespace) -> Plan:
+def _plan(args: Namespace) -> InstallPlan:
     if args.part == "man":
         prefix = args.prefix or (os.path.expanduser("~/.local") if args.user else man_prefix(sys.argv[0]))
         return plan_man(prefix, args.remove)
@@ -92,7 +92,9 @@ def _plan(args: Namespace) -> Plan:
         shells = [args.shell] if args.shell else list(SHELLS)
         return plan_completion(shells, os.path.join(hypo.__path__[0], "shell"), commands, args.prefix, args.remove)
     if args.part == "pre-push":
-        return plan_pre_push(_project(args), args.base, ["--acceptance-only"] * args.acceptance_only, args.remove)
+        return plan_pre_push(
+            _project(args), args.base, (["--acceptance-only"] if args.acceptance_only else []), args.remove
+        )
     checkout = None if args.user else _project(args)
     root = checkout.root if checkout else None
     if args.part == "skill":

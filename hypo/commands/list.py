@@ -13,7 +13,7 @@ from libhypo.errors import Failed
 from libhypo.git.checkout import open_checkout
 from libhypo.git.worktrees import list_worktrees
 from libhypo.ledger.history import History
-from libhypo.topic.locate import START, Place, homes
+from libhypo.topic.locate import START, Location, homes
 from libhypo.views.document import Strong, Table
 
 
@@ -21,10 +21,10 @@ def configure(parser: Parser) -> None:
     pass
 
 
-def _row(place: Place) -> dict[str, Any]:
-    row = {"topic": place.name, "id": place.dated, "worktree": place.worktree.root, "folder": place.folder}
+def _row(location: Location) -> dict[str, Any]:
+    row = {"topic": location.name, "id": location.dated, "worktree": location.worktree.root, "folder": location.folder}
     try:
-        state = History(place.ledger, place.content()).state()
+        state = History(location.ledger, location.content()).state()
     except Failed as error:
         return row | {"state": "unreadable", "round": 0, "phase": error.code, "error": error.message}
     return row | {"state": state.standing, "round": state.last_round, "phase": state.phase}
@@ -32,7 +32,7 @@ def _row(place: Place) -> dict[str, Any]:
 
 def run(args: Namespace, session: Session) -> None:
     here = open_checkout(".")
-    rows = session.data["topics"] = [_row(place) for place in homes(list_worktrees(here), here.root, args.topic)]
+    rows = session.data["topics"] = [_row(location) for location in homes(list_worktrees(here), here.root, args.topic)]
     session.show(
         Table(
             ["Topic", "State", "Round", "Phase", "Worktree"],

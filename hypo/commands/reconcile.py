@@ -30,7 +30,7 @@ def run(args: Namespace, session: Session) -> None:
         session.say("nothing to reconcile")
         return
     renamed = topic.state.last.data.get("message")
-    session.say("both sides are joined" + f"; theirs are now {renamed}" * bool(renamed))
+    session.say("both sides are joined" + (f"; theirs are now {renamed}" if renamed else ""))
     if what := under_way(topic.checkout):
         session.say(
             "the archive is staged; finish with: git "

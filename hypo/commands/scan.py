@@ -88,7 +88,7 @@ def _negative(result: Result) -> Negative:
     from shlex import quote
 
     counts = {"findings": len(result.findings), "acceptance surfaces changed": len(result.acceptance_changes)}
-    hints = ["let each error through, or catch only the one that you can handle"] * bool(result.findings)
+    hints = ["let each error through, or catch only the one that you can handle"] if result.findings else []
     if paths := list(result.acceptance_changes)[:3]:
         options = " ".join(f"--allow {quote(path)}" for path in paths)
         hints.append(f"undo the change to the surfaces; or, if the user approves of it, add {options}")

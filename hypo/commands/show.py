@@ -25,13 +25,13 @@ def configure(parser: Parser) -> None:
     parser.add_argument("name", metavar="ID", help="a round (R01), a hypothesis (H2) or a run")
 
 
-def _facts(told: Round) -> dict[str, object]:
+def _facts(round_: Round) -> dict[str, object]:
     return {
-        "round": told.number,
-        "hypothesis": told.hypothesis.id,
-        "claim": told.claim,
-        "criterion": told.criterion,
-        "events": [{**event._asdict(), "phase": phase} for phase, event in told.story],
+        "round": round_.number,
+        "hypothesis": round_.hypothesis.id,
+        "claim": round_.claim,
+        "criterion": round_.criterion,
+        "events": [{**event._asdict(), "phase": phase} for phase, event in round_.events],
     }
 
 
@@ -43,17 +43,17 @@ def _round(state: State, number: int) -> Round:
 
 def run(args: Namespace, session: Session) -> None:
     state = session.topic.state
-    say, session.names_next = labels_of(state), False
+    tr, session.names_next = labels_of(state), False
     if match := re.fullmatch(r"[Rr]([0-9]{1,9})(?:-[Hh][0-9]+)?", args.name):
-        told = _round(state, int(match[1]))
-        session.data = _facts(told)
-        session.show(*verdict_page(state, told))
+        round_ = _round(state, int(match[1]))
+        session.data = _facts(round_)
+        session.show(*verdict_page(state, round_))
     elif args.name[:1] in ("H", "h"):
         h = state.hypothesis(args.name)
-        session.data = {"id": h.id, **h.traits, "status": h.status, "rounds": [_facts(told) for told in h.rounds]}
+        session.data = {"id": h.id, **h.traits, "status": h.status, "rounds": [_facts(round_) for round_ in h.rounds]}
         session.show(
-            hypothesis_table([h], say, session.topic.layout),
-            *(block for told in h.rounds for block in verdict_page(state, told)),
+            hypothesis_table([h], tr, session.topic.layout),
+            *(block for round_ in h.rounds for block in verdict_page(state, round_)),
         )
     else:
         event = state.run(args.name)
@@ -61,4 +61,4 @@ def run(args: Namespace, session: Session) -> None:
         output = (stored or b"").decode(errors="replace")
         session.data = {"id": event.id[:8], "outcome": event.data["outcome"], "run": event.data, "output": output}
         whole = event._replace(data={key: value for key, value in event.data.items() if key != "excerpt" or not output})
-        session.show(*run_blocks(whole, say), *[Listing(output)] * bool(output))
+        session.show(*run_blocks(whole, tr), *([Listing(output)] if output else []))

@@ -28,4 +28,4 @@ def run(args: Namespace, session: Session) -> None:
     tell(session.topic, args.role, arguments.text(args, "what the role is to do"))
     count = len(held(session.topic.state, args.role))
     session.data |= {"role": args.role, "held": count}
-    session.say(f"held for the {args.role}'s next brief" + f", with {count - 1} more" * (count > 1))
+    session.say(f"held for the {args.role}'s next brief" + (f", with {count - 1} more" if count > 1 else ""))

@@ -170,7 +170,7 @@ def _import(args: Namespace, session: Session, path: str) -> str:
 
     counts = import_trace(session.topic, load(path))
     session.data["imported"] = counts._asdict()
-    unearned = f"; shown as claimed, since their tier is not earned here: {counts.unearned}" * bool(counts.unearned)
+    unearned = f"; shown as claimed, since their tier is not earned here: {counts.unearned}" if counts.unearned else ""
     return f"new hypotheses: {counts.hypotheses}; new observations: {counts.evidence}{unearned}"
 
 
@@ -220,10 +220,12 @@ def configure(parser: Parser) -> None:
 
 def run(args: Namespace, session: Session) -> None:
     action = _ACTIONS[args.action]
-    usage = f"git hypo trace {args.action} {action.operands}".strip() + " -m TEXT" * ("message" in action.options)
+    usage = f"git hypo trace {args.action} {action.operands}".strip() + (
+        " -m TEXT" if "message" in action.options else ""
+    )
     places = action.operands.split()
     if not sum(not place.startswith("[") for place in places) <= len(args.operands) <= len(places):
-        where = "; its text goes after -m" * ("message" in action.options and len(args.operands) > len(places))
+        where = "; its text goes after -m" if "message" in action.options and len(args.operands) > len(places) else ""
         raise UsageError("usage", f"{args.action} takes {action.operands or 'no operand'}{where}", usage)
     for option in sorted({option for other in _ACTIONS.values() for option in other.options} - set(action.options)):
         if getattr(args, option) not in (None, False):

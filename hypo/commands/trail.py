@@ -39,7 +39,7 @@ from argparse import Namespace
 from hypo.parser import Parser
 from hypo.session import Session
 from libhypo.capabilities.trail.locate import Trail, choose
-from libhypo.capabilities.trail.store import ADD, Entry, append, read_rows
+from libhypo.capabilities.trail.store import ADD, NewRow, append, read_rows
 from libhypo.errors import Negative, UsageError
 
 TYPE_CHECKING = False
@@ -93,7 +93,7 @@ def _topic(trail: Trail, session: Session) -> Topic | None:
     return place and session.use(open_topic(place.worktree.root, place.dated, session.args.actor))
 
 
-def _append(trail: Trail, entries: list[Entry], session: Session) -> list[dict[str, str]]:
+def _append(trail: Trail, entries: list[NewRow], session: Session) -> list[dict[str, str]]:
     """A closed topic has no next node, so its rows are committed at once."""
     rows = append(trail.path, entries, trail.redactor())
     if trail.place and not trail.place.is_open() and (topic := _topic(trail, session)):
@@ -114,7 +114,7 @@ def _authors(trail: Trail, args: Namespace, session: Session) -> list[str]:
 
 
 def _add(trail: Trail, args: Namespace, session: Session) -> None:
-    entry = Entry(*args.cells)
+    entry = NewRow(*args.cells)
     if not entry.decision.strip():
         raise UsageError("no-text", "a row has to say what was decided", ADD)
     if args.supersedes:
@@ -159,7 +159,7 @@ def _audit(trail: Trail, args: Namespace, session: Session) -> None:
         annotate(args.json, trail.name, row.line, "git hypo trail audit", "; ".join(reasons))
     if not found.faults and not found.unmentioned:
         return session.say(summary(found))
-    hint = f"{_again(args, 'add')} PHASE DECISION WHY EVIDENCE RESULT" + " --supersedes ROW" * bool(found.faults)
+    hint = f"{_again(args, 'add')} PHASE DECISION WHY EVIDENCE RESULT" + (" --supersedes ROW" if found.faults else "")
     if args.append:
         session.data["appended"] = added = _append(trail, corrections(found), session)
         session.say(f"correcting rows added to {trail.name}: {len(added)}")
@@ -177,7 +177,7 @@ def _brief(trail: Trail, args: Namespace, session: Session) -> None:
     rows, authors = Rows(read_rows(trail.path)), _authors(trail, args, session)
     found = audit(trail, rows, args.base, args.transcript or ())
     pointers = [f"the trail: {trail.path}", *(f"the transcript: {path}" for path in args.transcript or ())]
-    pointers += [f"the changes: git log -p {args.base}..HEAD"] * bool(args.base)
+    pointers += [f"the changes: git log -p {args.base}..HEAD"] if args.base else []
     pointers += [f"the topic's own steps: git hypo log --tsv -t {trail.place.dated}"] if trail.place else []
     record = _again(args, "attention") + " --model NAME [--flag ROW:TEXT]…"
     blocks = brief(trail.name, rows, found, authors, pointers, record)
@@ -203,7 +203,7 @@ def run(args: Namespace, session: Session) -> None:
             raise UsageError("usage", f"trail {args.action} has no option --{name}", "git hypo help trail")
     if args.action != "add" and args.cells:
         raise UsageError("usage", f"unrecognized arguments: {' '.join(args.cells)}", "name a trail with --file FILE")
-    if args.action == "add" and len(args.cells) != len(Entry._fields):
+    if args.action == "add" and len(args.cells) != len(NewRow._fields):
         odd = next((f"; {cell} is no option" for cell in args.cells if cell.startswith("--") and " " not in cell), "")
         raise UsageError("usage", f"a row has five cells, not {len(args.cells)}{odd}", f"quote each one: {ADD}")
     trail = choose(args.file, args.task, args.topic, is_reading=args.action != "add")

@@ -98,7 +98,7 @@ def _tell(session: Session, unit: Unit, what: str) -> None:
         session.say(f"{unit.better} is better")
     if unit.flag:
         guard = f"; if it has to stay green: git hypo unit set {unit.id} --guard -m WHY"
-        session.say(f"flagged: {views.FLAGS[unit.flag]}" + guard * (unit.flag == "already-passes"))
+        session.say(f"flagged: {views.FLAGS[unit.flag]}" + (guard if unit.flag == "already-passes" else ""))
 
 
 def _plan(args: Namespace, session: Session) -> None:

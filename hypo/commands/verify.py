@@ -35,7 +35,7 @@ def run(args: Namespace, session: Session) -> None:
         "unchecked": found.unchecked,
     }
     for problem in found.problems:
-        session.say(f"{problem.file}{f':{problem.line}' * bool(problem.line)}: {problem.reason}")
+        session.say(f"{problem.file}{(f':{problem.line}' if problem.line else '')}: {problem.reason}")
         annotate(
             args.json,
             problem.file,

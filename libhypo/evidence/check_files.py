@@ -68,7 +68,7 @@ class Ownership:
         return {path[len(root) + 1 :] for path in (file, os.path.realpath(file)) if (path + "/").startswith(root + "/")}
 
     def _read(self, words: list[str]) -> None:
-        start = next((place for place, word in enumerate(words) if not re.fullmatch(_PREFIX, word)), len(words))
+        start = next((index for index, word in enumerate(words) if not re.fullmatch(_PREFIX, word)), len(words))
         if not (words := words[start:]):
             return
         program, names = words[0], [os.path.basename(word) for word in words]
@@ -81,12 +81,12 @@ class Ownership:
             self._runs(program)
         if names[0] == "make":
             self._take(("Makefile", "makefile", "GNUmakefile"))
-        for place, name in enumerate(names):
+        for index, name in enumerate(names):
             if re.fullmatch(_RUNNER, name):
-                self._runner(words[place + 1 :])
+                self._runner(words[index + 1 :])
                 return
-            if re.fullmatch(_INTERPRETER, name) or (place, name) == (0, "."):
-                self._interpreter(name, words[place + 1 :])
+            if re.fullmatch(_INTERPRETER, name) or (index, name) == (0, "."):
+                self._interpreter(name, words[index + 1 :])
                 return
         self._take(word for word in words[1:] if "." in word and looks_like_check(word))
 
@@ -98,8 +98,8 @@ class Ownership:
             self._take([script])
 
     def _interpreter(self, name: str, words: list[str]) -> None:
-        for place, word in enumerate(words):
-            rest = words[place + 1 :]
+        for index, word in enumerate(words):
+            rest = words[index + 1 :]
             if re.fullmatch(_SHELL, name) and re.fullmatch(r"-\w*c", word):
                 for inner in _commands(rest[0] if rest else ""):
                     self._read(inner)

@@ -23,7 +23,7 @@ class Child:
                 argv[0],
                 list(argv),
                 environment,
-                file_actions=[(os.POSIX_SPAWN_DUP2, end, place) for place, end in enumerate(theirs)],
+                file_actions=[(os.POSIX_SPAWN_DUP2, end, index) for index, end in enumerate(theirs)],
                 setsigdef=(signal.SIGPIPE, signal.SIGXFSZ),  # Python ignores these, and a child would inherit that
             )
         finally:

@@ -7,7 +7,7 @@ _STEERING = ("GIT_CEILING_DIRECTORIES", "GIT_DISCOVERY_ACROSS_FILESYSTEM")
 _UNUSUAL = (b"worktree=", b"worktreeconfig", b"refstorage")
 
 
-class Nearby(NamedTuple):
+class WorktreeInfo(NamedTuple):
     """One worktree. Both paths are absolute."""
 
     root: str
@@ -21,12 +21,12 @@ def _named_in(file: str, prefix: bytes = b"") -> str:
     return os.path.realpath(os.path.join(os.path.dirname(file), target))
 
 
-def _worktree(root: str, git_dir: str) -> Nearby:
+def _worktree(root: str, git_dir: str) -> WorktreeInfo:
     with open(git_dir + "/HEAD", "rb") as head:
-        return Nearby(root, git_dir, os.fsdecode(head.read(8192).partition(b"ref: refs/heads/")[2].strip()))
+        return WorktreeInfo(root, git_dir, os.fsdecode(head.read(8192).partition(b"ref: refs/heads/")[2].strip()))
 
 
-def _ordinary(folder: str) -> list[Nearby] | None:
+def _ordinary(folder: str) -> list[WorktreeInfo] | None:
     root = os.path.realpath(folder)
     while not os.path.lexists(root + "/.git"):
         if os.path.ismount(root) or os.path.lexists(root + "/HEAD"):
@@ -49,7 +49,7 @@ def _ordinary(folder: str) -> list[Nearby] | None:
     return list(dict.fromkeys(found))
 
 
-def nearby(folder: str) -> list[Nearby]:
+def find_worktrees(folder: str) -> list[WorktreeInfo]:
     """The worktrees, first the one around `folder`. Git answers wherever the layout or a setting is unusual."""
     try:
         if os.environ.keys().isdisjoint(_STEERING) and (found := _ordinary(folder)):
@@ -62,6 +62,6 @@ def nearby(folder: str) -> list[Nearby]:
     here = open_checkout(folder)
     trees = sorted(list_worktrees(here), key=lambda tree: tree.root != here.root)
     return [
-        Nearby(tree.root, (here if tree.root == here.root else open_checkout(tree.root)).git_dir, tree.branch)
+        WorktreeInfo(tree.root, (here if tree.root == here.root else open_checkout(tree.root)).git_dir, tree.branch)
         for tree in trees
     ]

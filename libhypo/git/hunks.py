@@ -16,7 +16,7 @@ class Hunk(NamedTuple):
 
 def _lines(content: bytes) -> list[bytes]:
     *whole, rest = content.split(b"\n")
-    return [line + b"\n" for line in whole] + [rest] * bool(rest)
+    return [line + b"\n" for line in whole] + ([rest] if rest else [])
 
 
 def hunks(old: bytes, new: bytes) -> list[Hunk]:

@@ -108,9 +108,9 @@ def _commits(checkout: Checkout, pointers: list[Pointer]) -> dict[Pointer, Found
 def _quotable(checkout: Checkout, paths: Iterable[str]) -> set[str]:
     """The files that git tracks or would add, less those whose name says that they hold secrets."""
     from libhypo.git.runner import split
-    from libhypo.git.snapshot import is_clutter
+    from libhypo.git.snapshot import is_junk
 
-    open_paths = {path for path in paths if not is_clutter(path) and not re.search(_SECRET_FILE, path)}
+    open_paths = {path for path in paths if not is_junk(path) and not re.search(_SECRET_FILE, path)}
     if not open_paths:
         return open_paths
     names = open_paths if len(open_paths) <= _NAMED_PATHS else ()
@@ -134,7 +134,7 @@ def _quote(checkout: Checkout, pointers: Iterable[Pointer]) -> dict[Pointer, Fou
             if not 1 <= pointer.first <= pointer.last:
                 found[pointer] = Found(pointer, "lines count upwards from 1")
             elif pointer.last > length:
-                found[pointer] = Found(pointer, f"the file has {length} line{'s' * (length != 1)}")
+                found[pointer] = Found(pointer, f"the file has {length} line{('s' if length != 1 else '')}")
             else:
                 lines = [text[number] for number in _quoted_range(pointer)]
                 is_open = path in quotable and not any("\0" in line for line in lines)

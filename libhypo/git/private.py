@@ -34,14 +34,14 @@ class Private:
 
     def writable(self, name: str) -> str:
         """The path under which to store `name`. Its folder exists."""
-        place = self._own
-        if not os.access(place if os.path.exists(place) else self._checkout.git_dir, os.W_OK) and self._trusts_fallback:
-            place = self._fallback
-            if not os.path.exists(place + "/.gitignore"):
-                os.makedirs(place, exist_ok=True)
-                with open(place + "/.gitignore", "w") as file:
+        index = self._own
+        if not os.access(index if os.path.exists(index) else self._checkout.git_dir, os.W_OK) and self._trusts_fallback:
+            index = self._fallback
+            if not os.path.exists(index + "/.gitignore"):
+                os.makedirs(index, exist_ok=True)
+                with open(index + "/.gitignore", "w") as file:
                     file.write("*\n")
-        path = os.path.join(place, name)
+        path = os.path.join(index, name)
         os.makedirs(os.path.dirname(path), exist_ok=True)
         return path
 
@@ -76,4 +76,4 @@ class Private:
         return self._checkout.exact.writing_objects_to(self._checkout.objects, *self._object_folders())
 
     def _object_folders(self) -> list[str]:
-        return [path for place in self._places() if os.path.isdir(path := place + "/objects")]
+        return [path for index in self._places() if os.path.isdir(path := index + "/objects")]

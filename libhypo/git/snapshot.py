@@ -39,7 +39,7 @@ def _is_env(name: str) -> bool:
     return name == ".envrc" or name.endswith(".env") or (name.startswith(".env.") and not name.endswith(_EXAMPLES))
 
 
-def is_clutter(path: str) -> bool:
+def is_junk(path: str) -> bool:
     """Caches, editor droppings and .env files: new ones are never committed unless they are named."""
     parts = path.rstrip("/").split("/")
     if "venv" in parts and _IN_VENV.issuperset(parts[parts.index("venv") + 1 :][:1]):
@@ -52,12 +52,12 @@ def is_under(path: str, folders: Iterable[str]) -> bool:
     return any(not folder or path == folder or path.startswith(folder + "/") for folder in folders)
 
 
-def is_opaque(token: str) -> bool:
+def is_opaque(fingerprint: str) -> bool:
     """Whether no patch could hold what this token stands for."""
-    return token.startswith(("repository:", "large:", "unreadable:"))
+    return fingerprint.startswith(("repository:", "large:", "unreadable:"))
 
 
-def token(root: str, path: str) -> str:
+def fingerprint(root: str, path: str) -> str:
     """Equal for equal raw content and kind."""
     file = os.path.join(root, path)
     try:
@@ -106,8 +106,8 @@ def take(checkout: Checkout, skipped: tuple[str, ...]) -> Snapshot:
         )
         changes = survey.finish()
     rows = [row for row in listing.wait()[1].split(b"\0") if os.fsdecode(row.partition(b"\t")[2]) not in skipped]
-    untracked = frozenset(path.rstrip("/") for path in changes.untracked if not is_clutter(path))
+    untracked = frozenset(path.rstrip("/") for path in changes.untracked if not is_junk(path))
     paths = (path for path in untracked.union(changes.staged, changes.unstaged) if not is_under(path, skipped))
     withheld = [path for path in changes.untracked if _is_env(os.path.basename(path)) and not is_under(path, skipped)]
-    dirty = {path: token(checkout.root, path) for path in paths}
+    dirty = {path: fingerprint(checkout.root, path) for path in paths}
     return Snapshot(head.answer() or "", b"\0".join(rows), dirty, untracked, withheld)

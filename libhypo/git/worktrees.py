@@ -21,12 +21,12 @@ def list_worktrees(checkout: Checkout) -> list[Worktree]:
     """Those that exist on disk, the main one first."""
     found = []
     blocks = os.fsdecode(checkout.exact("worktree", "list", "--porcelain", "-z")).split("\0\0")[:-1]
-    for place, block in enumerate(blocks):
+    for index, block in enumerate(blocks):
         facts = {key: value for key, _, value in (line.partition(" ") for line in block.split("\0"))}
         # With a separate git folder, as in a submodule, git names that folder instead of the main worktree.
-        root = checkout.root if place == 0 and not checkout.is_linked else os.path.realpath(facts["worktree"])
+        root = checkout.root if index == 0 and not checkout.is_linked else os.path.realpath(facts["worktree"])
         if root == checkout.root or ("bare" not in facts and os.path.lexists(root + "/.git")):
-            found.append(Worktree(root, facts.get("branch", "").removeprefix("refs/heads/"), place == 0))
+            found.append(Worktree(root, facts.get("branch", "").removeprefix("refs/heads/"), index == 0))
     if all(worktree.root != checkout.root for worktree in found):  # it was moved by hand
         found.append(Worktree(checkout.root, checkout.exact.text("branch", "--show-current"), False))
     return found
@@ -55,7 +55,7 @@ def exclude(checkout: Checkout, path: str) -> None:
         rules.seek(0)
         present = rules.read()
         if line not in present.splitlines():
-            rules.write(b"\n" * (present[-1:] not in b"\n") + line + b"\n")
+            rules.write((b"\n" if present[-1:] not in b"\n" else b"") + line + b"\n")
 
 
 def ignored_things(checkout: Checkout) -> list[str]:

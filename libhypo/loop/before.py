@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 
 from libhypo.git.objects import GITLINK, listed
-from libhypo.git.snapshot import ABSENT, is_clutter, is_under, token
+from libhypo.git.snapshot import ABSENT, fingerprint, is_junk, is_under
 from libhypo.git.worktrees import copy_file, copy_work, make_repository
 from libhypo.loop import content
 from libhypo.loop.edits import edits_since, private_objects
@@ -38,7 +38,7 @@ def tree_before(topic: Topic, origin: Origin, overlay: Collection[str]) -> Itera
             submodules = tuple(path for path, entry in entries.items() if entry and entry.startswith(GITLINK))
             objects.unpack({path: entry for path, entry in entries.items() if path not in submodules}, tree)
         laid = [*overlay, *content.probe_files(topic)]
-        gone = {path for path in laid if token(topic.root, path) == ABSENT}
+        gone = {path for path in laid if fingerprint(topic.root, path) == ABSENT}
         copy_work(topic.root, tree, gone, [path for path in laid if path not in gone])
         _bring_ignored(topic, origin, tree, submodules)
         make_repository(topic.checkout, tree, origin.anchor)
@@ -53,7 +53,7 @@ def _outdate_shared_builds(topic: Topic, committed: list[str]) -> None:
     links = [path for path in topic.state.framing.get("link", ()) if os.path.basename(path) not in DEPENDENCIES]
     if any(os.path.isdir(topic.checkout.path(path)) for path in links):
         for path in {*committed, *content.source(topic).dirty}:
-            if token(topic.root, path).startswith(("file:", "exec:")):
+            if fingerprint(topic.root, path).startswith(("file:", "exec:")):
                 os.utime(topic.checkout.path(path))
 
 
@@ -66,7 +66,7 @@ def _bring_ignored(topic: Topic, origin: Origin, tree: str, submodules: tuple[st
         if (
             os.path.isfile(file)
             and os.path.getsize(file) < _COPIED
-            and not is_clutter(path)
+            and not is_junk(path)
             and not os.path.lexists(f"{tree}/{path}")
         ):
             copy_file(file, f"{tree}/{path}")

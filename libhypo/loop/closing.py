@@ -1,7 +1,7 @@
 """End a topic. Nothing is merged, and nothing is cleaned up."""
 
 from libhypo.errors import Negative, Refused
-from libhypo.git.snapshot import token
+from libhypo.git.snapshot import fingerprint
 from libhypo.loop import content
 from libhypo.loop.measure import allow, broken, measure
 from libhypo.protocol import evidence, repeats, rules
@@ -60,9 +60,9 @@ def close(topic: Topic, ending: Ending, message: str, monitoring: str = "", jobs
         event = draft.add(
             "close", Close(ending=ending, message=message, monitoring=monitoring, runs=[run.id for run in runs])
         )
-        say = labels_of(topic.state)
+        tr = labels_of(topic.state)
         draft.commit(
-            "board", say("close {topic}: {ending}", topic=topic.name, ending=say(ending)), [event.data["message"]]
+            "board", tr("close {topic}: {ending}", topic=topic.name, ending=tr(ending)), [event.data["message"]]
         )
         return event
 
@@ -71,6 +71,6 @@ def leftover_edits(topic: Topic) -> dict[str, bool]:
     """What is uncommitted outside the archive, and whether it is only a copy of a file in the main checkout."""
     snapshot, main = content.source(topic), topic.worktrees[0].root
     return {
-        path: main != topic.root and path in snapshot.untracked and token(main, path) == found
+        path: main != topic.root and path in snapshot.untracked and fingerprint(main, path) == found
         for path, found in sorted(snapshot.dirty.items())
     }

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from hashlib import sha256
 
-from libhypo.git.snapshot import ABSENT, Snapshot, is_clutter, take, token
+from libhypo.git.snapshot import ABSENT, Snapshot, fingerprint, is_junk, take
 from libhypo.protocol.events import Check
 from libhypo.topic.leftovers import Leftovers
 from libhypo.topic.topic import Topic
@@ -30,13 +30,13 @@ def source(topic: Topic) -> Snapshot:
 def probe_files(topic: Topic) -> Iterator[str]:
     failed = topic.checkout.path(topic.path(topic.layout.failed_fixes))
     for folder, folders, names in os.walk(topic.checkout.path(topic.path(topic.layout.probes))):
-        folders[:] = [name for name in folders if not is_clutter(name) and f"{folder}/{name}" != failed]
-        yield from (f"{folder[len(topic.root) + 1 :]}/{name}" for name in names if not is_clutter(name))
+        folders[:] = [name for name in folders if not is_junk(name) and f"{folder}/{name}" != failed]
+        yield from (f"{folder[len(topic.root) + 1 :]}/{name}" for name in names if not is_junk(name))
 
 
 def with_probes(topic: Topic) -> Snapshot:
     snapshot = source(topic)
-    probes = {path: token(topic.root, path) for path in probe_files(topic)}
+    probes = {path: fingerprint(topic.root, path) for path in probe_files(topic)}
     return snapshot._replace(dirty=snapshot.dirty | probes, untracked=snapshot.untracked.union(probes))
 
 
@@ -45,12 +45,12 @@ def named_files(topic: Topic, check: Check) -> dict[str, str]:
     command = check["command"]
     words = re.split(r"[\s;&|<>()'\"]+", command) if isinstance(command, str) else command
     found = {}
-    for place, word in enumerate(words[:1000]):
+    for index, word in enumerate(words[:1000]):
         name = word.partition("::")[0]
         if (
             "[redacted" in name
             or "\0" in name
-            or not (re.fullmatch(_SCRIPT, name) or (place == 0 and name[:2] == "./"))
+            or not (re.fullmatch(_SCRIPT, name) or (index == 0 and name[:2] == "./"))
         ):
             continue
         file = os.path.realpath(
@@ -68,7 +68,7 @@ def fingerprints(topic: Topic, checks: Iterable[Check], paths: Iterable[str] = (
     files = {path: topic.checkout.path(path) for path in paths}
     for check in checks:
         files |= named_files(topic, check)
-    tokens = {key: leftovers.origin(key, token(*os.path.split(file))) for key, file in files.items()}
+    tokens = {key: leftovers.origin(key, fingerprint(*os.path.split(file))) for key, file in files.items()}
     return {key: sha256(found.encode()).hexdigest()[:16] for key, found in tokens.items() if found != ABSENT}
 
 

@@ -10,7 +10,7 @@ from libhypo.git import commits
 from libhypo.git.objects import GITLINK, Change, Objects
 from libhypo.git.patches import make_patch
 from libhypo.git.scratch import Scratch
-from libhypo.git.snapshot import ABSENT, FILE_LIMIT, Snapshot, is_opaque, is_under, token
+from libhypo.git.snapshot import ABSENT, FILE_LIMIT, Snapshot, fingerprint, is_opaque, is_under
 from libhypo.ledger import files
 from libhypo.loop import content
 from libhypo.loop.origin import Origin
@@ -64,7 +64,7 @@ def _candidates(
     leftovers, ignored = Leftovers(topic), set(origin.ignored)
     tokens, left_out = {}, {path for path in snapshot.withheld if not (path in whole or _is_among(path, ignored))}
     for path in {*snapshot.dirty, *origin.tokens, *committed, *filter(None, whole)}:
-        now = snapshot.dirty.get(path) or token(topic.root, path)
+        now = snapshot.dirty.get(path) or fingerprint(topic.root, path)
         if is_under(path, topic.archive) or (
             now == ABSENT and path not in snapshot.dirty and path not in committed and path not in origin.entries
         ):

@@ -88,7 +88,7 @@ def _job(topic: Topic, role: Role, check: Check, tree: str, variables: Mapping[s
 def _expected_ms(topic: Topic, check: Check, count: int) -> int | None:
     """From the last run of the same command, else from the baseline."""
     state = topic.state
-    recent = [event for _, event in state.round.story] if state.round else []
+    recent = [event for _, event in state.round.events] if state.round else []
     same = [event for event in recent if event.data.get("check", {}).get("command") == check["command"]]
     last = same[-1] if same else state.baseline
     return int(last.data["ms"] * count / max(1, last.data["count"])) if last and "ms" in last.data else None

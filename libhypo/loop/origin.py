@@ -53,8 +53,8 @@ class Origin(NamedTuple):
 def save_origin(topic: Topic, key: str) -> Base:
     """Remember the present source under `key`, an event id. Returns the part of it that goes into the ledger."""
     snapshot, leftovers = content.source(topic), Leftovers(topic)
-    tokens = {path: token for path, token in snapshot.dirty.items() if not leftovers.is_leftover(path)}
-    paths = [path for path, token in tokens.items() if not is_opaque(token)]
+    tokens = {path: fingerprint for path, fingerprint in snapshot.dirty.items() if not leftovers.is_leftover(path)}
+    paths = [path for path, fingerprint in tokens.items() if not is_opaque(fingerprint)]
     present = [path for path in paths if tokens[path] != ABSENT]
     with Scratch() as scratch:
         objects = Objects(topic.private.git(), scratch)

@@ -51,7 +51,7 @@ def store_proofs(draft: Draft, paths: Sequence[str], purpose: str) -> list[Store
     stored = []
     for path, content in [(path, _content(topic, path)) for path in paths]:
         name = re.sub(r"[\x00-\x1f\x7f#?%\\\ud800-\udfff]|^\.", "_", os.path.basename(path))
-        name += ".txt" * name.lower().endswith(_PAGES)
+        name += ".txt" if name.lower().endswith(_PAGES) else ""
         name = topic.layout.proof(topic.state.node(topic.state.filing_round), folder, name)
         taken = topic.read(name)
         is_free = name not in topic.state.files and os.path.realpath(path) == topic.checkout.path(topic.path(name))

@@ -71,13 +71,13 @@ def _carry_hypothesis(draft: Draft, theirs: Hypothesis, ours: Hypothesis | None,
 
 
 def _carry_round(draft: Draft, theirs: Round, number: int) -> None:
-    state, story = draft.topic.state, [event.id for _, event in theirs.story]
+    state, events = draft.topic.state, [event.id for _, event in theirs.events]
     target = state.last_round + 1
     for ours in (ours for ours in state.rounds.values() if ours.origin == theirs.origin):
-        known = [event.id for _, event in ours.story]
-        if known[: len(story)] == story:
+        known = [event.id for _, event in ours.events]
+        if known[: len(events)] == events:
             return
-        if known == story[: len(known)] and ours is not state.open_round:
+        if known == events[: len(known)] and ours is not state.open_round:
             target = ours.number
     present = state.hypotheses[number].status
     status = max(present, theirs.hypothesis.status, key=_STRENGTH.index)
@@ -90,7 +90,7 @@ def _carry_round(draft: Draft, theirs: Round, number: int) -> None:
             claim=theirs.claim,
             criterion=theirs.criterion,
             status=status,
-            story=[Moment(phase=phase, event=event.id) for phase, event in theirs.story],
+            story=[Moment(phase=phase, event=event.id) for phase, event in theirs.events],
         ),
     )
 
@@ -108,15 +108,17 @@ def _join(draft: Draft, head: str) -> State:
         h.number: _carry_hypothesis(draft, h, ours.get(h.origin), forked.get(h.origin))
         for h in theirs.hypotheses.values()
     }
-    for told in theirs.rounds.values():
-        _carry_round(draft, told, numbers[told.hypothesis.number])
+    for round_ in theirs.rounds.values():
+        _carry_round(draft, round_, numbers[round_.hypothesis.number])
     for package, recorded in theirs.extra.items():
         carry, events = load(package).carry, [event for event in recorded if event.id in new]
         for kind, data in carry(state, theirs, events, numbers) if carry and events else ():
             draft.add(kind, data)
     if (left := theirs.open_round) and left.origin != (state.open_round and state.open_round.origin):
         h = state.hypotheses[numbers[left.hypothesis.number]]
-        again = f"git hypo set {h.id} --reopen -m WHY, then " * (h.status != "pending") + f"git hypo round {h.id}"
+        again = (
+            f"git hypo set {h.id} --reopen -m WHY, then " if h.status != "pending" else ""
+        ) + f"git hypo round {h.id}"
         draft.topic.listener.notice(f"their open round ends here, with {h.id} {h.status}; to take it up: {again}")
     moves = [f"H{old} → H{now}" for old, now in numbers.items() if old != now]
     if any(event.kind == "frame" for event in new.values()):
@@ -127,9 +129,9 @@ def _join(draft: Draft, head: str) -> State:
 
 def _views(topic: Topic, state: State) -> Iterator[str]:
     yield from (topic.layout.board, topic.layout.log)
-    for told in state.rounds.values():
-        yield topic.layout.verdict(told.name)
-        yield from (name for name, _ in failed_fixes(topic.layout, told))
+    for round_ in state.rounds.values():
+        yield topic.layout.verdict(round_.name)
+        yield from (name for name, _ in failed_fixes(topic.layout, round_))
 
 
 def _keep_both_proofs(topic: Topic, unmerged: set[str]) -> None:

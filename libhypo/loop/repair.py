@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from libhypo.errors import Negative, Refused, UsageError
 from libhypo.git.objects import Objects
-from libhypo.git.snapshot import is_under, token
+from libhypo.git.snapshot import fingerprint, is_under
 from libhypo.loop import content, controls
 from libhypo.loop.baseline import ensure_baseline
 from libhypo.loop.costs import cost_signals
@@ -100,11 +100,11 @@ def _require_edits(topic: Topic, edits: Edits, named: Sequence[str]) -> None:
             "name a changed path, or leave --path out",
         )
     if all(change.old == change.new for change in edits.changes):
-        others = f"; left by runs, or ignored before: {', '.join(edits.left_out[:5])}" * bool(edits.left_out)
+        others = f"; left by runs, or ignored before: {', '.join(edits.left_out[:5])}" if edits.left_out else ""
         raise Refused(
             "no-change",
             f"nothing has changed since the diagnosis was approved{others}",
-            f"edit the code in {topic.root}, then: git hypo fix -m WHAT" + " (--path adds a file)" * bool(others),
+            f"edit the code in {topic.root}, then: git hypo fix -m WHAT" + (" (--path adds a file)" if others else ""),
         )
 
 
@@ -117,7 +117,7 @@ def _whole_tests(topic: Topic, origin: Origin, test: Check | None, test_paths: S
     probes = {
         path for run in evidence.confirming(topic.state, topic.state.current) for path in run.data.get("inputs", ())
     }
-    continued = [path for path in probes & origin.tokens.keys() if origin.tokens[path] != token(topic.root, path)]
+    continued = [path for path in probes & origin.tokens.keys() if origin.tokens[path] != fingerprint(topic.root, path)]
     named = [*filter(content.is_test, content.named_files(topic, test) if test else ()), *test_paths]
     older = topic.state.start.data["dirty"]
     tracked = Objects(topic.checkout.exact, "").committed("HEAD", [path for path in named if path in older])
@@ -153,7 +153,7 @@ def submit_fix(
         runs += try_fix(topic, [test] if test else [], jobs)
         if is_green := not evidence.shortfall(topic.state, runs, partial=True):
             passed = [run.data for run in evidence.scripted(runs) if run.data["outcome"] == "green"]
-            was_red = ("rerun", *["repro"] * repeats.has_failed(topic.state))
+            was_red = ("rerun", "repro") if repeats.has_failed(topic.state) else ("rerun",)
             controls.require_self_sufficient(topic, origin, edits, [run["check"] for run in passed], jobs)
             checks = [run["check"] for run in passed if run["role"] in was_red]
             runs += controls.still_able_to_fail(topic, origin, edits, checks, test_paths, source, jobs)

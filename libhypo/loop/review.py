@@ -36,7 +36,7 @@ def review(
     allow(topic, "review")
     state, current = topic.state, topic.state.current
     rules.require_reviewer(state, topic.actor)
-    subject = current.attempts[-1] if state.phase == "repair-review" else current.events("verdict")[-1]
+    subject = current.attempts[-1] if state.phase == "repair-review" else current.of_kind("verdict")[-1]
     data = Review(round=current.number, of=subject.id, decision=decision, message=learning, runs=[])
     is_fix = subject.kind == "attempt"
     if partial:

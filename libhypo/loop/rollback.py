@@ -11,7 +11,7 @@ from libhypo.errors import Failed, Refused
 from libhypo.git import commits
 from libhypo.git.objects import Change, Objects
 from libhypo.git.patches import require_restores
-from libhypo.git.snapshot import ABSENT, token
+from libhypo.git.snapshot import ABSENT, fingerprint
 from libhypo.ledger.files import confined
 from libhypo.loop import content
 from libhypo.loop.edits import present_versions, private_objects, store_patch
@@ -39,7 +39,7 @@ def plan_rollback(draft: Draft, origin: Origin, changes: Sequence[Change], patch
     paths = [change.path for change in changes]
     for path in paths:
         confined(topic.root, path.partition("/")[0])
-    tokens = {path: token(topic.root, path) for path in paths}
+    tokens = {path: fingerprint(topic.root, path) for path in paths}
     with private_objects(topic) as objects:
         old = origin.versions(objects, paths)
         _require_room(topic, old)
@@ -87,7 +87,7 @@ def _require_room(topic: Topic, old: dict[str, str | None]) -> None:
         above = [
             name
             for name in ("/".join(parts[:depth]) for depth in range(1, len(parts)))
-            if token(topic.root, name) != ABSENT
+            if fingerprint(topic.root, name) != ABSENT
         ]
         if blocking := [name for name in (*inside, *above) if name not in old]:
             raise Refused(
@@ -113,7 +113,9 @@ def _archive(
             archives.append(store_patch(draft, objects, present, node, "at-rollback"))
     # Filters and line-ending rules can lose bytes on the way into a patch.
     unpacked = os.path.realpath(objects.unpack({change.path: change.new for change in present}))
-    if lossy := [path for path, old, new in present if new and new != old and token(unpacked, path) != tokens[path]]:
+    if lossy := [
+        path for path, old, new in present if new and new != old and fingerprint(unpacked, path) != tokens[path]
+    ]:
         buffer = io.BytesIO()
         with tarfile.open(fileobj=buffer, mode="w:gz") as tar:
             for path in lossy:

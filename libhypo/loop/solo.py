@@ -17,9 +17,9 @@ from libhypo.views.labels import labels_of
 def _rerank(draft: Draft) -> None:
     state = draft.topic.state
     if state.phase == "rerank":
-        hypothesis, say = state.current.hypothesis, labels_of(state)
+        hypothesis, tr = state.current.hypothesis, labels_of(state)
         first = [number for number in state.pinned if number in state.pending]
-        board.draft_rank(draft, first, f"{hypothesis.id} {say(hypothesis.status)}{say.colon}{hypothesis.claim}")
+        board.draft_rank(draft, first, f"{hypothesis.id} {tr(hypothesis.status)}{tr.colon}{hypothesis.claim}")
 
 
 def solo_round(
@@ -62,9 +62,9 @@ def _probe_and_conclude(topic: Topic, check: Check, why: str, jobs: int | None) 
     run = diagnosis.probe(topic, check, jobs)
     if run.data["outcome"] == "broken":
         raise broken(topic, run)
-    say, current = labels_of(topic.state), topic.state.current
+    tr, current = labels_of(topic.state), topic.state.current
     finding: Finding = "true" if run.data["outcome"] == "red" else "false"
-    said = say(
+    said = tr(
         "The probe is red, so the criterion is met."
         if finding == "true"
         else "The probe is green, so the criterion is not met."
@@ -73,9 +73,9 @@ def _probe_and_conclude(topic: Topic, check: Check, why: str, jobs: int | None) 
 
 
 def _self_review(topic: Topic, jobs: int | None) -> None:
-    say = labels_of(topic.state)
+    tr = labels_of(topic.state)
     try:
-        review(topic, "approve", say("The evidence held when it was run again."), jobs=jobs, then=_rerank)
+        review(topic, "approve", tr("The evidence held when it was run again."), jobs=jobs, then=_rerank)
     except Negative as error:
         if error.code not in ("does-not-hold", "broken-run"):
             raise
@@ -104,9 +104,9 @@ def solo_fix(
     if topic.state.phase == "repair-review":  # the last one was interrupted, or waited for the user
         review(topic, "rework", labels_of(topic.state)("Submitted again."))
     attempt = repair.submit_fix(topic, message, test, named, test_paths, jobs, source)
-    say = labels_of(topic.state)
+    tr = labels_of(topic.state)
     try:
-        return review(topic, "approve", say("The evidence held when it was run again."), partial, jobs, _rerank)
+        return review(topic, "approve", tr("The evidence held when it was run again."), partial, jobs, _rerank)
     except Negative as error:
         if error.code not in ("does-not-hold", "broken-run"):
             raise

@@ -12,7 +12,7 @@ from libhypo.git.checkout import Checkout, open_checkout
 from libhypo.git.objects import Change, Objects
 from libhypo.git.revisions import resolve
 from libhypo.git.scratch import Scratch
-from libhypo.git.snapshot import ABSENT, token
+from libhypo.git.snapshot import ABSENT, fingerprint
 from libhypo.git.worktrees import Worktree, list_worktrees
 from libhypo.loop.baseline import measure_baseline, require_red
 from libhypo.loop.board import decide
@@ -22,7 +22,7 @@ from libhypo.loop.worktree import branch_name, copy_uncommitted, find_on_branche
 from libhypo.protocol.events import Framing, Resume, Start
 from libhypo.topic.config import Config
 from libhypo.topic.listener import Listener
-from libhypo.topic.locate import START, Place, archive_root, homes, pick
+from libhypo.topic.locate import START, Location, archive_root, homes, pick
 from libhypo.topic.topic import Topic
 from libhypo.topic.writing import writing
 from libhypo.views.labels import labels_of
@@ -71,10 +71,10 @@ def start(
         whole["link"] = list(dict.fromkeys([*config.framing.get("link", ()), *framing.get("link", ())]))
     require_sound(whole)
     head = resolve(here, "HEAD")[0]
-    if place := _existing(here, name, in_place):
-        topic = Topic(place, here, list_worktrees(here), actor, listener)
+    if location := _existing(here, name, in_place):
+        topic = Topic(location, here, list_worktrees(here), actor, listener)
         opened(topic)
-        _resume(topic, place.worktree, framing, solo, autonomous)
+        _resume(topic, location.worktree, framing, solo, autonomous)
         return topic
     if framing.get("done") and not framing.get("symptom"):  # planned work has a goal instead
         whole["symptom"] = framing.get("success") or framing.get("scope") or f"not done yet: {framing['done']}"
@@ -87,7 +87,7 @@ def start(
     worktrees = list_worktrees(here)
     worktree = next(tree for tree in worktrees if tree.root == there.root)
     topic = Topic(
-        Place(worktree, f"{archive_root(here.root)}/{time.strftime('%Y-%m-%d')}-{name}", name, -1),
+        Location(worktree, f"{archive_root(here.root)}/{time.strftime('%Y-%m-%d')}-{name}", name, -1),
         here,
         worktrees,
         actor,
@@ -98,7 +98,7 @@ def start(
         whole["cwd"] = cwd
     elif whole.keys() & {"repro", "suite"} and (inside := os.path.relpath(os.path.realpath(folder), here.root)) != ".":
         listener.notice(f"commands run at the worktree's root; for this folder, begin one with: cd {inside} &&")
-    more = [f"… {len(dirty) - _DIRTY_SHOWN} more"] * (len(dirty) > _DIRTY_SHOWN)
+    more = [f"… {len(dirty) - _DIRTY_SHOWN} more"] if len(dirty) > _DIRTY_SHOWN else []
     recent = here.exact.text("rev-list", "-5", "--no-commit-header", "--format=%h %s", head, "--").split("\n")
     _begin(
         topic,
@@ -124,8 +124,8 @@ def _begin(topic: Topic, edits: list[str], data: Start) -> None:
         with writing(topic, is_new=True) as draft:
             draft.begin(data)
             if changes:
-                say = labels_of(topic.state)
-                draft.commit("wip", say("uncommitted work at the start"), changes=changes)["source_only"] = True
+                tr = labels_of(topic.state)
+                draft.commit("wip", tr("uncommitted work at the start"), changes=changes)["source_only"] = True
     except Failed as error:
         if error.code != "commit-failed":  # else the baseline still counts, and the commit is tried again below
             raise
@@ -148,36 +148,36 @@ def _as_changes(topic: Topic, paths: list[str]) -> list[Change]:
     with Scratch() as scratch:
         objects = Objects(topic.private.git(), scratch)
         old = objects.committed("HEAD", paths)
-        new = objects.on_disk([path for path in paths if token(topic.root, path) != ABSENT], old)
+        new = objects.on_disk([path for path in paths if fingerprint(topic.root, path) != ABSENT], old)
     return [Change(path, old.get(path), new.get(path)) for path in paths if old.get(path) != new.get(path)]
 
 
-def _existing(here: Checkout, name: str, in_place: bool) -> Place | None:
+def _existing(here: Checkout, name: str, in_place: bool) -> Location | None:
     """The topic of that name, in a worktree that is made again where it is gone."""
     worktrees = list_worktrees(here)
-    place = pick(worktrees, here.root, name) if homes(worktrees, here.root, name) else None
-    if place:
-        state = Topic(place, here, worktrees).state
+    location = pick(worktrees, here.root, name) if homes(worktrees, here.root, name) else None
+    if location:
+        state = Topic(location, here, worktrees).state
         if (
             in_place
-            or not place.worktree.is_main
+            or not location.worktree.is_main
             or state.start.data["in_place"]
-            or (place.worktree.branch == state.branch)
+            or (location.worktree.branch == state.branch)
         ):
-            return place
+            return location
     kept = find_on_branches(here, archive_root(here.root), name)
-    if kept and (not place or (kept.is_own and kept.size > place.size)):
+    if kept and (not location or (kept.is_own and kept.size > location.size)):
         there = make_worktree(here, kept.name, kept.ref)
-    elif place and kept:
+    elif location and kept:
         try:
-            there = make_worktree(here, place.name, place.worktree.branch or "HEAD")
+            there = make_worktree(here, location.name, location.worktree.branch or "HEAD")
         except Refused:  # its branch was squashed or rebased into this one
-            own = f"refs/heads/{branch_name(place.name)}"
-            if kept.ref != own or kept.size != place.size:
+            own = f"refs/heads/{branch_name(location.name)}"
+            if kept.ref != own or kept.size != location.size:
                 raise
-            there = make_worktree(here, place.name, own)
+            there = make_worktree(here, location.name, own)
     else:
-        return place
+        return location
     return pick([tree for tree in list_worktrees(here) if tree.root == there.root], here.root, name)
 
 

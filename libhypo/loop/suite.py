@@ -50,7 +50,7 @@ def run_suite(
 
         def amend(draft: Draft, run: Run) -> None:
             fresh = [file for file in own if os.path.isfile(file) and os.path.getmtime(file) >= began]
-            results = junit.read_results(folder, *[report] * os.path.isdir(report), *fresh)
+            results = junit.read_results(folder, *([report] if os.path.isdir(report) else []), *fresh)
             if results:
                 text = topic.redactor.output(junit.dump(results).replace(tree or "\0", "."))
                 run["tests"] = store_output(draft, run, text.encode(errors="backslashreplace"), "-tests")

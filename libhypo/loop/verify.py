@@ -18,7 +18,7 @@ from libhypo.loop.proofs import twin_name
 from libhypo.protocol.fold import adopt, apply, stored_files
 from libhypo.protocol.state import State
 from libhypo.topic.draft import check_event
-from libhypo.topic.locate import Place, archive_root, homes, pick, places_in
+from libhypo.topic.locate import Location, archive_root, homes, locations_in, pick
 from libhypo.topic.rendering import failed_fixes
 from libhypo.views.pages import pages, reads_as
 
@@ -40,8 +40,8 @@ class Verification(NamedTuple):
     unchecked: list[str]
 
 
-def _read(place: Place, name: str) -> bytes | None:
-    return files.read(place.worktree.root, f"{place.folder}/{name}", LEDGER_LIMIT)
+def _read(location: Location, name: str) -> bytes | None:
+    return files.read(location.worktree.root, f"{location.folder}/{name}", LEDGER_LIMIT)
 
 
 def _broken_rules(history: History) -> Iterator[Problem]:
@@ -67,85 +67,88 @@ def _broken_rules(history: History) -> Iterator[Problem]:
             apply(state, event)
 
 
-def _changed_files(place: Place, history: History, unchecked: list[str]) -> Iterator[Problem]:
+def _changed_files(location: Location, history: History, unchecked: list[str]) -> Iterator[Problem]:
     for name, wanted in {(f["path"], f["checksum"]) for event in history.events.values() for f in stored_files(event)}:
-        content = _read(place, name)
+        content = _read(location, name)
         if content is not None and content.startswith(b"version https://git-lfs.github.com/spec/"):
-            unchecked.append(f"{place.folder}/{name} is a Git LFS pointer; fetch it with git lfs pull")
+            unchecked.append(f"{location.folder}/{name} is a Git LFS pointer; fetch it with git lfs pull")
         elif (content is None or files.checksum(content) != wanted) and (
-            files.checksum(_read(place, twin_name(name, wanted)) or b"\0") != wanted
+            files.checksum(_read(location, twin_name(name, wanted)) or b"\0") != wanted
         ):
             why = "it is recorded, but missing" if content is None else "its checksum is not the recorded one"
-            yield Problem("checksum", f"{place.folder}/{name}", 0, why, _RESTORE)
+            yield Problem("checksum", f"{location.folder}/{name}", 0, why, _RESTORE)
 
 
-def _stale_views(place: Place, state: State) -> Iterator[Problem]:
-    layout, again = Layout(place.name), f"git hypo render -t {place.dated}"
+def _stale_views(location: Location, state: State) -> Iterator[Problem]:
+    layout, again = Layout(location.name), f"git hypo render -t {location.dated}"
     copies = [
-        (name, (_read(place, source) or b"").decode(errors="replace"))
-        for told in state.rounds.values()
-        for name, source in failed_fixes(layout, told)
+        (name, (_read(location, source) or b"").decode(errors="replace"))
+        for round_ in state.rounds.values()
+        for name, source in failed_fixes(layout, round_)
     ]
     for name, wanted in (*pages(state, state.rounds), *copies):
-        found = _read(place, name)
+        found = _read(location, name)
         text = (found or b"").decode(errors="replace")
         if found is None or not (reads_as(text, wanted) if name.endswith(".md") else text.split() == wanted.split()):
             why = "it is missing" if found is None else "it does not say what the ledger says"
-            yield Problem("stale-view", f"{place.folder}/{name}", 0, f"a stale view: {why}", again)
+            yield Problem("stale-view", f"{location.folder}/{name}", 0, f"a stale view: {why}", again)
 
 
-def _misplaced(place: Place, state: State) -> Iterator[Problem]:
-    layout, top = Layout(place.name), f"{place.worktree.root}/{place.folder}"
-    verdicts = {layout.verdict(told.name) for told in state.rounds.values()}
+def _misplaced(location: Location, state: State) -> Iterator[Problem]:
+    layout, top = Layout(location.name), f"{location.worktree.root}/{location.folder}"
+    verdicts = {layout.verdict(round_.name) for round_ in state.rounds.values()}
     for part in (layout.proofs, layout.verdicts):
         if os.path.islink(f"{top}/{part}"):
-            yield Problem("layout", f"{place.folder}/{part}", 0, "it is a symlink, where a folder belongs", _RESTORE)
+            yield Problem("layout", f"{location.folder}/{part}", 0, "it is a symlink, where a folder belongs", _RESTORE)
             continue
         for folder, _, names in os.walk(f"{top}/{part}"):
             for name in (f"{folder[len(top) + 1 :]}/{name}" for name in names if name[0] != "." and ASIDE not in name):
                 if part == layout.verdicts and name not in verdicts:
-                    yield Problem("layout", f"{place.folder}/{name}", 0, "no round has this verdict", "remove it")
+                    yield Problem("layout", f"{location.folder}/{name}", 0, "no round has this verdict", "remove it")
                 elif part == layout.proofs and not re.match(r"[^/]+/R[0-9]{2,}-H[0-9]{2,}/[^/]+/.", name):
                     yield Problem(
                         "layout",
-                        f"{place.folder}/{name}",
+                        f"{location.folder}/{name}",
                         0,
                         "a proof lies under R01-H02/<purpose>/",
                         "move it away, then: git hypo proof FILE --purpose P",
                     )
 
 
-def _check(place: Place, problems: list[Problem], unchecked: list[str]) -> History | None:
+def _check(location: Location, problems: list[Problem], unchecked: list[str]) -> History | None:
     history = None
     try:
-        if place.size < 0:
-            if any(name.startswith(place.name + "-") for name in os.listdir(f"{place.worktree.root}/{place.folder}")):
-                problems.append(Problem("damaged", place.ledger, 0, "the ledger is missing", _RESTORE))
+        if location.size < 0:
+            if any(
+                name.startswith(location.name + "-")
+                for name in os.listdir(f"{location.worktree.root}/{location.folder}")
+            ):
+                problems.append(Problem("damaged", location.ledger, 0, "the ledger is missing", _RESTORE))
             return None
-        history = History(place.ledger, place.content(), strict=True)
+        history = History(location.ledger, location.content(), strict=True)
         state = history.state()
-        if state.name != place.name:
+        if state.name != location.name:
             raise history.damaged("it is the ledger of another topic")
-        problems += [*_broken_rules(history), *sorted(_changed_files(place, history, unchecked))]
+        problems += [*_broken_rules(history), *sorted(_changed_files(location, history, unchecked))]
         if history.is_diverged:
-            problems.append(Problem("diverged", place.ledger, 0, "two branches continued it", "git hypo reconcile"))
-            unchecked.append(f"the views of {place.dated}, whose ledger has diverged")
+            problems.append(Problem("diverged", location.ledger, 0, "two branches continued it", "git hypo reconcile"))
+            unchecked.append(f"the views of {location.dated}, whose ledger has diverged")
         else:
-            problems += [*_stale_views(place, state), *_misplaced(place, state)]
+            problems += [*_stale_views(location, state), *_misplaced(location, state)]
     except (Failed, LookupError, ValueError, OSError) as error:
         said = error.message if isinstance(error, Failed) else f"it cannot be read through ({error})"
-        line, _, reason = said.removeprefix(place.ledger + ":").partition(" ")
+        line, _, reason = said.removeprefix(location.ledger + ":").partition(" ")
         is_newer, has_line = isinstance(error, TooNew), line[:-1].isdigit()
         problems.append(
             Problem(
                 "newer" if is_newer else "damaged",
-                place.ledger,
+                location.ledger,
                 int(line[:-1]) if has_line else 0,
                 ("" if is_newer else "damaged: ") + (reason if has_line or not line else said),
                 error.hint if isinstance(error, Failed) else _RESTORE,
             )
         )
-        unchecked.append(f"the rest of {place.dated}")
+        unchecked.append(f"the rest of {location.dated}")
     return history
 
 
@@ -189,17 +192,19 @@ def verify(folder: str = ".", base: str | None = None, name: str | None = None) 
         if error.code != "no-repository" or base or not os.path.isdir(os.path.join(here, archive_root(here))):
             raise
         worktrees = [Worktree(here, "", True)]
-    own = [place for tree in worktrees if tree.root == here for place in places_in(tree)]
-    dates = {place.dated for place in own}
-    places = own + [place for place in homes(worktrees, here) if place.dated not in dates]
+    own = [location for tree in worktrees if tree.root == here for location in locations_in(tree)]
+    dates = {location.dated for location in own}
+    places = own + [location for location in homes(worktrees, here) if location.dated not in dates]
     if name:
-        places = [place for place in places if name in (place.name, place.dated)] or [pick(worktrees, here, name)]
+        places = [location for location in places if name in (location.name, location.dated)] or [
+            pick(worktrees, here, name)
+        ]
     problems: list[Problem] = []
     unchecked: list[str] = []
-    histories = {place.dated: _check(place, problems, unchecked) for place in places}
+    histories = {location.dated: _check(location, problems, unchecked) for location in places}
     if base:
         fork = merge_base(checkout, *resolve(checkout, base, "HEAD"))
-        problems += _lost(checkout, fork, {place.dated: histories.get(place.dated) for place in own})
+        problems += _lost(checkout, fork, {location.dated: histories.get(location.dated) for location in own})
         problems += _lost_rows(checkout, fork, unchecked)
     else:
         unchecked.append("whether events or topics were removed from the end; --base REF checks that")

@@ -8,7 +8,7 @@ from libhypo.git.changes import uncommitted
 from libhypo.git.checkout import Checkout, open_checkout
 from libhypo.git.commits import hidden_flags
 from libhypo.git.runner import joined, split
-from libhypo.git.snapshot import ABSENT, token
+from libhypo.git.snapshot import ABSENT, fingerprint
 from libhypo.git.worktrees import copy_work, exclude, list_worktrees
 from libhypo.ledger.layout import FOLDER, SETTINGS, Layout
 from libhypo.topic.listener import Listener
@@ -17,7 +17,7 @@ from libhypo.topic.locate import archive_root
 HOME = ".worktrees"
 
 
-class Kept(NamedTuple):
+class TopicBranch(NamedTuple):
     """A branch that holds a topic."""
 
     is_own: bool
@@ -31,7 +31,7 @@ def branch_name(topic: str) -> str:
     return f"hypo-driven-ps-{topic}"
 
 
-def find_on_branches(checkout: Checkout, root: str, name: str) -> Kept | None:
+def find_on_branches(checkout: Checkout, root: str, name: str) -> TopicBranch | None:
     """The best branch, local or remote, from which to resume a topic that no worktree has."""
     git = checkout.exact
     refs = git.text("for-each-ref", "--format=%(refname)", "refs/heads", "refs/remotes").split()
@@ -54,7 +54,7 @@ def find_on_branches(checkout: Checkout, root: str, name: str) -> Kept | None:
                 and (size := git.ask("cat-file", "-s", f"{tree}:{dated}/{Layout(match[2]).ledger}"))
             ):
                 found += [
-                    Kept(
+                    TopicBranch(
                         ref.endswith("/" + branch_name(match[2])),
                         ref.startswith("refs/heads/"),
                         int(size),
@@ -80,7 +80,7 @@ def make_worktree(here: Checkout, name: str, start: str) -> Checkout:
     if start == f"refs/heads/{branch}":
         words = [path, branch]
     elif tip is None or here.exact.ask("merge-base", "--is-ancestor", tip, start) is not None:
-        words = ["-B", branch, *["--no-track"] * (not start.endswith("/" + branch)), path, start]
+        words = ["-B", branch, *(["--no-track"] if not start.endswith("/" + branch) else []), path, start]
     else:
         raise Refused(
             "branch-taken",
@@ -106,7 +106,7 @@ def copy_uncommitted(here: Checkout, there: Checkout, listener: Listener) -> lis
     """Copy the uncommitted work. Returns the tracked edits, less those that an index flag hides."""
     changes, edited_there = uncommitted(here), uncommitted(there).all()
     tracked = {*changes.staged, *changes.unstaged}
-    settings = [SETTINGS] * (os.path.isfile(here.path(SETTINGS)) and not os.path.lexists(there.path(SETTINGS)))
+    settings = [SETTINGS] if os.path.isfile(here.path(SETTINGS)) and not os.path.lexists(there.path(SETTINGS)) else []
     paths = sorted({*tracked, *changes.untracked, *settings})
     nested = [path for path in paths if os.path.lexists(here.path(path + "/.git"))]
     if nested or os.path.exists(there.path(".gitmodules")):
@@ -114,7 +114,7 @@ def copy_uncommitted(here: Checkout, there: Checkout, listener: Listener) -> lis
             "submodules and nested repositories are not copied; in the worktree, run: git submodule update --init"
         )
     paths = [path for path in paths if path not in nested]
-    gone = {path for path in paths if token(here.root, path) == ABSENT}
+    gone = {path for path in paths if fingerprint(here.root, path) == ABSENT}
     copy_work(
         here.root,
         there.root,

@@ -83,7 +83,7 @@ def against_attempt(state: State, partial: bool) -> str | None:
     attempt = state.current.attempts[-1]
     if lacking := shortfall(state, state.cited(attempt.data), partial):
         return lacking
-    for _, event in reversed(state.current.story):
+    for _, event in reversed(state.current.events):
         if event.id == attempt.id:
             break
         run = event.data if event.kind == "run" else {}
@@ -92,7 +92,8 @@ def against_attempt(state: State, partial: bool) -> str | None:
                 f": {', '.join(names[:10])}" for names in [run["suite"]["regressed"]] if names
             )
         if run.get("outcome") == "red" and (
-            run["role"] in ("rerun", "test", *["repro"] * (not partial)) or overturns(event, state.cited(attempt.data))
+            run["role"] in ("rerun", "test", *(["repro"] if not partial else []))
+            or overturns(event, state.cited(attempt.data))
         ):
             return f"run {short(event.id)} was red on this attempt"
     return None

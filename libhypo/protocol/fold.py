@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from libhypo.protocol.events import Event, Status, Stored
 from libhypo.protocol.evidence import overturns
-from libhypo.protocol.state import IN_ROUND, BoardChange, Entry, Hypothesis, Round, State
+from libhypo.protocol.state import IN_ROUND, BoardChange, Hypothesis, LogEntry, Round, State
 
 _FOUND: dict[str, Status] = {"true": "confirmed", "false": "ruled-out", "inconclusive": "inconclusive"}
 
@@ -31,8 +31,8 @@ def apply(state: State, event: Event) -> None:
     if "." in kind:
         state.extra.setdefault(kind.partition(".")[0], []).append(event)
     else:
-        if kind in _TOLD and event.data["round"]:
-            state.rounds[event.data["round"]].story.append((state.phase, event))
+        if kind in _ROUND_KINDS and event.data["round"]:
+            state.rounds[event.data["round"]].events.append((state.phase, event))
         _APPLY[kind](state, event)
         if "traits" in event.data and event.data["traits"].get("lane"):  # that makes the topic a trace
             state.extra.setdefault("trace", [])
@@ -67,7 +67,7 @@ def _resume(state: State, event: Event) -> None:
     if state.ending:
         state.is_back |= state.ending == "solved"
         state.ending, state.phase = None, state.resume_phase
-        state.log.append(Entry(event, None))
+        state.log.append(LogEntry(event, None))
 
 
 def _frame(state: State, event: Event) -> None:
@@ -114,7 +114,7 @@ def _round(state: State, event: Event) -> None:
 
 def _decide(state: State, event: Event) -> None:
     choice, current = event.data["choice"], state.open_round
-    state.log.append(Entry(event, current))
+    state.log.append(LogEntry(event, current))
     if choice in ("autonomous", "supervised"):
         state.autonomous = choice == "autonomous"
         if state.autonomous and state.phase == "checkpoint":
@@ -125,7 +125,7 @@ def _decide(state: State, event: Event) -> None:
     elif choice == "go":  # outside a round, it passes a plan of units
         state.phase = "diagnosis" if current else state.phase
     else:
-        state.current.story.append((state.phase, event))
+        state.current.events.append((state.phase, event))
         if choice == "fix":
             state.current.accepted.update(state.current.raised)
             state.phase = "repair"
@@ -184,7 +184,7 @@ def _review(state: State, event: Event) -> None:
             return
         status = "fix-failed"
     _set_status(state, current.hypothesis, status)
-    state.log.append(Entry(event, current))
+    state.log.append(LogEntry(event, current))
     state.phase = "repair" if status == "confirmed" else "rerank"
 
 
@@ -200,7 +200,7 @@ def _attempt(state: State, event: Event) -> None:
 def _retract(state: State, event: Event) -> None:
     state.current.retracted, state.phase = True, "rerank"
     _set_status(state, state.current.hypothesis, "pending", event.data["message"])
-    state.log.append(Entry(event, state.current))
+    state.log.append(LogEntry(event, state.current))
 
 
 def _stale(state: State, event: Event) -> None:
@@ -211,7 +211,7 @@ def _stale(state: State, event: Event) -> None:
     stale.fix = None
     if not was_fix:
         stale.diagnosis, stale.probes = None, []
-    state.log.append(Entry(event, stale))
+    state.log.append(LogEntry(event, stale))
     if state.ending:
         state.ending, state.phase = None, state.resume_phase
     if stale is state.round:
@@ -223,13 +223,13 @@ def _rank(state: State, event: Event) -> None:
     data = event.data
     state.pinned, state.impasses = data["order"], data["escalation"]
     upcoming = "" if data["next"] is None else state.hypotheses[data["next"]].claim
-    state.log.append(Entry(event, state.round, tuple(state.changes), upcoming))
+    state.log.append(LogEntry(event, state.round, tuple(state.changes), upcoming))
     state.changes = []
     state.phase = "escalation" if state.impasses else "ready"
 
 
 def _close(state: State, event: Event) -> None:
-    state.log.append(Entry(event, None))
+    state.log.append(LogEntry(event, None))
     state.resume_phase, state.phase, state.ending = state.phase, "closed", event.data["ending"]
 
 
@@ -240,21 +240,21 @@ def _carry(state: State, event: Event) -> None:
         opening = state.event(data["origin"], "round")
         _register(state, Round(data["round"], hypothesis, opening, data["claim"], data["criterion"]))
     carried = state.rounds[data["round"]]
-    known = {told.id for _, told in carried.story}
+    known = {round_.id for _, round_ in carried.events}
     for moment in data["story"]:
-        told = state.event(moment["event"], "decide", *_TOLD)
-        if told.id in known:
+        round_ = state.event(moment["event"], "decide", *_ROUND_KINDS)
+        if round_.id in known:
             continue
-        if "runs" in told.data:
-            state.cited(told.data)
-        carried.story.append((moment["phase"], told))
-        if told.kind == "attempt":
-            carried.attempts.append(told)
-        elif told.kind == "stale" and carried in state.fixes:
+        if "runs" in round_.data:
+            state.cited(round_.data)
+        carried.events.append((moment["phase"], round_))
+        if round_.kind == "attempt":
+            carried.attempts.append(round_)
+        elif round_.kind == "stale" and carried in state.fixes:
             state.fixes.remove(carried)
-        elif told.kind == "review" and told.data["decision"] != "rework":
-            _carry_review(state, carried, told)
-    state.log.append(Entry(event, carried))
+        elif round_.kind == "review" and round_.data["decision"] != "rework":
+            _carry_review(state, carried, round_)
+    state.log.append(LogEntry(event, carried))
     if not (state.phase in IN_ROUND and state.current.hypothesis is hypothesis):
         _set_status(state, hypothesis, data["status"])
 
@@ -270,11 +270,11 @@ def _carry_review(state: State, carried: Round, review: Event) -> None:
         carried.failed.append((carried.attempts.index(subject) + 1, review))
         if "rollback" not in review.data:
             return
-    state.log.append(Entry(review, carried))
+    state.log.append(LogEntry(review, carried))
 
 
 def _reconcile(state: State, event: Event) -> None:
-    state.log.append(Entry(event, None))
+    state.log.append(LogEntry(event, None))
 
 
 _APPLY: dict[str, Callable[[State, Event], None]] = {
@@ -298,5 +298,5 @@ _APPLY: dict[str, Callable[[State, Event], None]] = {
     "carry": _carry,
     "reconcile": _reconcile,
 }
-_TOLD = frozenset({"run", "proof", "withdraw", "verdict", "review", "cost", "attempt", "retract", "stale"})
+_ROUND_KINDS = frozenset({"run", "proof", "withdraw", "verdict", "review", "cost", "attempt", "retract", "stale"})
 _NO_FILES = frozenset({"add", "revise", "round", "verdict", "rank"})

@@ -33,14 +33,16 @@ def next_step(state: State) -> Next:
     if phase == "repair":
         return Next("diagnostician", ["git hypo fix -m WHAT", "git hypo cost --signal SIGNAL -m PLAN"])
     if phase == "rerank":
-        return Next("orchestrator", ["git hypo rank -m INSIGHT", *["git hypo close -m SUMMARY"] * state.is_fixed])
+        return Next(
+            "orchestrator", ["git hypo rank -m INSIGHT", *(["git hypo close -m SUMMARY"] if state.is_fixed else [])]
+        )
     return Next("reviewer", _in_review(state))
 
 
 def _between_rounds(state: State) -> list[str]:
     if state.framing.get("done") and not state.hypotheses:
         return [ADD_UNIT, ADD]
-    commands = ["git hypo close -m SUMMARY"] * state.is_fixed
+    commands = ["git hypo close -m SUMMARY"] if state.is_fixed else []
     if state.pending:
         needs_probe = state.solo and not state.queue()[0].traits.get("probe")
         commands.append("git hypo round -- COMMAND" if needs_probe else "git hypo round")

@@ -99,7 +99,7 @@ def _moved_on(state: State) -> Refused:
 
 def require_reviewer(state: State, actor: str) -> None:
     current = state.current
-    work = current.attempts if state.phase == "repair-review" else current.events("verdict")[-1:]
+    work = current.attempts if state.phase == "repair-review" else current.of_kind("verdict")[-1:]
     require_other_hands(state, actor, work)
 
 

@@ -55,7 +55,7 @@ class Round:
         self.number, self.hypothesis, self.opening = number, hypothesis, opening
         self.claim, self.criterion = claim, criterion
         self.origin = opening.id
-        self.story: list[tuple[Phase, Event]] = []  # each event, with the phase in which it happened
+        self.events: list[tuple[Phase, Event]] = []  # each event, with the phase in which it happened
         self.check: Check | None = None
         self.probes: list[Event] = []  # the runs that count towards the verdict
         self.verdict: Event | None = None
@@ -75,11 +75,11 @@ class Round:
     def strikes(self) -> int:
         return len(self.failed)
 
-    def events(self, kind: str) -> list[Event]:
-        return [event for _, event in self.story if event.kind == kind]
+    def of_kind(self, kind: str) -> list[Event]:
+        return [event for _, event in self.events if event.kind == kind]
 
     def runs(self, role: str) -> list[Event]:
-        return [event for event in self.events("run") if event.data["role"] == role]
+        return [event for event in self.of_kind("run") if event.data["role"] == role]
 
 
 class BoardChange(NamedTuple):
@@ -88,7 +88,7 @@ class BoardChange(NamedTuple):
     text: str
 
 
-class Entry(NamedTuple):
+class LogEntry(NamedTuple):
     """One entry of the log. It holds copies, so that later events cannot change how it reads."""
 
     event: Event
@@ -116,7 +116,7 @@ class State:
         self.last_round = 0
         self.baseline: Event | None = None
         self.outside: list[Event] = []  # runs and proofs that belong to no round
-        self.log: list[Entry] = []
+        self.log: list[LogEntry] = []
         self.changes: list[BoardChange] = []  # since the last B entry
         self.fixes: list[Round] = []
         self.is_back = False  # the symptom has returned since the last fix, or the solved topic was reopened
@@ -180,7 +180,7 @@ class State:
 
     def ranked(self, pinned: Sequence[int] | None = None) -> list[Hypothesis]:
         """Open hypotheses first. Among them the pinned ones, then by priority, likelihood and id."""
-        pins = {number: place for place, number in enumerate(self.pinned if pinned is None else pinned)}
+        pins = {number: index for index, number in enumerate(self.pinned if pinned is None else pinned)}
         return sorted(
             self.hypotheses.values(),
             key=lambda h: (

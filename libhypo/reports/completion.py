@@ -10,8 +10,8 @@ from libhypo.protocol import evidence
 from libhypo.protocol.events import Event
 from libhypo.protocol.ids import short
 from libhypo.protocol.state import Hypothesis, State
-from libhypo.reports.mermaid import picture
-from libhypo.reports.status import Standing, closing, fixes, kept, relapse, standing, suite_run
+from libhypo.reports.mermaid import flowchart
+from libhypo.reports.status import ReportStatus, closing, fixes, kept, relapse, standing, suite_run
 from libhypo.topic.topic import Topic
 from libhypo.views.document import (
     Block,
@@ -34,41 +34,41 @@ _SHOWN = 30  # of a list
 _WIDTH = 1000  # of a user's text; a forge takes only so much, and the archive has it whole
 
 
-def status_of(topic: Topic) -> Standing:
+def status_of(topic: Topic) -> ReportStatus:
     if topic.history.is_diverged:
-        return Standing("INCOMPLETE", "Two branches continued it, and their ledgers are not joined yet.")
+        return ReportStatus("INCOMPLETE", "Two branches continued it, and their ledgers are not joined yet.")
     return standing(topic.state, turn(topic).role == "user" or awaited(topic) is not None)
 
 
-def reason(found: Standing, say: Labels) -> str:
-    return say(found.reason, ids=quoted(", ".join(found.ids)))
+def reason(found: ReportStatus, tr: Labels) -> str:
+    return tr(found.reason, ids=quoted(", ".join(found.ids)))
 
 
 def quoted(text: str) -> str:
     return one_line(text, _WIDTH)
 
 
-def run_item(event: Event, say: Labels) -> list[str | Span]:
+def run_item(event: Event, tr: Labels) -> list[str | Span]:
     check = event.data.get("check")
-    return separated([run_line(event, say, False), Code(quoted(command_text(check["command"]))) if check else ""])
+    return separated([run_line(event, tr, False), Code(quoted(command_text(check["command"]))) if check else ""])
 
 
-def probe_item(rerun: Event, say: Labels) -> list[str | Span]:
+def probe_item(rerun: Event, tr: Labels) -> list[str | Span]:
     """A probe as the review ran it. That it was a second run is of no use to a report's reader."""
-    return run_item(rerun._replace(data=rerun.data | {"role": "probe"}), say)
+    return run_item(rerun._replace(data=rerun.data | {"role": "probe"}), tr)
 
 
-def causes(state: State, say: Labels) -> Iterator[Text]:
+def causes(state: State, tr: Labels) -> Iterator[Text]:
     """What a review has confirmed."""
     for h in state.hypotheses.values():
         if h.status in ("confirmed", "fixed", "deferred", "fix-failed"):
-            yield [h.id, " (", say.toned(h.status), ")", say.colon, quoted(h.claim)]
+            yield [h.id, " (", tr.toned(h.status), ")", tr.colon, quoted(h.claim)]
 
 
-def opening(topic: Topic, say: Labels) -> Iterator[Block]:
+def opening(topic: Topic, tr: Labels) -> Iterator[Block]:
     state, found = topic.state, status_of(topic)
     framing = state.framing
-    yield Para(*say.field("Status", Strong(found.status), " · ", reason(found, say)))
+    yield Para(*tr.field("Status", Strong(found.status), " · ", reason(found, tr)))
     ending = closing(state)
     fields = (
         ("Symptom", framing.get("symptom")),
@@ -76,82 +76,84 @@ def opening(topic: Topic, say: Labels) -> Iterator[Block]:
         ("Non-goals", "; ".join(framing.get("non_goals", ()))),
         ("Closed", ending and ending.data["message"]),
     )
-    yield Items(say.field(label, quoted(text)) for label, text in fields if text)
+    yield Items(tr.field(label, quoted(text)) for label, text in fields if text)
 
 
-def _prediction(state: State, say: Labels) -> Iterator[Block]:
+def _prediction(state: State, tr: Labels) -> Iterator[Block]:
     """A prediction is worth something only as it was first made."""
     framings = (event.data["framing"] for event in state.events.values() if event.kind in ("start", "frame"))
     if not (made := list(dict.fromkeys(filter(None, (framing.get("predict") for framing in framings))))):
         return
     first = "Predicted" if state.start.data["framing"].get("predict") else "Predicted after the start"
     refuted = ", ".join(h.id for h in state.hypotheses.values() if h.status == "ruled-out")
-    units: list[Text] = [f"{name} {say(status)}" for name, status in statuses(state).items()]
-    happened = [*causes(state, say), *units] or [say("no cause is confirmed")]
-    yield Heading(2, say("Prediction"))
+    units: list[Text] = [f"{name} {tr(status)}" for name, status in statuses(state).items()]
+    happened = [*causes(state, tr), *units] or [tr("no cause is confirmed")]
+    yield Heading(2, tr("Prediction"))
     yield Items(
         [
-            *(say.field("Revised to" if place else first, quoted(text)) for place, text in enumerate(made)),
-            say.field("What happened", separated([*happened, f"{say('ruled-out')} {refuted}" * bool(refuted)], "; ")),
+            *(tr.field("Revised to" if index else first, quoted(text)) for index, text in enumerate(made)),
+            tr.field(
+                "What happened", separated([*happened, (f"{tr('ruled-out')} {refuted}" if refuted else "")], "; ")
+            ),
         ]
     )
 
 
-def _works(state: State, say: Labels) -> Iterator[Block]:
+def _works(state: State, tr: Labels) -> Iterator[Block]:
     if state.baseline:
-        yield Items([run_item(state.baseline, say)])
-    for told, attempt, approval in fixes(state):
+        yield Items([run_item(state.baseline, tr)])
+    for round_, attempt, approval in fixes(state):
         files, is_partial = attempt.data["files"], approval.data.get("partial")
-        reviewer = say("{name}, self-reviewed", name=approval.actor) if state.solo else approval.actor
-        before = state.cited(told.diagnosis.data) if told.diagnosis else []
-        yield Heading(3, [told.name, say.colon, one_line(told.claim, 200)])
+        reviewer = tr("{name}, self-reviewed", name=approval.actor) if state.solo else approval.actor
+        before = state.cited(round_.diagnosis.data) if round_.diagnosis else []
+        yield Heading(3, [round_.name, tr.colon, one_line(round_.claim, 200)])
         yield Items(
             [
-                *([say.field("Root cause", quoted(told.verdict.data["message"]))] if told.verdict else ()),
-                say.field("partly fixed" if is_partial else "Fix", quoted(attempt.data["message"])),
-                say.field("Approved by", reviewer, " · ", quoted(approval.data["message"])),
-                *(say.field("Before the fix", probe_item(run, say)) for run in before),
-                *(run_item(run, say) for run in state.cited(approval.data) if "suite" not in run.data),
+                *([tr.field("Root cause", quoted(round_.verdict.data["message"]))] if round_.verdict else ()),
+                tr.field("partly fixed" if is_partial else "Fix", quoted(attempt.data["message"])),
+                tr.field("Approved by", reviewer, " · ", quoted(approval.data["message"])),
+                *(tr.field("Before the fix", probe_item(run, tr)) for run in before),
+                *(run_item(run, tr) for run in state.cited(approval.data) if "suite" not in run.data),
             ]
         )
-        yield files_table(files[:_SHOWN], say)
+        yield files_table(files[:_SHOWN], tr)
         if len(files) > _SHOWN:
-            yield Para(say("{n} more", n=len(files) - _SHOWN), f" ({files_summary(files, say)})")
+            yield Para(tr("{n} more", n=len(files) - _SHOWN), f" ({files_summary(files, tr)})")
     if "units" in state.extra:
         from libhypo.capabilities.units.views import report_blocks
 
         yield from (Heading(3, block.text) if isinstance(block, Heading) else block for block in report_blocks(state))
     ending, again = closing(state), relapse(state)
     if ending and ending.data["runs"]:
-        yield Items(say.field("At closing", run_item(run, say)) for run in state.cited(ending.data))
+        yield Items(tr.field("At closing", run_item(run, tr)) for run in state.cited(ending.data))
     elif again:
-        yield Items([say.field("After the fix", run_item(again, say))])
+        yield Items([tr.field("After the fix", run_item(again, tr))])
     elif not state.fixes and "units" not in state.extra:
-        yield Para(say("Not shown: no fix is approved."))
+        yield Para(tr("Not shown: no fix is approved."))
 
 
-def _no_regression(state: State, say: Labels) -> Iterator[Block]:
+def _no_regression(state: State, tr: Labels) -> Iterator[Block]:
     changes = kept(state)
     for name, _, approval in changes:
         if run := suite_run(state, approval):
-            yield Para(name, " · ", *run_item(run, say))
-            yield from comparison_blocks(run.data["suite"], say)
+            yield Para(name, " · ", *run_item(run, tr))
+            yield from comparison_blocks(run.data["suite"], tr)
     if unchecked := [name for name, _, approval in changes if not suite_run(state, approval)]:
-        yield Para(", ".join(unchecked), " · ", say("Not checked: no suite was set."))
+        yield Para(", ".join(unchecked), " · ", tr("Not checked: no suite was set."))
     if not changes:
-        yield Para(say("Not checked: no fix is approved."))
+        yield Para(tr("Not checked: no fix is approved."))
 
 
-def _weak_evidence(state: State, say: Labels) -> Iterator[Text]:
+def _weak_evidence(state: State, tr: Labels) -> Iterator[Text]:
     if state.solo:
-        yield say("It is self-reviewed: nobody else checked the work.")
+        yield tr("It is self-reviewed: nobody else checked the work.")
     if state.framing.get("once"):
-        yield say("declared deterministic with --once, so not repeated")
+        yield tr("declared deterministic with --once, so not repeated")
     baseline = state.baseline.data if state.baseline and state.baseline.data["outcome"] == "red" else None
     if baseline and baseline["reds"] < baseline["count"]:
-        yield say("The failure comes and goes, so clean runs make it unlikely, not impossible.")
+        yield tr("The failure comes and goes, so clean runs make it unlikely, not impossible.")
     elif not baseline and not state.framing.get("done"):
-        yield say("No reproduction was seen to fail before the work.")
+        yield tr("No reproduction was seen to fail before the work.")
     doubted: dict[str, list[str]] = {}
     for name, attempt, approval in kept(state):
         runs, suite = state.cited(approval.data), suite_run(state, approval)
@@ -170,10 +172,10 @@ def _weak_evidence(state: State, say: Labels) -> Iterator[Text]:
             doubted.setdefault(doubt, []).append(name)
         for label, key in (("Tests declared to be at fault", "source"), ("Changed, but left out", "left_out")):
             if paths := attempt.data.get(key):
-                yield [name, say.colon, *say.field(label, separated(map(Code, paths[:10]), ", "))]
-    yield from ([", ".join(names), say.colon, say(doubt)] for doubt, names in doubted.items())
-    for told in (told for told in state.fixes if told.accepted):
-        yield [told.name, say.colon, *say.field("Costly fix", ", ".join(map(say, sorted(told.accepted))))]
+                yield [name, tr.colon, *tr.field(label, separated(map(Code, paths[:10]), ", "))]
+    yield from ([", ".join(names), tr.colon, tr(doubt)] for doubt, names in doubted.items())
+    for round_ in (round_ for round_ in state.fixes if round_.accepted):
+        yield [round_.name, tr.colon, *tr.field("Costly fix", ", ".join(map(tr, sorted(round_.accepted))))]
 
 
 def _guarded(state: State) -> Iterator[Text]:
@@ -181,41 +183,41 @@ def _guarded(state: State) -> Iterator[Text]:
     if "guard" in state.extra:
         from libhypo.capabilities.guard import views
 
-        say = labels_of(state)
-        yield from views.open_findings(state, say)
-        yield from (views.acceptance_line(event, say) for event in state.extra["guard"] if event.kind == "guard.accept")
+        tr = labels_of(state)
+        yield from views.open_findings(state, tr)
+        yield from (views.acceptance_line(event, tr) for event in state.extra["guard"] if event.kind == "guard.accept")
 
 
-def _put_off(h: Hypothesis, say: Labels) -> Text:
+def _put_off(h: Hypothesis, tr: Labels) -> Text:
     """Where the edits of a deferred fix are kept."""
-    decisions = h.rounds[-1].events("decide") if h.status == "deferred" and h.rounds else []
+    decisions = h.rounds[-1].of_kind("decide") if h.status == "deferred" and h.rounds else []
     archives = [archive for event in decisions for archive in event.data.get("rollback", {}).get("archives", ())]
-    return say.field("Rolled back", Link(say("patch"), archives[0]["path"])) if archives else ""
+    return tr.field("Rolled back", Link(tr("patch"), archives[0]["path"])) if archives else ""
 
 
-def _loose_ends(state: State, say: Labels) -> Iterator[Text]:
+def _loose_ends(state: State, tr: Labels) -> Iterator[Text]:
     from libhypo.views.briefing import learning
 
     ending = closing(state)
     if ending and state.ending == "mitigated":
-        yield say.field("Monitoring", quoted(ending.data["monitoring"]) or say("none"))
+        yield tr.field("Monitoring", quoted(ending.data["monitoring"]) or tr("none"))
     for h in state.ranked():
         if h.status in ("confirmed", "deferred", "fix-failed", "inconclusive"):
             learnt = one_line(learning(h), 400)
-            yield separated([h.id, say.toned(h.status), one_line(h.claim, 200), learnt, _put_off(h, say)])
+            yield separated([h.id, tr.toned(h.status), one_line(h.claim, 200), learnt, _put_off(h, tr)])
     pending = state.queue()
-    yield from (say.field("Not tested", separated([h.id, one_line(h.claim, 200)])) for h in pending[:_SHOWN])
+    yield from (tr.field("Not tested", separated([h.id, one_line(h.claim, 200)])) for h in pending[:_SHOWN])
     if len(pending) > _SHOWN:
-        yield say.field("Not tested", say("{n} more", n=len(pending) - _SHOWN))
+        yield tr.field("Not tested", tr("{n} more", n=len(pending) - _SHOWN))
     if any(
         event.kind == "frame" and event.data["framing"].keys() & {"success", "repro", "suite", "done", "expect"}
         for event in state.events.values()
     ):
-        yield say("The success criterion or its commands were revised after the start.")
+        yield tr("The success criterion or its commands were revised after the start.")
 
 
-def risks(state: State, say: Labels) -> list[Text]:
-    return [*_guarded(state), *_weak_evidence(state, say), *_loose_ends(state, say)]
+def risks(state: State, tr: Labels) -> list[Text]:
+    return [*_guarded(state), *_weak_evidence(state, tr), *_loose_ends(state, tr)]
 
 
 def commits_of(topic: Topic, events: Sequence[Event]) -> dict[str, str]:
@@ -228,19 +230,19 @@ def commits_of(topic: Topic, events: Sequence[Event]) -> dict[str, str]:
     return {row[1]: row[0] for row in rows if len(row) == 2}
 
 
-def _undo(topic: Topic, say: Labels) -> Iterator[Block]:
+def _undo(topic: Topic, tr: Labels) -> Iterator[Block]:
     changes = [change for change in kept(topic.state) if "patch" in change.attempt.data]
     if not changes:
-        yield Para(say("Nothing to undo: no change to the source was approved."))
+        yield Para(tr("Nothing to undo: no change to the source was approved."))
         return
     commits = commits_of(topic, [change.approval for change in changes])
     patches = (topic.path(change.attempt.data["patch"]["path"]) for change in reversed(changes))
     yield Para(
-        say("From the repository's root. It works after a squash too, and unlike git revert it keeps the record.")
+        tr("From the repository's root. It works after a squash too, and unlike git revert it keeps the record.")
     )
     yield Listing("\n".join(f"git apply -R {shlex.quote(patch)}" for patch in patches), "sh")
     yield Items(
-        [name, say.colon, say("commit"), " ", Code(commits[approval.id])]
+        [name, tr.colon, tr("commit"), " ", Code(commits[approval.id])]
         for name, _, approval in changes
         if approval.id in commits
     )
@@ -254,34 +256,34 @@ def _trace(state: State) -> list[Block]:
     return summary(state)
 
 
-def _hypotheses(state: State, say: Labels) -> Iterator[Block]:
+def _hypotheses(state: State, tr: Labels) -> Iterator[Block]:
     """The picture, and what ruled each one out."""
-    yield picture(state, say)
+    yield flowchart(state, tr)
     items: list[Text] = []
     for h in state.hypotheses.values():
         if h.status == "ruled-out" and h.rounds and (approval := h.rounds[-1].diagnosis):
-            runs = [probe_item(run, say) for run in state.cited(approval.data)[:1]]
-            items.append(separated([h.id, say.toned(h.status), one_line(approval.data["message"], 400), *runs]))
+            runs = [probe_item(run, tr) for run in state.cited(approval.data)[:1]]
+            items.append(separated([h.id, tr.toned(h.status), one_line(approval.data["message"], 400), *runs]))
     if items:
-        yield Items(items[:_SHOWN] + [say("{n} more", n=len(items) - _SHOWN)] * (len(items) > _SHOWN))
+        yield Items(items[:_SHOWN] + ([tr("{n} more", n=len(items) - _SHOWN)] if len(items) > _SHOWN else []))
 
 
-def section(title: str, blocks: Iterable[Block], say: Labels) -> list[Block]:
-    return [Heading(2, say(title)), *blocks]
+def section(title: str, blocks: Iterable[Block], tr: Labels) -> list[Block]:
+    return [Heading(2, tr(title)), *blocks]
 
 
 def completion_report(topic: Topic) -> list[Block]:
     state = topic.state
-    say = labels_of(state)
+    tr = labels_of(state)
     return [
-        Heading(1, f"{say('Report')} · {state.name}"),
-        *opening(topic, say),
-        *_prediction(state, say),
+        Heading(1, f"{tr('Report')} · {state.name}"),
+        *opening(topic, tr),
+        *_prediction(state, tr),
         *_trace(state),
-        *section("Works", _works(state, say), say),
-        *section("No regression", _no_regression(state, say), say),
-        *section("Risk", [Items(risks(state, say) or [say("None is recorded.")])], say),
-        *section("Undo", _undo(topic, say), say),
-        *(section("Hypotheses", _hypotheses(state, say), say) if state.hypotheses else ()),
-        Para(*say.field("The record", Code(topic.folder), " · ", say("up to event"), " ", Code(short(state.last.id)))),
+        *section("Works", _works(state, tr), tr),
+        *section("No regression", _no_regression(state, tr), tr),
+        *section("Risk", [Items(risks(state, tr) or [tr("None is recorded.")])], tr),
+        *section("Undo", _undo(topic, tr), tr),
+        *(section("Hypotheses", _hypotheses(state, tr), tr) if state.hypotheses else ()),
+        Para(*tr.field("The record", Code(topic.folder), " · ", tr("up to event"), " ", Code(short(state.last.id)))),
     ]

@@ -25,15 +25,15 @@ def _label(text: str) -> str:
     return re.sub(_PUNCTUATION, lambda match: f"#{ord(match[0])};", one_line(text, 70))
 
 
-def picture(state: State, say: Labels) -> Listing:
+def flowchart(state: State, tr: Labels) -> Listing:
     weighty = sorted(state.hypotheses.values(), key=lambda h: list(_COLOURS).index(h.status))
     shown = sorted(weighty[:_SHOWN], key=lambda h: h.number)
     lines = [f'S(["{_label(state.framing.get("symptom") or state.name)}"])']
     for h in shown:
-        rounds = ", ".join(f"R{told.number:02}" for told in h.rounds[-3:])
-        arrow = ("==>" if h.status == "fixed" else "-->" if rounds else "-.->") + f"|{rounds}|" * bool(rounds)
-        lines.append(f'S {arrow} {h.id}["{h.id} · {_label(h.claim)}<br/>{say(h.status)}"]')
+        rounds = ", ".join(f"R{round_.number:02}" for round_ in h.rounds[-3:])
+        arrow = ("==>" if h.status == "fixed" else "-->" if rounds else "-.->") + (f"|{rounds}|" if rounds else "")
+        lines.append(f'S {arrow} {h.id}["{h.id} · {_label(h.claim)}<br/>{tr(h.status)}"]')
     if len(weighty) > _SHOWN:
-        lines.append(f'S -.-> more["{say("{n} more", n=len(weighty) - _SHOWN)}"]')
+        lines.append(f'S -.-> more["{tr("{n} more", n=len(weighty) - _SHOWN)}"]')
     lines += (f"style {h.id} stroke:{_COLOURS[h.status]},stroke-width:2px" for h in shown)
     return Listing("\n    ".join(["flowchart LR", *lines]), "mermaid")

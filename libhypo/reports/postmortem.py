@@ -31,71 +31,71 @@ TO_WRITE = {
 }
 
 
-def _happening(state: State, event: Event, say: Labels) -> str:
+def _happening(state: State, event: Event, tr: Labels) -> str:
     """Empty for an event that is only a detail."""
     kind, data = event.kind, event.data
     said = data.get("message") or data.get("reason") or data.get("framing", {}).get("symptom", "")
     if kind == "run" and data["role"] == "baseline":
-        title, said = say("Baseline"), say("{reds} of {count} runs red", reds=data["reds"], count=data["count"])
+        title, said = tr("Baseline"), tr("{reds} of {count} runs red", reds=data["reds"], count=data["count"])
     elif kind == "round":
-        told = next((told for told in state.rounds.values() if told.origin == event.id), None)
-        title, said = (told.name, told.claim) if told else ("", "")
+        round_ = next((round_ for round_ in state.rounds.values() if round_.origin == event.id), None)
+        title, said = (round_.name, round_.claim) if round_ else ("", "")
     elif kind == "verdict":
-        title = f"{say('diagnosis')} {say(data['finding'])}"
+        title = f"{tr('diagnosis')} {tr(data['finding'])}"
     elif kind == "units.try":
-        title = f"U{data['unit']} {say(data['result'])}"
+        title = f"U{data['unit']} {tr(data['result'])}"
     elif kind in ("review", "units.review"):
         title = f"U{data['unit']} " if "unit" in data else ""
-        title += say(DECISIONS[data["decision"]])
+        title += tr(DECISIONS[data["decision"]])
     elif kind in ("decide", "close"):
-        title = f"{say('Decision' if kind == 'decide' else 'Closed')} {say(data.get('choice') or data['ending'])}"
+        title = f"{tr('Decision' if kind == 'decide' else 'Closed')} {tr(data.get('choice') or data['ending'])}"
     else:
-        title = say(_TITLES.get(kind, ""))
-    title += f", {say('Rolled back')}" * bool(title and "rollback" in data)
-    return title and title + (say.colon + one_line(said, 200)) * bool(said)
+        title = tr(_TITLES.get(kind, ""))
+    title += f", {tr('Rolled back')}" if title and "rollback" in data else ""
+    return title and title + ((tr.colon + one_line(said, 200)) if said else "")
 
 
-def _timeline(state: State, say: Labels) -> Table:
+def _timeline(state: State, tr: Labels) -> Table:
     rows: list[list[Text]] = [
         [event.time, Code(short(event.id)), event.actor, what]
         for event in sorted(state.events.values(), key=lambda event: event.time)
-        if (what := _happening(state, event, say))
+        if (what := _happening(state, event, tr))
     ]
-    return Table([say("Time (UTC)"), say("Event"), say("Who"), say("What happened")], rows)
+    return Table([tr("Time (UTC)"), tr("Event"), tr("Who"), tr("What happened")], rows)
 
 
-def _root_cause(state: State, say: Labels) -> Iterator[Block]:
-    yield Items(list(causes(state, say)) or [say("no cause is confirmed")])
-    for told in state.rounds.values():
-        if told.verdict and told.diagnosis and told.verdict.data["finding"] == "true" and not told.retracted:
-            yield Para(Strong(told.name), say.colon, quoted(told.verdict.data["message"]))
-            yield Items(probe_item(run, say) for run in state.cited(told.diagnosis.data))
+def _root_cause(state: State, tr: Labels) -> Iterator[Block]:
+    yield Items(list(causes(state, tr)) or [tr("no cause is confirmed")])
+    for round_ in state.rounds.values():
+        if round_.verdict and round_.diagnosis and round_.verdict.data["finding"] == "true" and not round_.retracted:
+            yield Para(Strong(round_.name), tr.colon, quoted(round_.verdict.data["message"]))
+            yield Items(probe_item(run, tr) for run in state.cited(round_.diagnosis.data))
     if refuted := [f"{h.id} {one_line(h.claim, 100)}" for h in state.hypotheses.values() if h.status == "ruled-out"]:
-        yield Para(*say.field("ruled-out", separated(refuted, "; ")))
+        yield Para(*tr.field("ruled-out", separated(refuted, "; ")))
 
 
-def _guardrails(state: State, say: Labels) -> Iterator[Block]:
+def _guardrails(state: State, tr: Labels) -> Iterator[Block]:
     items: list[Text] = []
     for name, attempt, approval in kept(state):
-        items.append(say.field("Fix", separated([name, quoted(attempt.data["message"]), Code(short(approval.id))])))
+        items.append(tr.field("Fix", separated([name, quoted(attempt.data["message"]), Code(short(approval.id))])))
         items += [
-            run_item(run, say) for run in state.cited(approval.data) if run.data["role"] in ("test", "unit", "suite")
+            run_item(run, tr) for run in state.cited(approval.data) if run.data["role"] in ("test", "unit", "suite")
         ]
-    yield Items(items or [say("None is recorded.")])
-    if gaps := risks(state, say):
-        yield from (Heading(3, say("Risk")), Items(gaps))
+    yield Items(items or [tr("None is recorded.")])
+    if gaps := risks(state, tr):
+        yield from (Heading(3, tr("Risk")), Items(gaps))
 
 
 def postmortem(topic: Topic) -> list[Block]:
     state = topic.state
-    say = labels_of(state)
+    tr = labels_of(state)
     facts: dict[str, list[Block]] = {
-        "Impact": [Items([run_item(state.baseline, say)] if state.baseline else [])],
-        "Timeline": [_timeline(state, say)],
-        "Root cause": list(_root_cause(state, say)),
-        "Guardrails": list(_guardrails(state, say)),
+        "Impact": [Items([run_item(state.baseline, tr)] if state.baseline else [])],
+        "Timeline": [_timeline(state, tr)],
+        "Root cause": list(_root_cause(state, tr)),
+        "Guardrails": list(_guardrails(state, tr)),
     }
-    blocks = [Heading(1, f"{say('Postmortem')} · {state.name}"), *section("Summary", opening(topic, say), say)]
+    blocks = [Heading(1, f"{tr('Postmortem')} · {state.name}"), *section("Summary", opening(topic, tr), tr)]
     for title, question in TO_WRITE.items():
-        blocks += section(title, [*facts[title], Para(*say.field("TODO, for a person to write", say(question)))], say)
+        blocks += section(title, [*facts[title], Para(*tr.field("TODO, for a person to write", tr(question)))], tr)
     return blocks

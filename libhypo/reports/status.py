@@ -9,7 +9,7 @@ from libhypo.protocol.state import Round, State
 Word = Literal["PASS", "FAIL", "INCOMPLETE", "BLOCKED", "NO_GO"]
 
 
-class Standing(NamedTuple):
+class ReportStatus(NamedTuple):
     """`reason` is a label, with a place for the `ids`."""
 
     status: Word
@@ -23,13 +23,13 @@ def closing(state: State) -> Event | None:
 
 def fixes(state: State) -> list[tuple[Round, Event, Event]]:
     """Each approved fix that stands: its round, its attempt and its approval."""
-    return [(told, state.events[told.fix.data["of"]], told.fix) for told in state.fixes if told.fix]
+    return [(round_, state.events[round_.fix.data["of"]], round_.fix) for round_ in state.fixes if round_.fix]
 
 
 def kept(state: State) -> list[Kept]:
     """The fixes and units that stand, in the order in which they were made."""
-    found = [*(Kept(told.name, attempt, approval) for told, attempt, approval in fixes(state)), *kept_units(state)]
-    places = {key: place for place, key in enumerate(state.events)}
+    found = [*(Kept(round_.name, attempt, approval) for round_, attempt, approval in fixes(state)), *kept_units(state)]
+    places = {key: index for index, key in enumerate(state.events)}
     return sorted(found, key=lambda change: (change.approval.time, places[change.approval.id]))
 
 
@@ -49,54 +49,54 @@ def relapse(state: State) -> Event | None:
     return None
 
 
-def _ended(state: State) -> Standing | None:
+def _ended(state: State) -> ReportStatus | None:
     if state.ending == "mitigated":
-        return Standing("BLOCKED", "The cause lies outside, and is only mitigated.")
+        return ReportStatus("BLOCKED", "The cause lies outside, and is only mitigated.")
     if state.ending != "solved":
         return None
     if "guard" in state.extra:
-        from libhypo.capabilities.guard.capability import standings
+        from libhypo.capabilities.guard.capability import finding_statuses
 
-        if found := tuple(finding.name for finding in standings(state) if finding.status == "reproduced"):
-            return Standing(
+        if found := tuple(finding.name for finding in finding_statuses(state) if finding.status == "reproduced"):
+            return ReportStatus(
                 "INCOMPLETE", "It is closed as solved, but a reproduced finding is still open: {ids}.", found
             )
     suites = [suite_run(state, change.approval) for change in kept(state)]
     if suites and suites[-1] and suites[-1].data["suite"]["result"] == "unknown":
-        return Standing("INCOMPLETE", "It is closed as solved, but the suite could not show that nothing broke.")
-    return Standing("PASS", "It is closed as solved, on evidence that the tool checked.")
+        return ReportStatus("INCOMPLETE", "It is closed as solved, but the suite could not show that nothing broke.")
+    return ReportStatus("PASS", "It is closed as solved, on evidence that the tool checked.")
 
 
-def _between_rounds(state: State) -> Standing | None:
+def _between_rounds(state: State) -> ReportStatus | None:
     every = {h.id: h.status for h in state.hypotheses.values()} | statuses(state)
 
     def having(*wanted: str) -> tuple[str, ...]:
         return tuple(name for name, status in every.items() if status in wanted)
 
     if relapse(state):
-        return Standing("FAIL", "The problem showed again after the approved fix.")
+        return ReportStatus("FAIL", "The problem showed again after the approved fix.")
     if state.is_fixed:
         return None
     if found := having("fix-failed"):
-        return Standing("FAIL", "The cause is confirmed, and its fix failed: {ids}.", found)
+        return ReportStatus("FAIL", "The cause is confirmed, and its fix failed: {ids}.", found)
     if found := having("deferred"):
-        return Standing("BLOCKED", "The cause is confirmed, and the user put its fix off: {ids}.", found)
+        return ReportStatus("BLOCKED", "The cause is confirmed, and the user put its fix off: {ids}.", found)
     if found := having("not-verified"):
-        return Standing("FAIL", "The last try of a unit failed its checks: {ids}.", found)
+        return ReportStatus("FAIL", "The last try of a unit failed its checks: {ids}.", found)
     if not having("pending", "in-review") and (found := having("inconclusive")):
-        return Standing("BLOCKED", "What is left cannot be measured now: {ids}.", found)
+        return ReportStatus("BLOCKED", "What is left cannot be measured now: {ids}.", found)
     if (found := having("ruled-out", "refuted")) and len(found + having("moot", "dropped")) == len(every):
-        return Standing("NO_GO", "The evidence refutes all that still mattered: {ids}.", found)
+        return ReportStatus("NO_GO", "The evidence refutes all that still mattered: {ids}.", found)
     return None
 
 
-def standing(state: State, waits_for_user: bool) -> Standing:
+def standing(state: State, waits_for_user: bool) -> ReportStatus:
     if found := _ended(state) or (None if state.open_round else _between_rounds(state)):
         return found
     if state.ending:
-        return Standing("INCOMPLETE", "It was abandoned before the evidence settled it.")
+        return ReportStatus("INCOMPLETE", "It was abandoned before the evidence settled it.")
     if waits_for_user:
-        return Standing("BLOCKED", "It waits for the user's decision.")
+        return ReportStatus("BLOCKED", "It waits for the user's decision.")
     if state.is_fixed and not state.open_round:
-        return Standing("INCOMPLETE", "A fix is approved, but the topic is not closed.")
-    return Standing("INCOMPLETE", "The work is under way.")
+        return ReportStatus("INCOMPLETE", "A fix is approved, but the topic is not closed.")
+    return ReportStatus("INCOMPLETE", "The work is under way.")

@@ -60,4 +60,4 @@ class Capture:
                     break
 
     def text(self) -> str:
-        return plain(self.head + b"\n" * self.is_cut + self.tail)
+        return plain(self.head + (b"\n" if self.is_cut else b"") + self.tail)

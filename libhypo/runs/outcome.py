@@ -30,7 +30,7 @@ class Judge(NamedTuple):
     redact: Callable[[str], str] = str  # a signature is recorded
 
 
-class Judgment(NamedTuple):
+class RunOutcome(NamedTuple):
     outcome: Outcome
     reason: str
     signature: str = ""
@@ -48,32 +48,32 @@ def key_line(output: str) -> str:
     return lines[-1].strip()[:200] if lines else ""
 
 
-def judge(ended: Ended, output: str, by: Judge) -> Judgment:
+def judge(ended: Ended, output: str, by: Judge) -> RunOutcome:
     status = ended.exit
     if WRONG_CODE in output:
-        return Judgment("broken", "wrong-code")
+        return RunOutcome("broken", "wrong-code")
     if ended.timed_out:
         return _unless_chased(by, re.search(_NAMES_HANG, by.expect), "timeout", "timeout")
     if status is None or status in (125, 126, 127):
         is_chased = status == 127 and "expect" in ended.capture.found and re.search(_NAMES_SETUP, by.expect)
-        return Judgment("red", "expected") if is_chased else Judgment("broken", "cannot-start")
+        return RunOutcome("red", "expected") if is_chased else RunOutcome("broken", "cannot-start")
     name = fatal_signal(status)
     if name and (by.expect or name != "SIGABRT" or not runners.last("asserted", output)):  # C's assert aborts
         words = f"killed by signal {name}: {signal.strsignal(signal.Signals[name])}, crash, core dumped"
         matches = by.expect and (
-            "expect" in ended.capture.found or re.search(by.expect, words + ", segfault" * (name == "SIGSEGV"))
+            "expect" in ended.capture.found or re.search(by.expect, words + (", segfault" if name == "SIGSEGV" else ""))
         )
         return _unless_chased(by, matches and re.search(_NAMES_CRASH, by.expect), "killed", name)
     if status == 0 and not (output and runners.hides_failure(output)):
-        return Judgment("broken", "no-tests") if runners.ran_nothing(output) else Judgment("green", "passed")
+        return RunOutcome("broken", "no-tests") if runners.ran_nothing(output) else RunOutcome("green", "passed")
     signature = f"{status} " + re.sub(r"0x[0-9a-f]+|/tmp/\S+|\d+", "N", key_line(by.redact(output)))
     matched = "expect" in ended.capture.found
     if runners.last("setup", output) > runners.last("asserted", output):
         return _unless_chased(by, matched and re.search(_NAMES_SETUP, by.expect), "setup", signature)
     if runners.ran_nothing(output):
-        return Judgment("broken", "no-tests")
+        return RunOutcome("broken", "no-tests")
     if by.expect:
-        return Judgment("red" if matched else "broken", "expected" if matched else "unexpected", signature)
+        return RunOutcome("red" if matched else "broken", "expected" if matched else "unexpected", signature)
     for reason, holds in (
         ("assertion", runners.last("asserted", output) or runners.last("failed", output)),
         ("silent", status == 1 and not output.strip()),
@@ -81,16 +81,16 @@ def judge(ended: Ended, output: str, by: Judge) -> Judgment:
         ("baseline", signature == by.known),
     ):
         if holds:
-            return Judgment("red", reason, signature)
-    return Judgment("broken", "unrecognised", signature)
+            return RunOutcome("red", reason, signature)
+    return RunOutcome("broken", "unrecognised", signature)
 
 
-def _unless_chased(by: Judge, is_named: object, reason: str, signature: str) -> Judgment:
+def _unless_chased(by: Judge, is_named: object, reason: str, signature: str) -> RunOutcome:
     if is_named:
-        return Judgment("red", "expected", signature)
+        return RunOutcome("red", "expected", signature)
     if signature == by.known and not by.expect:
-        return Judgment("red", "baseline", signature)
-    return Judgment("broken", reason, signature)
+        return RunOutcome("red", "baseline", signature)
+    return RunOutcome("broken", reason, signature)
 
 
 def suggested_expect(reason: str, status: int | None, output: str) -> str | None:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from libhypo.protocol.events import Metric
 from libhypo.runs.capture import Capture
-from libhypo.runs.outcome import Judge, Judgment, judge
+from libhypo.runs.outcome import Judge, RunOutcome, judge
 from libhypo.runs.process import Ended, execute
 
 
@@ -30,7 +30,7 @@ class Job(NamedTuple):
 
 
 class Series(NamedTuple):
-    judgment: Judgment
+    judgment: RunOutcome
     shown: Ended  # the run that decided the outcome
     total: int
     reds: int
@@ -58,10 +58,10 @@ class _Tally:
         self.lock = threading.Lock()
         self.started = self.reds = self.ms = 0
         self.is_over = False
-        self.waiting: dict[int, tuple[int, Ended, Judgment]] = {}
+        self.waiting: dict[int, tuple[int, Ended, RunOutcome]] = {}
         self.seeds: list[int] = []
         self.values: list[float] = []
-        self.shown: tuple[int, Ended, Judgment]
+        self.shown: tuple[int, Ended, RunOutcome]
         texts = {"expect": job.judge.expect, "metric": job.metric["pattern"] if job.metric else ""}
         self.patterns = {name: re.compile(text, re.MULTILINE) for name, text in texts.items() if text}
 
@@ -84,13 +84,13 @@ class _Tally:
                 while not self.is_over and len(self.seeds) + 1 in self.waiting:
                     self._count(*self.waiting.pop(len(self.seeds) + 1))
 
-    def _count(self, seed: int, ended: Ended, judgment: Judgment) -> None:
+    def _count(self, seed: int, ended: Ended, judgment: RunOutcome) -> None:
         if self.job.metric and judgment.outcome != "broken":
             value = _number(ended.capture.found.get("metric", ""))
             if value is not None and judgment.outcome == "green":
                 self.values.append(value)
             else:
-                judgment = Judgment("broken", "no-metric")
+                judgment = RunOutcome("broken", "no-metric")
         if judgment.outcome == "broken" or not self.reds:
             self.shown = seed, ended, judgment
         self.seeds.append(seed)
@@ -121,5 +121,5 @@ def run_series(job: Job, plan: Plan, jobs: int, on_run: Callable[[int], None]) -
 
         median, limit = statistics.median(tally.values), float(job.metric.get("limit", "nan"))  # never red
         is_red = median > limit if job.metric["red"] == "above" else median < limit
-        judgment = Judgment("red" if is_red else "green", "metric")
+        judgment = RunOutcome("red" if is_red else "green", "metric")
     return Series(judgment, shown, len(tally.seeds), tally.reds, tally.seeds, seed, tally.ms, tally.values, median)

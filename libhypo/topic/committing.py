@@ -9,10 +9,10 @@ from libhypo.git import commits
 from libhypo.git.objects import Change, Objects
 from libhypo.git.runner import Git, split
 from libhypo.git.scratch import Scratch
-from libhypo.git.snapshot import FILE_LIMIT, is_clutter, token
+from libhypo.git.snapshot import FILE_LIMIT, fingerprint, is_junk
 from libhypo.ledger import files
 from libhypo.ledger.layout import ASIDE
-from libhypo.topic.draft import Job
+from libhypo.topic.draft import PendingCommit
 from libhypo.topic.leftovers import Leftovers
 from libhypo.topic.pytest_ignore import shield_probes
 from libhypo.topic.rendering import render
@@ -53,11 +53,11 @@ def uncommitted_archive(topic: Topic) -> list[str]:
             os.unlink(file)
         elif not os.path.lexists(file):
             is_record = name in topic.state.files or name == topic.layout.ledger
-            names += [name] * (not is_record)
+            names += [name] if not is_record else []
         elif name in topic.state.files or not (
             name.endswith("/")
             or ASIDE in name
-            or is_clutter(name)
+            or is_junk(name)
             or leftovers.is_leftover(path)
             or (name != topic.layout.ledger and os.lstat(file).st_size > FILE_LIMIT)
         ):
@@ -65,7 +65,9 @@ def uncommitted_archive(topic: Topic) -> list[str]:
     return names
 
 
-def _archive(topic: Topic, job: Job, is_last: bool, objects: Objects) -> tuple[list[str], dict[str, str | None]]:
+def _archive(
+    topic: Topic, job: PendingCommit, is_last: bool, objects: Objects
+) -> tuple[list[str], dict[str, str | None]]:
     """Files to take from disk, and content to take in their place where later steps have moved them on."""
     layout, state = topic.layout, topic.state
     if topic.read(".gitattributes") is None:
@@ -76,7 +78,7 @@ def _archive(topic: Topic, job: Job, is_last: bool, objects: Objects) -> tuple[l
         int(match[1]) for name in names if (match := re.match(r"R(\d+)-H", name.removeprefix(layout.verdicts + "/")))
     }
     rounds = (rounds | {state.last_round}) & state.rounds.keys()
-    names = [*dict.fromkeys([*names, *render(topic, rounds), *["conftest.py"] * bool(topic.read("conftest.py"))])]
+    names = [*dict.fromkeys([*names, *render(topic, rounds), *(["conftest.py"] if topic.read("conftest.py") else [])])]
     if is_last or job["event"] == state.last.id:
         return [topic.path(name) for name in names], {}
     if job["event"] in (topic.checkout.exact.ask("cat-file", "blob", f"HEAD:{topic.path(layout.ledger)}") or ""):
@@ -96,7 +98,7 @@ def _archive(topic: Topic, job: Job, is_last: bool, objects: Objects) -> tuple[l
     }
 
 
-def _source(topic: Topic, job: Job, objects: Objects) -> dict[str, str | None]:
+def _source(topic: Topic, job: PendingCommit, objects: Objects) -> dict[str, str | None]:
     """The job's changes, made on HEAD: older uncommitted edits in the same files stay out."""
     changes = [Change(*change) for change in job["changes"]]
     if not changes:
@@ -108,7 +110,7 @@ def _source(topic: Topic, job: Job, objects: Objects) -> dict[str, str | None]:
     return entries
 
 
-def make_commit(topic: Topic, job: Job, is_last: bool, variables: dict[str, str]) -> None:
+def make_commit(topic: Topic, job: PendingCommit, is_last: bool, variables: dict[str, str]) -> None:
     checkout, git = topic.checkout, topic.checkout.exact
     commits.require_committable(checkout)
     own = topic.state.branch
@@ -125,7 +127,7 @@ def make_commit(topic: Topic, job: Job, is_last: bool, variables: dict[str, str]
         if not made:
             paths, entries = ([], {}) if job.get("source_only") else _archive(topic, job, is_last, objects)
             source = _source(topic, job, objects)
-            tokens = {path: token(topic.root, path) for path in job["reviewed"]}
+            tokens = {path: fingerprint(topic.root, path) for path in job["reviewed"]}
             try:
                 is_new = commits.commit(
                     checkout, scratch, job["message"], paths, entries | source, _author(topic, variables)
@@ -160,10 +162,10 @@ def _author(topic: Topic, variables: dict[str, str]) -> Git:
 
 
 def _rewritten(topic: Topic, tokens: dict[str, str]) -> list[str]:
-    return [path for path, was in tokens.items() if token(topic.root, path) != was]
+    return [path for path, was in tokens.items() if fingerprint(topic.root, path) != was]
 
 
-def _made(topic: Topic, job: Job) -> str | None:
+def _made(topic: Topic, job: PendingCommit) -> str | None:
     """The job's commit, if there is one."""
     subject, *_, trailer = job["message"].splitlines()
     return topic.checkout.exact.ask(

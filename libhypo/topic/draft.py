@@ -54,7 +54,7 @@ class Undo(TypedDict):
     index: str | None  # what takes their place
 
 
-class Job(TypedDict):
+class PendingCommit(TypedDict):
     """What is left to do after a step is in the ledger. It is saved first, so that a crash cannot lose it."""
 
     event: str
@@ -81,7 +81,7 @@ class Draft:
     def __init__(self, topic: Topic) -> None:
         self.topic = topic
         self.events: list[Event] = []
-        self.jobs: list[Job] = []
+        self.jobs: list[PendingCommit] = []
 
     def _redacted(self, value: Any, is_prose: bool = False) -> Any:
         if isinstance(value, dict):
@@ -125,14 +125,14 @@ class Draft:
         body: Iterable[str] = (),
         changes: Iterable[Change] = (),
         reviewed: Iterable[str] = (),
-    ) -> Job:
+    ) -> PendingCommit:
         """Ask for a commit of the archive as of the last event, with some changes to the source."""
         topic = self.topic
         last = topic.state.last.id
         # Quoted and on one line each, users' words cannot pass for a trailer or for the start of a patch.
         quoted = "\n".join(f"> {one_line(line, 1000)}" for line in body if line)
         parts = (topic.config.subject(kind=kind, summary=summary, topic=topic.name), quoted, f"Hypo-Event: {last}")
-        job = Job(
+        job = PendingCommit(
             event=last,
             message="\n\n".join(filter(None, parts)) + "\n",
             changes=list(changes),

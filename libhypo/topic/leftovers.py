@@ -3,7 +3,7 @@
 import os
 import time
 
-from libhypo.git.snapshot import ABSENT, Snapshot, is_under, token
+from libhypo.git.snapshot import ABSENT, Snapshot, fingerprint, is_under
 from libhypo.ledger.lock import locked
 from libhypo.topic.topic import Topic
 
@@ -23,7 +23,7 @@ class Leftovers:
         return first if last == present or first == ABSENT else present
 
     def is_leftover(self, path: str) -> bool:
-        return path in self._paths and self.origin(path, token(self._topic.root, path)) in (ABSENT, CLEAN)
+        return path in self._paths and self.origin(path, fingerprint(self._topic.root, path)) in (ABSENT, CLEAN)
 
     def _is_rewritten(self, path: str, since: int) -> bool:
         file = self._topic.checkout.path(path)

@@ -13,7 +13,7 @@ from libhypo.ledger.layout import DEFAULT_ROOT, FOLDER, LEDGER_LIMIT, SETTINGS, 
 START = "git hypo start TOPIC --symptom TEXT --success TEXT"
 
 
-class Place(NamedTuple):
+class Location(NamedTuple):
     """One copy of a topic."""
 
     worktree: Worktree
@@ -62,7 +62,7 @@ def _real(worktree: str, folder: str) -> str:
     return real[len(worktree) + 1 :] if real.startswith(worktree + "/") else folder
 
 
-def places_in(worktree: Worktree) -> Iterator[Place]:
+def locations_in(worktree: Worktree) -> Iterator[Location]:
     """Every dated folder, with or without a ledger."""
     for root in dict.fromkeys((archive_root(worktree.root), _real(worktree.root, DEFAULT_ROOT))):
         if not os.path.isdir(f"{worktree.root}/{root}"):
@@ -71,46 +71,46 @@ def places_in(worktree: Worktree) -> Iterator[Place]:
             if match := FOLDER.fullmatch(entry):
                 ledger = f"{worktree.root}/{root}/{entry}/{Layout(match[2]).ledger}"
                 size = os.lstat(ledger).st_size if os.path.lexists(ledger) else -1
-                yield Place(worktree, f"{root}/{entry}", match[2], size)
+                yield Location(worktree, f"{root}/{entry}", match[2], size)
 
 
-def homes(worktrees: Sequence[Worktree], here: str, name: str | None = None) -> list[Place]:
+def homes(worktrees: Sequence[Worktree], here: str, name: str | None = None) -> list[Location]:
     """Where each topic lives, or each of one `name`. Merging and branching leave copies in other worktrees."""
-    copies: dict[str, list[Place]] = {}
+    copies: dict[str, list[Location]] = {}
     for worktree in worktrees:
-        for place in places_in(worktree):
-            if place.size >= 0 and name in (None, place.name, place.dated):
-                copies.setdefault(place.dated, []).append(place)
+        for location in locations_in(worktree):
+            if location.size >= 0 and name in (None, location.name, location.dated):
+                copies.setdefault(location.dated, []).append(location)
     return [_home(copies[dated], here) for dated in sorted(copies)]
 
 
-def _home(copies: list[Place], here: str) -> Place:
+def _home(copies: list[Location], here: str) -> Location:
     """The copy on the topic's own branch, else the longest, else the nearest."""
-    longest = max(copies, key=lambda place: (place.size, place.worktree.root == here))
+    longest = max(copies, key=lambda location: (location.size, location.worktree.root == here))
     if len(copies) == 1:
         return longest
     branch = os.fsdecode(b"".join(re.findall(rb'"branch": ?"([^"]*)"', longest.content())[-1:]))
-    return next((place for place in copies if branch and place.worktree.branch == branch), longest)
+    return next((location for location in copies if branch and location.worktree.branch == branch), longest)
 
 
-def pick(worktrees: Sequence[Worktree], here: str, name: str | None) -> Place:
+def pick(worktrees: Sequence[Worktree], here: str, name: str | None) -> Location:
     found = homes(worktrees, here, name)
     if not found and name:
-        names = ", ".join(dict.fromkeys(place.name for place in homes(worktrees, here)[-10:]))
+        names = ", ".join(dict.fromkeys(location.name for location in homes(worktrees, here)[-10:]))
         raise UsageError(
             "no-topic",
-            f"no topic is named {name!r}" + f"; there is {names}" * bool(names),
+            f"no topic is named {name!r}" + (f"; there is {names}" if names else ""),
             f"see them with git hypo list; start or resume one with {START}",
         )
     if not found:
         raise UsageError("no-topic", "this repository has no topic in any worktree", START)
     if len(found) > 1 and not name:
-        unfinished = [place for place in found if place.is_open()]
-        found = [place for place in unfinished if place.worktree.root == here] or unfinished or found
+        unfinished = [location for location in found if location.is_open()]
+        found = [location for location in unfinished if location.worktree.root == here] or unfinished or found
     if len(found) > 1:
         raise UsageError(
             "several-topics",
-            "several topics fit: " + ", ".join(place.dated for place in found[-20:]),
+            "several topics fit: " + ", ".join(location.dated for location in found[-20:]),
             f"pick one, as in: git hypo status -t {found[-1].dated}",
         )
     return found[0]

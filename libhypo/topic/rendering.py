@@ -37,14 +37,14 @@ def write_page(topic: Topic, name: str, wanted: str) -> bool:
     return True
 
 
-def failed_fixes(layout: Layout, told: Round) -> Iterator[tuple[str, str]]:
+def failed_fixes(layout: Layout, round_: Round) -> Iterator[tuple[str, str]]:
     """(name under failed-fixes, the recorded patch that it copies). The last one goes by the round's name alone."""
-    patches = {number: told.attempts[number - 1].data["patch"]["path"] for number, _ in told.failed}
-    for event in told.events("retract"):
+    patches = {number: round_.attempts[number - 1].data["patch"]["path"] for number, _ in round_.failed}
+    for event in round_.of_kind("retract"):
         if "patch" in event.data:
             patches[event.data["attempt"]] = event.data["patch"]["path"]
     for number, source in patches.items():
-        yield layout.failed_fix(told.name, "" if number == max(patches) else f"-attempt{number}"), source
+        yield layout.failed_fix(round_.name, "" if number == max(patches) else f"-attempt{number}"), source
 
 
 def _save_aside(topic: Topic, name: str, content: bytes) -> None:

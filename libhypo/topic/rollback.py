@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from libhypo.git import commits
 from libhypo.git.objects import Objects
 from libhypo.git.scratch import Scratch
-from libhypo.git.snapshot import ABSENT, token
+from libhypo.git.snapshot import ABSENT, fingerprint
 from libhypo.git.worktrees import copy_file, remove_file
 from libhypo.ledger.files import confined
 from libhypo.topic.draft import Undo
@@ -15,7 +15,7 @@ from libhypo.topic.topic import Topic
 
 def undo_files(topic: Topic, undo: Mapping[str, Undo]) -> None:
     root = topic.root
-    due = {path: step for path, step in undo.items() if token(root, path) == step["archived"]}
+    due = {path: step for path, step in undo.items() if fingerprint(root, path) == step["archived"]}
     with Scratch() as scratch:
         objects = Objects(topic.private.git(), scratch)
         unpacked = objects.unpack({path: step["entry"] for path, step in due.items() if not step["copy"]})

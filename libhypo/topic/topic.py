@@ -18,7 +18,7 @@ from libhypo.ledger.layout import LEDGER_LIMIT, TRAILS, Layout
 from libhypo.protocol.state import State
 from libhypo.topic.config import Config
 from libhypo.topic.listener import Listener
-from libhypo.topic.locate import Place, homes, pick
+from libhypo.topic.locate import Location, homes, pick
 
 if TYPE_CHECKING:
     from libhypo.runs.redact import Redactor
@@ -32,18 +32,23 @@ class Topic:
 
     def __init__(
         self,
-        place: Place,
+        location: Location,
         here: Checkout,
         worktrees: Sequence[Worktree],
         actor: str | None = None,
         listener: Listener | None = None,
     ) -> None:
-        self.root, self.folder, self.name, self.dated = place.worktree.root, place.folder, place.name, place.dated
-        self.layout, self.branch = Layout(self.name), place.worktree.branch
+        self.root, self.folder, self.name, self.dated = (
+            location.worktree.root,
+            location.folder,
+            location.name,
+            location.dated,
+        )
+        self.layout, self.branch = Layout(self.name), location.worktree.branch
         self.worktrees, self.listener = worktrees, listener or Listener()
         self._here, self._actor = here, actor
         self._seen: tuple[int, int, int] | None = None
-        if place.size >= 0:
+        if location.size >= 0:
             self.refresh()
 
     @cached_property
@@ -129,8 +134,8 @@ def open_topic(
     """
     here = open_checkout(folder)
     worktrees = list_worktrees(here)
-    place = pick(worktrees, here.root, name or os.environ.get("HYPO_TOPIC") or None)
+    location = pick(worktrees, here.root, name or os.environ.get("HYPO_TOPIC") or None)
     if prefer_here:
-        copies = homes([tree for tree in worktrees if tree.root == here.root], here.root, place.dated)
-        place = copies[0] if copies else place
-    return Topic(place, here, worktrees, actor, listener)
+        copies = homes([tree for tree in worktrees if tree.root == here.root], here.root, location.dated)
+        location = copies[0] if copies else location
+    return Topic(location, here, worktrees, actor, listener)

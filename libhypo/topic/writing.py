@@ -11,7 +11,7 @@ from libhypo.ledger import files
 from libhypo.ledger.layout import LEDGER_LIMIT
 from libhypo.ledger.lock import locked
 from libhypo.protocol.events import Stale
-from libhypo.topic.draft import Draft, Job
+from libhypo.topic.draft import Draft, PendingCommit
 from libhypo.topic.rendering import render
 from libhypo.topic.topic import Topic
 
@@ -25,7 +25,7 @@ def require_joined(topic: Topic) -> None:
         )
 
 
-def pending_jobs(topic: Topic) -> list[Job]:
+def pending_jobs(topic: Topic) -> list[PendingCommit]:
     """Commits that are still owed. A job whose step never reached the ledger is void."""
     return [job for job in topic.recall("jobs") or () if job["event"] in topic.history.events]
 
@@ -45,7 +45,7 @@ def writing(topic: Topic, is_new: bool = False, is_joining: bool = False, settle
         )
     os.makedirs(folder, exist_ok=True)
     with locked(folder):
-        jobs: list[Job] = []
+        jobs: list[PendingCommit] = []
         if not is_new or topic.read(topic.layout.ledger) is not None:
             topic.refresh()
             if is_new:
@@ -68,7 +68,7 @@ def writing(topic: Topic, is_new: bool = False, is_joining: bool = False, settle
             _settle(topic, jobs, {LOCKED: folder})
 
 
-def _append(draft: Draft, jobs: list[Job]) -> None:
+def _append(draft: Draft, jobs: list[PendingCommit]) -> None:
     topic = draft.topic
     if draft.jobs:
         topic.remember("jobs", jobs)
@@ -93,7 +93,7 @@ def _append(draft: Draft, jobs: list[Job]) -> None:
         topic.listener.recorded(state, event)
 
 
-def _roll_back(topic: Topic, jobs: list[Job]) -> None:
+def _roll_back(topic: Topic, jobs: list[PendingCommit]) -> None:
     for job in jobs:
         if "undo" in job and not job.get("undone"):
             from libhypo.topic.rollback import undo_files
@@ -103,7 +103,7 @@ def _roll_back(topic: Topic, jobs: list[Job]) -> None:
             topic.remember("jobs", jobs)
 
 
-def _settle(topic: Topic, jobs: list[Job], variables: dict[str, str]) -> None:
+def _settle(topic: Topic, jobs: list[PendingCommit], variables: dict[str, str]) -> None:
     from libhypo.topic.committing import Rewritten, make_commit
 
     stale: Rewritten | None = None
@@ -136,7 +136,7 @@ def _why(paths: list[str]) -> str:
     return f"{', '.join(paths[:5])} changed after its review, as when a hook rewrites it, so the approval is stale"
 
 
-def _record_stale(topic: Topic, jobs: list[Job], paths: list[str]) -> None:
+def _record_stale(topic: Topic, jobs: list[PendingCommit], paths: list[str]) -> None:
     """The approval's commit is no longer owed. One that records why takes its place."""
     approval = topic.state.events[jobs.pop(0)["event"]]
     draft = Draft(topic)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from libhypo.ledger.layout import Layout
 from libhypo.protocol import rules
 from libhypo.protocol.events import Event
-from libhypo.protocol.state import BoardChange, Entry, Round, State
+from libhypo.protocol.state import BoardChange, LogEntry, Round, State
 from libhypo.views.document import Block, Code, Heading, Items, Link, Para, Span, Strong, Text, separated
 from libhypo.views.labels import Labels, labels_of
 from libhypo.views.runs import files_summary
@@ -20,94 +20,94 @@ IMPASSES = {
 
 def log_page(state: State, after: int | None = None) -> list[Block]:
     """The whole page, or what follows its first `after` entries."""
-    say, layout = labels_of(state), Layout(state.name)
+    tr, layout = labels_of(state), Layout(state.name)
     blocks: list[Block] = []
     if after is None:
-        blocks += [Heading(1, f"{say('Log')} · {state.name}"), Para(Link(say("Board"), layout.board, True))]
+        blocks += [Heading(1, f"{tr('Log')} · {state.name}"), Para(Link(tr("Board"), layout.board, True))]
     for entry in state.log[after:]:
-        blocks += entry_blocks(state, entry, say, layout)
+        blocks += entry_blocks(state, entry, tr, layout)
     return blocks
 
 
-def entry_blocks(state: State, entry: Entry, say: Labels, layout: Layout) -> list[Block]:
-    event, told = entry.event, entry.round
+def entry_blocks(state: State, entry: LogEntry, tr: Labels, layout: Layout) -> list[Block]:
+    event, round_ = entry.event, entry.round
     kind, data = event.kind, event.data
-    node = told.name if told else ""
+    node = round_.name if round_ else ""
     items: list[Text] = []
-    if kind == "review" and told:
-        title, items = _node(state, entry, told, say, layout)
+    if kind == "review" and round_:
+        title, items = _node(state, entry, round_, tr, layout)
     elif kind == "rank":
-        title, items = ["B", node, say("rerank")], list(_reranking(entry, say))
+        title, items = ["B", node, tr("rerank")], list(_reranking(entry, tr))
     elif kind == "decide":
-        title = [say("Decision"), node, say(data["choice"])]
+        title = [tr("Decision"), node, tr(data["choice"])]
     elif kind == "close":
-        title = [say("Closed"), say(data["ending"])]
+        title = [tr("Closed"), tr(data["ending"])]
     elif kind == "stale":
-        title = [node, say("approval stale")]
-        items = [say.field("Approval stale, since a hook rewrote", separated(map(Code, data["paths"]), ", "))]
+        title = [node, tr("approval stale")]
+        items = [tr.field("Approval stale, since a hook rewrote", separated(map(Code, data["paths"]), ", "))]
     elif kind == "carry":
         title, items = (
-            [node, say("carried over from a merge")],
-            [say.field("Hypothesis", data["claim"]), say.field("Status", say(data["status"]))],
+            [node, tr("carried over from a merge")],
+            [tr.field("Hypothesis", data["claim"]), tr.field("Status", tr(data["status"]))],
         )
     else:
-        title = [node, say({"retract": "Retracted", "resume": "Reopened"}.get(kind, "Merged"))]
+        title = [node, tr({"retract": "Retracted", "resume": "Reopened"}.get(kind, "Merged"))]
     if kind not in ("review", "rank"):
         items += [
-            say.field(label, data[key])
+            tr.field(label, data[key])
             for key, label in (("message", "Note"), ("monitoring", "Monitoring"))
             if data.get(key)
         ]
-    link = Link(say("verdict"), layout.verdict(node)) if told and kind not in ("rank", "decide") else ""
-    return [Heading(2, separated(title)), Items([*items, separated([signed(event, state, say), link])])]
+    link = Link(tr("verdict"), layout.verdict(node)) if round_ and kind not in ("rank", "decide") else ""
+    return [Heading(2, separated(title)), Items([*items, separated([signed(event, state, tr), link])])]
 
 
-def _node(state: State, entry: Entry, told: Round, say: Labels, layout: Layout) -> tuple[list[str], list[Text]]:
+def _node(state: State, entry: LogEntry, round_: Round, tr: Labels, layout: Layout) -> tuple[list[str], list[Text]]:
     review = entry.event.data
     subject = state.events[review["of"]]
     if subject.kind == "verdict":
-        result, detail = f"{say('diagnosis')}{say.colon}{say(subject.data['finding'])}", ""
+        result, detail = f"{tr('diagnosis')}{tr.colon}{tr(subject.data['finding'])}", ""
     else:
-        result = say("fix-failed" if "rollback" in review else "partly fixed" if review.get("partial") else "fixed")
-        detail = f" ({files_summary(subject.data['files'], say)})"
+        result = tr("fix-failed" if "rollback" in review else "partly fixed" if review.get("partial") else "fixed")
+        detail = f" ({files_summary(subject.data['files'], tr)})"
     items: list[Text] = [
-        say.field("Hypothesis", told.claim),
-        say.field("Conclusion", subject.data["message"], detail),
-        say.field("Learning", review["message"]),
+        tr.field("Hypothesis", round_.claim),
+        tr.field("Conclusion", subject.data["message"], detail),
+        tr.field("Learning", review["message"]),
     ]
     if "rollback" in review:
         items += [
-            [Strong(say("attempt {n}", n=number)), say.colon, *_failure(state, failure)]
-            for number, failure in told.failed[: rules.STRIKES - 1]
+            [Strong(tr("attempt {n}", n=number)), tr.colon, *_failure(state, failure)]
+            for number, failure in round_.failed[: rules.STRIKES - 1]
         ]
-        items.append(say.field("Rolled back", Link(say("patch"), layout.failed_fix(told.name))))
-    return ["A", told.name, result], items
+        items.append(tr.field("Rolled back", Link(tr("patch"), layout.failed_fix(round_.name))))
+    return ["A", round_.name, result], items
 
 
 def _failure(state: State, review: Event) -> list[str | Span]:
     return separated([state.events[review.data["of"]].data["message"], review.data["message"]])
 
 
-def board_change(change: BoardChange, say: Labels) -> str:
-    subject = f"H{change.hypothesis}" if change.hypothesis else say("framing")
-    return f"{subject} {say(change.what)}" + f" ({change.text})" * bool(change.text)
+def board_change(change: BoardChange, tr: Labels) -> str:
+    subject = f"H{change.hypothesis}" if change.hypothesis else tr("framing")
+    return f"{subject} {tr(change.what)}" + (f" ({change.text})" if change.text else "")
 
 
-def _reranking(entry: Entry, say: Labels) -> Iterator[Text]:
+def _reranking(entry: LogEntry, tr: Labels) -> Iterator[Text]:
     data = entry.event.data
-    yield say.field("Insight", data["message"])
-    changes = [board_change(change, say) for change in entry.changes]
+    yield tr.field("Insight", data["message"])
+    changes = [board_change(change, tr) for change in entry.changes]
     if data["order"]:
-        changes.append(say("put first: {ids}", ids=", ".join(f"H{number}" for number in data["order"])))
-    yield say.field("Board changes", "; ".join(changes) or say("none"))
+        changes.append(tr("put first: {ids}", ids=", ".join(f"H{number}" for number in data["order"])))
+    yield tr.field("Board changes", "; ".join(changes) or tr("none"))
     if data["escalation"]:
-        yield say.field(
+        yield tr.field(
             "Next plan",
-            say("ask the user"),
-            say.colon,
-            "; ".join(say(IMPASSES[impasse]) for impasse in data["escalation"]),
+            tr("ask the user"),
+            tr.colon,
+            "; ".join(tr(IMPASSES[impasse]) for impasse in data["escalation"]),
         )
     elif data["next"] is None:
-        yield say.field("Next plan", say("close the topic"))
+        yield tr.field("Next plan", tr("close the topic"))
     else:
-        yield say.field("Next plan", f"H{data['next']}", say.colon, entry.next_claim)
+        yield tr.field("Next plan", f"H{data['next']}", tr.colon, entry.next_claim)

@@ -26,8 +26,8 @@ def pages(state: State, rounds: Iterable[int], board: bool = True, log: bool = T
     if log:
         yield layout.log, _log(state)
     for number in rounds:
-        told = state.rounds[number]
-        yield layout.verdict(told.name), FRONT_MATTER + markdown(verdict_page(state, told), "../")
+        round_ = state.rounds[number]
+        yield layout.verdict(round_.name), FRONT_MATTER + markdown(verdict_page(state, round_), "../")
 
 
 def stamped(blocks: Iterable[Block]) -> str:

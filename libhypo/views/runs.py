@@ -65,56 +65,56 @@ def file_link(file: Stored) -> Link:
     return Link(file["path"].rpartition("/")[2], file["path"])
 
 
-def _facts(run: Run, say: Labels, with_output: bool) -> Iterator[Text]:
+def _facts(run: Run, tr: Labels, with_output: bool) -> Iterator[Text]:
     if "exit" in run:
-        yield say("exit {n}", n=run["exit"]) if run["exit"] >= 0 else say("signal {n}", n=-run["exit"])
+        yield tr("exit {n}", n=run["exit"]) if run["exit"] >= 0 else tr("signal {n}", n=-run["exit"])
     if "median" in run and (metric := run.get("check", {}).get("metric")) and "limit" in metric:
-        limit = say("red above {n}" if metric["red"] == "above" else "red below {n}", n=metric["limit"])
-        yield say("median {median} of {count} runs, {limit}", median=run["median"], count=run["count"], limit=limit)
+        limit = tr("red above {n}" if metric["red"] == "above" else "red below {n}", n=metric["limit"])
+        yield tr("median {median} of {count} runs, {limit}", median=run["median"], count=run["count"], limit=limit)
     elif "median" in run:
-        yield say("median {median} of {count} runs", median=run["median"], count=run["count"])
+        yield tr("median {median} of {count} runs", median=run["median"], count=run["count"])
     elif run["count"] > 1 and run["outcome"] == "green":
-        yield say("{count} clean runs", count=run["count"])
+        yield tr("{count} clean runs", count=run["count"])
     elif run["count"] > 1:
-        yield say("{reds} of {count} runs red", reds=run["reds"], count=run["count"])
+        yield tr("{reds} of {count} runs red", reds=run["reds"], count=run["count"])
     if 0 < run["reds"] < run["count"] and "seed" in run:
         yield Code(f"HYPO_SEED={run['seed']}")
     if run.get("needed", 1) > 1:
-        yield say("a fix needs {n} clean runs", n=run["needed"])
+        yield tr("a fix needs {n} clean runs", n=run["needed"])
     if "ms" in run:
         yield duration(run["ms"])
     if "output" in run and with_output:
-        yield Link(say("full output"), run["output"]["path"])
+        yield Link(tr("full output"), run["output"]["path"])
     yield from map(file_link, run.get("proofs", ()))
 
 
-def run_line(event: Event, say: Labels, with_output: bool = True) -> list[str | Span]:
+def run_line(event: Event, tr: Labels, with_output: bool = True) -> list[str | Span]:
     run: Run = event.data
-    reason = f" ({say(REASONS[run['reason']])})" if run["reason"] in REASONS else ""
+    reason = f" ({tr(REASONS[run['reason']])})" if run["reason"] in REASONS else ""
     head: Text = [
-        say(ROLES.get(run["role"], run["role"])),
+        tr(ROLES.get(run["role"], run["role"])),
         " ",
         Code(short(event.id)),
-        say.colon,
-        say.toned(run["outcome"]),
+        tr.colon,
+        tr.toned(run["outcome"]),
         reason,
     ]
-    return separated([head, *_facts(run, say, with_output)])
+    return separated([head, *_facts(run, tr, with_output)])
 
 
-def run_blocks(event: Event, say: Labels) -> list[Block]:
+def run_blocks(event: Event, tr: Labels) -> list[Block]:
     run: Run = event.data
     lines = []
     if check := run.get("check"):
         notes = f"  # --expect {shlex.quote(check['expect'])}" if "expect" in check else ""
         lines.append(f"{check.get('cwd', '')}$ {command_text(check['command'])}{notes}")
     lines += filter(None, [run.get("excerpt")])
-    blocks: list[Block] = [Para(*run_line(event, say)), *([Listing("\n".join(lines))] if lines else [])]
-    return blocks + (comparison_blocks(run["suite"], say) if "suite" in run else [])
+    blocks: list[Block] = [Para(*run_line(event, tr)), *([Listing("\n".join(lines))] if lines else [])]
+    return blocks + (comparison_blocks(run["suite"], tr) if "suite" in run else [])
 
 
-def comparison_blocks(suite: Comparison, say: Labels) -> list[Block]:
-    items: list[Text] = [say.field("Against the suite before the fix", say(COMPARISONS[suite["result"]]))]
+def comparison_blocks(suite: Comparison, tr: Labels) -> list[Block]:
+    items: list[Text] = [tr.field("Against the suite before the fix", tr(COMPARISONS[suite["result"]]))]
     for label, key, names in (
         ("Newly failing", "regressed", suite["regressed"]),
         ("Vanished", "vanished", suite["vanished"]),
@@ -122,9 +122,11 @@ def comparison_blocks(suite: Comparison, say: Labels) -> list[Block]:
     ):
         if names:
             more = suite["counts"].get(key, 0) - len(names)
-            items.append(say.field(label, separated([*map(Code, names), say("{n} more", n=more) * (more > 0)], ", ")))
+            items.append(
+                tr.field(label, separated([*map(Code, names), (tr("{n} more", n=more) if more > 0 else "")], ", "))
+            )
     if (old := suite["counts"].get("failing", 0) - suite["counts"].get("regressed", 0)) > 0:
-        items.append(say.field("Still failing", str(old)))
+        items.append(tr.field("Still failing", str(old)))
     return [Items(items)]
 
 
@@ -137,20 +139,20 @@ def _change(file: FileChange) -> str:
     return "mode changed" if old[7:] == new[7:] else "edited"
 
 
-def files_table(files: Sequence[FileChange], say: Labels) -> Table:
+def files_table(files: Sequence[FileChange], tr: Labels) -> Table:
     return Table(
-        [say("File"), say("Change"), say("Lines")],
+        [tr("File"), tr("Change"), tr("Lines")],
         [
             [
                 Code(file["path"]),
-                say(_change(file)),
-                say("binary") if file["added"] is None else f"+{file['added']} -{file['removed']}",
+                tr(_change(file)),
+                tr("binary") if file["added"] is None else f"+{file['added']} -{file['removed']}",
             ]
             for file in files
         ],
     )
 
 
-def files_summary(files: Sequence[FileChange], say: Labels) -> str:
-    count = say("1 file") if len(files) == 1 else say("{n} files", n=len(files))
+def files_summary(files: Sequence[FileChange], tr: Labels) -> str:
+    count = tr("1 file") if len(files) == 1 else tr("{n} files", n=len(files))
     return f"{count}, +{sum(f['added'] or 0 for f in files)} -{sum(f['removed'] or 0 for f in files)}"

@@ -29,7 +29,7 @@ def status_facts(state: State) -> dict[str, Any]:
         "framing": state.framing,
         "next": next_step(state)._asdict(),
         "hypotheses": [
-            {"id": h.id, **h.traits, "status": h.status, "rounds": [told.number for told in h.rounds]}
+            {"id": h.id, **h.traits, "status": h.status, "rounds": [round_.number for round_ in h.rounds]}
             for h in state.ranked()
         ],
     }
@@ -39,18 +39,18 @@ def status_facts(state: State) -> dict[str, Any]:
 
 
 def status_page(state: State) -> list[Block]:
-    say = labels_of(state)
+    tr = labels_of(state)
     title = separated(
         [
             state.name,
-            say(state.standing),
-            f"R{state.last_round:02}" * bool(state.last_round),
-            say(state.phase) * (not state.ending),
+            tr(state.standing),
+            (f"R{state.last_round:02}" if state.last_round else ""),
+            (tr(state.phase) if not state.ending else ""),
         ]
     )
-    blocks: list[Block] = [Heading(1, title), hypothesis_table(state.ranked(), say)]
+    blocks: list[Block] = [Heading(1, title), hypothesis_table(state.ranked(), tr)]
     if "units" in state.extra and (units := load("units").board):
         blocks += units(state)
         if not state.hypotheses:
             return blocks
-    return [*blocks, *escalation_report(state)] if state.phase == "escalation" else [*blocks, Items(plan(state, say))]
+    return [*blocks, *escalation_report(state)] if state.phase == "escalation" else [*blocks, Items(plan(state, tr))]

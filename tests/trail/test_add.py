@@ -8,7 +8,7 @@ import time
 import pytest
 
 from libhypo.git.checkout import open_checkout
-from libhypo.git.fast_discovery import nearby
+from libhypo.git.fast_discovery import find_worktrees
 from libhypo.git.worktrees import list_worktrees
 from tests.trail.trails import HEADER, add, cells, row, shown, trail
 
@@ -160,6 +160,6 @@ def test_worktrees_are_found_as_git_finds_them(p, in_process):
     p.git("submodule", "add", "-q", p.top / "apart", "sub")
     (p.root / "inner/.git").mkdir()  # no repository
     for name in ("shop", "shop/inner", "shop/inner/detached", "shop/sub", "linked", "apart", "of-bare"):
-        found, checkout = nearby(str(p.top / name)), open_checkout(str(p.top / name))
+        found, checkout = find_worktrees(str(p.top / name)), open_checkout(str(p.top / name))
         assert found[0][:2] == (checkout.root, checkout.git_dir)
         assert {(one.root, one.branch) for one in found} == {tree[:2] for tree in list_worktrees(checkout)}

@@ -19,7 +19,7 @@ REFERENCES = os.path.join(os.path.dirname(__file__), "skill", "references")
 
 def listed(title: str, lines: Iterable[str], weight: int, in_order: bool = False) -> Section:
     items = [one_line(line) for line in lines]
-    return Section(title, [Items(items)] * bool(items), weight, in_order)
+    return Section(title, ([Items(items)] if items else []), weight, in_order)
 
 
 def _probe_files(topic: Topic) -> list[str]:
@@ -28,7 +28,7 @@ def _probe_files(topic: Topic) -> list[str]:
 
     folder = topic.path(topic.layout.probes)
     paths = sorted(probe_files(topic), key=lambda path: -os.lstat(topic.checkout.path(path)).st_mtime_ns)
-    return [f"Files in the probes folder: {', '.join(path[len(folder) + 1 :] for path in paths)}"] * bool(paths)
+    return [f"Files in the probes folder: {', '.join(path[len(folder) + 1 :] for path in paths)}"] if paths else []
 
 
 def _learnings(topic: Topic, weight: int, reviews_only: bool = False) -> Section:
@@ -76,45 +76,45 @@ def _change(topic: Topic, attempt: Event) -> Iterator[Section]:
 def for_orchestrator(topic: Topic) -> Iterator[Section]:
     state = topic.state
     yield listed("Goal", [*summaries.goal(state, False), *summaries.baseline(state)], 3)
-    if told := state.round if state.filing_round else None:
-        said = [f"Diagnostician: {event.data['message']}" for event in (told.verdict, *told.attempts[-1:]) if event]
-        yield listed("This round", [*summaries.under_test(told), f"Status: {told.hypothesis.status}", *said], 3)
+    if round_ := state.round if state.filing_round else None:
+        said = [f"Diagnostician: {event.data['message']}" for event in (round_.verdict, *round_.attempts[-1:]) if event]
+        yield listed("This round", [*summaries.under_test(round_), f"Status: {round_.hypothesis.status}", *said], 3)
     yield listed("Board, in rank order", map(summaries.hypothesis_line, state.ranked()), 5)
     yield from (*_units(topic, "orchestrator"), *_trace(topic), *_findings(topic))
     yield listed(EVERY_LEARNING, summaries.learnings(state), 0) if state.phase == "rerank" else _learnings(topic, 3)
 
 
-def _plan(topic: Topic, told: Round) -> Iterator[str]:
+def _plan(topic: Topic, round_: Round) -> Iterator[str]:
     from libhypo.loop.diagnosis import stored_probe
     from libhypo.views.runs import command_text
 
-    yield from summaries.under_test(told)
+    yield from summaries.under_test(round_)
     if topic.state.phase in IN_REPAIR:
-        yield from [f"Diagnosis: {told.verdict.data['message']}"] if told.verdict else ()
-        for event in (*told.events("cost")[-1:], *told.events("decide")[-1:]):
+        yield from [f"Diagnosis: {round_.verdict.data['message']}"] if round_.verdict else ()
+        for event in (*round_.of_kind("cost")[-1:], *round_.of_kind("decide")[-1:]):
             label = "Costly plan" if event.kind == "cost" else f"The user said {event.data['choice']}"
             yield f"{label}: {event.data['message']}".removesuffix(": ")
-        for number, attempt in list(enumerate(told.attempts, 1))[:-4:-1]:
+        for number, attempt in list(enumerate(round_.attempts, 1))[:-4:-1]:
             yield f"Attempt {number}, whose edits are still there: {attempt.data['message']}"
         return
-    if why := told.opening.data["why"]:
+    if why := round_.opening.data["why"]:
         yield f"Why now: {why}"
-    if not told.probes and (stored := stored_probe(topic.state)):
+    if not round_.probes and (stored := stored_probe(topic.state)):
         yield f"Stored probe, which runs if no COMMAND is given: {command_text(stored['command'])}"
 
 
 def for_diagnostician(topic: Topic) -> Iterator[Section]:
     state = topic.state
     yield listed("Goal", [*summaries.goal(state, True), *summaries.baseline(state)], 4)
-    if told := state.open_round:
+    if round_ := state.open_round:
         in_repair = state.phase in IN_REPAIR
-        yield listed("Plan", _plan(topic, told), 16)
-        yield listed("The reviewer's objections, latest first", summaries.objections(told), 16, True)
-        runs = evidence.confirming(state, told) if in_repair else reversed(told.probes)
+        yield listed("Plan", _plan(topic, round_), 16)
+        yield listed("The reviewer's objections, latest first", summaries.objections(round_), 16, True)
+        runs = evidence.confirming(state, round_) if in_repair else reversed(round_.probes)
         title = "Must turn green: the probes, as the review ran them again" if in_repair else "Runs of this round"
         yield listed(title, map(summaries.run_summary, runs), 3)
         if not in_repair:
-            rivals = (f"{h.id}: {h.claim}" for h in state.queue() if h is not told.hypothesis)
+            rivals = (f"{h.id}: {h.claim}" for h in state.queue() if h is not round_.hypothesis)
             yield listed("Rival causes", rivals, 1)
     yield from _findings(topic)
     if is_planning(state):
@@ -127,46 +127,51 @@ def for_diagnostician(topic: Topic) -> Iterator[Section]:
     yield Section("Techniques, if you are stuck", [Para(f"{REFERENCES}/{{{names}}}.md")])
 
 
-def _diagnosis_under_review(topic: Topic, told: Round) -> Iterator[Section]:
-    verdict = told.events("verdict")[-1]
-    runs = topic.state.cited(verdict.data) or told.probes
+def _diagnosis_under_review(topic: Topic, round_: Round) -> Iterator[Section]:
+    verdict = round_.of_kind("verdict")[-1]
+    runs = topic.state.cited(verdict.data) or round_.probes
     lines = [f"Verdict: {verdict.data['finding']}", *map(summaries.run_summary, runs)]
-    lines += [f"Also: {summaries.run_summary(run)}" for run in told.probes if run not in runs]
+    lines += [f"Also: {summaries.run_summary(run)}" for run in round_.probes if run not in runs]
     lines += [
-        f"Withdrawn by the author: {summaries.run_summary(run)}" for run in told.runs("probe") if run not in told.probes
+        f"Withdrawn by the author: {summaries.run_summary(run)}"
+        for run in round_.runs("probe")
+        if run not in round_.probes
     ]
     yield listed("Evidence (git hypo show RUN has the output)", lines, 6)
     excerpts = [Listing(run.data["excerpt"]) for run in runs[-1:] if run.data.get("excerpt")]
     yield Section("Output of the last of them", excerpts, 2, True)
 
 
-def _fix_under_review(topic: Topic, told: Round) -> Iterator[Section]:
-    attempt = told.attempts[-1].data
+def _fix_under_review(topic: Topic, round_: Round) -> Iterator[Section]:
+    attempt = round_.attempts[-1].data
     against = evidence.against_attempt(topic.state, partial=False)
     lines = [
-        *[f"It cannot be approved as a whole fix: {against}"] * bool(against),
+        *([f"It cannot be approved as a whole fix: {against}"] if against else []),
         *map(summaries.run_summary, topic.state.cited(attempt)),
-        *[f"Tests declared to be at fault, so judge their edits: {', '.join(attempt['source'])}"]
-        * bool(attempt["source"]),
-        *[f"Changed, but left out: {', '.join(attempt['left_out'])}"] * bool(attempt["left_out"]),
+        *(
+            [f"Tests declared to be at fault, so judge their edits: {', '.join(attempt['source'])}"]
+            if attempt["source"]
+            else []
+        ),
+        *([f"Changed, but left out: {', '.join(attempt['left_out'])}"] if attempt["left_out"] else []),
     ]
     if any(run.data["role"] == "test-before" for run in topic.state.cited(attempt)):
         lines.append("test-before is the old code with the tests as they are now, and has to be red")
     yield listed("Tests (git hypo show RUN has the output)", lines, 5)
-    yield from _change(topic, told.attempts[-1])
+    yield from _change(topic, round_.attempts[-1])
 
 
 def for_reviewer(topic: Topic) -> Iterator[Section]:
     state = topic.state
-    told = state.open_round
+    round_ = state.open_round
     yield listed("Goal", summaries.goal(state, True), 10)
-    if told:
-        yield listed("Under review", summaries.under_test(told), 12)
-        yield listed("Earlier objections, latest first", summaries.objections(told), 3, True)
+    if round_:
+        yield listed("Under review", summaries.under_test(round_), 12)
+        yield listed("Earlier objections, latest first", summaries.objections(round_), 3, True)
         if state.phase == "diagnosis-review":
-            yield from _diagnosis_under_review(topic, told)
+            yield from _diagnosis_under_review(topic, round_)
         elif state.phase == "repair-review":
-            yield from _fix_under_review(topic, told)
+            yield from _fix_under_review(topic, round_)
     elif tries := try_under_review(state):
         yield from (*_units(topic, "reviewer"), *_change(topic, tries[-1]))
     yield _learnings(topic, 1, reviews_only=True)
@@ -183,10 +188,10 @@ def for_user(topic: Topic) -> Iterator[Section]:
         yield from borrowed(topic, escalation_report(state), 4)
     else:
         yield Section("Plan", [Items(plan(state, Labels()))], 4)
-    if told := state.open_round:
-        yield listed("The reviewer's objections, latest first", summaries.objections(told), 4, True)
+    if round_ := state.open_round:
+        yield listed("The reviewer's objections, latest first", summaries.objections(round_), 4, True)
     if state.phase == "cost-gate":
-        cost = state.current.events("cost")[-1].data
+        cost = state.current.of_kind("cost")[-1].data
         lines = [f"Signals: {', '.join(cost['signals'])}", f"Plan: {cost['message']}"]
         yield listed("The fix is costly", [*lines, "defer archives any edits for it, and rolls them back"], 6)
     yield listed("Board, in rank order", map(summaries.hypothesis_line, state.ranked()), 4)

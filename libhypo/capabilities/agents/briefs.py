@@ -53,12 +53,12 @@ class Brief(NamedTuple):
 
 def node(state: State) -> tuple[int, int] | None:
     """The node of the open round, and which attempt at it this is."""
-    if not (told := state.open_round):
+    if not (round_ := state.open_round):
         return None
     is_writing = not state.phase.endswith("-review")
     if state.phase in IN_REPAIR:
-        return 2, len(told.attempts) + is_writing
-    return 1, len(told.events("verdict")) + is_writing
+        return 2, len(round_.attempts) + is_writing
+    return 1, len(round_.of_kind("verdict")) + is_writing
 
 
 def _workplace(topic: Topic) -> list[str]:
@@ -68,7 +68,7 @@ def _workplace(topic: Topic) -> list[str]:
 
 def _head(topic: Topic, role: str, acting: str) -> Section:
     state = topic.state
-    where = [state.node(state.filing_round)] * bool(state.filing_round) + [state.ending or stage(state)]
+    where = ([state.node(state.filing_round)] if state.filing_round else []) + [state.ending or stage(state)]
     if found := node(state):
         where.append(f"node {found[0]} ({'diagnosis' if found[0] == 1 else 'fix'}), attempt {found[1]}")
     if state.phase in IN_REPAIR:
@@ -83,7 +83,7 @@ def _head(topic: Topic, role: str, acting: str) -> Section:
 def _duty(topic: Topic, role: str, acting: str) -> Section:
     if role == "user":
         text = "An agent shows this to the user and stops. The choice is theirs."
-        return Section("Duty", [Para(text)] * (role == acting and not topic.state.ending))
+        return Section("Duty", ([Para(text)] if role == acting and not topic.state.ending else []))
     if topic.state.ending:
         return Section("Duty", [Para("Nothing is left to do. Record no step, and say so.")])
     task = duties.duty(topic.state, role) if role == acting else "It is not your turn. Record no step, and say so."
@@ -134,8 +134,8 @@ def brief(topic: Topic, reader: Reader, is_full: bool = False) -> Brief:
         _told(tells),
         *_acceptance(unaccepted, role, acting),
         *_MATERIAL[role](topic),
-        Section("Commands (capitals stand for your words)", [Items(map(Code, commands))] * bool(commands)),
-        Section("Answer", [Para(duties.DIGEST)] * (role != "user" and not topic.state.ending)),
+        Section("Commands (capitals stand for your words)", ([Items(map(Code, commands))] if commands else [])),
+        Section("Answer", ([Para(duties.DIGEST)] if role != "user" and not topic.state.ending else [])),
     ]
     beyond = sum(size(section.whole()) for section in sections if section.title == brief_sections.EVERY_LEARNING)
     whole = reader.typed(f"git hypo brief {role} --full")

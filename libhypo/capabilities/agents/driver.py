@@ -57,7 +57,7 @@ def _overstepped(state: State, done: HandOff) -> Stop | None:
 
 def _fault(state: State, done: HandOff, timeout: float) -> Stop | None:
     if done.edited:
-        more = f" and {len(done.edited) - 10} more" * (len(done.edited) > 10)
+        more = f" and {len(done.edited) - 10} more" if len(done.edited) > 10 else ""
         return Stop(
             "source-edited",
             f"the {done.role} may not edit the source, and changed {', '.join(done.edited[:10])}{more}",

@@ -126,7 +126,7 @@ def commands(state: State, offered: list[str]) -> list[str]:
         found = [
             *(command for command in found if command == "git hypo probe"),
             _PROBE,
-            *["git hypo probe --withdraw RUN -m WHY"] * bool(state.current.probes),
+            *(["git hypo probe --withdraw RUN -m WHY"] if state.current.probes else []),
             "git hypo verdict true|false|inconclusive -m WHY",
         ]
     elif state.phase == "repair":

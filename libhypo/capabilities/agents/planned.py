@@ -33,7 +33,7 @@ def statuses(state: State) -> dict[str, str]:
     from libhypo.capabilities.units.plan import plan_of
 
     return {
-        unit.id: "refuted" if unit.status == "dropped" and any(map(_is_failure, unit.story)) else unit.status
+        unit.id: "refuted" if unit.status == "dropped" and any(map(_is_failure, unit.events)) else unit.status
         for unit in plan_of(state).units.values()
     }
 

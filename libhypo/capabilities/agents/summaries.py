@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from libhypo.protocol import evidence
 from libhypo.protocol.events import Event, FileChange
 from libhypo.protocol.ids import short
-from libhypo.protocol.state import Entry, Hypothesis, Round, State
+from libhypo.protocol.state import Hypothesis, LogEntry, Round, State
 from libhypo.views.document import one_line
 from libhypo.views.runs import REASONS, command_text
 
@@ -27,7 +27,9 @@ def baseline(state: State) -> Iterator[str]:
     if run := state.baseline and state.baseline.data:
         lines = run.get("excerpt", "").splitlines()
         ending = one_line(next((line for line in reversed(lines) if re.search(_TELLING, line)), "".join(lines[-1:])))
-        yield f"Baseline: {run['outcome']}, {run['reds']} of {run['count']} runs red" + f": {ending}" * bool(ending)
+        yield f"Baseline: {run['outcome']}, {run['reds']} of {run['count']} runs red" + (
+            f": {ending}" if ending else ""
+        )
 
 
 def hypothesis_line(h: Hypothesis) -> str:
@@ -35,22 +37,24 @@ def hypothesis_line(h: Hypothesis) -> str:
     if h.status != "pending":
         return f"{h.id} {h.status}: {h.claim}"
     odds = f"likelihood {traits['likelihood']}, cost {traits['cost']}, gain {traits['gain']}"
-    return f"{h.id} pending ({odds}): {h.claim}" + f". Criterion: {traits['criterion']}" * bool(traits["criterion"])
+    return f"{h.id} pending ({odds}): {h.claim}" + (
+        f". Criterion: {traits['criterion']}" if traits["criterion"] else ""
+    )
 
 
-def under_test(told: Round) -> Iterator[str]:
-    yield f"Hypothesis {told.hypothesis.id}: {told.claim}"
-    yield f"Criterion: {told.criterion or 'the probe is red'}"
+def under_test(round_: Round) -> Iterator[str]:
+    yield f"Hypothesis {round_.hypothesis.id}: {round_.claim}"
+    yield f"Criterion: {round_.criterion or 'the probe is red'}"
 
 
 def run_summary(event: Event) -> str:
     run = event.data
     rate = f"{run['count']} clean runs" if run["outcome"] == "green" else f"{run['reds']} of {run['count']} runs red"
     notes = [
-        *[REASONS.get(run["reason"], run["reason"])] * (run["outcome"] == "broken" or "check" not in run),
-        *[rate] * (run["count"] > 1),
+        *([REASONS.get(run["reason"], run["reason"])] if run["outcome"] == "broken" or "check" not in run else []),
+        *([rate] if run["count"] > 1 else []),
     ]
-    head = f"{run['role']} {short(event.id)} {run['outcome']}" + f" ({', '.join(notes)})" * bool(notes)
+    head = f"{run['role']} {short(event.id)} {run['outcome']}" + (f" ({', '.join(notes)})" if notes else "")
     if check := run.get("check"):
         options = f"--expect {check['expect']!r} -- " if "expect" in check else ""
         folder = f" (in {check['cwd']})" if check.get("cwd") else ""
@@ -62,9 +66,9 @@ def file_summary(file: FileChange) -> str:
     return f"{file['path']} " + ("binary" if file["added"] is None else f"+{file['added']} -{file['removed']}")
 
 
-def objections(told: Round) -> Iterator[str]:
+def objections(round_: Round) -> Iterator[str]:
     """Of this node, the last one first. A hook that spoilt an approval counts as one."""
-    for _, event in reversed(told.story):
+    for _, event in reversed(round_.events):
         if event.kind == "stale":
             yield f"A hook rewrote {', '.join(event.data['paths'])} after approval. Submit it again as it is now."
         elif event.kind == "review" and event.data["decision"] == "approve":
@@ -87,7 +91,7 @@ def earlier_probes(state: State) -> Iterator[str]:
             seen.add(evidence.same_probe(event))
 
 
-def _taught(state: State, entry: Entry, reviews_only: bool) -> Iterator[str]:
+def _taught(state: State, entry: LogEntry, reviews_only: bool) -> Iterator[str]:
     event, node = entry.event, entry.round.name + " " if entry.round else ""
     if event.kind == "review" and entry.round:
         subject = state.events[event.data["of"]]

@@ -22,7 +22,7 @@ class Section(NamedTuple):
     in_order: bool = False
 
     def whole(self) -> list[Block]:
-        return [*[Heading(2, self.title)] * bool(self.title), *self.blocks]
+        return [*([Heading(2, self.title)] if self.title else []), *self.blocks]
 
 
 def size(blocks: Iterable[Block]) -> int:
@@ -38,9 +38,9 @@ def clipped(text: str, room: int) -> str:
 def _shares(needs: Sequence[int], weights: Sequence[int], room: int) -> list[int]:
     """Divide the room by weight. What one does not need goes to the others."""
     shares, left = [0] * len(needs), sum(weights)
-    for place in sorted(range(len(needs)), key=lambda place: needs[place] / weights[place]):
-        shares[place] = min(needs[place], max(0, room) * weights[place] // left)
-        room, left = room - shares[place], left - weights[place]
+    for index in sorted(range(len(needs)), key=lambda index: needs[index] / weights[index]):
+        shares[index] = min(needs[index], max(0, room) * weights[index] // left)
+        room, left = room - shares[index], left - weights[index]
     return shares
 
 
@@ -94,7 +94,7 @@ def _cut(section: Section, room: int) -> list[Block]:
         _row(is_listing, clipped(text, len(text.encode(errors="backslashreplace")) - (need - share)))
         for (is_listing, text), need, share in zip(rows, needs, shares, strict=False)
     ]
-    return [*head, *kept, *[Para(f"… {len(rows) - len(kept)} more")] * (len(kept) < len(rows))]
+    return [*head, *kept, *([Para(f"… {len(rows) - len(kept)} more")] if len(kept) < len(rows) else [])]
 
 
 def fit(sections: Sequence[Section], room: int, pointer: Block) -> list[list[Block]]:
@@ -103,13 +103,13 @@ def fit(sections: Sequence[Section], room: int, pointer: Block) -> list[list[Blo
     needs = [size(blocks) for blocks in fitted]
     if sum(needs) <= room:
         return fitted
-    loose = [place for place, section in enumerate(sections) if section.weight]
-    room -= size([pointer]) + sum(needs) - sum(needs[place] for place in loose)
-    loose.sort(key=lambda place: needs[place] / sections[place].weight)
-    left = sum(sections[place].weight for place in loose)
-    for place in loose:
-        share = room * sections[place].weight // left
-        if needs[place] > share:
-            fitted[place] = _cut(sections[place], share)
-        room, left = room - size(fitted[place]), left - sections[place].weight
+    loose = [index for index, section in enumerate(sections) if section.weight]
+    room -= size([pointer]) + sum(needs) - sum(needs[index] for index in loose)
+    loose.sort(key=lambda index: needs[index] / sections[index].weight)
+    left = sum(sections[index].weight for index in loose)
+    for index in loose:
+        share = room * sections[index].weight // left
+        if needs[index] > share:
+            fitted[index] = _cut(sections[index], share)
+        room, left = room - size(fitted[index]), left - sections[index].weight
     return [*fitted, [pointer]]

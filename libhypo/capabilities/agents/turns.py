@@ -42,7 +42,7 @@ def stage(state: State) -> str:
 
 def independent(state: State, name: str) -> str:
     """`name`, unless it belongs to an author of the work under review."""
-    work = [*state.current.attempts, *state.current.events("verdict")] if state.open_round else try_under_review(state)
+    work = [*state.current.attempts, *state.current.of_kind("verdict")] if state.open_round else try_under_review(state)
     authors = {event.actor.casefold() for event in work}
     names = (name, "reviewer", *(f"reviewer-{number}" for number in range(2, len(authors) + 2)))
     return next(name for name in names if name.casefold() not in authors)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from libhypo.git.changes import start_tree_diff
 from libhypo.git.runner import split
-from libhypo.git.snapshot import is_under, token
+from libhypo.git.snapshot import fingerprint, is_under
 from libhypo.loop import content
 from libhypo.protocol.events import Event
 from libhypo.topic.leftovers import Leftovers
@@ -30,7 +30,7 @@ class Watch:
             paths.difference_update(event.data["paths"] if event.kind.endswith("stale") else ())
 
         def is_same(path: str) -> bool:
-            now = after.dirty.get(path) or token(topic.root, path)
+            now = after.dirty.get(path) or fingerprint(topic.root, path)
             if path in before.dirty and (
                 now == before.dirty[path] or leftovers.origin(path, now) == self._origins[path]
             ):

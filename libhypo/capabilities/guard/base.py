@@ -17,11 +17,11 @@ def _at_start(topic: Topic) -> Origin:
 def origin_of_topic(topic: Topic) -> Origin:
     """The source before the topic's first fix, else as the topic found it."""
     state = topic.state
-    for told in (
+    for round_ in (
         () if "units" in state.extra else [*state.fixes, *([state.current] if state.phase in IN_REPAIR else [])]
     ):
-        if told.diagnosis and "base" in told.diagnosis.data:
-            return load_origin(topic, told.diagnosis.data["of"], told.diagnosis.data["base"], told.diagnosis.id)
+        if round_.diagnosis and "base" in round_.diagnosis.data:
+            return load_origin(topic, round_.diagnosis.data["of"], round_.diagnosis.data["base"], round_.diagnosis.id)
     return _at_start(topic)
 
 

@@ -36,7 +36,7 @@ class Revise(TypedDict):
     reason: NotRequired[str]  # why it is withdrawn
 
 
-class Standing(NamedTuple):
+class FindingStatus(NamedTuple):
     name: str
     event: Event
     status: str  # "reproduced", "pre-existing", "unreproduced", "resolved" or "withdrawn"
@@ -62,13 +62,13 @@ def _status(runs: Sequence[Event], was: str) -> str:
     return "resolved" if outcomes == ["green"] and was != "unreproduced" else was
 
 
-def standings(state: State) -> list[Standing]:
+def finding_statuses(state: State) -> list[FindingStatus]:
     """Each finding as its runs leave it. No event can say that a finding is a fact."""
-    found: dict[str, Standing] = {}
+    found: dict[str, FindingStatus] = {}
     for event in state.extra.get("guard", ()):
         if event.kind == "guard.finding":
             runs = _runs(state, event.data)
-            found[event.id] = Standing(f"F{len(found) + 1}", event, _status(runs, "unreproduced"), runs)
+            found[event.id] = FindingStatus(f"F{len(found) + 1}", event, _status(runs, "unreproduced"), runs)
         elif event.kind == "guard.revise" and (was := found.get(event.data["of"])):
             runs = _runs(state, event.data)
             status = "withdrawn" if "reason" in event.data else _status(runs, was.status)
@@ -91,15 +91,17 @@ def _carry(ours: State, theirs: State, new: Sequence[Event], numbers: Mapping[in
     """A repeated finding gets a new id, which its revisions then have to name."""
     from libhypo.capabilities.guard.gate import consents
 
-    originals = {standing.event.id: standing.event.data for standing in standings(theirs)}
+    originals = {finding.event.id: finding.event.data for finding in finding_statuses(theirs)}
     live = consents(theirs)
     for event in () if ours.ending else new:
         if event.kind == "guard.revise":
-            twins = [one.event.id for one in standings(ours) if one.event.data == originals.get(event.data["of"])]
+            twins = [
+                one.event.id for one in finding_statuses(ours) if one.event.data == originals.get(event.data["of"])
+            ]
             yield from ((event.kind, event.data | {"of": twin}) for twin in twins[:1])
         elif event.kind == "guard.accept":
-            yield from [(event.kind, event.data)] * (event in live)
-        elif all(one.event.data != event.data for one in standings(ours)):
+            yield from ([(event.kind, event.data)] if event in live else [])
+        elif all(one.event.data != event.data for one in finding_statuses(ours)):
             yield event.kind, event.data
 
 

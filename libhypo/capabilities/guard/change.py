@@ -23,7 +23,7 @@ class Layer(NamedTuple):
     paths: set[str]
 
 
-class Change(NamedTuple):
+class ScannedChange(NamedTuple):
     base: str
     before: Version
     after: Version
@@ -33,7 +33,7 @@ class Change(NamedTuple):
     unsure: set[str]  # paths that may be as they were
 
 
-def of_checkout(checkout: Checkout, base: str) -> Change:
+def of_checkout(checkout: Checkout, base: str) -> ScannedChange:
     """All since the merge base: committed, staged, unstaged and untracked."""
     report = reports(checkout, base, [("HEAD", "HEAD")])[0]
     fork, head = report["resolved"]["mergeBaseSha"], report["resolved"]["headSha"]
@@ -44,17 +44,17 @@ def of_checkout(checkout: Checkout, base: str) -> Change:
         Layer("committed", in_commit(checkout, head), committed & (staged | unstaged) | sparse),
     ]
     paths = committed | staged | unstaged | untracked
-    return Change(fork, in_commit(checkout, fork), on_disk(checkout), paths, untracked, hidden, set())
+    return ScannedChange(fork, in_commit(checkout, fork), on_disk(checkout), paths, untracked, hidden, set())
 
 
-def of_commit(checkout: Checkout, base: str, head: str) -> Change:
+def of_commit(checkout: Checkout, base: str, head: str) -> ScannedChange:
     base, head = resolve(checkout, base, head)
     fork = merge_base(checkout, base, head)
     paths = set(split(start_tree_diff(checkout.exact, fork, head).output()))
-    return Change(fork, in_commit(checkout, fork), in_commit(checkout, head), paths, set(), [], set())
+    return ScannedChange(fork, in_commit(checkout, fork), in_commit(checkout, head), paths, set(), [], set())
 
 
-def of_session(checkout: Checkout, start: Start) -> Change:
+def of_session(checkout: Checkout, start: Start) -> ScannedChange:
     """From a starting point to the working tree, whatever was committed or staged on the way."""
     git = checkout.exact
     if start.commit:
@@ -65,10 +65,12 @@ def of_session(checkout: Checkout, start: Start) -> Change:
     untracked = {path.rstrip("/") for path in dirty.untracked}
     touched = Counter([*committed, *dirty.staged, *dirty.unstaged, *untracked, *start.earlier])
     unsure = {path for path, count in touched.items() if count > 1}.union(start.earlier)
-    return Change(start.commit, at_start(checkout, start), on_disk(checkout), set(touched), untracked, [], unsure)
+    return ScannedChange(
+        start.commit, at_start(checkout, start), on_disk(checkout), set(touched), untracked, [], unsure
+    )
 
 
-def really_changed(checkout: Checkout, change: Change, paths: list[str]) -> list[str]:
+def really_changed(checkout: Checkout, change: ScannedChange, paths: list[str]) -> list[str]:
     unsure = change.unsure.intersection(paths)
     before = change.before(unsure)
     return [path for path in paths if path not in unsure or before.get(path) != read_file(checkout, path, FILE_LIMIT)]

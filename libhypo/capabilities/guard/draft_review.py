@@ -11,7 +11,7 @@ from libhypo.capabilities.guard.surfaces import FOLDERS, is_record, read_review
 from libhypo.capabilities.guard.versions import on_disk
 from libhypo.git.checkout import Checkout
 from libhypo.git.runner import split
-from libhypo.git.snapshot import is_clutter
+from libhypo.git.snapshot import is_junk
 
 _SHOWN = 30
 _JUDGES = FOLDERS | {"e2e", "conformance", "goldens", "snapshots", "__snapshots__", "baselines", "expected"}
@@ -22,8 +22,8 @@ _SENSITIVE = frozenset({"auth", "security", "crypto", "migrations", "payment", "
 
 def _folder(path: str, names: frozenset[str]) -> str | None:
     parts = path.split("/")[:-1]
-    place = next((place for place, part in enumerate(parts) if part.lower() in names), None)
-    return None if place is None else "/".join(parts[: place + 1]) + "/"
+    location = next((location for location, part in enumerate(parts) if part.lower() in names), None)
+    return None if location is None else "/".join(parts[: location + 1]) + "/"
 
 
 def _quoted(glob: str) -> str:
@@ -32,7 +32,7 @@ def _quoted(glob: str) -> str:
 
 
 def _bullets(counts: Counter[str]) -> Iterator[str]:
-    return (f"- {_quoted(glob)} ({n} file{'s' * (n != 1)})" for glob, n in sorted(counts.items()))
+    return (f"- {_quoted(glob)} ({n} file{('s' if n != 1 else '')})" for glob, n in sorted(counts.items()))
 
 
 def _questions(surfaces: Counter[str], tests: Counter[str]) -> list[str]:
@@ -41,7 +41,11 @@ def _questions(surfaces: Counter[str], tests: Counter[str]) -> list[str]:
         "Which of the surfaces above define done, so that a change to them needs your approval? Delete the others."
         if surfaces
         else "Which tests, expected outputs or graders define done, so that a change to them needs your approval?",
-        *[f"Are any of the tests in {unfrozen} acceptance tests? As drafted, they may change freely."] * bool(tests),
+        *(
+            [f"Are any of the tests in {unfrozen} acceptance tests? As drafted, they may change freely."]
+            if tests
+            else []
+        ),
         "Does a script, a threshold or a CI job elsewhere decide what passes?",
         "Where would a mistake cost the most: money, data, access?",
         "What must a review here never miss, and what should it leave alone?",
@@ -54,7 +58,7 @@ def draft_review(checkout: Checkout) -> dict[str, Any]:
     surfaces: Counter[str] = Counter()
     tests: Counter[str] = Counter()
     sensitive: Counter[str] = Counter()
-    for path in (path for path in listed if not (is_record(path) or is_clutter(path))):
+    for path in (path for path in listed if not (is_record(path) or is_junk(path))):
         suffix = _FILES.search(path)
         if glob := _folder(path, _JUDGES) or (suffix and "**/*" + suffix[0]):
             surfaces[glob] += 1

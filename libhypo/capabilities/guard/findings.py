@@ -7,7 +7,7 @@ import re
 import shlex
 
 from libhypo.capabilities.guard.base import origin_of_topic
-from libhypo.capabilities.guard.capability import Finding, Revise, Severity, Standing, standings
+from libhypo.capabilities.guard.capability import Finding, FindingStatus, Revise, Severity, finding_statuses
 from libhypo.capabilities.guard.versions import SIZE_LIMIT, read_file
 from libhypo.capabilities.guard.views import OPEN
 from libhypo.errors import UsageError
@@ -76,10 +76,16 @@ def _try(topic: Topic, check: Check, jobs: int | None, subject: str) -> list[str
 
 
 def record(
-    topic: Topic, severity: Severity, place: str, title: str, message: str, check: Check | None, jobs: int | None = None
-) -> Standing:
+    topic: Topic,
+    severity: Severity,
+    location: str,
+    title: str,
+    message: str,
+    check: Check | None,
+    jobs: int | None = None,
+) -> FindingStatus:
     allow(topic, "any")
-    path, line = _place(topic, place)
+    path, line = _place(topic, location)
     if not 0 < len(title := " ".join(title.split())) <= _CLASS_LIMIT:
         raise UsageError("bad-class", f"a class has 1 to {_CLASS_LIMIT} characters", "as in: --class swallowed-error")
     runs = _try(topic, check, jobs, path) if check else []
@@ -87,26 +93,26 @@ def record(
         draft.add(
             "guard.finding", Finding(severity=severity, path=path, line=line, title=title, message=message, runs=runs)
         )
-        return standings(topic.state)[-1]
+        return finding_statuses(topic.state)[-1]
 
 
-def recheck(topic: Topic, jobs: int | None = None) -> list[Standing]:
+def recheck(topic: Topic, jobs: int | None = None) -> list[FindingStatus]:
     """Run the command of each open finding again. A fact whose command is green now is resolved."""
     allow(topic, "any")
-    todo = [standing for standing in standings(topic.state) if standing.runs and standing.status in OPEN]
-    for standing in todo:
-        runs = _try(topic, standing.runs[0].data["check"], jobs, standing.event.data["path"])
+    todo = [finding for finding in finding_statuses(topic.state) if finding.runs and finding.status in OPEN]
+    for finding in todo:
+        runs = _try(topic, finding.runs[0].data["check"], jobs, finding.event.data["path"])
         with writing(topic) as draft:
-            draft.add("guard.revise", Revise(of=standing.event.id, runs=runs))
-    names = {standing.name for standing in todo}
-    return [standing for standing in standings(topic.state) if standing.name in names]
+            draft.add("guard.revise", Revise(of=finding.event.id, runs=runs))
+    names = {finding.name for finding in todo}
+    return [finding for finding in finding_statuses(topic.state) if finding.name in names]
 
 
-def withdraw(topic: Topic, name: str, reason: str) -> Standing:
+def withdraw(topic: Topic, name: str, reason: str) -> FindingStatus:
     with writing(topic) as draft:
         wanted = "F" + name.upper().removeprefix("F").lstrip("0")
-        standing = next((one for one in standings(topic.state) if one.name == wanted), None)
-        if standing is None:
+        finding = next((one for one in finding_statuses(topic.state) if one.name == wanted), None)
+        if finding is None:
             raise UsageError("no-finding", f"there is no finding {name}", "see the ids: git hypo report --review")
-        draft.add("guard.revise", Revise(of=standing.event.id, runs=[], reason=reason))
-        return standing._replace(status="withdrawn")
+        draft.add("guard.revise", Revise(of=finding.event.id, runs=[], reason=reason))
+        return finding._replace(status="withdrawn")

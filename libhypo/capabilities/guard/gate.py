@@ -11,7 +11,7 @@ from libhypo.capabilities.guard.scan import Result, Start, scan
 from libhypo.capabilities.guard.views import open_findings
 from libhypo.errors import HypoError, Refused, UsageError
 from libhypo.git.objects import Objects
-from libhypo.git.snapshot import is_under, token
+from libhypo.git.snapshot import fingerprint, is_under
 from libhypo.loop.content import source
 from libhypo.loop.edits import source_paths
 from libhypo.loop.origin import Origin, origin_of_fix
@@ -56,18 +56,22 @@ def _unaccepted(topic: Topic, surfaces: Iterable[str]) -> list[str]:
     live = [event.data for event in consents(topic.state)]
     in_advance = [data["path"] for data in live if not data["files"]]
     seen = {pair for data in live for pair in data["files"].items()}
-    return sorted(p for p in set(surfaces) if not is_under(p, in_advance) and (p, token(topic.root, p)) not in seen)
+    return sorted(
+        p for p in set(surfaces) if not is_under(p, in_advance) and (p, fingerprint(topic.root, p)) not in seen
+    )
 
 
 def _accept_command(paths: Sequence[str]) -> str:
-    return "git hypo decide accept " + shlex.join("./" * path.startswith("-") + path for path in paths[:_SHOWN])
+    return "git hypo decide accept " + shlex.join(
+        ("./" if path.startswith("-") else "") + path for path in paths[:_SHOWN]
+    )
 
 
 def require_accepted(topic: Topic, paths: Collection[str], then: str = "run this command again") -> None:
     """Refuse if any of these changed paths is a surface whose present content the user has not accepted."""
     surfaces = surfaces_of(topic)
     if waiting := _unaccepted(topic, (path for path in paths if path in surfaces)):
-        more = f" and {len(waiting) - 5} more" * (len(waiting) > 5)
+        more = f" and {len(waiting) - 5} more" if len(waiting) > 5 else ""
         raise Refused(
             "acceptance-surface",
             f"only the user approves a change to an acceptance surface ({surfaces.source}): "
@@ -131,7 +135,7 @@ def accept(topic: Topic, typed: Sequence[str], message: str = "") -> list[Event]
         for name in dict.fromkeys(typed):
             # A refusal prints paths from the root, and they have to work from any folder.
             path = name if name in changed else source_paths(topic, [name])[0]
-            files = {one: token(topic.root, one) for one in changed if is_under(one, [path])}
+            files = {one: fingerprint(topic.root, one) for one in changed if is_under(one, [path])}
             if not (files or path in surfaces or path + "/" in surfaces):
                 raise UsageError(
                     "not-a-surface",

@@ -7,16 +7,16 @@ from collections.abc import Mapping
 from functools import partial
 from hashlib import sha256
 
-from libhypo.capabilities.guard.change import Change
+from libhypo.capabilities.guard.change import ScannedChange
 from libhypo.capabilities.guard.declarations import Declarations
 from libhypo.capabilities.guard.languages import is_source, is_test, language_of, suffix_of
 from libhypo.capabilities.guard.novelty import Placed, new_sites
 from libhypo.capabilities.guard.result import Finding, Result
-from libhypo.capabilities.guard.source import Source
+from libhypo.capabilities.guard.source import SourceFile
 from libhypo.capabilities.guard.surfaces import is_record
-from libhypo.capabilities.guard.versions import SIZE_LIMIT, Link
+from libhypo.capabilities.guard.versions import SIZE_LIMIT, Symlink
 from libhypo.git.checkout import Checkout
-from libhypo.git.snapshot import is_clutter
+from libhypo.git.snapshot import is_junk
 from libhypo.views.document import one_line
 
 _TEXT_SHOWN = 160
@@ -39,10 +39,12 @@ def _may_have_rules(path: str, content: bytes | None) -> bool:
     return language_of(path, content or b"") is not None or (content is None and not suffix_of(path))
 
 
-def _sources(contents: Mapping[str, bytes], declarations: Declarations, skipped: dict[str, str]) -> dict[str, Source]:
+def _sources(
+    contents: Mapping[str, bytes], declarations: Declarations, skipped: dict[str, str]
+) -> dict[str, SourceFile]:
     found = {}
     for path, content in contents.items():
-        if isinstance(content, Link):
+        if isinstance(content, Symlink):
             continue
         if not (language := language_of(path, content)):
             if suffix_of(path) or content.startswith(b"#!"):
@@ -50,7 +52,7 @@ def _sources(contents: Mapping[str, bytes], declarations: Declarations, skipped:
         elif obstacle := _obstacle(content):
             skipped[path] = obstacle
         else:
-            found[path] = Source(content.replace(b"\r\n", b"\n"), language, partial(declarations.beside, path))
+            found[path] = SourceFile(content.replace(b"\r\n", b"\n"), language, partial(declarations.beside, path))
     return found
 
 
@@ -64,13 +66,11 @@ def _findings(found: list[tuple[Placed, str]]) -> list[Finding]:
     return findings
 
 
-def scan_code(checkout: Checkout, change: Change, result: Result) -> None:
+def scan_code(checkout: Checkout, change: ScannedChange, result: Result) -> None:
     paths = []
     for path in sorted(change.paths):
         is_named = is_source(path)
-        if (is_named or not suffix_of(path)) and not (
-            is_record(path) or (path in change.untracked and is_clutter(path))
-        ):
+        if (is_named or not suffix_of(path)) and not (is_record(path) or (path in change.untracked and is_junk(path))):
             if not is_test(path):
                 paths.append(path)
             elif is_named:

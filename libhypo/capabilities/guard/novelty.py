@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from libhypo.capabilities.guard.removals import lost_checks, lost_strictness
 from libhypo.capabilities.guard.sites import BROAD, DEFAULT, SWALLOWED, UNRAISED, Site
-from libhypo.capabilities.guard.source import Source, narrowed
+from libhypo.capabilities.guard.source import SourceFile, narrowed
 
 _GRAVITY = {"": 0, BROAD: 1, DEFAULT: 2, SWALLOWED: 2}
 _SURE, _ALIKE = 1.0, 0.6
@@ -58,8 +58,8 @@ class _Pairing:
         alone = []
         for new in self.new:
             candidates = waiting.get((is_local and new.path, key(new.site)))
-            if candidates and (place := choose(new, candidates) if choose else -1) is not None:
-                self.pairs.append((candidates.pop(place), new))
+            if candidates and (location := choose(new, candidates) if choose else -1) is not None:
+                self.pairs.append((candidates.pop(location), new))
             else:
                 alone.append(new)
         self.new = alone
@@ -86,14 +86,14 @@ def _likeness(old: Placed, new: Placed) -> float:
     if min(len(was), len(now)) >= _TELLING and old.site.kind == new.site.kind:
         likeness = max(likeness, len(was & now) / len(was | now))
     if is_same_scope:
-        likeness += 0.65 if is_same_body and old.text == new.text else 0.3 * bool(new.site.scope)
+        likeness += 0.65 if is_same_body and old.text == new.text else (0.3 if new.site.scope else 0)
     return likeness
 
 
 def _most_alike(new: Placed, candidates: list[Placed], least: float = _ALIKE) -> int | None:
     places = range(max(0, len(candidates) - _CANDIDATES), len(candidates))
-    likeness, place = max((_likeness(candidates[place], new), place) for place in places)
-    return place if likeness > least else None
+    likeness, location = max((_likeness(candidates[location], new), location) for location in places)
+    return location if likeness > least else None
 
 
 def _worsening(old: Site, new: Site) -> str:
@@ -103,11 +103,13 @@ def _worsening(old: Site, new: Site) -> str:
     return new.kind if is_wider or _GRAVITY[new.kind] > _GRAVITY[old.kind] else ""
 
 
-def _placed(path: str, source: Source) -> list[Placed]:
+def _placed(path: str, source: SourceFile) -> list[Placed]:
     return [Placed(path, site, text) for site, text in source.sites()]
 
 
-def _differing(before: Mapping[str, Source], after: Mapping[str, Source]) -> dict[str, tuple[Source, Source]]:
+def _differing(
+    before: Mapping[str, SourceFile], after: Mapping[str, SourceFile]
+) -> dict[str, tuple[SourceFile, SourceFile]]:
     """Both sides of each file that is neither as it was, nor merely renamed."""
     gone = defaultdict(list)
     for path in before.keys() - after.keys():
@@ -123,17 +125,19 @@ def _differing(before: Mapping[str, Source], after: Mapping[str, Source]) -> dic
     return found
 
 
-def _removals(whole: Mapping[str, tuple[Source, Source]], unpaired: Iterable[Placed]) -> Iterator[Placed]:
+def _removals(whole: Mapping[str, tuple[SourceFile, SourceFile]], unpaired: Iterable[Placed]) -> Iterator[Placed]:
     checks: dict[str, list[Site]] = defaultdict(list)
     for path, site, _ in unpaired:
-        checks[path] += [site] * site.raises
+        checks[path] += [site] if site.raises else []
     for path, (old, new) in whole.items():
         yield from (Placed(path, *found) for found in lost_strictness(old, new))
         if checks.get(path) and new.language.bare and new.content:
             yield from (Placed(path, *found) for found in lost_checks(old, new, checks[path]))
 
 
-def new_sites(before: Mapping[str, Source], after: Mapping[str, Source], unparsed: dict[str, int]) -> Iterator[Placed]:
+def new_sites(
+    before: Mapping[str, SourceFile], after: Mapping[str, SourceFile], unparsed: dict[str, int]
+) -> Iterator[Placed]:
     """The faulty sites of `after` that `before` does not have, in any of its files.
 
     `unparsed` gets the first line of each file whose syntax may hide one.

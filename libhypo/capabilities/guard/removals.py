@@ -6,10 +6,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
 from libhypo.capabilities.guard.sites import UNRAISED, Site
-from libhypo.capabilities.guard.source import Source
+from libhypo.capabilities.guard.source import SourceFile
 
 
-def lost_strictness(old: Source, new: Source) -> Iterator[tuple[Site, str]]:
+def lost_strictness(old: SourceFile, new: SourceFile) -> Iterator[tuple[Site, str]]:
     """A mode such as `set -e` that was on, and is no longer mentioned. The text is that of the old line."""
     for mode in old.language.modes if new.content.strip() else ():
         if (was := mode.search(old.content)) and was["on"] and not mode.search(new.content):
@@ -18,7 +18,7 @@ def lost_strictness(old: Source, new: Source) -> Iterator[tuple[Site, str]]:
             return
 
 
-def lost_checks(old: Source, new: Source, checks: Iterable[Site]) -> Iterator[tuple[Site, str]]:
+def lost_checks(old: SourceFile, new: SourceFile, checks: Iterable[Site]) -> Iterator[tuple[Site, str]]:
     """The statements that newly stand bare, each where one of these checks, now gone, guarded it."""
     if any((now := mode.search(new.content)) and now["on"] for mode in new.language.modes[:1]):
         return

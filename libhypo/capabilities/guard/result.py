@@ -19,7 +19,7 @@ class Finding(NamedTuple):
     only_in: str = ""  # "staged" or "committed", where the working tree no longer has it
 
     def __str__(self) -> str:
-        return f"{self.path}:{self.line}: {self.kind}: {self.text}" + f" (as {self.only_in})" * bool(self.only_in)
+        return f"{self.path}:{self.line}: {self.kind}: {self.text}" + (f" (as {self.only_in})" if self.only_in else "")
 
 
 class Result:
@@ -60,13 +60,13 @@ class Result:
 
     def blocks(self) -> list[Block]:
         more = len(self.tests) - _NAMED_TESTS
-        tests = ", ".join(self.tests[:_NAMED_TESTS]) + f" and {more} more" * (more > 0)
+        tests = ", ".join(self.tests[:_NAMED_TESTS]) + (f" and {more} more" if more > 0 else "")
         lines = [
             *map(str, self.findings),
             *(f"{path}: acceptance-surface ({self.acceptance_source})" for path in self.acceptance_changes),
             *(f"allowed: {path}" for path in self.allowed),
             *(f"not scanned: {path} ({why})" for path, why in sorted(self.not_scanned.items())),
-            *[f"not scanned: {tests} (test code)"] * bool(tests),
+            *([f"not scanned: {tests} (test code)"] if tests else []),
             *(f"note: {note}" for note in self.notes),
         ]
         return [Para(line) for line in lines]

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from libhypo.capabilities.guard.base import origin_of_topic
-from libhypo.capabilities.guard.capability import Standing, standings
-from libhypo.capabilities.guard.views import OPEN, place, worded
+from libhypo.capabilities.guard.capability import FindingStatus, finding_statuses
+from libhypo.capabilities.guard.views import OPEN, location, worded
 from libhypo.protocol.ids import short
 from libhypo.topic.topic import Topic
 from libhypo.views.document import one_line
@@ -22,56 +22,57 @@ _RULE = (
 )
 
 
-def _label(standing: Standing) -> str:
-    return "pre-existing" if standing.status == "pre-existing" else str(standing.event.data["severity"])
+def _label(finding: FindingStatus) -> str:
+    return "pre-existing" if finding.status == "pre-existing" else str(finding.event.data["severity"])
 
 
-def _evidence(standing: Standing) -> str:
-    if not standing.runs:
+def _evidence(finding: FindingStatus) -> str:
+    if not finding.runs:
         return "no command was run"
-    told = (
+    phrases = (
         f"{where}{run.data['outcome']} in run {short(run.id)}"
-        for where, run in zip(("", "at the base "), standing.runs, strict=False)
+        for where, run in zip(("", "at the base "), finding.runs, strict=False)
     )
-    return f"{', '.join(told)}: {one_line(command_text(standing.runs[0].data['check']['command']), 200)}"
+    return f"{', '.join(phrases)}: {one_line(command_text(finding.runs[0].data['check']['command']), 200)}"
 
 
-def _by_class(found: Sequence[Standing]) -> dict[str, list[Standing]]:
+def _by_class(found: Sequence[FindingStatus]) -> dict[str, list[FindingStatus]]:
     """The gravest first. Letter case and separators do not make another class."""
-    classes: dict[str, list[Standing]] = {}
+    classes: dict[str, list[FindingStatus]] = {}
     spelling: dict[str, str] = {}
-    for standing in sorted(found, key=lambda one: (_label(one), one.event.data["path"], one.event.data["line"])):
-        title = one_line(standing.event.data["title"])
+    for finding in sorted(found, key=lambda one: (_label(one), one.event.data["path"], one.event.data["line"])):
+        title = one_line(finding.event.data["title"])
         key = title.casefold().replace("_", " ").replace("-", " ")
-        classes.setdefault(spelling.setdefault(key, title), []).append(standing)
+        classes.setdefault(spelling.setdefault(key, title), []).append(finding)
     return classes
 
 
-def _section(found: Sequence[Standing]) -> Iterator[str]:
+def _section(found: Sequence[FindingStatus]) -> Iterator[str]:
     for title, instances in _by_class(found).items():
         yield f"- {title}"
         for one in instances:
-            yield f"  - [{_label(one)}] {one_line(place(one))} {worded(one, Labels())} ({one.name}; {_evidence(one)})"
+            where = f"[{_label(one)}] {one_line(location(one))}"
+            yield f"  - {where} {worded(one, Labels())} ({one.name}; {_evidence(one)})"
 
 
-def finding_facts(standing: Standing) -> dict[str, Any]:
-    data = standing.event.data
+def finding_facts(finding: FindingStatus) -> dict[str, Any]:
+    data = finding.event.data
     return {
-        "id": standing.name,
+        "id": finding.name,
         "severity": data["severity"],
         "path": data["path"],
         "line": data["line"],
         "class": data["title"],
-        "message": worded(standing, Labels()),
-        "status": standing.status,
-        "reproduced": standing.status in ("reproduced", "pre-existing"),
-        "preExisting": standing.status == "pre-existing",
-        "reviewer": standing.event.actor,
-        "runs": [short(run.id) for run in standing.runs],
+        "message": worded(finding, Labels()),
+        "status": finding.status,
+        "reproduced": finding.status in ("reproduced", "pre-existing"),
+        "preExisting": finding.status == "pre-existing",
+        "reviewer": finding.event.actor,
+        "runs": [short(run.id) for run in finding.runs],
     }
 
 
-def _moved(topic: Topic, facts: Sequence[Standing]) -> list[str]:
+def _moved(topic: Topic, facts: Sequence[FindingStatus]) -> list[str]:
     """The facts whose red run was on other code than is here now."""
     from libhypo.loop.content import with_probes
 
@@ -81,7 +82,7 @@ def _moved(topic: Topic, facts: Sequence[Standing]) -> list[str]:
 
 def review_report(topic: Topic) -> tuple[str, dict[str, Any]]:
     """The text, and the same as JSON. The labels are a format that others read, so they stay English."""
-    every = standings(topic.state)
+    every = finding_statuses(topic.state)
     facts = [one for one in every if one.status in ("reproduced", "pre-existing")]
     doubts = [one for one in every if one.status == "unreproduced"]
     tally = Counter(map(_label, facts))
@@ -89,16 +90,16 @@ def review_report(topic: Topic) -> tuple[str, dict[str, Any]]:
     status = "FAIL" if len(facts) > tally["pre-existing"] else "INCOMPLETE" if doubts else "PASS"
     summary = ", ".join(f"{count} {label}" for label, count in counts.items() if count) or "No findings."
     base = origin_of_topic(topic).anchor
-    notes = [f"{one.name} at {one_line(place(one))} is {one.status}." for one in every if one.status not in OPEN]
+    notes = [f"{one.name} at {one_line(location(one))} is {one.status}." for one in every if one.status not in OPEN]
     if moved := _moved(topic, facts):
         notes.append(f"The code has changed since the run of {', '.join(moved)}: git hypo finding --recheck")
     lines = [
         f"STATUS: {status}",
         f"SUMMARY: {summary}",
         f"TARGET: topic {topic.name}, the working tree of {one_line(topic.state.branch)} against {base[:12]}",
-        "FINDINGS:" + " none" * (not facts),
+        "FINDINGS:" + (" none" if not facts else ""),
         *_section(facts),
-        "LIMITATIONS:" + " none" * (not doubts and not notes),
+        "LIMITATIONS:" + (" none" if not doubts and not notes else ""),
         *_section(doubts),
         *(f"- {note}" for note in notes),
         f"RULE: {_RULE}",
@@ -110,6 +111,6 @@ def review_report(topic: Topic) -> tuple[str, dict[str, Any]]:
         "target": {"topic": topic.name, "branch": topic.state.branch, "base": base},
         "findings": [finding_facts(one) for one in every],
         "classes": {title: [one.name for one in found] for title, found in _by_class([*facts, *doubts]).items()},
-        "limitations": [f"{one.name} at {place(one)} {worded(one, Labels())}" for one in doubts] + notes,
+        "limitations": [f"{one.name} at {location(one)} {worded(one, Labels())}" for one in doubts] + notes,
         "rule": _RULE,
     }

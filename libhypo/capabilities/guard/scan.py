@@ -13,7 +13,7 @@ from libhypo.capabilities.guard.surfaces import REVIEW, Globs, Surfaces
 from libhypo.capabilities.guard.versions import Start
 from libhypo.errors import Failed
 from libhypo.git.checkout import Checkout
-from libhypo.git.snapshot import token
+from libhypo.git.snapshot import fingerprint
 
 __all__ = ["Finding", "Result", "Start", "require_parser", "scan"]
 _CACHE = re.compile(r"(?:^|/)(?:__pycache__/|\.(?:pytest|mypy|ruff)_cache/|\.DS_Store$)")
@@ -57,7 +57,7 @@ def scan(
         if path in approved:
             result.allowed.append(path)
         else:
-            result.acceptance_changes[path] = token(checkout.root, path)
+            result.acceptance_changes[path] = fingerprint(checkout.root, path)
     if not acceptance_only:
         from libhypo.capabilities.guard.handlers import scan_code
 

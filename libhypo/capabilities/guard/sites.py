@@ -97,7 +97,7 @@ class Tree:
     def broken_spans(self) -> list[range]:
         """The lines that the grammar could not make sense of."""
         places = (node.range() for node in self._root.find_all(kind="ERROR"))
-        return [range(self._first + place.start.line, self._first + place.end.line + 1) for place in places]
+        return [range(self._first + location.start.line, self._first + location.end.line + 1) for location in places]
 
     def _code(self, nodes: Iterable[SgNode]) -> str:
         """Without comments."""
@@ -184,7 +184,7 @@ class Tree:
         if exits := [shape for shape in shapes if words["raises"].search(shape) and not words["defines"].match(shape)]:
             conditions = [words["optional"].match(shape) for shape in exits]
             is_optional = all(found and name not in _WORD.findall(found[0]) for found in conditions)
-            return BROAD * (is_broad and is_optional), True, False
+            return (BROAD if is_broad and is_optional else ""), True, False
         logs, defaults, work = False, [], []
         for code, shape in zip(statements, shapes, strict=True):
             uses_error = name not in ("", "_") and name in _WORD.findall(code)
@@ -201,7 +201,7 @@ class Tree:
                 bool(defaults) and defaults[-1] == shapes[-1] and not words["gives_up"].fullmatch(shapes[-1])
             )
             is_broad |= "catches_all" in rule.table and not work
-            return DEFAULT if gives_default and not any(work) else BROAD * is_broad, False, bool(work)
+            return DEFAULT if gives_default and not any(work) else (BROAD if is_broad else ""), False, bool(work)
         return DEFAULT if defaults else SWALLOWED, False, False
 
     def _is_reset(self, rule: Patterns, shape: str, is_broad: bool) -> bool:

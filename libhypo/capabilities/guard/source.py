@@ -33,15 +33,15 @@ def _is_closed(text: bytes, language: Language) -> bool:
     return text.rfind(b"/*") <= text.rfind(b"*/") and not any(text.count(mark) % 2 for mark in language.long_quotes)
 
 
-class Source:
+class SourceFile:
     """`content` is the whole file, or the part of it below `skipped` lines."""
 
     def __init__(self, content: bytes, language: Language, declared: Declared, skipped: int = 0) -> None:
         self.content, self.language, self._declared, self._skipped = content, language, declared, skipped
         self._parsed: tuple[list[tuple[Site, str]], list[range]] | None = None
 
-    def part(self, content: bytes = b"", skipped: int = 0) -> Source:
-        return Source(content, self.language, self._declared, skipped)
+    def part(self, content: bytes = b"", skipped: int = 0) -> SourceFile:
+        return SourceFile(content, self.language, self._declared, skipped)
 
     def _trigger_lines(self) -> list[tuple[int, int]]:
         content, found = self.content, set()
@@ -68,7 +68,7 @@ class Source:
     def _windows(self) -> Counter[bytes]:
         return Counter(self._window(*line) for line in self._trigger_lines())
 
-    def could_add_to(self, old: Source) -> bool:
+    def could_add_to(self, old: SourceFile) -> bool:
         """Whether a site may be here that `old` lacks. Code can also come out of a comment or a string."""
         if not self._has_trigger():
             return False
@@ -104,7 +104,7 @@ class Source:
     def is_understood(self) -> bool:
         return not self._parse()[1]
 
-    def first_unparsed(self, old: Source) -> int:
+    def first_unparsed(self, old: SourceFile) -> int:
         """The first line, of those that could matter, with syntax that the grammar lacks; else 0."""
         broken = {line for span in self._parse()[1] for line in span}
         number, counted, known = self._skipped + 1, 0, old._windows() if broken else ()
@@ -121,7 +121,7 @@ def _top(language: Language, indent: bytes) -> re.Pattern[bytes]:
     return re.compile(b"\n\n" + (indent + rb"[\w@/\[]" if indent else b"|\n\n".join(map(re.escape, language.tops))))
 
 
-def narrowed(old: Source, new: Source) -> tuple[Source, Source]:
+def narrowed(old: SourceFile, new: SourceFile) -> tuple[SourceFile, SourceFile]:
     """Both, without the definitions at the start and at the end that they share."""
     was, now, language = old.content, new.content, new.language
     member = _FIRST_MEMBER.search(now) if language.within else None
@@ -143,6 +143,6 @@ def narrowed(old: Source, new: Source) -> tuple[Source, Source]:
         return old, new
     skipped = head.count(b"\n")
     if member:  # the class that the cut left open is opened again on the blank line above, and closed below
-        opening, closing = (language.within + b"\n") * bool(head), b"}" * bool(tail)
+        opening, closing = ((language.within + b"\n") if head else ""), (b"}" if tail else b"")
         was, now, skipped = opening + was + closing, opening + now + closing, skipped - bool(head)
     return old.part(was, skipped), new.part(now, skipped)

@@ -6,7 +6,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 
-from libhypo.capabilities.guard.versions import SIZE_LIMIT, Link, Version
+from libhypo.capabilities.guard.versions import SIZE_LIMIT, Symlink, Version
 from libhypo.errors import Failed
 
 REVIEW = "REVIEW.md"
@@ -81,7 +81,7 @@ class Globs:
             wild.get(part) or (re.escape(part) if part[0] != "*" else "(?:.*/)?" if part[-1] == "/" else ".*")
             for part in parts
         )
-        return regex + "(?:/.*)?" * (glob.endswith("/") or not re.search("[*?]", glob))
+        return regex + ("(?:/.*)?" if glob.endswith("/") or not re.search("[*?]", glob) else "")
 
     def __contains__(self, path: str) -> bool:
         return self._regex.fullmatch(path) is not None
@@ -94,10 +94,10 @@ class Globs:
 def read_review(version: Version) -> tuple[list[str] | None, str]:
     """The globs, and the file that holds them: REVIEW.md may be a symlink."""
     name, content = REVIEW, version([REVIEW]).get(REVIEW, b"")
-    if isinstance(content, Link):
+    if isinstance(content, Symlink):
         name = os.path.normpath(os.fsdecode(content))
-        content = Link() if name.startswith(("/", "..")) else version([name]).get(name, Link())
-    if isinstance(content, Link):
+        content = Symlink() if name.startswith(("/", "..")) else version([name]).get(name, Symlink())
+    if isinstance(content, Symlink):
         raise Failed("bad-review", f"{REVIEW} is a symlink to no file of the repository", "make it a plain file")
     if len(content) > SIZE_LIMIT:
         raise Failed("bad-review", f"{REVIEW} is over the limit of {SIZE_LIMIT >> 20} MiB", "shorten it")

@@ -14,7 +14,7 @@ from libhypo.git.objects import GITLINK, Entries, Objects
 SIZE_LIMIT = 2 << 20
 
 
-class Link(bytes):
+class Symlink(bytes):
     """A symlink's target."""
 
 
@@ -35,7 +35,7 @@ def _stored(checkout: Checkout, list_entries: Callable[[Objects, Collection[str]
     def read(paths: Collection[str]) -> dict[str, bytes]:
         entries = {path: entry for path, entry in list_entries(objects, paths).items() if not entry.startswith(GITLINK)}
         blobs = objects.blobs(entries.values()) if entries else {}
-        return {path: Link(blobs[e]) if e.startswith("120000") else blobs[e] for path, e in entries.items()}
+        return {path: Symlink(blobs[e]) if e.startswith("120000") else blobs[e] for path, e in entries.items()}
 
     return read
 
@@ -62,7 +62,7 @@ def read_file(checkout: Checkout, path: str, limit: int = SIZE_LIMIT + 1) -> byt
     try:
         facts = os.lstat(file)
         if stat.S_ISLNK(facts.st_mode):
-            return Link(os.fsencode(os.readlink(file)))
+            return Symlink(os.fsencode(os.readlink(file)))
         if not stat.S_ISREG(facts.st_mode):
             return None
         with open(file, "rb", buffering=0) as content:

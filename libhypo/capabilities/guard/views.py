@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from libhypo.capabilities.guard.capability import Standing, standings
+from libhypo.capabilities.guard.capability import FindingStatus, finding_statuses
 from libhypo.protocol.events import Event
 from libhypo.protocol.ids import short
 from libhypo.protocol.state import State
@@ -12,29 +12,29 @@ from libhypo.views.labels import Labels, labels_of
 OPEN = ("reproduced", "pre-existing", "unreproduced")
 
 
-def place(standing: Standing) -> str:
-    data = standing.event.data
+def location(finding: FindingStatus) -> str:
+    data = finding.event.data
     return f"{data['path']}:{data['line']}"
 
 
-def worded(standing: Standing, say: Labels) -> str:
+def worded(finding: FindingStatus, tr: Labels) -> str:
     """Only a red run lets a finding be stated as a fact."""
-    text = one_line(standing.event.data["message"])
-    return f"{say('may be a defect')}{say.colon}{text}" if standing.status == "unreproduced" else text
+    text = one_line(finding.event.data["message"])
+    return f"{tr('may be a defect')}{tr.colon}{text}" if finding.status == "unreproduced" else text
 
 
-def finding_line(standing: Standing, say: Labels) -> list[str | Span]:
-    data = standing.event.data
-    head: Text = [Strong(standing.name), f" [{data['severity']}] ", Code(place(standing)), " ", data["title"]]
-    runs = [Code(short(run.id)) for run in standing.runs]
-    return separated([head, say.toned(standing.status), worded(standing, say), *runs])
+def finding_line(finding: FindingStatus, tr: Labels) -> list[str | Span]:
+    data = finding.event.data
+    head: Text = [Strong(finding.name), f" [{data['severity']}] ", Code(location(finding)), " ", data["title"]]
+    runs = [Code(short(run.id)) for run in finding.runs]
+    return separated([head, tr.toned(finding.status), worded(finding, tr), *runs])
 
 
-def open_findings(state: State, say: Labels) -> list[Text]:
-    return [finding_line(standing, say) for standing in standings(state) if standing.status in OPEN]
+def open_findings(state: State, tr: Labels) -> list[Text]:
+    return [finding_line(finding, tr) for finding in finding_statuses(state) if finding.status in OPEN]
 
 
-def acceptance_line(event: Event, say: Labels) -> list[str | Span]:
+def acceptance_line(event: Event, tr: Labels) -> list[str | Span]:
     data = event.data
     word = (
         "this version is accepted by {actor}"
@@ -42,15 +42,15 @@ def acceptance_line(event: Event, say: Labels) -> list[str | Span]:
         else "accepted by {actor} in advance, for the next fix or unit that changes it"
     )
     paths = separated(map(Code, data["files"] or [data["path"]]), ", ")
-    return separated([[*paths, say.colon, say(word, actor=event.actor)], one_line(data["message"])])
+    return separated([[*paths, tr.colon, tr(word, actor=event.actor)], one_line(data["message"])])
 
 
 def board_blocks(state: State) -> list[Block]:
-    say = labels_of(state)
+    tr = labels_of(state)
     sections = {
-        "Review findings": [finding_line(standing, say) for standing in standings(state)],
+        "Review findings": [finding_line(finding, tr) for finding in finding_statuses(state)],
         "Accepted changes to acceptance surfaces": [
-            acceptance_line(event, say) for event in state.extra["guard"] if event.kind == "guard.accept"
+            acceptance_line(event, tr) for event in state.extra["guard"] if event.kind == "guard.accept"
         ],
     }
-    return [block for name, items in sections.items() if items for block in (Heading(2, say(name)), Items(items))]
+    return [block for name, items in sections.items() if items for block in (Heading(2, tr(name)), Items(items))]

@@ -3,9 +3,9 @@
 import shlex
 
 from libhypo.capabilities.trace import views
-from libhypo.capabilities.trace.completeness import lacks
+from libhypo.capabilities.trace.completeness import gaps
 from libhypo.capabilities.trace.lanes import DEFAULT_LANES, FURTHER_LANES, lane_name
-from libhypo.capabilities.trace.ranking import SIDES, Entry, rank
+from libhypo.capabilities.trace.ranking import SIDES, RankedHypothesis, rank
 from libhypo.capabilities.trace.tiers import NEEDS, TIERS
 from libhypo.errors import UsageError
 from libhypo.protocol.state import State
@@ -16,18 +16,18 @@ _TRAITS = {"predicts": "Predicts", "refuted_by": "Refuted by", "unknown": "Unkno
 _OWN, _OTHERS, _EVIDENCE, _WIDTH = 5, 8, 2, 240  # a brief stays small, however large the trace grows
 
 
-def _own(entry: Entry, say: Labels) -> list[Block]:
+def _own(entry: RankedHypothesis, tr: Labels) -> list[Block]:
     traits: dict[str, object] = dict(entry.hypothesis.traits)
     items: list[Text] = [
-        say.field(label, one_line(str(traits[key]), _WIDTH)) for key, label in _TRAITS.items() if traits.get(key)
+        tr.field(label, one_line(str(traits[key]), _WIDTH)) for key, label in _TRAITS.items() if traits.get(key)
     ]
     for side in SIDES:
         items += [
-            views.evidence_text(found._replace(sources=found.sources[:2]), say, False)
+            views.evidence_text(found._replace(sources=found.sources[:2]), tr, False)
             for found in entry.evidence[side][:_EVIDENCE]
         ]
     items += [[Strong("To do"), f": look for evidence {side} {entry.id}"] for side in entry.unsought]
-    return [Para(*say.field(entry.id, one_line(entry.hypothesis.claim, _WIDTH))), Items(items)]
+    return [Para(*tr.field(entry.id, one_line(entry.hypothesis.claim, _WIDTH))), Items(items)]
 
 
 def _contract(state: State, lane: str, target: str) -> Items:
@@ -54,7 +54,7 @@ def _contract(state: State, lane: str, target: str) -> Items:
 
 def lane_brief(state: State, lane: str) -> list[Block]:
     """All that one lane's worker needs. It holds no ranking and no other lane's findings, which would sway them."""
-    name, say = lane_name(lane), Labels()
+    name, tr = lane_name(lane), Labels()
     if not name:
         raise UsageError(
             "bad-value", f"{lane!r} is not the name of a lane", f"pass --lane with one of {', '.join(DEFAULT_LANES)}"
@@ -64,22 +64,24 @@ def lane_brief(state: State, lane: str) -> list[Block]:
     others = [entry for entry in entries if entry.lane != name]
     blocks: list[Block] = [
         Heading(1, f"Lane {name} · {state.name}"),
-        Para(*say.field("Observation", one_line(state.framing.get("symptom", ""), 4 * _WIDTH))),
-        Para(*say.field("Your question", (DEFAULT_LANES | FURTHER_LANES).get(name, f"Can {name} explain it?"))),
+        Para(*tr.field("Observation", one_line(state.framing.get("symptom", ""), 4 * _WIDTH))),
+        Para(*tr.field("Your question", (DEFAULT_LANES | FURTHER_LANES).get(name, f"Can {name} explain it?"))),
         Heading(2, "Your hypotheses"),
-        *([block for entry in own[:_OWN] for block in _own(entry, say)] or [Para("None yet: add the first.")]),
-        *[Para(f"{len(own) - _OWN} more: ", Code("git hypo trace"))] * (len(own) > _OWN),
+        *([block for entry in own[:_OWN] for block in _own(entry, tr)] or [Para("None yet: add the first.")]),
+        *([Para(f"{len(own) - _OWN} more: ", Code("git hypo trace"))] if len(own) > _OWN else []),
         Heading(2, "Contract"),
         _contract(state, name, own[0].id if len(own) == 1 else "H"),
         Heading(2, "Tiers"),
-        Items(f"{tier} {title}" + f": needs {NEEDS.get(tier)}" * (tier in NEEDS) for tier, title in TIERS.items()),
+        Items(
+            f"{tier} {title}" + (f": needs {NEEDS.get(tier)}" if tier in NEEDS else "") for tier, title in TIERS.items()
+        ),
         Para("A pointer is FILE:LINE, a commit, a run, a proof or a URL. Give every claim one."),
     ]
     if others:
         blocks += [
             Heading(2, "Other hypotheses"),
             Para("Where one observation bears on these too, add --for H or --against H to the same command."),
-            Items(say.field(entry.id, one_line(entry.hypothesis.claim, 100)) for entry in others[:_OTHERS]),
+            Items(tr.field(entry.id, one_line(entry.hypothesis.claim, 100)) for entry in others[:_OTHERS]),
         ]
     return blocks
 
@@ -88,19 +90,19 @@ def summary(state: State) -> list[Block]:
     """A few lines. Empty for a topic that is no trace."""
     if "trace" not in state.extra or not (leader := rank(state).leader):
         return []
-    ranking, say = rank(state), labels_of(state)
+    ranking, tr = rank(state), labels_of(state)
     items: list[Text] = [
-        say.field(
+        tr.field(
             label,
             f"{entry.id} ",
             one_line(entry.hypothesis.claim, _WIDTH),
             " · ",
-            views.strength_span(entry.strength, say),
+            views.strength_span(entry.strength, tr),
         )
         for label, entry in (("Best explanation", leader), ("Runner-up", ranking.runner_up))
         if entry
     ]
-    items += views.open_questions(ranking, say, _WIDTH)
-    if lacking := [say(lack.what, **lack.values) for lack in lacks(ranking) if lack.blocks]:
-        items.append(say.field("Still missing", one_line("; ".join(lacking), _WIDTH)))
-    return [Heading(2, say("Trace")), Items([*items, *views.report_link(state, say)])]
+    items += views.open_questions(ranking, tr, _WIDTH)
+    if missing := [tr(gap.what, **gap.values) for gap in gaps(ranking) if gap.blocks]:
+        items.append(tr.field("Still missing", one_line("; ".join(missing), _WIDTH)))
+    return [Heading(2, tr("Trace")), Items([*items, *views.report_link(state, tr)])]

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple, get_args
 
 from libhypo.capabilities.trace.events import LensName
-from libhypo.capabilities.trace.ranking import Entry, Ranking
+from libhypo.capabilities.trace.ranking import RankedHypothesis, Ranking
 from libhypo.capabilities.trace.record import Rebuttal
 
 LANES_NEEDED = 3
@@ -25,7 +25,7 @@ _SHOWN = (
 )  # the core events in a report
 
 
-class Lack(NamedTuple):
+class Gap(NamedTuple):
     """`what` is a label, with places for `values`. A lack that does not block is only advice."""
 
     code: str
@@ -36,15 +36,15 @@ class Lack(NamedTuple):
 
 
 def some_of(ids: list[str]) -> str:
-    return ", ".join(ids[:NAMED]) + ", …" * (len(ids) > NAMED)
+    return ", ".join(ids[:NAMED]) + (", …" if len(ids) > NAMED else "")
 
 
-def _lanes(ranking: Ranking) -> Iterator[Lack]:
+def _lanes(ranking: Ranking) -> Iterator[Gap]:
     lanes = ranking.lanes()
     if (count := sum(map(bool, lanes.values()))) < LANES_NEEDED:
         empty = next(lane for lane, entries in lanes.items() if not entries)
         homeless = next((entry for entry in ranking.entries if not entry.lane), None)
-        yield Lack(
+        yield Gap(
             "lanes",
             "three hypotheses in different lanes (lanes in use: {n})",
             {"n": count},
@@ -54,7 +54,7 @@ def _lanes(ranking: Ranking) -> Iterator[Lack]:
         )
 
 
-def _sides(ranking: Ranking) -> Iterator[Lack]:
+def _sides(ranking: Ranking) -> Iterator[Gap]:
     """The leader has to be tried from both sides, and so has one hypothesis in each of three lanes."""
     covered = {entry.lane for entry in ranking.entries if entry.lane and not entry.unsought}
     for entry in ranking.entries:
@@ -64,39 +64,39 @@ def _sides(ranking: Ranking) -> Iterator[Lack]:
         for side in entry.unsought if is_needed or entry.is_contender else ():
             what = "evidence sought for {id}" if side == "for" else "evidence sought against {id}"
             command = f"git hypo evidence --{side} {entry.id} --source POINTER -m CLAIM"
-            yield Lack(f"evidence-{side}", what, {"id": entry.id}, command, is_needed)
+            yield Gap(f"evidence-{side}", what, {"id": entry.id}, command, is_needed)
 
 
-def needs_search(lacking: Iterable[Lack]) -> bool:
+def needs_search(missing: Iterable[Gap]) -> bool:
     """Then say that an empty search counts too, so that nobody has to invent evidence."""
-    return any(lack.code.startswith("evidence-") for lack in lacking)
+    return any(gap.code.startswith("evidence-") for gap in missing)
 
 
 def unanswered(ranking: Ranking) -> list[Rebuttal]:
     """The challenges that wait for an answer, those against the present leader last."""
-    waiting = [told for told in ranking.trace.rebuttals.values() if not ranking.trace.is_answered(told)]
-    return sorted(waiting, key=lambda told: ranking.of[told.leader] is ranking.leader)
+    waiting = [rebuttal for rebuttal in ranking.trace.rebuttals.values() if not ranking.trace.is_answered(rebuttal)]
+    return sorted(waiting, key=lambda rebuttal: ranking.of[rebuttal.leader] is ranking.leader)
 
 
-def _rebuttal(ranking: Ranking, leader: Entry | None) -> Iterator[Lack]:
+def _rebuttal(ranking: Ranking, leader: RankedHypothesis | None) -> Iterator[Gap]:
     challenges = ranking.challenges()
     if leader is None:
-        yield Lack(
+        yield Gap(
             "rebuttal", "an answered rebuttal against the leader", {}, "git hypo add CLAIM --lane LANE --predicts TEXT"
         )
     elif challenges and not all(map(ranking.trace.is_answered, challenges)):
-        yield Lack("rebuttal", "an answer to the rebuttal against {id}, citing evidence", {"id": leader.id}, ANSWER)
-    elif not any(told.sides[0] == leader.number for told in challenges):
+        yield Gap("rebuttal", "an answer to the rebuttal against {id}, citing evidence", {"id": leader.id}, ANSWER)
+    elif not any(rebuttal.sides[0] == leader.number for rebuttal in challenges):
         what = "an answered rebuttal against the present leader, {id}"
-        yield Lack("rebuttal", what, {"id": leader.id}, "git hypo trace rebuttal -m CHALLENGE")
+        yield Gap("rebuttal", what, {"id": leader.id}, "git hypo trace rebuttal -m CHALLENGE")
 
 
-def _sources(ranking: Ranking) -> Iterator[Lack]:
+def _sources(ranking: Ranking) -> Iterator[Gap]:
     claims = ranking.trace.evidence
     bare = [found.name for found in claims if not found.is_sourced]
     sourced = len(claims) - len(bare)
     if sourced * 100 < len(claims) * SOURCED_PERCENT:
-        yield Lack(
+        yield Gap(
             "sources",
             "sources on 80% of claims ({n} of {all} have one; not {ids})",
             {"n": sourced, "all": len(claims), "ids": some_of(bare)},
@@ -109,18 +109,18 @@ def critical_unknown(ranking: Ranking) -> str:
     return ranking.trace.unknown or (ranking.leader.hypothesis.traits.get("unknown", "") if ranking.leader else "")
 
 
-def lacks(ranking: Ranking) -> list[Lack]:
+def gaps(ranking: Ranking) -> list[Gap]:
     """In the order of the work, with those that block the report first."""
     trace = ranking.trace
     found = [*_lanes(ranking), *_sides(ranking), *_sources(ranking)]
     found += [
-        Lack("lens", f"the {lens} lens", {}, f"git hypo trace lens {lens} -m FINDING")
+        Gap("lens", f"the {lens} lens", {}, f"git hypo trace lens {lens} -m FINDING")
         for lens in LENSES
         if lens not in trace.lenses
     ]
     found += _rebuttal(ranking, ranking.leader)
     found += [
-        Lack(
+        Gap(
             "reason",
             "a reason why {id} ranks below {leader}: the evidence is level",
             {"id": entry.id, "leader": ranking.entries[0].id},
@@ -130,10 +130,10 @@ def lacks(ranking: Ranking) -> list[Lack]:
         if not entry.reasons and not ranking.entries[0].unsought
     ]
     if not critical_unknown(ranking):
-        found.append(Lack("unknown", "the critical unknown", {}, "git hypo trace unknown -m FACT", False))
+        found.append(Gap("unknown", "the critical unknown", {}, "git hypo trace unknown -m FACT", False))
     if not trace.probe:
-        found.append(Lack("probe", "the discriminating probe", {}, "git hypo trace probe -m WHAT -- COMMAND", False))
-    return sorted(found, key=lambda lack: not lack.blocks)
+        found.append(Gap("probe", "the discriminating probe", {}, "git hypo trace probe -m WHAT -- COMMAND", False))
+    return sorted(found, key=lambda gap: not gap.blocks)
 
 
 def is_reported(ranking: Ranking) -> bool:
@@ -147,13 +147,13 @@ def is_reported(ranking: Ranking) -> bool:
 def next_command(ranking: Ranking) -> str | None:
     """None once the report is current and its probe has had a round."""
     if not is_reported(ranking):
-        return next((lack.command for lack in lacks(ranking) if lack.blocks), "git hypo trace report")
+        return next((gap.command for gap in gaps(ranking) if gap.blocks), "git hypo trace report")
     target = probe_target(ranking)
     is_due = ranking.trace.probe and target and target.hypothesis.status == "pending"
     return "git hypo trace probe --round" if is_due else None
 
 
-def probe_target(ranking: Ranking) -> Entry | None:
+def probe_target(ranking: Ranking) -> RankedHypothesis | None:
     """The hypothesis that the discriminating probe tests: the one that it names, else the leader."""
     probe = ranking.trace.probe
     return ranking.of[probe["hypothesis"]] if probe and "hypothesis" in probe else ranking.leader

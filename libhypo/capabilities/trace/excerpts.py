@@ -35,13 +35,13 @@ def _masked(line: str, patterns: Sequence[str]) -> str:
     secrets = sorted(match.span("value") for form in patterns for match in re.finditer(form, line) if _is_secret(match))
     kept, at = "", 0
     for start, end in secrets:
-        kept += f"{line[at:start]}[redacted]" * (start >= at)
+        kept += f"{line[at:start]}[redacted]" if start >= at else ""
         at = max(at, end)
     return kept + line[at:]
 
 
 def pin(redactor: Redactor, path: str, lines: Sequence[str]) -> str:
-    patterns = _IN_ANY_FILE + _IN_SETTINGS * bool(re.search(_SETTINGS_FILE, path))
+    patterns = _IN_ANY_FILE + (_IN_SETTINGS if re.search(_SETTINGS_FILE, path) else ())
     text = re.sub(_KEY_BODY, "[redacted]", redactor.output("\n".join(line[:_SCANNED] for line in lines)))
     masked = (_masked(line, patterns) for line in text.split("\n"))
-    return "\n".join(line[:_WIDTH] + "…" * (len(line) > _WIDTH) for line in masked)
+    return "\n".join(line[:_WIDTH] + ("…" if len(line) > _WIDTH else "") for line in masked)

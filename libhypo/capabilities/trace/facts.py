@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from libhypo.capabilities.trace.completeness import critical_unknown, lacks
-from libhypo.capabilities.trace.ranking import SIDES, Entry, Ranking, lane_strength, rank
+from libhypo.capabilities.trace.completeness import critical_unknown, gaps
+from libhypo.capabilities.trace.ranking import SIDES, RankedHypothesis, Ranking, lane_strength, rank
 from libhypo.capabilities.trace.record import Observation, Rebuttal, Trace
 from libhypo.capabilities.trace.tiers import is_checked
 from libhypo.capabilities.trace.views import rank_text
@@ -23,7 +23,7 @@ def evidence_facts(found: Observation) -> dict[str, Any]:
     }
 
 
-def _entry(ranking: Ranking, entry: Entry, place: int) -> dict[str, Any]:
+def _entry(ranking: Ranking, entry: RankedHypothesis, place: int) -> dict[str, Any]:
     reasons = list(dict.fromkeys(why.reason for why in entry.reasons))
     return {
         "id": entry.id,
@@ -41,42 +41,42 @@ def _entry(ranking: Ranking, entry: Entry, place: int) -> dict[str, Any]:
     }
 
 
-def _rebuttal(trace: Trace, told: Rebuttal) -> dict[str, Any]:
+def _rebuttal(trace: Trace, rebuttal: Rebuttal) -> dict[str, Any]:
     return {
-        "challenger": f"H{told.challenger}",
-        "leader": f"H{told.leader}",
-        "challenge": told.message,
-        "answer": told.answer and told.answer["message"],
-        "cites": [found.name for found in trace.cited(told)],
-        "winner": f"H{told.sides[0]}" if trace.is_answered(told) else None,
+        "challenger": f"H{rebuttal.challenger}",
+        "leader": f"H{rebuttal.leader}",
+        "challenge": rebuttal.message,
+        "answer": rebuttal.answer and rebuttal.answer["message"],
+        "cites": [found.name for found in trace.cited(rebuttal)],
+        "winner": f"H{rebuttal.sides[0]}" if trace.is_answered(rebuttal) else None,
     }
 
 
 def trace_facts(state: State) -> dict[str, Any]:
-    ranking, say = rank(state), Labels()
-    trace, lacking = ranking.trace, lacks(ranking)
+    ranking, tr = rank(state), Labels()
+    trace, missing = ranking.trace, gaps(ranking)
     probe = trace.probe and {"text": trace.probe["message"], "check": trace.probe.get("check")}
     return {
         "leader": ranking.leader and ranking.leader.id,
-        "ranking": [_entry(ranking, entry, place) for place, entry in enumerate(ranking.entries, 1)],
+        "ranking": [_entry(ranking, entry, index) for index, entry in enumerate(ranking.entries, 1)],
         "lanes": [
             {"lane": lane, "strength": lane_strength(entries), "hypotheses": [entry.id for entry in entries]}
             for lane, entries in ranking.lanes().items()
         ],
         "evidence": [evidence_facts(found) for found in trace.evidence],
         "lenses": {name: {"applies": lens["applies"], "text": lens["message"]} for name, lens in trace.lenses.items()},
-        "rebuttals": [_rebuttal(trace, told) for told in trace.rebuttals.values()],
+        "rebuttals": [_rebuttal(trace, rebuttal) for rebuttal in trace.rebuttals.values()],
         "criticalUnknown": critical_unknown(ranking) or None,
         "discriminatingProbe": probe,
         "doubtful": ranking.is_doubtful,
-        "complete": not any(lack.blocks for lack in lacking),
+        "complete": not any(gap.blocks for gap in missing),
         "missing": [
             {
-                "code": lack.code,
-                "message": say(lack.what, **lack.values),
-                "command": lack.command,
-                "blocks": lack.blocks,
+                "code": gap.code,
+                "message": tr(gap.what, **gap.values),
+                "command": gap.command,
+                "blocks": gap.blocks,
             }
-            for lack in lacking
+            for gap in missing
         ],
     }

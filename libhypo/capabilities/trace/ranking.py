@@ -25,7 +25,7 @@ class Why(NamedTuple):
     values: dict[str, object]
 
 
-class Entry:
+class RankedHypothesis:
     """A hypothesis with its evidence, strongest first, and that of those merged into it."""
 
     def __init__(self, hypothesis: Hypothesis, root: int) -> None:
@@ -100,7 +100,7 @@ def _cite(reason: str, detail: str, found: Observation) -> Why:
     return Why(reason, detail, {"id": found.name, "tier": found.tier})
 
 
-def _derived(entry: Entry, leader: Entry) -> Iterator[Why]:
+def _derived(entry: RankedHypothesis, leader: RankedHypothesis) -> Iterator[Why]:
     against, gaps = entry.evidence["against"], entry.evidence["gap"]
     if entry.root != entry.number:
         yield Why("merged", "{id} stands for both", {"id": f"H{entry.root}"})
@@ -130,7 +130,7 @@ def _derived(entry: Entry, leader: Entry) -> Iterator[Why]:
             yield Why("explains-less", "less evidence supports it than supports {id}", values)
 
 
-def _explain(entry: Entry, leader: Entry) -> list[Why]:
+def _explain(entry: RankedHypothesis, leader: RankedHypothesis) -> list[Why]:
     """Empty only where the evidence cannot tell it from the leader."""
     reasons = list(_derived(entry, leader))
     if not reasons and entry.evidence["against"] and entry.balance != leader.balance:
@@ -143,9 +143,9 @@ class Ranking:
 
     def __init__(self, trace: Trace) -> None:
         self.trace, self.state = trace, trace.state
-        self.of = {number: Entry(h, trace.roots[number]) for number, h in self.state.hypotheses.items()}
+        self.of = {number: RankedHypothesis(h, trace.roots[number]) for number, h in self.state.hypotheses.items()}
         self._gather()
-        self.entries = sorted(self.of.values(), key=Entry.key)
+        self.entries = sorted(self.of.values(), key=RankedHypothesis.key)
         self.contenders = [entry for entry in self.entries if entry.is_contender]
         self.leader = self.contenders[0] if self.contenders else None
         self.runner_up = self.contenders[1] if len(self.contenders) > 1 else None
@@ -168,9 +168,9 @@ class Ranking:
             self.of[winner].lost.pop(loser, None)
             self.of[loser].lost[winner] = rebuttal
 
-    def lanes(self) -> dict[str, list[Entry]]:
+    def lanes(self) -> dict[str, list[RankedHypothesis]]:
         """Each lane in use, strongest first, and then the default ones that are empty."""
-        lanes: dict[str, list[Entry]] = {}
+        lanes: dict[str, list[RankedHypothesis]] = {}
         for entry in self.entries:
             if entry.lane:
                 lanes.setdefault(entry.lane, []).append(entry)
@@ -178,7 +178,11 @@ class Ranking:
 
     def challenges(self) -> list[Rebuttal]:
         """The rebuttals against the present leader."""
-        return [told for told in self.trace.rebuttals.values() if self.leader and told.leader == self.leader.number]
+        return [
+            rebuttal
+            for rebuttal in self.trace.rebuttals.values()
+            if self.leader and rebuttal.leader == self.leader.number
+        ]
 
     @property
     def is_doubtful(self) -> bool:
@@ -192,7 +196,7 @@ class Ranking:
         )
 
 
-def lane_strength(entries: Sequence[Entry]) -> str:
+def lane_strength(entries: Sequence[RankedHypothesis]) -> str:
     return entries[0].strength if entries else "empty"
 
 

@@ -88,16 +88,16 @@ def named_hypotheses(data: Any) -> list[int]:
 def _round_evidence(state: State) -> Iterator[Observation]:
     """For each hypothesis, the last approved round that found it true or false as it is worded now."""
     for hypothesis in state.hypotheses.values():
-        for told in reversed(hypothesis.rounds):
-            verdict = told.verdict
-            if not (told.diagnosis and verdict) or told.retracted or told.claim != hypothesis.claim:
+        for round_ in reversed(hypothesis.rounds):
+            verdict = round_.verdict
+            if not (round_.diagnosis and verdict) or round_.retracted or round_.claim != hypothesis.claim:
                 continue
             if verdict.data["finding"] != "inconclusive":
                 side: Side = "for" if verdict.data["finding"] == "true" else "against"
                 runs = [Source(kind="run", pointer=f"run {short(run)}", event=run) for run in verdict.data["runs"]]
                 bears = [Bearing(hypothesis=hypothesis.number, side=side)]
-                name = f"R{told.number:02}"
-                yield Observation(name, told.origin, verdict.data["message"], bears, 1, 1, runs, verdict.actor)
+                name = f"R{round_.number:02}"
+                yield Observation(name, round_.origin, verdict.data["message"], bears, 1, 1, runs, verdict.actor)
                 break
 
 

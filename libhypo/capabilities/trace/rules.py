@@ -4,9 +4,9 @@ from collections.abc import Callable
 from typing import Any
 
 from libhypo.capabilities.trace import tiers
-from libhypo.capabilities.trace.completeness import ANSWER, SEARCHED, lacks, needs_search, unanswered
+from libhypo.capabilities.trace.completeness import ANSWER, SEARCHED, gaps, needs_search, unanswered
 from libhypo.capabilities.trace.events import Answer, Challenge, Evidence, Merge, Report, Separation, Withdrawal
-from libhypo.capabilities.trace.ranking import Entry, rank
+from libhypo.capabilities.trace.ranking import RankedHypothesis, rank
 from libhypo.capabilities.trace.record import SOURCE_LIMIT, named_hypotheses, origin_of
 from libhypo.errors import Refused, UsageError
 from libhypo.protocol.state import State
@@ -68,7 +68,7 @@ def _withdraw(state: State, data: Withdrawal) -> None:
         )
 
 
-def rivals(state: State) -> tuple[Entry, Entry]:
+def rivals(state: State) -> tuple[RankedHypothesis, RankedHypothesis]:
     """The leader and the strongest runner-up."""
     ranking = rank(state)
     if not (ranking.leader and ranking.runner_up):
@@ -92,12 +92,15 @@ def _challenge(state: State, data: Challenge) -> None:
 
 def _answer(state: State, data: Answer) -> None:
     ranking = rank(state)
-    trace, told = ranking.trace, next((told for told in unanswered(ranking) if told.origin == data["of"]), None)
-    if told is None:
+    trace, rebuttal = (
+        ranking.trace,
+        next((rebuttal for rebuttal in unanswered(ranking) if rebuttal.origin == data["of"]), None),
+    )
+    if rebuttal is None:
         raise no_challenge()
-    told = told._replace(answer=data)
-    winner, loser = (ranking.of[trace.roots[number]] for number in told.sides)
-    if not trace.is_answered(told):
+    rebuttal = rebuttal._replace(answer=data)
+    winner, loser = (ranking.of[trace.roots[number]] for number in rebuttal.sides)
+    if not trace.is_answered(rebuttal):
         usable = [found.name for found in trace.evidence if trace.favours(found, winner.number, loser.number)]
         raise Refused(
             "answer-needs-evidence",
@@ -136,7 +139,7 @@ def _separate(state: State, data: Separation) -> None:
         )
 
 
-def _is_independent(one: Entry, other: Entry) -> bool:
+def _is_independent(one: RankedHypothesis, other: RankedHypothesis) -> bool:
     """Whether each has checked support that rests on no source of the other's."""
     ours, theirs = (
         [source for found in entry.evidence["for"] for source in found.sources if tiers.is_checked(source)]
@@ -167,16 +170,17 @@ def _merge(state: State, data: Merge) -> None:
         )
 
 
-def require_complete(state: State) -> Entry:
+def require_complete(state: State) -> RankedHypothesis:
     """The leader, once the trace has all that its report needs."""
-    ranking, say = rank(state), Labels()
-    lacking = [lack for lack in lacks(ranking) if lack.blocks]
-    if lacking or ranking.leader is None:
-        commands = [*dict.fromkeys(lack.command for lack in lacking)]
-        commands += [f"where you looked and found nothing: {SEARCHED}"] * needs_search(lacking)
+    ranking, tr = rank(state), Labels()
+    missing = [gap for gap in gaps(ranking) if gap.blocks]
+    if missing or ranking.leader is None:
+        commands = [*dict.fromkeys(gap.command for gap in missing)]
+        if needs_search(missing):
+            commands.append(f"where you looked and found nothing: {SEARCHED}")
         raise Refused(
             "trace-incomplete",
-            "the report lacks:" + "".join(f"\n- {say(lack.what, **lack.values)}" for lack in lacking),
+            "the report lacks:" + "".join(f"\n- {tr(gap.what, **gap.values)}" for gap in missing),
             "\n".join([*commands, "or see it as it is: git hypo trace report --draft"]),
         )
     return ranking.leader

@@ -25,7 +25,9 @@ class Resolved(NamedTuple):
 
 
 def _lines(pointer: Pointer) -> str:
-    return f":{pointer.first}" * (pointer.kind == "line") + f"-{pointer.last}" * (pointer.last > pointer.first)
+    return (f":{pointer.first}" if pointer.kind == "line" else "") + (
+        f"-{pointer.last}" if pointer.last > pointer.first else ""
+    )
 
 
 class _Records:

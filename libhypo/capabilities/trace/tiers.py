@@ -43,7 +43,9 @@ def _extent(source: Source) -> tuple[str, int, int]:
 
 
 def withdrawn_runs(state: State) -> set[str]:
-    return {run for told in state.rounds.values() for event in told.events("withdraw") for run in event.data["runs"]}
+    return {
+        run for round_ in state.rounds.values() for event in round_.of_kind("withdraw") for run in event.data["runs"]
+    }
 
 
 def _is_experiment(state: State, source: Source, withdrawn: Collection[str]) -> bool:
@@ -61,7 +63,7 @@ def earns(state: State, tier: int, sources: Sequence[Source], withdrawn: Collect
         return any(map(is_checked, sources))
     if tier == 3:
         named = [source for source in sources if source["kind"] != "unresolved"]
-        return any(not is_same(one, other) for place, one in enumerate(named) for other in named[:place])
+        return any(not is_same(one, other) for index, one in enumerate(named) for other in named[:index])
     return True
 
 

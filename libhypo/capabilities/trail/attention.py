@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from libhypo.capabilities.trail.families import families, is_known
 from libhypo.capabilities.trail.references import REFERENCE, Rows, reference, typed_row
-from libhypo.capabilities.trail.store import Entry, read_rows
+from libhypo.capabilities.trail.store import NewRow, read_rows
 from libhypo.capabilities.trail.table import Row
 from libhypo.errors import Refused, UsageError
 from libhypo.views.document import Block, Heading, Items, Para, one_line
@@ -60,15 +60,15 @@ def topic_authors(state: State) -> list[str]:
     return list(dict.fromkeys(event.actor for event in steps))
 
 
-def _flag(rows: Rows, typed: str, model: str) -> Entry:
+def _flag(rows: Rows, typed: str, model: str) -> NewRow:
     number, _, text = typed.partition(":")
     if not text.strip():
         raise UsageError("bad-flag", f"{typed!r} is not ROW:TEXT", "as in: --flag '3:no run shows this'")
     row = typed_row(rows.all, number)
-    return Entry(PHASE, _FLAG + reference(row), text, f"row {row.number}", f"flagged by {model}")
+    return NewRow(PHASE, _FLAG + reference(row), text, f"row {row.number}", f"flagged by {model}")
 
 
-def review_entries(rows: Rows, model: str, flags: Iterable[str], authors: Sequence[str]) -> list[Entry]:
+def review_entries(rows: Rows, model: str, flags: Iterable[str], authors: Sequence[str]) -> list[NewRow]:
     """The rows that record a review."""
     model = one_line(model)
     if not any(letter.isalnum() for letter in re.sub(r"\\[xu][0-9a-f]+", "", model)):
@@ -84,8 +84,8 @@ def review_entries(rows: Rows, model: str, flags: Iterable[str], authors: Sequen
         raise UsageError("no-row", "the trail has no rows to review", "add one: git hypo trail add -h")
     flagged = [_flag(rows, typed, model) for typed in flags]
     why = f"author: {', '.join(authors) or 'not declared'}"
-    result = f"{len(flagged) or 'no'} flag{'s' * (len(flagged) != 1)}"
-    return [Entry(PHASE, _REVIEWED + model, why, f"rows 1-{len(rows.all)}", result), *flagged]
+    result = f"{len(flagged) or 'no'} flag{('s' if len(flagged) != 1 else '')}"
+    return [NewRow(PHASE, _REVIEWED + model, why, f"rows 1-{len(rows.all)}", result), *flagged]
 
 
 def latest_attention(rows: Rows) -> Attention | None:
@@ -109,19 +109,19 @@ def latest_attention(rows: Rows) -> Attention | None:
     return Attention(model, flags, since, is_known(latest.why))
 
 
-def section(attention: Attention | None, say: Labels) -> list[Block]:
+def section(attention: Attention | None, tr: Labels) -> list[Block]:
     if attention is None:
         return []
     items = []
     for flag in attention.flags:
-        notes = [say("superseded since")] * flag.superseded
-        notes += [say("flagged earlier by {model}", model=flag.model)] * (flag.model != attention.model)
-        items.append(f"{say('row {n}', n=flag.row)}{say.colon}{flag.text}" + f" ({'; '.join(notes)})" * bool(notes))
-    blocks = [Heading(2, say("Attention")), Para(attention.model), Items(items) if items else Para(say("No flags."))]
+        notes = [tr("superseded since")] if flag.superseded else []
+        notes += [tr("flagged earlier by {model}", model=flag.model)] if flag.model != attention.model else []
+        items.append(f"{tr('row {n}', n=flag.row)}{tr.colon}{flag.text}" + (f" ({'; '.join(notes)})" if notes else ""))
+    blocks = [Heading(2, tr("Attention")), Para(attention.model), Items(items) if items else Para(tr("No flags."))]
     if attention.unreviewed:
-        blocks.append(Para(say("Rows added since this review: {n}.", n=attention.unreviewed)))
+        blocks.append(Para(tr("Rows added since this review: {n}.", n=attention.unreviewed)))
     if not attention.is_author_known:
-        blocks.append(Para(say("The author declared no known model, so the family may be the same.")))
+        blocks.append(Para(tr("The author declared no known model, so the family may be the same.")))
     return blocks
 
 

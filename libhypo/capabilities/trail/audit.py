@@ -9,12 +9,12 @@ from typing import NamedTuple
 from libhypo.capabilities.trail.attention import is_review
 from libhypo.capabilities.trail.citations import Cited, cited_in
 from libhypo.capabilities.trail.claims import Claim, claim_of
-from libhypo.capabilities.trail.corroboration import Judgment, corroborate, worst
-from libhypo.capabilities.trail.evidence import Facts, Standing
+from libhypo.capabilities.trail.corroboration import ClaimResult, corroborate, worst
+from libhypo.capabilities.trail.evidence import CitationStatus, Facts
 from libhypo.capabilities.trail.history import out_of_order, written_apart
 from libhypo.capabilities.trail.locate import Trail
 from libhypo.capabilities.trail.references import Rows, superseding
-from libhypo.capabilities.trail.store import Entry
+from libhypo.capabilities.trail.store import NewRow
 from libhypo.capabilities.trail.table import TIME_FORMAT, Row, utc
 from libhypo.capabilities.trail.unmentioned import Commit, unmentioned
 from libhypo.git.checkout import open_checkout
@@ -34,7 +34,7 @@ class Audit(NamedTuple):
     live: list[Row]
     problems: list[Remark]
     unchecked: list[Remark]
-    claims: dict[Row, Judgment]
+    claims: dict[Row, ClaimResult]
     unmentioned: list[Commit]
     unread: list[str]
 
@@ -71,9 +71,9 @@ def _time_problems(rows: Rows, facts: Facts, path: str) -> Iterator[Remark]:
             yield Remark(row, "out-of-order", f"its timestamp {row.ts} is out of order: {later} stands above it")
 
 
-def _standings(cited: Mapping[str, Cited], facts: Facts) -> dict[str, list[tuple[str, Standing]]]:
+def _standings(cited: Mapping[str, Cited], facts: Facts) -> dict[str, list[tuple[str, CitationStatus]]]:
     """For each evidence cell, what it cites. A file that has changed since may stand in a commit of the same cell."""
-    known = facts.standings({one.pointer for found in cited.values() for one in found.citations})
+    known = facts.finding_statuses({one.pointer for found in cited.values() for one in found.citations})
     past: dict[tuple[str, Pointer], list[tuple[str, Pointer]]] = {}
     for cell, found in cited.items():
         pointers = [one.pointer for one in found.citations if one.is_sure]
@@ -82,50 +82,50 @@ def _standings(cited: Mapping[str, Cited], facts: Facts) -> dict[str, list[tuple
             if pointer.kind in ("line", "path") and known[pointer].kind == "unresolved":
                 past[cell, pointer] = [(commit, pointer) for commit in commits[:10]]
     held = facts.held_by({pair for pairs in past.values() for pair in pairs})
-    standings = {}
+    finding_statuses = {}
     for cell, found in cited.items():
         names = [one.text for one in found.citations if " " in one.text and known[one.pointer].kind == "resolves"]
-        standings[cell] = [
-            (text, Standing("resolves") if held.intersection(past.get((cell, pointer), ())) else known[pointer])
+        finding_statuses[cell] = [
+            (text, CitationStatus("resolves") if held.intersection(past.get((cell, pointer), ())) else known[pointer])
             for text, pointer, is_sure in found.citations
             if (is_sure and not any(text in name.split() for name in names))
             or known[pointer].kind == "resolves"
             or (known[pointer].kind == "temporary" and " " not in text)
         ]
-    return standings
+    return finding_statuses
 
 
 def _remarks(
-    row: Row, standings: list[tuple[str, Standing]], commands: list[str], judgment: Judgment | None
+    row: Row, finding_statuses: list[tuple[str, CitationStatus]], commands: list[str], judgment: ClaimResult | None
 ) -> Iterator[Remark]:
-    for text, standing in dict(standings).items():
-        if standing.kind != "resolves":
-            verb = " does not resolve" * (standing.kind == "unresolved")
-            yield Remark(row, standing.kind, f"{text}{verb}: {standing.reason}")
+    for text, citation_status in dict(finding_statuses).items():
+        if citation_status.kind != "resolves":
+            verb = " does not resolve" if citation_status.kind == "unresolved" else ""
+            yield Remark(row, citation_status.kind, f"{text}{verb}: {citation_status.reason}")
     if commands and judgment is None:
         yield from (Remark(row, "unchecked", f"`{command}`: a command needs --transcript") for command in commands)
-    elif commands and judgment and not judgment.has_run and not standings:
+    elif commands and judgment and not judgment.has_run and not finding_statuses:
         yield Remark(row, "unresolved", f"`{commands[0]}` does not resolve: nothing shows that it had run")
-    elif not commands and not standings:
+    elif not commands and not finding_statuses:
         reason = f"its evidence is only prose: {row.evidence[:80]}" if row.evidence else "it has no evidence"
         yield Remark(row, "prose", reason)
 
 
-def _by_ledger(claim: Claim, standings: list[tuple[str, Standing]]) -> Judgment | None:
+def _by_ledger(claim: Claim, finding_statuses: list[tuple[str, CitationStatus]]) -> ClaimResult | None:
     """A run that the tool made is in no transcript. Its own record answers for it."""
-    runs = [standing.run for _, standing in standings if standing.run]
+    runs = [citation_status.run for _, citation_status in finding_statuses if citation_status.run]
     if not runs or claim.commands:
         return None
     last = max(reversed(runs), key=lambda run: run.time)
     reason = f"run {last.id[:8]} is {last.data['outcome']} in the ledger"
     if last.data["outcome"] == "broken" or claim.ending != "pass" or "check" not in last.data:
-        return Judgment("unknown", reason)
-    return Judgment("supported" if last.data["outcome"] == "green" else "contradicted", reason)
+        return ClaimResult("unknown", reason)
+    return ClaimResult("supported" if last.data["outcome"] == "green" else "contradicted", reason)
 
 
 def _judged(
     rows: Sequence[Row], cited: Mapping[str, Cited], transcripts: Sequence[str]
-) -> tuple[dict[Row, tuple[Claim, Judgment]], list[str]]:
+) -> tuple[dict[Row, tuple[Claim, ClaimResult]], list[str]]:
     """A row that cites no known command goes by a guess that did run, or by a script whose outcome it states."""
     asked = []
     for row in rows:
@@ -133,8 +133,8 @@ def _judged(
         readings = [commands] if commands else [[], *([guess] for guess in guesses)]
         asked += [(row, claim) for reading in readings if (claim := claim_of(row, reading))]
     judgments, unread = corroborate(asked, transcripts)
-    judged: dict[Row, tuple[Claim, Judgment]] = {}
-    guessed: dict[Row, dict[Judgment, Claim]] = {}
+    judged: dict[Row, tuple[Claim, ClaimResult]] = {}
+    guessed: dict[Row, dict[ClaimResult, Claim]] = {}
     for (row, claim), judgment in zip(asked, judgments, strict=True):
         found = cited[row.evidence]
         if found.commands or not set(claim.commands).intersection(found.guesses):
@@ -152,10 +152,12 @@ def audit(trail: Trail, rows: Rows, base: str | None = None, transcripts: Sequen
     live = [row for row in rows.live() if not is_review(row)]
     decisions = [row for row in live if not _is_correction(row)]
     cited = {cell: cited_in(cell) for cell in {row.evidence for row in decisions}}
-    standings = _standings(cited, facts)
+    finding_statuses = _standings(cited, facts)
     missed = list(unmentioned(facts, base, rows.all, path)) if base is not None else []
     judged, unread = _judged(decisions, cited, transcripts) if transcripts else ({}, [])
-    judgments = {row: _by_ledger(claim, standings[row.evidence]) or found for row, (claim, found) in judged.items()}
+    judgments = {
+        row: _by_ledger(claim, finding_statuses[row.evidence]) or found for row, (claim, found) in judged.items()
+    }
     remarks = [Remark(row, "malformed", row.flaw) for row in live if row.flaw]
     remarks += [
         Remark(row, "unresolved", f"the row that it supersedes ({rows.dangling[row.number]}) was changed or removed")
@@ -164,24 +166,24 @@ def audit(trail: Trail, rows: Rows, base: str | None = None, transcripts: Sequen
     ]
     for row in decisions:
         commands = judged[row][0].commands if row in judged and judgments[row].has_run else cited[row.evidence].commands
-        remarks += _remarks(row, standings[row.evidence], commands, judgments.get(row))
+        remarks += _remarks(row, finding_statuses[row.evidence], commands, judgments.get(row))
     remarks = sorted([*remarks, *_time_problems(rows, facts, path)], key=lambda remark: remark.row.number)
     problems = [remark for remark in remarks if remark.kind != "unchecked"]
     unchecked = [remark for remark in remarks if remark.kind == "unchecked"]
     return Audit(live, problems, unchecked, judgments, missed, unread)
 
 
-def corrections(found: Audit) -> list[Entry]:
+def corrections(found: Audit) -> list[NewRow]:
     """Rows that put the findings on record. They invent no evidence and no reason."""
     entries = []
     for row, reasons in found.faults.items():
         is_refuted = row in found.claims and found.claims[row].verdict == "contradicted"
         result = "contradicted" if is_refuted else "unverified"
-        entry = Entry(PHASE, f"correction: {row.decision}", "; ".join(reasons), f"row {row.number}", result)
+        entry = NewRow(PHASE, f"correction: {row.decision}", "; ".join(reasons), f"row {row.number}", result)
         entries.append(superseding(entry, [row]))
     for commit in found.unmentioned:
         why = f"no row mentioned this {'revert' if commit.is_revert else 'commit'}"
         entries.append(
-            Entry(PHASE, commit.subject or "(no subject)", why, f"commit {commit.commit[:12]}", "unexplained")
+            NewRow(PHASE, commit.subject or "(no subject)", why, f"commit {commit.commit[:12]}", "unexplained")
         )
     return entries

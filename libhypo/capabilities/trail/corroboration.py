@@ -20,7 +20,7 @@ _ALWAYS = "9"  # later than any time
 _FAILING_KEPT = 1000
 
 
-class Judgment(NamedTuple):
+class ClaimResult(NamedTuple):
     verdict: Verdict
     reason: str
     has_run: bool = True  # a command that the row cites
@@ -32,7 +32,7 @@ class _Sight(NamedTuple):
     step: Step
     still_failing: str  # another test command, whose last run had failed
 
-    def told(self, what: str) -> str:
+    def described(self, what: str) -> str:
         return f"`{one_line(self.execution.command, 80)}` {what} ({self.execution.file}:{self.execution.line})"
 
 
@@ -74,7 +74,7 @@ def _subjects(claim: Claim) -> list[Words]:
     is_covered = any(
         tester(words) or re.search(r"test|spec|check|\bci\b|verify", " ".join(words)) for words in programs
     )
-    return [*programs, *[_ANY_TESTS] * (claim.of_tests and not is_covered)]
+    return [*programs, *([_ANY_TESTS] if claim.of_tests and not is_covered else [])]
 
 
 class _Sights:
@@ -104,18 +104,18 @@ class _Sights:
         for step in steps(execution.command):
             is_test = bool(tester(step.words))
             sight = _Sight(order, execution, step, self._track(execution, step) if is_test else "")
-            for words in (step.words, *[_ANY_TESTS] * is_test):
+            for words in (step.words, *([_ANY_TESTS] if is_test else [])):
                 if words in self._times:
-                    last, place = self._last[words], bisect_left(self._times[words], execution.time)
-                    if place not in last or last[place].order <= order:
-                        last[place] = sight
+                    last, index = self._last[words], bisect_left(self._times[words], execution.time)
+                    if index not in last or last[index].order <= order:
+                        last[index] = sight
 
     def settle(self) -> None:
         """Carry each run forward to the later rows that have none of their own."""
         for words, last in self._last.items():
-            for place in range(1, len(self._times[words])):
-                if place not in last and place - 1 in last:
-                    last[place] = last[place - 1]
+            for index in range(1, len(self._times[words])):
+                if index not in last and index - 1 in last:
+                    last[index] = last[index - 1]
 
     def before(self, words: Words, time: str) -> _Sight | None:
         return self._last[words].get(bisect_left(self._times[words], time))
@@ -124,44 +124,46 @@ class _Sights:
         return self._last[words][min(self._last[words])] if self._last[words] else None
 
 
-def _of_a_pass(sight: _Sight, claim: Claim, is_cited: bool) -> Judgment:
+def _of_a_pass(sight: _Sight, claim: Claim, is_cited: bool) -> ClaimResult:
     """The claim says that it passed, and it did."""
     counts = [int(count) for count in re.findall(r"\b([0-9]{1,9}) pass(?:ed|ing)\b", sight.execution.output)]
     if counts and len(claim.commands) < 2 and claim.passed not in (None, sum(counts), *counts):
-        reason = sight.told(f"counted {' + '.join(map(str, counts))} passes, not {claim.passed}")
-        return Judgment("unknown" if counts[1:] else "contradicted", reason)  # of many summaries, some may be cut off
+        reason = sight.described(f"counted {' + '.join(map(str, counts))} passes, not {claim.passed}")
+        return ClaimResult(
+            "unknown" if counts[1:] else "contradicted", reason
+        )  # of many summaries, some may be cut off
     if not is_cited and sight.still_failing:
-        return Judgment("unknown", sight.told("exited 0") + f", but `{sight.still_failing}` had last failed")
+        return ClaimResult("unknown", sight.described("exited 0") + f", but `{sight.still_failing}` had last failed")
     if not is_cited and claim.of_all and not is_whole_suite(sight.step.words):
-        return Judgment("unknown", sight.told("exited 0") + ", but may have run only some tests")
-    return Judgment("supported", sight.told("exited 0"))
+        return ClaimResult("unknown", sight.described("exited 0") + ", but may have run only some tests")
+    return ClaimResult("supported", sight.described("exited 0"))
 
 
-def _judge(sights: _Sights, words: Words, claim: Claim, time: str) -> Judgment:
+def _judge(sights: _Sights, words: Words, claim: Claim, time: str) -> ClaimResult:
     sight = sights.before(words, time)
     if sight is None:
         if later := sights.first(words):
-            return Judgment("unknown", later.told("ran only after the row was written"), False)
+            return ClaimResult("unknown", later.described("ran only after the row was written"), False)
         subject = f"`{' '.join(words)}`" if words else "any tests"
-        return Judgment("unknown", f"the transcript has no run of {subject}", False)
+        return ClaimResult("unknown", f"the transcript has no run of {subject}", False)
     passed, what = _outcome(sight)
     if passed is None:
-        return Judgment("unknown", sight.told(what))
+        return ClaimResult("unknown", sight.described(what))
     if claim.ending == "unclear" or (not passed and not claim.ending):
-        return Judgment("unknown", sight.told(what) + ", and the row does not say how it ended")
+        return ClaimResult("unknown", sight.described(what) + ", and the row does not say how it ended")
     if passed == (claim.ending == "fail"):
-        return Judgment("contradicted", sight.told(what))
-    return _of_a_pass(sight, claim, bool(words)) if passed else Judgment("supported", sight.told(what))
+        return ClaimResult("contradicted", sight.described(what))
+    return _of_a_pass(sight, claim, bool(words)) if passed else ClaimResult("supported", sight.described(what))
 
 
-def worst(judgments: Iterable[Judgment]) -> Judgment:
+def worst(judgments: Iterable[ClaimResult]) -> ClaimResult:
     return min(judgments, key=lambda judgment: _WORST_FIRST.index(judgment.verdict))
 
 
-def _overall(sights: _Sights, claim: Claim, time: str) -> Judgment:
+def _overall(sights: _Sights, claim: Claim, time: str) -> ClaimResult:
     by_subject = {words: _judge(sights, words, claim, time) for words in _subjects(claim)}
     if not (judgments := list(by_subject.values())):
-        return Judgment("unknown", "it claims a pass, and names no command", False)
+        return ClaimResult("unknown", "it claims a pass, and names no command", False)
     verdicts = {judgment.verdict for judgment in judgments}
     if claim.ending == "fail" and verdicts > {"contradicted"}:  # of several commands, one failure makes it true
         judgments = [judgment for judgment in judgments if judgment.verdict != "contradicted"]
@@ -169,17 +171,17 @@ def _overall(sights: _Sights, claim: Claim, time: str) -> Judgment:
 
 
 def _read(paths: Sequence[str], sights: _Sights) -> Iterator[str]:
-    for place, path in enumerate(dict.fromkeys(file for named in paths for file in with_subagents(named))):
+    for index, path in enumerate(dict.fromkeys(file for named in paths for file in with_subagents(named))):
         transcript = Transcript(path, sights.may_matter)
         for execution in transcript.executions():
-            sights.see(execution, (execution.time, place, execution.line))
+            sights.see(execution, (execution.time, index, execution.line))
         if lines := transcript.unread:
-            numbers = ", ".join(map(str, lines[:5])) + "…" * (len(lines) > 5)
-            yield f"{path}: unreadable line{'s' * (len(lines) > 1)} {numbers}"
+            numbers = ", ".join(map(str, lines[:5])) + ("…" if len(lines) > 5 else "")
+            yield f"{path}: unreadable line{('s' if len(lines) > 1 else '')} {numbers}"
     sights.settle()
 
 
-def corroborate(claims: Sequence[tuple[Row, Claim]], paths: Sequence[str]) -> tuple[list[Judgment], list[str]]:
+def corroborate(claims: Sequence[tuple[Row, Claim]], paths: Sequence[str]) -> tuple[list[ClaimResult], list[str]]:
     """A judgment for each claim, and what could not be read."""
     timed = [(claim, utc(row.ts) or _ALWAYS) for row, claim in claims]
     asked: dict[Words, set[str]] = {}

@@ -24,7 +24,7 @@ _SCRATCH_FOLDER = r"(?i)(?:^|/)\.?te?mp/"
 Kind = Literal["resolves", "unchecked", "unresolved", "temporary"]
 
 
-class Standing(NamedTuple):
+class CitationStatus(NamedTuple):
     kind: Kind
     reason: str = ""
     commit: str = ""  # the full id
@@ -41,7 +41,11 @@ class Facts:
     @cached_property
     def events(self) -> dict[str, Event]:
         places = homes(self._worktrees, self.checkout.root)
-        return {key: event for place in places for key, event in History(place.ledger, place.content()).events.items()}
+        return {
+            key: event
+            for location in places
+            for key, event in History(location.ledger, location.content()).events.items()
+        }
 
     @cached_property
     def _runs(self) -> dict[str, list[Event]]:
@@ -51,9 +55,9 @@ class Facts:
                 runs.setdefault(event.id[:4], []).append(event)
         return runs
 
-    def _run(self, prefix: str) -> Standing | None:
+    def _run(self, prefix: str) -> CitationStatus | None:
         found = [run for run in self._runs.get(prefix[:4].lower(), ()) if run.id.startswith(prefix.lower())]
-        return Standing("resolves", run=found[0]) if len(found) == 1 else None
+        return CitationStatus("resolves", run=found[0]) if len(found) == 1 else None
 
     def _orphans(self, commits: Collection[str]) -> set[str]:
         """Those that no branch, tag or HEAD leads to. A clone lacks them, and gc will remove them."""
@@ -65,7 +69,7 @@ class Facts:
         scratch = {path for path in paths if re.search(_SCRATCH_FOLDER, path)}
         return scratch.difference(split(self.checkout.exact("ls-files", "-z"))) if scratch else scratch
 
-    def _outside(self, target: str) -> Standing | None:
+    def _outside(self, target: str) -> CitationStatus | None:
         """For a path that leaves this worktree. The worktrees themselves may well lie in a temporary folder."""
         path = os.path.normpath(os.path.join(self.checkout.root, os.path.expanduser(target)))
         real = os.path.realpath(path) + "/"
@@ -75,36 +79,38 @@ class Facts:
         named = os.path.realpath(os.environ.get("TMPDIR") or "/tmp") + "/"
         is_temporary = real.startswith(named) or re.match(_TEMPORARY, real)
         if (is_temporary and not is_ours) or (re.match(_TEMPORARY, target) and target[0] != "/"):
-            return Standing("temporary", "it lies in a temporary folder")
+            return CitationStatus("temporary", "it lies in a temporary folder")
         if os.path.exists(path):
-            return Standing("unchecked", "it lies outside this worktree")
-        return Standing("unresolved", "no such file")
+            return CitationStatus("unchecked", "it lies outside this worktree")
+        return CitationStatus("unresolved", "no such file")
 
-    def _standing(self, asked: Pointer, found: Found, orphans: set[str], scratch: set[str]) -> Standing:
+    def _standing(self, asked: Pointer, found: Found, orphans: set[str], scratch: set[str]) -> CitationStatus:
         kind, target = found.pointer[:2]
         if kind in ("url", "pull-request"):
-            return Standing("unchecked", "it is a URL" if kind == "url" else "it is a pull request or an issue")
+            return CitationStatus("unchecked", "it is a URL" if kind == "url" else "it is a pull request or an issue")
         if kind == "run":
             is_of_ci = target.isdigit() and len(target) > 8
-            return self._run(target) or Standing("unchecked" if is_of_ci else "unresolved", "no topic has such a run")
+            return self._run(target) or CitationStatus(
+                "unchecked" if is_of_ci else "unresolved", "no topic has such a run"
+            )
         if kind == "commit" and found.problem:
-            return self._run(target) or Standing("unresolved", found.problem + self._cut_short())
+            return self._run(target) or CitationStatus("unresolved", found.problem + self._cut_short())
         if kind == "commit" and target in orphans:
-            return Standing("unresolved", "no branch or tag leads to this commit, as after a squash or a rebase")
+            return CitationStatus("unresolved", "no branch or tag leads to this commit, as after a squash or a rebase")
         if kind == "commit":
-            return Standing("resolves", commit=target)
+            return CitationStatus("resolves", commit=target)
         if found.problem:
             outside = self._outside(asked.target) if kind != "prose" and target.isprintable() else None
-            return outside or Standing("unresolved", found.problem)
+            return outside or CitationStatus("unresolved", found.problem)
         if target in scratch:
-            return Standing("temporary", "it lies in a temporary folder, and git does not track it")
-        return Standing("resolves")
+            return CitationStatus("temporary", "it lies in a temporary folder, and git does not track it")
+        return CitationStatus("resolves")
 
     def _cut_short(self) -> str:
         is_shallow = os.path.exists(self.checkout.common_dir + "/shallow")
-        return ", which is a shallow clone (git fetch --unshallow)" * is_shallow
+        return ", which is a shallow clone (git fetch --unshallow)" if is_shallow else ""
 
-    def standings(self, pointers: Collection[Pointer]) -> dict[Pointer, Standing]:
+    def finding_statuses(self, pointers: Collection[Pointer]) -> dict[Pointer, CitationStatus]:
         local = [pointer._replace(target=_local(pointer.target)) for pointer in pointers]
         found = resolve(self.checkout, local, self._folders)
         good = [one.pointer for one in found if not one.problem]

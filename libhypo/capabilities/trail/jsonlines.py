@@ -15,7 +15,7 @@ def _pieces(first: bytes, file: BinaryIO) -> Iterator[bytes]:
     piece, held = first, b""
     while piece:
         text = (held + piece).replace(b"\\\\", b"\\u005c").replace(b'\\"', b"\\u0022")
-        held = b"\\" * text.endswith(b"\\")
+        held = b"\\" if text.endswith(b"\\") else b""
         yield text[: len(text) - len(held)]
         piece = b"" if piece.endswith(b"\n") else file.readline(LINE_LIMIT)
 
@@ -31,8 +31,8 @@ def _shortened(pieces: Iterable[bytes]) -> bytes | None:
     """The line with only the two ends of each long string, or None if that is still too long."""
     line, string, is_inside = bytearray(), b"", False
     for piece in pieces:
-        for place, part in enumerate(piece.split(b'"') if len(line) <= LINE_LIMIT else ()):
-            if place:
+        for index, part in enumerate(piece.split(b'"') if len(line) <= LINE_LIMIT else ()):
+            if index:
                 line += string + b'"'
                 string, is_inside = b"", not is_inside
             if is_inside:

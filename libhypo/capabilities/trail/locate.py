@@ -7,19 +7,19 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
 from libhypo.errors import Failed, UsageError
-from libhypo.git.fast_discovery import Nearby, nearby
+from libhypo.git.fast_discovery import WorktreeInfo, find_worktrees
 from libhypo.ledger.layout import DEFAULT_ROOT, TRAILS, Layout
 
 if TYPE_CHECKING:
-    from libhypo.topic.locate import Place
+    from libhypo.topic.locate import Location
 
 ROOT_TRAIL, TASKS = TRAILS
 
 
 class Trail(NamedTuple):
     path: str  # absolute
-    home: Nearby | None  # the worktree whose facts it cites
-    place: Place | None = None  # the topic that it belongs to
+    home: WorktreeInfo | None  # the worktree whose facts it cites
+    location: Location | None = None  # the topic that it belongs to
 
     @property
     def name(self) -> str:
@@ -30,19 +30,19 @@ class Trail(NamedTuple):
         """Secrets stay out of every trail. A topic's is committed, so it also loses the paths of this machine."""
         from libhypo.runs.redact import Redactor
 
-        if self.place:
-            return Redactor(os.environ, self.place.worktree.root).output
+        if self.location:
+            return Redactor(os.environ, self.location.worktree.root).output
         return Redactor({**os.environ, "HOME": ""}, "").output
 
 
-def _in_topic(trees: list[Nearby], place: Place) -> Trail:
+def _in_topic(trees: list[WorktreeInfo], location: Location) -> Trail:
     from libhypo.ledger.files import confined
 
-    home = next(tree for tree in trees if tree.root == place.worktree.root)
-    return Trail(confined(home.root, f"{place.folder}/{Layout(place.name).trail}"), home, place)
+    home = next(tree for tree in trees if tree.root == location.worktree.root)
+    return Trail(confined(home.root, f"{location.folder}/{Layout(location.name).trail}"), home, location)
 
 
-def _topic_around(trees: list[Nearby], name: str | None, is_reading: bool) -> Place | None:
+def _topic_around(trees: list[WorktreeInfo], name: str | None, is_reading: bool) -> Location | None:
     """The named topic, else this worktree's. Failing that and a trail at this root, the one that other verbs pick."""
     if not name and not any(
         os.path.lexists(f"{tree.root}/{sign}") for tree in trees for sign in (DEFAULT_ROOT, ".hypo.toml")
@@ -56,12 +56,12 @@ def _topic_around(trees: list[Nearby], name: str | None, is_reading: bool) -> Pl
     if name:
         return pick(worktrees, here, name)
     places = homes(worktrees, here)
-    unfinished = [place for place in places if place.is_open()]
-    if own := [place for place in unfinished if place.worktree.root == here]:
+    unfinished = [location for location in places if location.is_open()]
+    if own := [location for location in unfinished if location.worktree.root == here]:
         return own[0] if len(own) == 1 else pick(worktrees, here, None)
-    if own := [place for place in places if trees[0].branch == f"hypo-driven-ps-{place.name}"]:
+    if own := [location for location in places if trees[0].branch == f"hypo-driven-ps-{location.name}"]:
         return own[-1]
-    others = unfinished or places * is_reading
+    others = unfinished or (places if is_reading else [])
     return others[0] if len(others) == 1 and not os.path.lexists(f"{here}/{ROOT_TRAIL}") else None
 
 
@@ -69,14 +69,14 @@ def _named_file(file: str) -> Trail:
     path = os.path.realpath(file)
     for folder in filter(os.path.isdir, (os.path.dirname(path), ".")):
         try:
-            return Trail(path, nearby(folder)[0])
+            return Trail(path, find_worktrees(folder)[0])
         except Failed as error:
             if error.code not in ("no-repository", "no-worktree"):
                 raise
     return Trail(path, None)
 
 
-def _task_file(home: Nearby, task: str) -> Trail:
+def _task_file(home: WorktreeInfo, task: str) -> Trail:
     from libhypo.ledger.files import confined
 
     stem = task.strip().removesuffix(".tsv")
@@ -93,8 +93,8 @@ def choose(
     """`is_reading` admits the trail of a finished topic, where there is no other."""
     if file is not None:
         return _named_file(file)
-    trees = nearby(".")
+    trees = find_worktrees(".")
     if task is not None:
         return _task_file(trees[0], task)
-    place = _topic_around(trees, topic or os.environ.get("HYPO_TOPIC"), is_reading)
-    return _in_topic(trees, place) if place else Trail(f"{trees[0].root}/{ROOT_TRAIL}", trees[0])
+    location = _topic_around(trees, topic or os.environ.get("HYPO_TOPIC"), is_reading)
+    return _in_topic(trees, location) if location else Trail(f"{trees[0].root}/{ROOT_TRAIL}", trees[0])

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from zlib import crc32
 
-from libhypo.capabilities.trail.store import Entry
+from libhypo.capabilities.trail.store import NewRow
 from libhypo.capabilities.trail.table import Row
 from libhypo.errors import UsageError
 
@@ -23,7 +23,7 @@ def reference(row: Row) -> str:
     return f"row {row.number} #{_tag(row)}"
 
 
-def superseding(entry: Entry, rows: Iterable[Row]) -> Entry:
+def superseding(entry: NewRow, rows: Iterable[Row]) -> NewRow:
     marks = [f"[supersedes {reference(row)}]" for row in rows]
     return entry._replace(why=" ".join([entry.why, *marks]))
 
@@ -63,12 +63,12 @@ class Rows:
 
     def named(self, by: Row, number: str, tag: str | None) -> Row | None:
         """The earlier row that `by` refers to. A merge can only have moved it down."""
-        place = int(number)
-        if tag and 0 < place < by.number and _tag(self.all[place - 1]) != tag.lower():
+        location = int(number)
+        if tag and 0 < location < by.number and _tag(self.all[location - 1]) != tag.lower():
             moved = self._tagged.get(tag.lower(), [])
-            at = bisect_left(moved, place)
-            place = moved[at] if at < len(moved) else 0
-        return self.all[place - 1] if 0 < place < by.number else None
+            at = bisect_left(moved, location)
+            location = moved[at] if at < len(moved) else 0
+        return self.all[location - 1] if 0 < location < by.number else None
 
     def live(self) -> list[Row]:
         return [row for row in self.all if row.number not in self.successor]

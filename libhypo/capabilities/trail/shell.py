@@ -101,7 +101,7 @@ def steps(line: str, depth: int = 0) -> tuple[Step, ...]:
         is_sure = is_straight and before != "||" and at > last_break
         own = Step(_plain(words), is_sure, is_sure and is_alone and at == len(parts) - 1)
         if depth < 3 and len(own.words) > 2 and own.words[0] in _SHELLS and re.fullmatch(r"-\w*c", own.words[-2]):
-            inner = steps("set -o pipefail; " * ("pipefail" in own.words[:-1]) + words[-1], depth + 1)
+            inner = steps(("set -o pipefail; " if "pipefail" in own.words[:-1] else "") + words[-1], depth + 1)
             found += [
                 Step(one.words, one.owns_success and is_sure, one.owns_failure and own.owns_failure) for one in inner
             ]

@@ -27,9 +27,9 @@ def _subject(state: State, event: Event) -> str:
         name = next((f"{key[0].upper()}{data[key]}" for key in ("unit", "hypothesis") if key in data), "")
         title = data["terms"]["title"] if "terms" in data else data.get("claim", data.get("lens", ""))
         return ": ".join(filter(None, (name, title)))
-    told = state.rounds.get(data.get("round", 0))
-    if told:
-        return f"{told.name}: {told.claim}"
+    round_ = state.rounds.get(data.get("round", 0))
+    if round_:
+        return f"{round_.name}: {round_.claim}"
     return f"H{data['hypothesis']}: {data['traits'].get('claim', '')}".rstrip(": ") if "traits" in data else ""
 
 

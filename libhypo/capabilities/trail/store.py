@@ -18,7 +18,7 @@ TRAIL_LIMIT = 64 << 20
 ADD = "git hypo trail add PHASE DECISION WHY EVIDENCE RESULT"
 
 
-class Entry(NamedTuple):
+class NewRow(NamedTuple):
     """A row before it has its time."""
 
     phase: str
@@ -67,10 +67,10 @@ def _continuation(descriptor: int, size: int, path: str) -> tuple[list[str], str
     ending = "\r\n" if b"\r\n" in head else "\r" if b"\r" in head and b"\n" not in head else "\n"
     is_open = text and os.pread(descriptor, 1, size - 1) not in b"\r\n"
     is_blank = size <= HEAD_SIZE and not text.strip()
-    return find_header(text, path)[0], ending, ending * bool(is_open) + (HEADER + ending) * is_blank
+    return find_header(text, path)[0], ending, (ending if is_open else "") + ((HEADER + ending) if is_blank else "")
 
 
-def append(path: str, entries: Iterable[Entry], redact: Callable[[str], str]) -> list[dict[str, str]]:
+def append(path: str, entries: Iterable[NewRow], redact: Callable[[str], str]) -> list[dict[str, str]]:
     """Add all of the rows or none, and return them. The time is taken under the lock, so it never runs backwards."""
     texts = [[redact(text) for text in entry] for entry in entries]
     os.makedirs(os.path.dirname(path), exist_ok=True)

@@ -60,10 +60,10 @@ def _names(line: str) -> list[str]:
 def find_header(text: str, name: str) -> tuple[list[str], int]:
     """The names of the file's columns, and how many lines stand above its first row."""
     lines = text[:HEAD_SIZE].split("\n")
-    for place, line in enumerate(lines):
+    for index, line in enumerate(lines):
         names = _names(line)
         if all(names.count(column) == 1 for column in COLUMNS):
-            return names, place + 1
+            return names, index + 1
         if len(names) == len(COLUMNS) and utc(names[0]):
             break
     first = next((_names(line) for line in lines if line.strip()), None)
@@ -119,5 +119,5 @@ def parse(content: bytes, name: str) -> Iterator[Row]:
         tidy = from_cell if "'" in record else str.strip
         ts, phase, decision, why, evidence, result = [tidy(cells[place]) for place in places]
         is_whole = count <= width and record.count("\t") >= min(width, len(COLUMNS)) - 2
-        flaw = "" if is_whole else f"it has {count} cell{'s' * (count > 1)}, and the header has {width}"
+        flaw = "" if is_whole else f"it has {count} cell{('s' if count > 1 else '')}, and the header has {width}"
         yield Row(number, start, utc(ts) or ts, phase, decision, why, evidence, result, flaw)

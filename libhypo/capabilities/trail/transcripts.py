@@ -162,7 +162,7 @@ class Transcript:
             with open(self.path, "rb") as file:
                 for self._line, record in objects(file):
                     if record is None:
-                        self.unread += [self._line] * (len(self.unread) < 6)
+                        self.unread += [self._line] if len(self.unread) < 6 else []
                     elif (kind := record.get("type")) in _RECORDS:
                         is_transcript, self._time = True, _text(record.get("timestamp"))
                         is_claude = kind in ("assistant", "user")

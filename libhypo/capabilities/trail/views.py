@@ -24,12 +24,12 @@ _LOOK_FOR = (
 
 
 def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
+    return f"{number} {noun}{('s' if number != 1 else '')}"
 
 
 def _commit_line(commit: Commit) -> Para:
     kind = "revert" if commit.is_revert else "commit"
-    undoes = f" (it undoes {commit.reverts[:12]})" * bool(commit.reverts)
+    undoes = f" (it undoes {commit.reverts[:12]})" if commit.reverts else ""
     return Para(f"no row mentions {kind} ", Code(commit.commit[:12]), f": {commit.subject}{undoes}")
 
 
@@ -39,7 +39,7 @@ def audit_blocks(found: Audit, name: str) -> Iterator[Block]:
     tones = {"supported": "green", "contradicted": "red", "unknown": "broken"}
     lines += [(row, Strong(one.verdict, tones[one.verdict]), one.reason) for row, one in found.claims.items()]
     for row, label, reason in sorted(lines, key=lambda line: line[0].number):
-        yield Para(f"{name}:{row.line}: row {row.number}: ", label, ": " * bool(label.text), reason)
+        yield Para(f"{name}:{row.line}: row {row.number}: ", label, (": " if label.text else ""), reason)
     yield from map(_commit_line, found.unmentioned)
     yield from (Para(f"not checked: {what}") for what in found.unread)
 
@@ -50,9 +50,9 @@ def summary(found: Audit) -> str:
         (len({one.row for one in found.unchecked}), "with evidence that is not checked"),
         (sum(one.verdict == "unknown" for one in found.claims.values()), "unknown to the transcript"),
     ]
-    told = [f"{number} {what}" for number, what in parts if number]
-    told += [f"{_count(len(found.unmentioned), 'commit')} that no row mentions"] * bool(found.unmentioned)
-    return f"audited {_count(len(found.live), 'live row')}: {', '.join(told) or 'no problems'}"
+    phrases = [f"{number} {what}" for number, what in parts if number]
+    phrases += [f"{_count(len(found.unmentioned), 'commit')} that no row mentions"] if found.unmentioned else []
+    return f"audited {_count(len(found.live), 'live row')}: {', '.join(phrases) or 'no problems'}"
 
 
 def audit_facts(found: Audit) -> dict[str, object]:

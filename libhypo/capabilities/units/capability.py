@@ -24,7 +24,7 @@ def _carry(
         if unit.origin not in ours:
             terms = unit.terms.copy()
             terms["after"] = [numbers[earlier] for earlier in terms["after"] if earlier in numbers]
-            note, runs = unit.story[0].data["message"], [unit.before.id]
+            note, runs = unit.events[0].data["message"], [unit.before.id]
             yield "units.add", Add(unit=number, terms=terms, message=note, runs=runs, files=[], origin=unit.origin)
         own = plan_of(state).units[number]
         if unit.settled_by and own.status != "verified" and own.status != unit.status:

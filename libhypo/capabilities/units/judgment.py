@@ -32,7 +32,7 @@ CAUSES = {
 }
 
 
-class Judgment(NamedTuple):
+class UnitResult(NamedTuple):
     result: Result
     cause: str
     run: Event | None = None  # the one that decided
@@ -63,49 +63,49 @@ def metric_shift(runs: Sequence[Event]) -> Shift | None:
     return shift(*([[*map(float, run.data["values"])] for run in side] for side in (olds, news)))
 
 
-def _against(unit: Unit, runs: Sequence[Event], cause: str) -> Judgment | None:
+def _against(unit: Unit, runs: Sequence[Event], cause: str) -> UnitResult | None:
     """None if the unit's check is green, as often as it has to be."""
     own = runs_of(runs, "unit", unit.check)
     for run in own:
         if run.data["outcome"] == "red":
-            return Judgment("not-verified", cause, run)
+            return UnitResult("not-verified", cause, run)
         if run.data["outcome"] == "broken":
-            return Judgment("inconclusive", "broken-run", run)
+            return UnitResult("inconclusive", "broken-run", run)
     is_enough = own and own[-1].data["count"] >= clean_runs(unit.before)
-    return None if is_enough else Judgment("inconclusive", "unmeasured")
+    return None if is_enough else UnitResult("inconclusive", "unmeasured")
 
 
-def _compared(unit: Unit, runs: Sequence[Event]) -> Judgment:
+def _compared(unit: Unit, runs: Sequence[Event]) -> UnitResult:
     own = [run for run in runs if run.data.get("check") == unit.check]
     if broken := [run for run in own if run.data["outcome"] == "broken"]:
-        return Judgment("inconclusive", "broken-run", broken[0])
+        return UnitResult("inconclusive", "broken-run", broken[0])
     shift = metric_shift(own)
     if shift is None:
-        return Judgment("inconclusive", "unmeasured")
+        return UnitResult("inconclusive", "unmeasured")
     if not shift.direction:
-        return Judgment("inconclusive", "within-noise")
+        return UnitResult("inconclusive", "within-noise")
     if (shift.direction > 0) != (unit.better == "higher"):
-        return Judgment("not-verified", "worse")
-    return _against(unit, own, "misses-limit") or Judgment("verified", "better")
+        return UnitResult("not-verified", "worse")
+    return _against(unit, own, "misses-limit") or UnitResult("verified", "better")
 
 
-def judge_check(unit: Unit, runs: Sequence[Event]) -> Judgment:
+def judge_check(unit: Unit, runs: Sequence[Event]) -> UnitResult:
     """By the unit's own check alone."""
     if unit.is_compared:
         return _compared(unit, runs)
     if against := _against(unit, runs, "red"):
         return against
     if unit.terms["guard"]:
-        return Judgment("verified", "turned-green" if unit.flag else "stayed-green")
+        return UnitResult("verified", "turned-green" if unit.flag else "stayed-green")
     befores = [unit.before, *runs_of(runs, "unit-before", unit.check)]
     if any(run.data["outcome"] == "green" for run in befores):
-        return Judgment("inconclusive", "already-passes")
+        return UnitResult("inconclusive", "already-passes")
     if not any(map(shows_failure, befores)):
-        return Judgment("inconclusive", "never-failed")
-    return Judgment("verified", "turned-green")
+        return UnitResult("inconclusive", "never-failed")
+    return UnitResult("verified", "turned-green")
 
 
-def judge(state: State, unit: Unit, runs: Sequence[Event]) -> Judgment:
+def judge(state: State, unit: Unit, runs: Sequence[Event]) -> UnitResult:
     """By its check, the plan's guards and the topic's suite."""
     own = judge_check(unit, runs)
     if own.result != "verified":
@@ -117,11 +117,15 @@ def judge(state: State, unit: Unit, runs: Sequence[Event]) -> Judgment:
         return own
     suite = next((run for run in runs if run.data["role"] == "suite" and "suite" in run.data), None)
     if suite is None:
-        return Judgment("inconclusive", "unmeasured")
+        return UnitResult("inconclusive", "unmeasured")
     if suite.data["suite"]["result"] != "regression":
         return own
     is_broken = suite.data["outcome"] == "broken"
-    return Judgment("inconclusive", "broken-run", suite) if is_broken else Judgment("not-verified", "regression", suite)
+    return (
+        UnitResult("inconclusive", "broken-run", suite)
+        if is_broken
+        else UnitResult("not-verified", "regression", suite)
+    )
 
 
 def done_check(state: State) -> Check | None:
@@ -132,7 +136,7 @@ def done_check(state: State) -> Check | None:
 def done_failure(state: State) -> Event | None:
     """The first run in which the overall predicate, as it is worded and written now, was seen to fail."""
     check = done_check(state)
-    events = [*(run for told in state.rounds.values() for run in told.runs("done")), *state.outside]
+    events = [*(run for round_ in state.rounds.values() for run in round_.runs("done")), *state.outside]
     runs = runs_of([event for event in events if event.kind == "run"], "done", check) if check else []
     changes = [event for event in state.extra.get("units", ()) if event.kind == "units.predicate"]
     if changes and (since := [run for run in state.cited(changes[-1].data) if run in runs]):

@@ -26,7 +26,7 @@ class Unit:
         self.before = before  # the check's run before any change
         self.status = "pending"
         self.measured_after = 0  # how many of the plan's kept changes `before` has seen
-        self.story: list[Event] = []
+        self.events: list[Event] = []
         self.tries: list[Event] = []
         self.settled_by: Event | None = None
 
@@ -72,7 +72,7 @@ class Unit:
         return "broken" if outcome == "broken" and ("metric" in self.check or not shows_failure(self.before)) else None
 
 
-class Plan:
+class UnitPlan:
     def __init__(self) -> None:
         self.units: dict[int, Unit] = {}
         self.bases: list[Event] = []  # the events that hold a base; edits count from the last
@@ -138,12 +138,12 @@ class Plan:
         ]
 
 
-_FOLDED: WeakKeyDictionary[State, Plan] = WeakKeyDictionary()
+_FOLDED: WeakKeyDictionary[State, UnitPlan] = WeakKeyDictionary()
 
 
-def plan_of(state: State) -> Plan:
+def plan_of(state: State) -> UnitPlan:
     """Only what is new is folded, since the rules ask once for each event."""
-    plan = _FOLDED.setdefault(state, Plan())
+    plan = _FOLDED.setdefault(state, UnitPlan())
     for event in state.extra.get("units", [])[plan.seen :]:
         try:
             _apply(state, plan, event)
@@ -183,7 +183,7 @@ def is_waiting(state: State) -> bool:
     return not (state.autonomous or plan.tried or has_go(state)) and any(u.is_open for u in plan.units.values())
 
 
-def _apply(state: State, plan: Plan, event: Event) -> None:
+def _apply(state: State, plan: UnitPlan, event: Event) -> None:
     kind, data = event.kind.removeprefix("units."), event.data
     runs = state.cited(data) if "runs" in data else []
     if kind in ("add", "revise", "predicate") and not runs:
@@ -199,7 +199,7 @@ def _apply(state: State, plan: Plan, event: Event) -> None:
         plan.units[data["unit"]] = Unit(data["unit"], data["terms"], data.get("origin", event.id), runs[0])
     named = state.event(data["of"], "units.try", "units.review").data if kind == "stale" else data
     unit = plan.units[named["unit"]]
-    unit.story.append(event)
+    unit.events.append(event)
     if kind in ("add", "revise"):
         unit.terms, unit.before = data["terms"], runs[0]
         unit.measured_after = -1 if "origin" in data else len(plan.kept)
@@ -220,7 +220,7 @@ def _apply(state: State, plan: Plan, event: Event) -> None:
         unit.status = "dropped" if unit.settled_by.kind == "units.drop" else "verified"
 
 
-def _settle(plan: Plan, unit: Unit, event: Event, status: str) -> None:
+def _settle(plan: UnitPlan, unit: Unit, event: Event, status: str) -> None:
     unit.status = status
     unit.settled_by = None if unit.is_open else event
     if status == "verified":

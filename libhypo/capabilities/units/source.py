@@ -45,7 +45,7 @@ def present_origin(topic: Topic, objects: Objects) -> Origin | None:
         return None
     origin, kept = origin_at(topic, base), plan_of(state).kept
     changes = [changes_of(changes_in(state, event).data["files"]) for event in kept]
-    count = max((place for place, event in enumerate(kept, 1) if _is_unit(event)), default=0)
+    count = max((index for index, event in enumerate(kept, 1) if _is_unit(event)), default=0)
     if count:
         origin = _past_units(objects, origin, commit_of(topic, kept[count - 1].id), changes[:count])
     checks = {change.path: change.new for some in changes[count:] for change in some}
@@ -107,7 +107,7 @@ def _moved(origin: Origin, anchor: str, paths: Collection[str], entries: dict[st
     return _Advanced(
         origin.key,
         anchor,
-        {path: token for path, token in origin.tokens.items() if path not in paths},
+        {path: fingerprint for path, fingerprint in origin.tokens.items() if path not in paths},
         {path: entry for path, entry in origin.entries.items() if path not in paths} | entries,
         {path: entry for path, entry in origin.staged.items() if path not in paths},
         origin.ignored,

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from libhypo.capabilities.units import rules, views
 from libhypo.capabilities.units.checks import require_checks_untouched
 from libhypo.capabilities.units.events import Drop, Review, Try
-from libhypo.capabilities.units.judgment import CAUSES, Judgment, judge
+from libhypo.capabilities.units.judgment import CAUSES, UnitResult, judge
 from libhypo.capabilities.units.plan import Unit, base_of, plan_of
 from libhypo.capabilities.units.planning import begin_step, require_accepted, require_unmoved
 from libhypo.capabilities.units.source import present_origin, to_revert
@@ -60,12 +60,12 @@ def _require_same(then: Sequence[Change], now: Sequence[Change], when: str, hint
 def _require_edits(topic: Topic, unit: Unit, work: _Work) -> None:
     """A guard that holds needs none."""
     if all(change.old == change.new for change in work.changes) and not unit.holds:
-        others = f"; left out: {', '.join(work.left_out[:5])}" * bool(work.left_out)
+        others = f"; left out: {', '.join(work.left_out[:5])}" if work.left_out else ""
         raise Refused(
             "no-change",
             f"there are no edits for {unit.id} to measure{others}",
             f"edit the code in {topic.root}, then: git hypo unit try {unit.id}"
-            + " (--path adds a file)" * bool(others)
+            + (" (--path adds a file)" if others else "")
             + f"\nif nothing is left to do: git hypo unit drop {unit.id} -m WHY",
         )
 
@@ -177,7 +177,7 @@ def _store(draft: Draft, objects: Objects, unit: Unit, work: _Work, data: Try) -
     return None
 
 
-def _way_on(topic: Topic, unit: Unit, found: Judgment) -> str:
+def _way_on(topic: Topic, unit: Unit, found: UnitResult) -> str:
     again, drop = f"git hypo unit try {unit.id}", f"git hypo unit drop {unit.id} -m WHY"
     other = f"give it a check that fails without the change: git hypo unit set {unit.id} --check COMMAND -m WHY"
     if found.cause == "broken-run" and found.run:
@@ -200,7 +200,7 @@ def require_verified(topic: Topic, event: Event) -> None:
     raise Negative(
         result,
         f"{unit.id} is {views.result_of(event)}: {views.cause_of(state, event)}"
-        + f"; {fate}" * ("patch" in event.data),
+        + (f"; {fate}" if "patch" in event.data else ""),
         _way_on(topic, unit, judge(state, unit, state.cited(event.data))),
     )
 

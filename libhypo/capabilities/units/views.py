@@ -36,35 +36,35 @@ def result_of(event: Event) -> str:
     return _RESULTS.get(event.data.get("result") or event.data.get("decision"), "DROPPED")
 
 
-def cause_of(state: State, attempt: Event, say: Labels | None = None) -> str:
+def cause_of(state: State, attempt: Event, tr: Labels | None = None) -> str:
     cause, shift = attempt.data["cause"], metric_shift(state.cited(attempt.data))
-    text = (say or Labels())(CAUSES.get(cause, cause))
+    text = (tr or Labels())(CAUSES.get(cause, cause))
     return f"{text} ({shift.old:g} → {shift.new:g})" if shift and cause in _OF_METRICS else text
 
 
-def _status(unit: Unit, say: Labels) -> Strong:
-    return Strong(say(unit.status), _TONES.get(unit.status, unit.status))
+def _status(unit: Unit, tr: Labels) -> Strong:
+    return Strong(tr(unit.status), _TONES.get(unit.status, unit.status))
 
 
-def _before(unit: Unit, say: Labels) -> Text:
+def _before(unit: Unit, tr: Labels) -> Text:
     run = unit.before.data
     if "median" in run and unit.is_compared:
-        return say("{value}, {better} is better", value=run["median"], better=say(unit.better or ""))
+        return tr("{value}, {better} is better", value=run["median"], better=tr(unit.better or ""))
     note = "guard" if unit.terms["guard"] else "already passes" if unit.flag == "already-passes" else ""
-    return separated([say.toned(run["outcome"]), say(note)], ", ")
+    return separated([tr.toned(run["outcome"]), tr(note)], ", ")
 
 
-def plan_table(state: State, say: Labels) -> Table:
+def plan_table(state: State, tr: Labels) -> Table:
     return Table(
-        [say(label) for label in ("ID", "Status", "Unit", "Risk", "After", "Before", "Check")],
+        [tr(label) for label in ("ID", "Status", "Unit", "Risk", "After", "Before", "Check")],
         (
             [
                 unit.id,
-                _status(unit, say),
+                _status(unit, tr),
                 unit.title,
-                say(unit.terms["risk"]),
+                tr(unit.terms["risk"]),
                 ", ".join(f"U{number}" for number in unit.terms["after"]),
-                _before(unit, say),
+                _before(unit, tr),
                 Code(command_text(unit.check["command"])),
             ]
             for unit in plan_of(state).ordered()
@@ -72,30 +72,30 @@ def plan_table(state: State, say: Labels) -> Table:
     )
 
 
-def step_line(state: State, event: Event, say: Labels) -> Text:
+def step_line(state: State, event: Event, tr: Labels) -> Text:
     """A step on one unit, or on the predicate."""
     kind, data = event.kind.removeprefix("units."), event.data
     if kind == "stale":
-        return say.field("Approval stale, since a hook rewrote", separated(map(Code, data["paths"]), ", "))
-    name, parts = f"U{data['unit']}" if "unit" in data else say("Done when"), [data.get("message", "")]
+        return tr.field("Approval stale, since a hook rewrote", separated(map(Code, data["paths"]), ", "))
+    name, parts = f"U{data['unit']}" if "unit" in data else tr("Done when"), [data.get("message", "")]
     if kind == "try":
-        parts = [cause_of(state, event, say), *parts]
+        parts = [cause_of(state, event, tr), *parts]
     if data.get("files"):
-        parts.append(files_summary(data["files"], say))
+        parts.append(files_summary(data["files"], tr))
     what = {"carry": "carried over from a merge", "revise": "revised", "predicate": "revised"}.get(kind)
     tone = _TONES.get(data.get("result", ""), "")
-    patch = Link(say("reverted" if "rollback" in data else "patch"), data["patch"]["path"]) if "patch" in data else ""
-    return separated([[name, " ", Strong(say(what or result_of(event)), tone)], *parts, patch, event.actor])
+    patch = Link(tr("reverted" if "rollback" in data else "patch"), data["patch"]["path"]) if "patch" in data else ""
+    return separated([[name, " ", Strong(tr(what or result_of(event)), tone)], *parts, patch, event.actor])
 
 
 def step_para(state: State, event: Event) -> Block:
     """A try, a review or a drop, for the one who has just made it."""
     data = event.data
-    unit, say = plan_of(state).unit(data["unit"]), Labels()
+    unit, tr = plan_of(state).unit(data["unit"]), Labels()
     cause = cause_of(state, event) if "cause" in data else ""
     patch = Link("archived and reverted", data["patch"]["path"]) if "rollback" in data else ""
     return Para(
-        *separated([[unit.id, " ", Strong(result_of(event), _status(unit, say).tone)], unit.title, cause, patch])
+        *separated([[unit.id, " ", Strong(result_of(event), _status(unit, tr).tone)], unit.title, cause, patch])
     )
 
 
@@ -111,72 +111,72 @@ def _steps(state: State) -> list[Event]:
     return [event for event in state.extra.get("units", ()) if event.kind != "units.add"]
 
 
-def _notes(state: State, say: Labels) -> Iterator[Text]:
+def _notes(state: State, tr: Labels) -> Iterator[Text]:
     for unit in plan_of(state).open_units():
         if unit.flag:
-            yield say.field("Flagged", unit.id, ", ", say(FLAGS[unit.flag]))
+            yield tr.field("Flagged", unit.id, ", ", tr(FLAGS[unit.flag]))
     if done_check(state) and not done_failure(state):
-        yield say.field("Flagged", say("the overall predicate has not been seen to fail"))
+        yield tr.field("Flagged", tr("the overall predicate has not been seen to fail"))
     if is_waiting(state) and not state.ending:
-        yield say.field("Phase", say("the plan waits for the user's go"))
+        yield tr.field("Phase", tr("the plan waits for the user's go"))
 
 
-def plan_blocks(state: State, say: Labels) -> list[Block]:
+def plan_blocks(state: State, tr: Labels) -> list[Block]:
     rigor = "high rigor, self-reviewed" if state.solo else "high rigor, each unit is reviewed"
-    title = separated([say("Planned units"), say(rigor) * (state.framing.get("rigor") == "high")])
-    notes = list(_notes(state, say))
-    return [Heading(2, title), plan_table(state, say), *[Items(notes)] * bool(notes)]
+    title = separated([tr("Planned units"), (tr(rigor) if state.framing.get("rigor") == "high" else "")])
+    notes = list(_notes(state, tr))
+    return [Heading(2, title), plan_table(state, tr), *([Items(notes)] if notes else [])]
 
 
 def board_blocks(state: State) -> list[Block]:
-    say = labels_of(state)
-    steps = [step_line(state, event, say) for event in _steps(state)[-_SHOWN:]]
-    return [*plan_blocks(state, say), *([Heading(3, say("Latest steps")), Items(steps)] if steps else [])]
+    tr = labels_of(state)
+    steps = [step_line(state, event, tr) for event in _steps(state)[-_SHOWN:]]
+    return [*plan_blocks(state, tr), *([Heading(3, tr("Latest steps")), Items(steps)] if steps else [])]
 
 
-def try_blocks(attempt: Event, say: Labels) -> list[Block]:
+def try_blocks(attempt: Event, tr: Labels) -> list[Block]:
     """The files of a try."""
     data = attempt.data
-    blocks: list[Block] = [files_table(data["files"], say)] if data["files"] else []
+    blocks: list[Block] = [files_table(data["files"], tr)] if data["files"] else []
     if data["left_out"]:
-        blocks.append(Para(*say.field("Changed, but left out", separated(map(Code, data["left_out"]), ", "))))
+        blocks.append(Para(*tr.field("Changed, but left out", separated(map(Code, data["left_out"]), ", "))))
     return blocks
 
 
 def brief_blocks(state: State, role: str) -> list[Block]:
     """The plan, and the unit at hand. A reviewer gets its patch and runs, and none of the author's own words."""
-    plan, say = plan_of(state), labels_of(state)
+    plan, tr = plan_of(state), labels_of(state)
     if not plan.units:
         return []
-    blocks, unit = plan_blocks(state, say), plan.next_unit()
+    blocks, unit = plan_blocks(state, tr), plan.next_unit()
     if unit is None or state.ending:
         return blocks
-    note = unit.story[0].data["message"]
+    note = unit.events[0].data["message"]
     blocks += [
-        Heading(2, f"{unit.id}{say.colon}{unit.title}"),
-        *[Para(note)] * bool(note),
-        *run_blocks(unit.before, say),
+        Heading(2, f"{unit.id}{tr.colon}{unit.title}"),
+        *([Para(note)] if note else []),
+        *run_blocks(unit.before, tr),
     ]
     if role == "reviewer" and plan.under_review:
         attempt = unit.tries[-1]
-        patch = [Link(say("patch"), attempt.data["patch"]["path"])] if "patch" in attempt.data else []
-        runs = [run_line(run, say) for run in state.cited(attempt.data)]
-        return [*blocks, *try_blocks(attempt, say), Items([*patch, *runs])]
-    steps = [step_line(state, event, say) for event in unit.story[1:][-5:]]
+        patch = [Link(tr("patch"), attempt.data["patch"]["path"])] if "patch" in attempt.data else []
+        runs = [run_line(run, tr) for run in state.cited(attempt.data)]
+        return [*blocks, *try_blocks(attempt, tr), Items([*patch, *runs])]
+    steps = [step_line(state, event, tr) for event in unit.events[1:][-5:]]
     against = judge(state, unit, state.cited(unit.tries[-1].data)).run if unit.tries else None
-    return [*blocks, *[Items(steps)] * bool(steps), *(run_blocks(against, say) if against else ())]
+    return [*blocks, *([Items(steps)] if steps else []), *(run_blocks(against, tr) if against else ())]
 
 
 def report_blocks(state: State) -> list[Block]:
     """The plan, every step that was taken on it, and the predicate before and after."""
     if not plan_of(state).units:
         return []
-    say = labels_of(state)
+    tr = labels_of(state)
     closing = [entry.event for entry in state.log if entry.event.kind == "close"][-1:] if state.ending else []
     runs = [done_failure(state), *(run for event in closing for run in state.cited(event.data))]
-    items = [step_line(state, event, say) for event in _steps(state)]
-    items += [run_line(run, say) for run in runs if run and run.data["role"] == "done"]
-    return [*plan_blocks(state, say), *[Items(items)] * bool(items)]
+    items = [step_line(state, event, tr) for event in _steps(state)]
+    items += [run_line(run, tr) for run in runs if run and run.data["role"] == "done"]
+    return [*plan_blocks(state, tr), *([Items(items)] if items else [])]
 
 
 def unit_facts(unit: Unit) -> dict[str, Any]:

@@ -25,7 +25,7 @@ def _own_commits(git: Git, start: str, tips: list[str]) -> list[str] | None:
     """Those made since the start, oldest first; None where nothing has arrived, or no reflog tells."""
     log = git.ask("log", "--walk-reflogs", "--no-show-signature", "--format=%H %gs", "-1000", "HEAD", "--") or ""
     moves = [line.partition(" ")[::2] for line in log.split("\n")]
-    since = moves[: next((place + 1 for place, (commit, _) in enumerate(moves) if commit == start), 0)]
+    since = moves[: next((index + 1 for index, (commit, _) in enumerate(moves) if commit == start), 0)]
     if not any(new != old and _ARRIVAL.match(said) for (new, said), (old, _) in pairwise(since)):
         return None
     walk = ("rev-list", "--reverse", "--topo-order", "--ignore-missing", "--stdin", "HEAD")

@@ -7,7 +7,7 @@ import os
 from libhypo.errors import Failed, HypoError
 from libhypo.git.checkout import Checkout, open_checkout
 from libhypo.integrations.hooks.clients import START, STOP, SUBAGENT_STOP, Event
-from libhypo.integrations.hooks.session_state import Memory, note_run
+from libhypo.integrations.hooks.session_state import SessionState, note_run
 from libhypo.ledger.lock import locked
 
 
@@ -21,18 +21,18 @@ def checkout_around(folder: str) -> Checkout | None:
         raise
 
 
-def _at_stop(memory: Memory, event: Event, several: bool) -> list[str]:
+def _at_stop(session: SessionState, event: Event, several: bool) -> list[str]:
     """A session that went into a topic's worktree and came back answers for both."""
     from libhypo.integrations.hooks.stop import news
 
     lines = []
     try:
-        for root in memory.worktrees():
-            is_here = root == memory.checkout.root
-            checkout = memory.checkout if is_here else checkout_around(root)
+        for root in session.worktrees():
+            is_here = root == session.checkout.root
+            checkout = session.checkout if is_here else checkout_around(root)
             if checkout and checkout.root == root:
                 lead = "" if is_here and not several else root + "/"
-                lines += [lead + line for line in news(Memory(checkout, event.session), event)]
+                lines += [lead + line for line in news(SessionState(checkout, event.session), event)]
     except HypoError as error:
         if not lines:
             raise
@@ -40,36 +40,36 @@ def _at_stop(memory: Memory, event: Event, several: bool) -> list[str]:
     return lines
 
 
-def _after_tool(memory: Memory, event: Event) -> list[str]:
+def _after_tool(session: SessionState, event: Event) -> list[str]:
     if not event.command or (status := event.exit_status) is None:
         return []
     from libhypo.integrations.hooks.shell_commands import testing_part
 
     command = testing_part(event.command)
-    if not command or not (status or os.path.exists(memory.path("streaks"))):
+    if not command or not (status or os.path.exists(session.path("streaks"))):
         return []
     from libhypo.integrations.hooks.failure_streaks import advice
 
-    text = advice(memory, "\0".join([event.agent, event.folders[0], command]), command, status)
-    return [text] * bool(text)
+    text = advice(session, "\0".join([event.agent, event.folders[0], command]), command, status)
+    return [text] if text else []
 
 
 def _serve(checkout: Checkout, event: Event, several: bool) -> list[str]:
-    memory = Memory(checkout, event.session)
-    with locked(memory.session):  # clients run hooks side by side
+    session = SessionState(checkout, event.session)
+    with locked(session.session):  # clients run hooks side by side
         if event.name == START:
             from libhypo.integrations.hooks.session_start import save_start
 
-            save_start(memory)
+            save_start(session)
             return []
         is_stop = event.name in (STOP, SUBAGENT_STOP)
-        if not (memory.load("start") if is_stop else os.path.exists(memory.path("start"))):
+        if not (session.load("start") if is_stop else os.path.exists(session.path("start"))):
             from libhypo.integrations.hooks.session_start import assume_start
 
-            assume_start(memory)
+            assume_start(session)
         if is_stop:
-            return [] if event.is_aborted else _at_stop(memory, event, several)
-        return _after_tool(memory, event)
+            return [] if event.is_aborted else _at_stop(session, event, several)
+        return _after_tool(session, event)
 
 
 def message_for(event: Event) -> str:

@@ -7,8 +7,8 @@ from typing import Any
 from libhypo.git.changes import start_tree_diff
 from libhypo.git.checkout import Checkout
 from libhypo.git.runner import split
-from libhypo.git.snapshot import Snapshot, is_under, take, token
-from libhypo.integrations.hooks.session_state import Memory
+from libhypo.git.snapshot import Snapshot, fingerprint, is_under, take
+from libhypo.integrations.hooks.session_state import SessionState
 from libhypo.ledger.layout import DEFAULT_ROOT
 from libhypo.views.document import one_line
 
@@ -36,23 +36,23 @@ def _has_changed(checkout: Checkout, streak: dict[str, Any], head: str, code: di
     if head and streak["head"] not in ("", head):
         paths.update(filter(_is_code, split(start_tree_diff(checkout.exact, streak["head"], head).output())))
     return not paths <= earlier.keys() or any(
-        content != (code.get(path) or token(checkout.root, path)) for path, content in earlier.items()
+        content != (code.get(path) or fingerprint(checkout.root, path)) for path, content in earlier.items()
     )
 
 
-def advice(memory: Memory, key: str, command: str, exit_status: int) -> str:
+def advice(session: SessionState, key: str, command: str, exit_status: int) -> str:
     """Count one run of the command that `key` names. A pass ends its streak, and a rerun of the same code is free."""
-    streaks = memory.load("streaks")
+    streaks = session.load("streaks")
     streak = streaks.pop(key, None)
     is_third = False
     if exit_status:
-        snapshot = take(memory.checkout, ())
+        snapshot = take(session.checkout, ())
         code = _code(snapshot)
-        counts = streak is None or _has_changed(memory.checkout, streak, snapshot.head, code)
+        counts = streak is None or _has_changed(session.checkout, streak, snapshot.head, code)
         failures = (streak["failures"] if streak else 0) + counts
         streaks[key] = {"failures": failures, "head": snapshot.head, "code": code}
         is_third = counts and failures == _STRIKES
-    memory.save("streaks", dict(list(streaks.items())[-_STREAKS:]))
+    session.save("streaks", dict(list(streaks.items())[-_STREAKS:]))
     if not is_third:
         return ""
     return (

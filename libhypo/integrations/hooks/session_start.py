@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterator, Mapping
 
 from libhypo.git.checkout import Checkout
-from libhypo.integrations.hooks.session_state import Memory
+from libhypo.integrations.hooks.session_state import SessionState
 
 _BUDGET = 64 << 20  # of saved content; a file past it is known by its stat data alone
 _HEAD = ("rev-parse", "--verify", "--quiet", "HEAD")
@@ -29,44 +29,46 @@ def survey(checkout: Checkout) -> tuple[str, dict[str, str]]:
     return head.answer() or "", {path: _stamp(checkout, path) for path in paths}
 
 
-def _save_contents(memory: Memory, paths: list[str]) -> dict[str, tuple[int, int]]:
+def _save_contents(session: SessionState, paths: list[str]) -> dict[str, tuple[int, int]]:
     """The place and length of each file's copy. Caches and .env files are not copied."""
     from libhypo.capabilities.guard.versions import SIZE_LIMIT, read_file
-    from libhypo.git.snapshot import is_clutter
+    from libhypo.git.snapshot import is_junk
 
-    checkout, places = memory.checkout, {}
-    with open(memory.path("contents"), "wb") as file:
+    checkout, places = session.checkout, {}
+    with open(session.path("contents"), "wb") as file:
         for path in paths:
-            if file.tell() < _BUDGET and not is_clutter(path) and os.access(checkout.path(path), os.R_OK):
+            if file.tell() < _BUDGET and not is_junk(path) and os.access(checkout.path(path), os.R_OK):
                 content = read_file(checkout, path)
                 if content is not None and len(content) <= SIZE_LIMIT:
                     places[path] = (file.tell(), file.write(content))
     return places
 
 
-def _save(memory: Memory, head: str, stamps: dict[str, str]) -> None:
-    tips = memory.checkout.exact.text("rev-parse", "--branches").split()
-    places = _save_contents(memory, sorted(stamps, key=lambda path: path.count("/"))) if stamps else {}
-    memory.save("start", {"root": memory.checkout.root, "head": head, "tips": tips, "stamps": stamps, "places": places})
+def _save(session: SessionState, head: str, stamps: dict[str, str]) -> None:
+    tips = session.checkout.exact.text("rev-parse", "--branches").split()
+    places = _save_contents(session, sorted(stamps, key=lambda path: path.count("/"))) if stamps else {}
+    session.save(
+        "start", {"root": session.checkout.root, "head": head, "tips": tips, "stamps": stamps, "places": places}
+    )
 
 
-def save_start(memory: Memory) -> None:
+def save_start(session: SessionState) -> None:
     """Once: a resume or a compaction keeps the first."""
-    if not memory.load("start"):
-        _save(memory, *survey(memory.checkout))
-    memory.forget_old_sessions()
+    if not session.load("start"):
+        _save(session, *survey(session.checkout))
+    session.forget_old_sessions()
 
 
-def assume_start(memory: Memory) -> None:
+def assume_start(session: SessionState) -> None:
     """For a worktree that is first met in mid-session. Nobody knows who made its edits, so they all count."""
-    _save(memory, memory.checkout.exact.ask(*_HEAD) or "", {})
+    _save(session, session.checkout.exact.ask(*_HEAD) or "", {})
 
 
 class Earlier(Mapping[str, bytes | None]):
     """The files that were dirty at the start, as they were. Each is read when it is asked for."""
 
-    def __init__(self, memory: Memory, stamps: dict[str, str], places: dict[str, list[int]]) -> None:
-        self._memory, self._stamps, self._places = memory, stamps, places
+    def __init__(self, session: SessionState, stamps: dict[str, str], places: dict[str, list[int]]) -> None:
+        self._memory, self._stamps, self._places = session, stamps, places
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._stamps)

@@ -50,7 +50,7 @@ def last_run(checkout: Checkout, client: str, event: str) -> tuple[str, str] | N
         return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(os.path.getmtime(path))), file.read()
 
 
-class Memory:
+class SessionState:
     """One session's state for one worktree. Hold a lock on `session` while using it."""
 
     def __init__(self, checkout: Checkout, session: str) -> None:

@@ -50,11 +50,11 @@ def _simple_commands(command: str) -> list[list[str]]:
 
 
 def _runs_tests(words: list[str]) -> bool:
-    for place, word in enumerate(words[:12]):
+    for index, word in enumerate(words[:12]):
         name = word.strip("'\"").rpartition("/")[2]
-        if re.match(_RUNS_TESTS, " ".join([name, *words[place + 1 : place + 12]])[:500]):
+        if re.match(_RUNS_TESTS, " ".join([name, *words[index + 1 : index + 12]])[:500]):
             return True
-        if not re.fullmatch(_PRELUDE, word if "=" in word else name) and not (place and words[place - 1][0] == "-"):
+        if not re.fullmatch(_PRELUDE, word if "=" in word else name) and not (index and words[index - 1][0] == "-"):
             return False
     return False
 
@@ -68,8 +68,8 @@ def testing_part(command: str) -> str:
     if len(command) > _LIMIT or not any(sign in command for sign in (*signs, "npm t")):
         return ""
     commands = _simple_commands(command)
-    first = next((place for place, words in enumerate(commands) if _runs_tests(words)), None)
+    first = next((index for index, words in enumerate(commands) if _runs_tests(words)), None)
     if first is None:
         return ""
-    kept = [words for place, words in enumerate(commands) if place >= first or words[0] in ("cd", "pushd")]
+    kept = [words for index, words in enumerate(commands) if index >= first or words[0] in ("cd", "pushd")]
     return "; ".join(" ".join(words) for words in kept)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from libhypo.errors import Failed
 from libhypo.integrations.hooks.clients import SUBAGENT_STOP, Event
 from libhypo.integrations.hooks.session_start import Earlier, survey
-from libhypo.integrations.hooks.session_state import Memory
+from libhypo.integrations.hooks.session_state import SessionState
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,52 +15,54 @@ _BLOCKS_IN_A_ROW = 8  # Codex has no cap of its own
 _LINES, _WIDTH = 20, 240  # clients cut a message at about 10,000 characters
 
 
-def _scan(memory: Memory, start: dict[str, Any], head: str) -> tuple[dict[str, str], Failed | None]:
+def _scan(session: SessionState, start: dict[str, Any], head: str) -> tuple[dict[str, str], Failed | None]:
     """{key: line} for all that the session did, and the error if only the surfaces could be checked."""
     from libhypo.capabilities.guard.scan import Start, require_parser, scan
     from libhypo.integrations.hooks.authorship import past_arrivals
 
     try:
         require_parser()
-        lack = None
+        failure = None
     except Failed as error:
-        lack = Failed(error.code, f"only acceptance surfaces were checked: {error.message}", error.hint.split("\n")[0])
-    since = Start(start["head"], Earlier(memory, start["stamps"], start["places"]))
-    since = past_arrivals(memory.checkout, since, head, start["tips"])
-    result = scan(memory.checkout, since, acceptance_only=lack is not None)
+        failure = Failed(
+            error.code, f"only acceptance surfaces were checked: {error.message}", error.hint.split("\n")[0]
+        )
+    since = Start(start["head"], Earlier(session, start["stamps"], start["places"]))
+    since = past_arrivals(session.checkout, since, head, start["tips"])
+    result = scan(session.checkout, since, acceptance_only=failure is not None)
     surfaces = {
         f"{path}\0{content}": f"{path}: acceptance-surface ({result.acceptance_source})"
         for path, content in result.acceptance_changes.items()
     }
-    return surfaces | {finding.key: str(finding) for finding in result.findings}, lack
+    return surfaces | {finding.key: str(finding) for finding in result.findings}, failure
 
 
-def news(memory: Memory, event: Event) -> list[str]:
+def news(session: SessionState, event: Event) -> list[str]:
     """The lines that block this stop. A finding that went away and came back is new again.
 
     Subagents are not stopped for what anyone was told. The main agent always hears, since it alone answers the user.
     """
-    start, told = memory.load("start"), memory.load("told")
-    head, stamps = survey(memory.checkout)
+    start, reported = session.load("start"), session.load("told")
+    head, stamps = survey(session.checkout)
     if (head, stamps) == (start["head"], start["stamps"]):
-        if told:
-            memory.save("told", {})
+        if reported:
+            session.save("told", {})
         return []
-    lack = None
-    if told.get("scanned") == [head, stamps]:
-        found = told["found"]
+    failure = None
+    if reported.get("scanned") == [head, stamps]:
+        found = reported["found"]
     else:
-        found, lack = _scan(memory, start, head)
-    heard = {who: found.keys() & told.get(who, ()) for who in ("main", "subagents")}
+        found, failure = _scan(session, start, head)
+    heard = {who: found.keys() & reported.get(who, ()) for who in ("main", "subagents")}
     who = "subagents" if event.name == SUBAGENT_STOP else "main"
-    blocks = told.get("blocks", 0) if event.follows_block else 0
+    blocks = reported.get("blocks", 0) if event.follows_block else 0
     new = [key for key in found if key not in heard["main"] and key not in heard[who] and blocks < _BLOCKS_IN_A_ROW]
     heard[who].update(new)
     state = {"scanned": [head, stamps], "found": found, "blocks": blocks + bool(new)}
-    memory.save("told", state | {who: sorted(keys) for who, keys in heard.items()})
-    if lack and not new:
-        raise lack
-    return [found[key] for key in new] + ([lack.message] if lack else [])
+    session.save("told", state | {who: sorted(keys) for who, keys in heard.items()})
+    if failure and not new:
+        raise failure
+    return [found[key] for key in new] + ([failure.message] if failure else [])
 
 
 def reason(lines: list[str]) -> str:
@@ -71,7 +73,7 @@ def reason(lines: list[str]) -> str:
         [
             "git-hypo found these among this session's changes:",
             *(f"- {one_line(line, _WIDTH)}" for line in lines[:_LINES]),
-            *[f"- and {more} more; git hypo scan --base REF lists all since a commit"] * (more > 0),
+            *([f"- and {more} more; git hypo scan --base REF lists all since a commit"] if more > 0 else []),
             "Acceptance surfaces are frozen: undo such an edit unless the user asked for it. "
             "Let each error through, or catch only the one that you can handle. "
             "Where a change is right as it is, keep it and tell the user why. You will not be stopped for it again.",

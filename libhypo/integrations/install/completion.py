@@ -6,7 +6,7 @@ import os
 import shlex
 from collections.abc import Iterator, Mapping
 
-from libhypo.integrations.install.plan import Edit, Plan, content_of
+from libhypo.integrations.install.plan import Edit, InstallPlan, content_of
 
 SHELLS = ("bash", "zsh")
 _SCRIPTS = {"bash": "git-hypo.bash", "zsh": "_git-hypo"}
@@ -35,9 +35,9 @@ def _pointers(shell: str, commands: Mapping[str, str]) -> Iterator[tuple[str, st
 
 def plan_completion(
     shells: list[str], scripts: str, commands: Mapping[str, str], prefix: str | None, remove: bool
-) -> Plan:
+) -> InstallPlan:
     """`scripts` is the folder that holds them, and `commands` the executables besides git-hypo, with summaries."""
-    plan = Plan([], [])
+    plan = InstallPlan([], [])
     for shell in shells:
         path = completion_path(shell, prefix)
         folder = os.path.dirname(path)

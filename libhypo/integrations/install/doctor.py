@@ -86,7 +86,7 @@ class Examination:
         is_ours = os.path.isfile(path) and calls_us(os.fsdecode(content_of(path) or b""))
         if is_ours and not os.access(path, os.X_OK):
             self.notes.append(f"{path} is not executable, so git skips it")
-        return self._row("git", "pre-push", [path] * is_ours)
+        return self._row("git", "pre-push", ([path] if is_ours else []))
 
     def _skills(self) -> Iterator[str]:
         for folder in dict.fromkeys(skill_folders(root, client)[0] for root in self._roots for client in CLIENTS):

@@ -7,7 +7,7 @@ from glob import escape, glob
 
 import libhypo
 from libhypo.errors import Failed
-from libhypo.integrations.install.plan import Edit, Plan, content_of
+from libhypo.integrations.install.plan import Edit, InstallPlan, content_of
 
 
 def _shipped() -> list[str]:
@@ -32,7 +32,7 @@ def man_prefix(program: str) -> str:
     return prefix if is_usable else os.path.expanduser("~/.local")
 
 
-def plan_man(prefix: str, remove: bool) -> Plan:
+def plan_man(prefix: str, remove: bool) -> InstallPlan:
     folder = os.path.join(prefix, "share", "man")
     edits = []
     for page in _shipped():
@@ -43,5 +43,7 @@ def plan_man(prefix: str, remove: bool) -> Plan:
     listed = os.environ.get("MANPATH", "").split(":")
     beside_path = os.path.join(prefix, "bin") in map(os.path.normpath, os.get_exec_path())
     if remove or folder in listed or ("" in listed and beside_path):
-        return Plan(edits, [], prefix)
-    return Plan(edits, [f'man may not look there; if so, add to your profile: export MANPATH="{folder}:$MANPATH"'])
+        return InstallPlan(edits, [], prefix)
+    return InstallPlan(
+        edits, [f'man may not look there; if so, add to your profile: export MANPATH="{folder}:$MANPATH"']
+    )

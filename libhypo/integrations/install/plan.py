@@ -27,7 +27,7 @@ class Edit(NamedTuple):
         return "create" if self.old is None else "remove" if self.new is None else "update"
 
 
-class Plan(NamedTuple):
+class InstallPlan(NamedTuple):
     edits: list[Edit]
     notes: list[str]  # what the user still has to do, or should know
     base: str = ""  # folders below this one go when they are left empty
@@ -49,7 +49,7 @@ def content_of(path: str) -> bytes | None:
         return file.read()
 
 
-def require_own_links(checkout: Checkout, plan: Plan) -> None:
+def require_own_links(checkout: Checkout, plan: InstallPlan) -> None:
     """A user's symlink is followed anywhere. One that came with the repository may not lead a write out of it."""
     links = set()
     for edit in plan.edits:
@@ -57,7 +57,7 @@ def require_own_links(checkout: Checkout, plan: Plan) -> None:
         if edit.action != "keep" and (target[0] == ".." or ".git" in target):
             path = edit.path
             while path.startswith(checkout.root + "/"):
-                links.update([os.path.relpath(path, checkout.root)] * os.path.islink(path))
+                links.update([os.path.relpath(path, checkout.root)] if os.path.islink(path) else [])
                 path = os.path.dirname(path)
     if links and (tracked := checkout.exact.text("--literal-pathspecs", "ls-files", "--", *links)):
         raise Refused(
@@ -90,7 +90,7 @@ def _prune(folder: str, base: str) -> None:
         folder = os.path.dirname(folder)
 
 
-def apply(plan: Plan) -> None:
+def apply(plan: InstallPlan) -> None:
     for edit in changing(plan.edits):
         try:
             if edit.new is not None:

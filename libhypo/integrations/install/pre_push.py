@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from libhypo.errors import Refused, UsageError
 from libhypo.git.checkout import Checkout
 from libhypo.git.revisions import resolve
-from libhypo.integrations.install.plan import Edit, Plan, content_of
+from libhypo.integrations.install.plan import Edit, InstallPlan, content_of
 from libhypo.integrations.install.settings import CALL
 
 _HEAD = "#!/bin/sh\n# Written by git hypo install pre-push, whose --remove takes it away.\nexec "
@@ -60,19 +60,19 @@ def _how_to_add(script: str, call: str) -> str:
     return f"add this line to it, and see that it gets the hook's stdin:\n{call} || exit"
 
 
-def plan_pre_push(checkout: Checkout, base: str, flags: Sequence[str], remove: bool) -> Plan:
+def plan_pre_push(checkout: Checkout, base: str, flags: Sequence[str], remove: bool) -> InstallPlan:
     path = hook_path(checkout)
     old = content_of(path)
     script = os.fsdecode(old or b"").replace("\r\n", "\n")
     is_foreign = os.path.islink(path) or (old is not None and not _OURS.fullmatch(script))
     if remove:
         kept = f"{path} is not the hook that this command wrote, so it stays"
-        return Plan([], [kept]) if is_foreign else Plan([Edit(path, old, None)], [])
+        return InstallPlan([], [kept]) if is_foreign else InstallPlan([Edit(path, old, None)], [])
     notes = _check_base(checkout, base)
     call = f"{_CALL} {shlex.join(['--base', base, *flags])}"
     if not is_foreign:
         _require_private_folder(checkout, path)
-        return Plan([Edit(path, old, os.fsencode(f"{_HEAD}{call}\n"), is_executable=True)], notes)
+        return InstallPlan([Edit(path, old, os.fsencode(f"{_HEAD}{call}\n"), is_executable=True)], notes)
     if calls_us(script) and re.search(re.escape(call) + r"(?!\S)", script):
-        return Plan([Edit(path, old, old)], notes)
+        return InstallPlan([Edit(path, old, old)], notes)
     raise Refused("foreign-hook", f"{path} is someone's own hook, and is left as it is", _how_to_add(script, call))

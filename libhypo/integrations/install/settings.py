@@ -9,7 +9,7 @@ from typing import Any
 
 from libhypo.errors import Failed
 from libhypo.integrations.hooks.clients import CODEX, TOOL, TOOL_FAILURE, Client
-from libhypo.integrations.install.plan import Edit, Plan, content_of
+from libhypo.integrations.install.plan import Edit, InstallPlan, content_of
 
 CALL = re.compile(r"\bgit[ -]hypo['\"]?[ -]hook\b")
 _PLAIN_CALL = re.compile(r"\s*(?:\S*/)?git[ -]hypo[ -]hook(?: --client[ =]\w+)?\s*")
@@ -127,16 +127,16 @@ def _command(handler: Any) -> str:
     return str(handler.get("command")) if isinstance(handler, dict) else ""
 
 
-def plan_hooks(client: Client, root: str | None, is_local: bool, remove: bool) -> Plan:
+def plan_hooks(client: Client, root: str | None, is_local: bool, remove: bool) -> InstallPlan:
     """For the project at `root`, or else for the user. `is_local` picks Claude Code's uncommitted file."""
     folder = client.folder(root)
     settings = Settings(client, os.path.join(folder, client.files[is_local]))
     notes = []
     if remove:
         settings.remove()
-        notes += [f"{settings.path} still calls git hypo hook in a command of your own"] * bool(settings.events())
+        notes += [f"{settings.path} still calls git hypo hook in a command of your own"] if settings.events() else []
     else:
         settings.add()
-        notes += [CODEX_TRUST] * (client is CODEX)
+        notes += [CODEX_TRUST] if client is CODEX else []
         notes.append("the hooks apply from the next session; git hypo doctor then shows whether they ran")
-    return Plan([Edit(settings.path, settings.content, settings.written())], notes, root or "")
+    return InstallPlan([Edit(settings.path, settings.content, settings.written())], notes, root or "")

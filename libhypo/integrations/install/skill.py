@@ -7,7 +7,7 @@ import os
 import libhypo
 from libhypo.errors import Failed, Refused
 from libhypo.integrations.hooks.clients import CLAUDE
-from libhypo.integrations.install.plan import Edit, Plan, content_of
+from libhypo.integrations.install.plan import Edit, InstallPlan, content_of
 from libhypo.ledger.files import checksum
 
 NAME = "git-hypo"
@@ -44,7 +44,7 @@ def _plan_folder(folder: str, wanted: dict[str, bytes], remove: bool, force: boo
     for name in sorted(wanted.keys() | (written.keys() & present.keys())):
         path, old, new = os.path.join(folder, name), present.get(name), None if remove else wanted.get(name)
         if old is not None and not force and checksum(old) not in (sums.get(name), written.get(name)):
-            edited += [path] * (name in wanted)
+            edited += [path] if name in wanted else []
         else:
             is_same = old is not None and new is not None and checksum(old) == sums[name]
             edits.append(Edit(path, old, old if is_same else new))
@@ -53,8 +53,8 @@ def _plan_folder(folder: str, wanted: dict[str, bytes], remove: bool, force: boo
     return edits, edited
 
 
-def plan_skill(folders: list[str], base: str, remove: bool = False, force: bool = False) -> Plan:
-    wanted, plan = shipped_skill(), Plan([], [], base)
+def plan_skill(folders: list[str], base: str, remove: bool = False, force: bool = False) -> InstallPlan:
+    wanted, plan = shipped_skill(), InstallPlan([], [], base)
     for folder in {os.path.realpath(folder): folder for folder in folders}.values():
         edits, edited = _plan_folder(folder, wanted, remove, force)
         if edited and not remove:

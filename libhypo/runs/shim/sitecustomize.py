@@ -115,7 +115,8 @@ def run_next_sitecustomize() -> None:
 if __name__ == "sitecustomize":
     sys.path[:] = [own_folder(entry) for entry in sys.path if not entry.endswith("/libhypo/runs/shim")]
     # Names pytest's report. One that a test starts goes to a folder that is not read.
-    os.environ["HYPO_PYTEST"] = "nested/" * ("PYTEST_CURRENT_TEST" in os.environ) + "pytest-" + str(os.getpid())
+    prefix = "nested/pytest-" if "PYTEST_CURRENT_TEST" in os.environ else "pytest-"
+    os.environ["HYPO_PYTEST"] = prefix + str(os.getpid())
     if ROOT:
         sys.meta_path.insert(0, OwnTree())
     run_next_sitecustomize()

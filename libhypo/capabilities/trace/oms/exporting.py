@@ -6,12 +6,12 @@ from typing import Any
 
 from libhypo.capabilities.trace.completeness import critical_unknown, is_reported
 from libhypo.capabilities.trace.events import Side
-from libhypo.capabilities.trace.ranking import Entry, Ranking, rank
+from libhypo.capabilities.trace.ranking import RankedHypothesis, Ranking, rank
 from libhypo.errors import Refused
 from libhypo.topic.topic import Topic
 
 
-def _claims(entry: Entry, *sides: Side) -> list[dict[str, Any]]:
+def _claims(entry: RankedHypothesis, *sides: Side) -> list[dict[str, Any]]:
     """Its own evidence, without that of hypotheses merged into it, which the file lists too."""
     return [
         {
@@ -27,7 +27,7 @@ def _claims(entry: Entry, *sides: Side) -> list[dict[str, Any]]:
     ]
 
 
-def _hypothesis(entry: Entry) -> dict[str, Any]:
+def _hypothesis(entry: RankedHypothesis) -> dict[str, Any]:
     traits = entry.hypothesis.traits
     return {
         "lane": entry.lane,
@@ -45,12 +45,12 @@ def _hypothesis(entry: Entry) -> dict[str, Any]:
 def _rebuttal(ranking: Ranking) -> dict[str, Any] | None:
     trace, imported = ranking.trace, ranking.trace.imported
     if rebuttals := ranking.challenges() or list(trace.rebuttals.values()):
-        told = rebuttals[-1]
-        challenger = ranking.of[told.challenger]
+        rebuttal = rebuttals[-1]
+        challenger = ranking.of[rebuttal.challenger]
         return {
             "challenger": challenger.lane or challenger.id,
-            "challenge": told.message,
-            "leader_response": told.answer["message"] if told.answer else "",
+            "challenge": rebuttal.message,
+            "leader_response": rebuttal.answer["message"] if rebuttal.answer else "",
             "re_ranked": any(ranking.of[one.leader] is not ranking.leader for one in trace.rebuttals.values()),
         }
     said = {

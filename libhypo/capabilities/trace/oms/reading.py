@@ -69,7 +69,7 @@ class _Node:
         return _Node(self.of(dict).get(key), f"{self.key}.{key}".lstrip("."))
 
     def rows(self) -> list["_Node"]:
-        return [_Node(row, f"{self.key}[{place}]") for place, row in enumerate(self.of(list)) if row is not None]
+        return [_Node(row, f"{self.key}[{index}]") for index, row in enumerate(self.of(list)) if row is not None]
 
     def text(self) -> str:
         return cast(str, self.of(str)).replace("\r\n", "\n").strip()
@@ -80,7 +80,7 @@ class _Node:
 
 
 def _tier(node: _Node) -> int:
-    word = node.word() if type(node.value) in (int, float, str) else "?" * (node.value is not None)
+    word = node.word() if type(node.value) in (int, float, str) else ("?" if node.value is not None else "")
     if match := re.match(r"(?:t|tier)?[ _-]?([1-6])(?:\.0)?(?![0-9]|[.,][0-9])", word):
         return int(match[1])
     named = next((tier for name, tier in _TIER_WORDS.items() if name in word), None)
