@@ -89,14 +89,14 @@ def _actor(args: Namespace) -> str:
 def _topic(trail: Trail, session: Session) -> Topic | None:
     from libhypo.topic.topic import open_topic
 
-    place = trail.place
+    place = trail.location
     return place and session.use(open_topic(place.worktree.root, place.dated, session.args.actor))
 
 
 def _append(trail: Trail, entries: list[NewRow], session: Session) -> list[dict[str, str]]:
     """A closed topic has no next node, so its rows are committed at once."""
     rows = append(trail.path, entries, trail.redactor())
-    if trail.place and not trail.place.is_open() and (topic := _topic(trail, session)):
+    if trail.location and not trail.location.is_open() and (topic := _topic(trail, session)):
         from libhypo.loop.maintenance import finish_commits
 
         finish_commits(topic)
@@ -178,7 +178,7 @@ def _brief(trail: Trail, args: Namespace, session: Session) -> None:
     found = audit(trail, rows, args.base, args.transcript or ())
     pointers = [f"the trail: {trail.path}", *(f"the transcript: {path}" for path in args.transcript or ())]
     pointers += [f"the changes: git log -p {args.base}..HEAD"] if args.base else []
-    pointers += [f"the topic's own steps: git hypo log --tsv -t {trail.place.dated}"] if trail.place else []
+    pointers += [f"the topic's own steps: git hypo log --tsv -t {trail.location.dated}"] if trail.location else []
     record = _again(args, "attention") + " --model NAME [--flag ROW:TEXT]…"
     blocks = brief(trail.name, rows, found, authors, pointers, record)
     session.data |= {"authors": authors, "brief": plain(blocks)}

@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from libhypo.git.objects import Change
-from libhypo.git.snapshot import is_under
-from libhypo.loop.content import is_test
 from libhypo.protocol.events import Check, Command
+from libhypo.source.path_kinds import is_runner_setting, is_test, is_under
 from libhypo.topic.topic import Topic
+from libhypo.views.runs import command_text
 
 _TOKEN = r"""[;&|()`\n]+|(?:"(?:\\.|[^"\\])*"|'[^']*'|\\.|[^\s;&|()`<>'"])+"""
 _PREFIX = r"\w+=.*|[!{]|if|then|else|do|while|until|time|env|exec|command|nice|timeout|[\d.]+[smh]?|-.*"
@@ -22,7 +22,6 @@ _IS_JUDGED = r"\|\s*(?:[ef]?grep|rg|diff|cmp|jq)\b|[$<]\("
 _CHECK_NAME = r"(?i)(?:^|[/_.-])(?:check|bench|verify|validate|guard|probe|smoke|done)[^/]*$"
 _EXPECTED_NAME = r"(?i)expected|golden"
 _NAMES_NO_TEST = r"-[kmt]|-run|--(?:cov|doctest-modules|grep|ignore|deselect)"
-_RUNNER_SETTINGS = r"(?:.*/)?(?:conftest\.py|\.?pytest\.ini|(?:jest|vitest)\.config\.\w+|\.mocharc\.\w+|\.rspec)"
 
 
 def looks_like_check(path: str) -> bool:
@@ -45,7 +44,7 @@ def _commands(command: Command) -> Iterator[list[str]]:
                 yield from _commands(words[-1].replace('"', ""))
 
 
-class Ownership:
+class CheckFiles:
     """`files` are what the command runs as its check. `suites` are the folders whose tests a test runner collects."""
 
     def __init__(self, topic: Topic, check: Check, more: Sequence[str] = (), subjects: Sequence[str] = ()) -> None:
@@ -54,7 +53,8 @@ class Ownership:
         self._is_judged = re.search(_IS_JUDGED, str(check["command"])) is not None
         self.files: set[str] = set()
         self.suites: set[str] = set()
-        self._runs_tests = False
+        self.runs_tests = False
+        self.runs_code = False  # else it only reads files, as grep does, and no test has a say in it
         for words in _commands(check["command"]):
             self._read(words)
         self.files = {path for path in self.files if not is_under(path, subjects)}
@@ -77,6 +77,7 @@ class Ownership:
             self._cwd = os.path.join(self._cwd, words[1])
         if program == "cd" or ("/" not in program and re.fullmatch(_READER, program)):
             return
+        self.runs_code = True
         if "/" in program:
             self._runs(program)
         if names[0] == "make":
@@ -120,7 +121,7 @@ class Ownership:
         return any(os.path.lexists(self._topic.checkout.path(path)) for path in self._paths(word))
 
     def _runner(self, words: list[str]) -> None:
-        self._runs_tests, is_narrowed = True, False
+        self.runs_tests, is_narrowed = True, False
         for option, word in zip(["", *words], words, strict=False):
             if word.startswith("-") or re.fullmatch(_NAMES_NO_TEST, option):
                 continue
@@ -142,7 +143,7 @@ class Ownership:
         """Whether the path has a say in the check: by name, as a test that it collects, or as their fixture."""
         if self.names(path) or is_under(path, self._subjects):
             return self.names(path)
-        if self._runs_tests and re.fullmatch(_RUNNER_SETTINGS, path):
+        if self.runs_tests and is_runner_setting(path):
             return True
         beside = [os.path.dirname(file) for file in self.files if is_test(file)]
         is_fixture = not is_test(os.path.basename(path)) and is_under(path, beside)
@@ -150,5 +151,44 @@ class Ownership:
 
     def is_edited_by(self, change: Change) -> bool:
         """A new test beside the check's own can only make it harder to pass."""
-        is_new_test = not change.old and not self.names(change.path) and not re.fullmatch(_RUNNER_SETTINGS, change.path)
+        is_new_test = not change.old and not self.names(change.path) and not is_runner_setting(change.path)
         return change.old != change.new and self.covers(change.path) and not is_new_test
+
+
+OUTSIDE = "(outside) "  # marks a script that lies outside the worktree
+
+
+_SCRIPT = r".*\.(?:py|sh|bash|zsh|[cm]?[jt]sx?|rb|pl|t|php|go|rs|lua|bats|R|sql)"
+
+
+def named_files(topic: Topic, check: Check) -> dict[str, str]:
+    """The scripts that a command names: a key that can be recorded, and the absolute path."""
+    command = check["command"]
+    words = re.split(r"[\s;&|<>()'\"]+", command) if isinstance(command, str) else command
+    found = {}
+    for index, word in enumerate(words[:1000]):
+        name = word.partition("::")[0]
+        if (
+            "[redacted" in name
+            or "\0" in name
+            or not (re.fullmatch(_SCRIPT, name) or (index == 0 and name[:2] == "./"))
+        ):
+            continue
+        file = os.path.realpath(
+            os.path.join(topic.root, check.get("cwd", ""), topic.redactor.restore(name, topic.root))
+        )
+        if os.path.isfile(file):
+            inside = file.removeprefix(topic.root + "/")
+            found[OUTSIDE + os.path.basename(file) if inside == file or inside.startswith(".git/") else inside] = file
+    return found
+
+
+def junit_reports(tree: str, check: Check) -> set[str]:
+    """Where the command's own --junitxml leads. That wins over ours."""
+    folder, found = os.path.join(tree, check.get("cwd", "")), set()
+    for word, path in re.findall(r"(\bcd |--junit-?xml[= ])['\"]?([^\s'\";&|)]+)", command_text(check["command"])):
+        if word == "cd ":
+            folder = os.path.join(folder, path)
+        else:
+            found.add(os.path.join(folder, path))
+    return found

@@ -11,6 +11,7 @@ import os
 from functools import cached_property
 from typing import Any
 
+from libhypo.atomic import replace_file
 from libhypo.git.checkout import Checkout
 from libhypo.git.runner import Git
 
@@ -58,13 +59,7 @@ class Private:
             return json.load(file)
 
     def save(self, name: str, value: Any) -> None:
-        path = self.writable(name)
-        partial = f"{path}.{os.getpid()}"
-        with open(partial, "w") as file:
-            json.dump(value, file)
-            file.flush()
-            os.fsync(file.fileno())
-        os.replace(partial, path)
+        replace_file(self.writable(name), json.dumps(value).encode(), durable=True)
 
     def git(self) -> Git:
         """An exact git whose new objects stay here, out of the repository and safe from its gc."""

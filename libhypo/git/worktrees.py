@@ -7,6 +7,8 @@ import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
+from libhypo.atomic import copy_file
+
 if TYPE_CHECKING:
     from libhypo.git.checkout import Checkout
 
@@ -79,22 +81,6 @@ def remove_file(root: str, path: str) -> None:
         if os.path.samefile(folder, "."):
             break
         os.rmdir(folder)
-
-
-def copy_file(source: str, target: str) -> None:
-    """Put a file or symlink in place whole, with its mode."""
-    import shutil
-
-    os.makedirs(os.path.dirname(target), exist_ok=True)
-    partial = os.path.join(os.path.dirname(target), ".copy.git-hypo-partial")
-    try:
-        if os.path.lexists(partial):
-            os.unlink(partial)
-        shutil.copy(source, partial, follow_symlinks=False)
-        os.replace(partial, target)
-    finally:
-        if os.path.lexists(partial):
-            os.unlink(partial)
 
 
 def copy_work(source: str, target: str, gone: Iterable[str], present: Iterable[str]) -> None:

@@ -3,9 +3,8 @@
 import os
 import stat
 
+from libhypo.atomic import replace_file
 from libhypo.errors import Damaged, Failed
-
-PARTIAL = ".git-hypo-partial"
 
 
 def confined(root: str, relative: str) -> str:
@@ -41,20 +40,7 @@ def read(root: str, relative: str, limit: int) -> bytes | None:
 
 
 def write(root: str, relative: str, content: bytes, durable: bool = False) -> None:
-    """Replace a file whole or not at all. `durable` also outlasts a power cut."""
-    path = confined(root, relative)
-    os.makedirs(os.path.dirname(path), exist_ok=True)
-    partial = f"{os.path.dirname(path)}/.{os.urandom(6).hex()}{PARTIAL}"
-    try:
-        with open(partial, "xb") as file:
-            file.write(content)
-            if durable:
-                file.flush()
-                os.fsync(file.fileno())
-        os.replace(partial, path)
-    finally:
-        if os.path.lexists(partial):
-            os.unlink(partial)
+    replace_file(confined(root, relative), content, durable=durable)
 
 
 def tidy(content: bytes) -> bytes:

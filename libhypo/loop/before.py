@@ -6,15 +6,17 @@ import tempfile
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 
+from libhypo.atomic import copy_file
+from libhypo.evidence.check_files import named_files
 from libhypo.git.objects import GITLINK, listed
-from libhypo.git.snapshot import ABSENT, fingerprint, is_junk, is_under
-from libhypo.git.worktrees import copy_file, copy_work, make_repository
+from libhypo.git.worktrees import copy_work, make_repository
 from libhypo.loop import content
 from libhypo.loop.edits import edits_since, private_objects
 from libhypo.loop.origin import Origin, origin_of_fix
 from libhypo.loop.sharing import share_links
 from libhypo.protocol.events import Check
-from libhypo.runs.links import DEPENDENCIES
+from libhypo.source.path_kinds import DEPENDENCIES, is_junk, is_test, is_under
+from libhypo.source.snapshot import ABSENT, fingerprint
 from libhypo.topic.topic import Topic
 
 _COPIED = 32 << 20  # of an ignored file
@@ -75,8 +77,8 @@ def _bring_ignored(topic: Topic, origin: Origin, tree: str, submodules: tuple[st
 
 def tests_among(topic: Topic, paths: Collection[str], checks: Sequence[Check], test_paths: Sequence[str]) -> list[str]:
     """The changed paths that are tests: by convention, by `test_paths`, or new scripts that a check names."""
-    named = {key for check in checks for key in content.named_files(topic, check)}
-    return [path for path in paths if is_under(path, test_paths) or content.is_test(path) or path in named]
+    named = {key for check in checks for key in named_files(topic, check)}
+    return [path for path in paths if is_under(path, test_paths) or is_test(path) or path in named]
 
 
 @contextmanager

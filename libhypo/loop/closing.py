@@ -1,12 +1,12 @@
 """End a topic. Nothing is merged, and nothing is cleaned up."""
 
 from libhypo.errors import Negative, Refused
-from libhypo.git.snapshot import fingerprint
 from libhypo.loop import content
 from libhypo.loop.measure import allow, broken, measure
 from libhypo.protocol import evidence, repeats, rules
 from libhypo.protocol.events import Check, Close, Ending, Event, Role
 from libhypo.runs.series import Plan
+from libhypo.source.snapshot import fingerprint
 from libhypo.topic.topic import Topic
 from libhypo.topic.writing import writing
 from libhypo.views.labels import labels_of

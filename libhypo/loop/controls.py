@@ -6,8 +6,7 @@ import shlex
 from collections.abc import Collection, Sequence
 
 from libhypo.errors import Refused
-from libhypo.git.snapshot import is_under
-from libhypo.loop import content
+from libhypo.evidence.check_files import named_files
 from libhypo.loop.before import tree_before, tree_before_fix
 from libhypo.loop.edits import Edits
 from libhypo.loop.measure import broken, measure
@@ -15,6 +14,7 @@ from libhypo.loop.origin import Origin
 from libhypo.protocol import evidence, repeats
 from libhypo.protocol.events import Check, Event, Role
 from libhypo.runs.series import Plan
+from libhypo.source.path_kinds import is_test, is_under
 from libhypo.topic.leftovers import Leftovers
 from libhypo.topic.topic import Topic
 
@@ -41,7 +41,7 @@ def test_before(topic: Topic, test: Check, test_paths: Sequence[str], jobs: int 
 
 def _edited_tests(topic: Topic, edits: Edits, checks: Sequence[Check], test_paths: Sequence[str]) -> list[str]:
     """A script that a check names may be the program itself, unless its name or its age says otherwise."""
-    named, start = {path for check in checks for path in content.named_files(topic, check)}, topic.state.start.data
+    named, start = {path for check in checks for path in named_files(topic, check)}, topic.state.start.data
 
     def is_checker(path: str) -> bool:
         is_old = path in start["dirty"] or topic.checkout.exact.ask("cat-file", "-e", f"{start['head']}:{path}") == ""
@@ -52,7 +52,7 @@ def _edited_tests(topic: Topic, edits: Edits, checks: Sequence[Check], test_path
         for path, old, new in edits.changes
         if old != new
         and (old or path in named or path.endswith("conftest.py"))
-        and (content.is_test(path) or is_under(path, test_paths) or (path in named and is_checker(path)))
+        and (is_test(path) or is_under(path, test_paths) or (path in named and is_checker(path)))
     ]
 
 

@@ -10,11 +10,12 @@ from libhypo.git import commits
 from libhypo.git.objects import GITLINK, Change, Objects
 from libhypo.git.patches import make_patch
 from libhypo.git.scratch import Scratch
-from libhypo.git.snapshot import ABSENT, FILE_LIMIT, Snapshot, fingerprint, is_opaque, is_under
 from libhypo.ledger import files
 from libhypo.loop import content
 from libhypo.loop.origin import Origin
 from libhypo.protocol.events import FileChange, Stored
+from libhypo.source.path_kinds import is_under
+from libhypo.source.snapshot import ABSENT, FILE_LIMIT, Snapshot, fingerprint, is_opaque
 from libhypo.topic.draft import Draft
 from libhypo.topic.leftovers import Leftovers
 from libhypo.topic.topic import Topic

@@ -5,14 +5,15 @@ import shutil
 from collections.abc import Collection, Container
 from typing import NamedTuple
 
+from libhypo.atomic import copy_file
 from libhypo.git import commits
 from libhypo.git.arrivals import brought_in
 from libhypo.git.objects import Objects
 from libhypo.git.scratch import Scratch
-from libhypo.git.snapshot import ABSENT, is_opaque
-from libhypo.git.worktrees import copy_file, ignored_things
+from libhypo.git.worktrees import ignored_things
 from libhypo.loop import content
 from libhypo.protocol.events import Base
+from libhypo.source.snapshot import ABSENT, is_opaque
 from libhypo.topic.leftovers import Leftovers
 from libhypo.topic.topic import Topic
 

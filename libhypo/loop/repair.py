@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from libhypo.errors import Negative, Refused, UsageError
+from libhypo.evidence.check_files import OUTSIDE, named_files
 from libhypo.git.objects import Objects
-from libhypo.git.snapshot import fingerprint, is_under
 from libhypo.loop import content, controls
 from libhypo.loop.baseline import ensure_baseline
 from libhypo.loop.costs import cost_signals
@@ -22,6 +22,8 @@ from libhypo.loop.origin import Origin, origin_of_fix
 from libhypo.protocol import evidence, repeats, rules
 from libhypo.protocol.events import Attempt, Check, Cost, Event, Role, Signal
 from libhypo.runs.series import Plan
+from libhypo.source.path_kinds import is_test, is_under
+from libhypo.source.snapshot import fingerprint
 from libhypo.topic.leftovers import Leftovers
 from libhypo.topic.topic import Topic
 from libhypo.topic.writing import writing
@@ -41,7 +43,7 @@ def require_same_probes(topic: Topic) -> None:
     then = verdict.data["probes"] if verdict else {}
     now = bound_probes(topic, evidence.confirming(topic.state, topic.state.current))
     for path, was in then.items():
-        if now.get(path) != was and (path.startswith(content.OUTSIDE) or is_under(path, topic.archive)):
+        if now.get(path) != was and (path.startswith(OUTSIDE) or is_under(path, topic.archive)):
             raise Refused(
                 "probe-changed",
                 f"the probe {path} has changed since it confirmed the defect",
@@ -118,12 +120,12 @@ def _whole_tests(topic: Topic, origin: Origin, test: Check | None, test_paths: S
         path for run in evidence.confirming(topic.state, topic.state.current) for path in run.data.get("inputs", ())
     }
     continued = [path for path in probes & origin.tokens.keys() if origin.tokens[path] != fingerprint(topic.root, path)]
-    named = [*filter(content.is_test, content.named_files(topic, test) if test else ()), *test_paths]
+    named = [*filter(is_test, named_files(topic, test) if test else ()), *test_paths]
     older = topic.state.start.data["dirty"]
     tracked = Objects(topic.checkout.exact, "").committed("HEAD", [path for path in named if path in older])
     return [
-        *(path for path in named if path not in tracked and not path.startswith(content.OUTSIDE)),
-        *sorted(path for path in continued if content.is_test(path) and path not in older),
+        *(path for path in named if path not in tracked and not path.startswith(OUTSIDE)),
+        *sorted(path for path in continued if is_test(path) and path not in older),
     ]
 
 

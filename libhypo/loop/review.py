@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 from libhypo.errors import Negative, Refused
 from libhypo.git import commits
-from libhypo.git.snapshot import is_under
 from libhypo.loop import content
 from libhypo.loop.baseline import ensure_baseline
 from libhypo.loop.diagnosis import bound_probes
@@ -18,6 +17,7 @@ from libhypo.protocol import evidence, repeats, rules
 from libhypo.protocol.events import Decision, Event, Review
 from libhypo.protocol.ids import short
 from libhypo.runs.series import Plan
+from libhypo.source.path_kinds import is_under
 from libhypo.topic.draft import Draft, check_event
 from libhypo.topic.topic import Topic
 from libhypo.topic.writing import writing

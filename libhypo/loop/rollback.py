@@ -11,12 +11,12 @@ from libhypo.errors import Failed, Refused
 from libhypo.git import commits
 from libhypo.git.objects import Change, Objects
 from libhypo.git.patches import require_restores
-from libhypo.git.snapshot import ABSENT, fingerprint
 from libhypo.ledger.files import confined
 from libhypo.loop import content
 from libhypo.loop.edits import present_versions, private_objects, store_patch
 from libhypo.loop.origin import Origin
 from libhypo.protocol.events import Rollback, Stored
+from libhypo.source.snapshot import ABSENT, fingerprint
 from libhypo.topic.draft import Draft, Undo
 from libhypo.topic.topic import Topic
 

@@ -6,7 +6,8 @@ import re
 from libhypo.git.checkout import open_checkout
 from libhypo.git.worktrees import ignored_things
 from libhypo.ledger.files import confined
-from libhypo.runs.links import DEPENDENCIES, has_workspaces, share
+from libhypo.runs.links import has_workspaces, share
+from libhypo.source.path_kinds import DEPENDENCIES
 from libhypo.topic.topic import Topic
 
 _NOT_FOUND = r"(?im)^.*(?:no such file|ENOENT|not found|cannot (?:open|find|access)|can't open|No module named).*$"

@@ -12,7 +12,6 @@ from libhypo.git.checkout import Checkout, open_checkout
 from libhypo.git.objects import Change, Objects
 from libhypo.git.revisions import resolve
 from libhypo.git.scratch import Scratch
-from libhypo.git.snapshot import ABSENT, fingerprint
 from libhypo.git.worktrees import Worktree, list_worktrees
 from libhypo.loop.baseline import measure_baseline, require_red
 from libhypo.loop.board import decide
@@ -20,6 +19,7 @@ from libhypo.loop.commands import folder_in, recorded_framing, require_sound
 from libhypo.loop.framing import link_all, reframe
 from libhypo.loop.worktree import branch_name, copy_uncommitted, find_on_branches, make_worktree
 from libhypo.protocol.events import Framing, Resume, Start
+from libhypo.source.snapshot import ABSENT, fingerprint
 from libhypo.topic.config import Config
 from libhypo.topic.listener import Listener
 from libhypo.topic.locate import START, Location, archive_root, homes, pick

@@ -1,11 +1,11 @@
 """Run the suite before a fix and after it, and name what the fix broke."""
 
 import os
-import re
 import shlex
 import tempfile
 from typing import Literal
 
+from libhypo.evidence.check_files import junit_reports
 from libhypo.loop.before import tree_before_fix
 from libhypo.loop.measure import measure, store_output
 from libhypo.protocol.events import Check, Event, Role, Run
@@ -13,7 +13,6 @@ from libhypo.runs import junit
 from libhypo.runs.series import Plan
 from libhypo.topic.draft import Draft
 from libhypo.topic.topic import Topic
-from libhypo.views.runs import command_text
 
 _STOPPED = "! stopping after "  # pytest -x, or --maxfail
 
@@ -27,17 +26,6 @@ def _stored(topic: Topic, run: Run, key: Literal["tests", "output"]) -> str:
     return (topic.read(run[key]["path"]) or b"").decode(errors="replace") if key in run else ""
 
 
-def _own_reports(tree: str, check: Check) -> set[str]:
-    """Where the command's own --junitxml leads. That wins over ours."""
-    folder, found = os.path.join(tree, check.get("cwd", "")), set()
-    for word, path in re.findall(r"(\bcd |--junit-?xml[= ])['\"]?([^\s'\";&|)]+)", command_text(check["command"])):
-        if word == "cd ":
-            folder = os.path.join(folder, path)
-        else:
-            found.add(os.path.join(folder, path))
-    return found
-
-
 def run_suite(
     topic: Topic, role: Role, check: Check, tree: str | None = None, against: tuple[str, Event] | None = None
 ) -> Event:
@@ -46,7 +34,7 @@ def run_suite(
         # pytest expands HYPO_PYTEST, which the shim sets, so that each of several runs has its own report.
         report, began = os.path.join(folder, "junit.xml"), os.path.getmtime(folder)
         variables = {"HYPO_JUNIT": report, "PYTEST_ADDOPTS": shlex.quote(f"--junitxml={folder}/$HYPO_PYTEST.xml")}
-        own = _own_reports(tree or topic.root, check)
+        own = junit_reports(tree or topic.root, check)
 
         def amend(draft: Draft, run: Run) -> None:
             fresh = [file for file in own if os.path.isfile(file) and os.path.getmtime(file) >= began]

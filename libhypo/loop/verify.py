@@ -13,24 +13,16 @@ from libhypo.git.revisions import merge_base, resolve
 from libhypo.git.worktrees import Worktree, list_worktrees
 from libhypo.ledger import files
 from libhypo.ledger.history import History
-from libhypo.ledger.layout import ASIDE, DEFAULT_ROOT, FOLDER, LEDGER_LIMIT, Layout
+from libhypo.ledger.layout import ASIDE, DEFAULT_ROOT, FOLDER, Layout
+from libhypo.ledger.problems import Problem
 from libhypo.loop.proofs import twin_name
 from libhypo.protocol.fold import adopt, apply, stored_files
 from libhypo.protocol.state import State
 from libhypo.topic.draft import check_event
 from libhypo.topic.locate import Location, archive_root, homes, locations_in, pick
-from libhypo.topic.rendering import failed_fixes
-from libhypo.views.pages import pages, reads_as
+from libhypo.topic.stale_pages import stale_pages
 
 _RESTORE = "restore it from git"
-
-
-class Problem(NamedTuple):
-    kind: str  # damaged, newer, diverged, rule, checksum, layout, stale-view or lost
-    file: str
-    line: int  # 0 for the whole file
-    reason: str
-    hint: str
 
 
 class Verification(NamedTuple):
@@ -38,10 +30,6 @@ class Verification(NamedTuple):
     events: int
     problems: list[Problem]
     unchecked: list[str]
-
-
-def _read(location: Location, name: str) -> bytes | None:
-    return files.read(location.worktree.root, f"{location.folder}/{name}", LEDGER_LIMIT)
 
 
 def _broken_rules(history: History) -> Iterator[Problem]:
@@ -69,29 +57,14 @@ def _broken_rules(history: History) -> Iterator[Problem]:
 
 def _changed_files(location: Location, history: History, unchecked: list[str]) -> Iterator[Problem]:
     for name, wanted in {(f["path"], f["checksum"]) for event in history.events.values() for f in stored_files(event)}:
-        content = _read(location, name)
+        content = location.read(name)
         if content is not None and content.startswith(b"version https://git-lfs.github.com/spec/"):
             unchecked.append(f"{location.folder}/{name} is a Git LFS pointer; fetch it with git lfs pull")
         elif (content is None or files.checksum(content) != wanted) and (
-            files.checksum(_read(location, twin_name(name, wanted)) or b"\0") != wanted
+            files.checksum(location.read(twin_name(name, wanted)) or b"\0") != wanted
         ):
             why = "it is recorded, but missing" if content is None else "its checksum is not the recorded one"
             yield Problem("checksum", f"{location.folder}/{name}", 0, why, _RESTORE)
-
-
-def _stale_views(location: Location, state: State) -> Iterator[Problem]:
-    layout, again = Layout(location.name), f"git hypo render -t {location.dated}"
-    copies = [
-        (name, (_read(location, source) or b"").decode(errors="replace"))
-        for round_ in state.rounds.values()
-        for name, source in failed_fixes(layout, round_)
-    ]
-    for name, wanted in (*pages(state, state.rounds), *copies):
-        found = _read(location, name)
-        text = (found or b"").decode(errors="replace")
-        if found is None or not (reads_as(text, wanted) if name.endswith(".md") else text.split() == wanted.split()):
-            why = "it is missing" if found is None else "it does not say what the ledger says"
-            yield Problem("stale-view", f"{location.folder}/{name}", 0, f"a stale view: {why}", again)
 
 
 def _misplaced(location: Location, state: State) -> Iterator[Problem]:
@@ -134,7 +107,7 @@ def _check(location: Location, problems: list[Problem], unchecked: list[str]) ->
             problems.append(Problem("diverged", location.ledger, 0, "two branches continued it", "git hypo reconcile"))
             unchecked.append(f"the views of {location.dated}, whose ledger has diverged")
         else:
-            problems += [*_stale_views(location, state), *_misplaced(location, state)]
+            problems += [*stale_pages(location, state, unchecked), *_misplaced(location, state)]
     except (Failed, LookupError, ValueError, OSError) as error:
         said = error.message if isinstance(error, Failed) else f"it cannot be read through ({error})"
         line, _, reason = said.removeprefix(location.ledger + ":").partition(" ")

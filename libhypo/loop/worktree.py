@@ -8,9 +8,9 @@ from libhypo.git.changes import uncommitted
 from libhypo.git.checkout import Checkout, open_checkout
 from libhypo.git.commits import hidden_flags
 from libhypo.git.runner import joined, split
-from libhypo.git.snapshot import ABSENT, fingerprint
 from libhypo.git.worktrees import copy_work, exclude, list_worktrees
 from libhypo.ledger.layout import FOLDER, SETTINGS, Layout
+from libhypo.source.snapshot import ABSENT, fingerprint
 from libhypo.topic.listener import Listener
 from libhypo.topic.locate import archive_root
 

@@ -5,9 +5,10 @@ import re
 import shlex
 from collections.abc import Mapping, Sequence
 
+from libhypo.source.path_kinds import is_installed
+
 _SHIM = os.path.join(os.path.dirname(__file__), "shim")
 _SEARCH_PATHS = ("PATH", "NODE_PATH", "PERL5LIB", "RUBYLIB")
-_INSTALLED = {"node_modules", "site-packages", ".venv", "venv"}
 _SETS_PATH = r"(?:^|[;&|(\n])\s*(?:(?:env|export)\s+)?(?:\w+=\S*\s+)*?PYTHONPATH=(?=[^\s;])"
 _PYTHON = r"((?:[\w./-]*/)?python[\d.]*)"
 _ISOLATED = rf"(?<![\w./-]){_PYTHON}(?: -[a-zB]+)* -[a-zB]*[IE]|\benv -i (?:\w+=\S* )*{_PYTHON}"
@@ -30,7 +31,7 @@ def _own(entry: str, root: str, others: Sequence[str]) -> str:
     """A search path entry in another checkout becomes its twin in this one, where there is one."""
     home = max((top for top in (root, *others) if (entry + "/").startswith(top + "/")), key=len, default=root)
     twin = root + entry[len(home) :]
-    is_source = _INSTALLED.isdisjoint(entry[len(home) :].split("/"))
+    is_source = not is_installed(entry[len(home) :])
     return twin if home != root and is_source and os.path.isdir(twin) else entry
 
 

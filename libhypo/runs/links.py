@@ -3,8 +3,6 @@
 import os
 from collections.abc import Iterator
 
-DEPENDENCIES = (".venv", "venv", "node_modules", ".env", "vendor")
-
 
 def share(source: str, target: str, path: str) -> None:
     """Make `path` of the checkout `source` available in the checkout `target`."""

@@ -4,14 +4,16 @@ import os
 import re
 import shlex
 
+from libhypo.atomic import PARTIAL
 from libhypo.errors import Failed
 from libhypo.git import commits
 from libhypo.git.objects import Change, Objects
 from libhypo.git.runner import Git, split
 from libhypo.git.scratch import Scratch
-from libhypo.git.snapshot import FILE_LIMIT, fingerprint, is_junk
 from libhypo.ledger import files
 from libhypo.ledger.layout import ASIDE
+from libhypo.source.path_kinds import is_junk
+from libhypo.source.snapshot import FILE_LIMIT, fingerprint
 from libhypo.topic.draft import PendingCommit
 from libhypo.topic.leftovers import Leftovers
 from libhypo.topic.pytest_ignore import shield_probes
@@ -49,7 +51,7 @@ def uncommitted_archive(topic: Topic) -> list[str]:
     leftovers, names = Leftovers(topic), []
     for path in sorted({path for call in calls for path in split(call.output())}):
         name, file = path[len(topic.folder) + 1 :], topic.checkout.path(path)
-        if name.endswith(files.PARTIAL) and os.path.lexists(file):  # a crash left it
+        if name.endswith(PARTIAL) and os.path.lexists(file):  # a crash left it
             os.unlink(file)
         elif not os.path.lexists(file):
             is_record = name in topic.state.files or name == topic.layout.ledger

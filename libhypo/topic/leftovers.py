@@ -3,8 +3,9 @@
 import os
 import time
 
-from libhypo.git.snapshot import ABSENT, Snapshot, fingerprint, is_under
 from libhypo.ledger.lock import locked
+from libhypo.source.path_kinds import is_under
+from libhypo.source.snapshot import ABSENT, Snapshot, fingerprint
 from libhypo.topic.topic import Topic
 
 CLEAN = "clean"  # as HEAD has it

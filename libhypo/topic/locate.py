@@ -29,6 +29,10 @@ class Location(NamedTuple):
     def ledger(self) -> str:
         return f"{self.folder}/{Layout(self.name).ledger}"
 
+    def read(self, name: str) -> bytes | None:
+        """Read a file of the topic's folder."""
+        return files.read(self.worktree.root, f"{self.folder}/{name}", LEDGER_LIMIT)
+
     def content(self) -> bytes:
         return files.read(self.worktree.root, self.ledger, LEDGER_LIMIT) or b""
 

@@ -3,12 +3,13 @@
 import os
 from collections.abc import Mapping
 
+from libhypo.atomic import copy_file
 from libhypo.git import commits
 from libhypo.git.objects import Objects
 from libhypo.git.scratch import Scratch
-from libhypo.git.snapshot import ABSENT, fingerprint
-from libhypo.git.worktrees import copy_file, remove_file
+from libhypo.git.worktrees import remove_file
 from libhypo.ledger.files import confined
+from libhypo.source.snapshot import ABSENT, fingerprint
 from libhypo.topic.draft import Undo
 from libhypo.topic.topic import Topic
 

@@ -2,8 +2,8 @@
 
 import pytest
 
+from libhypo.evidence.pointers import classify, resolve
 from libhypo.git.checkout import open_checkout
-from libhypo.git.pointers import classify, resolve
 
 
 @pytest.mark.parametrize(

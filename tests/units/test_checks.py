@@ -2,7 +2,7 @@
 
 import pytest
 
-from libhypo.evidence.check_files import Ownership
+from libhypo.evidence.check_files import CheckFiles
 from libhypo.git.objects import Change
 from libhypo.topic.topic import open_topic
 from tests.units.migration import NEW_A
@@ -41,9 +41,9 @@ def test_which_files_are_a_checks_own(m, in_process):
     m.commit(dict.fromkeys(TREE, ""))
     topic = open_topic(str(m.begin().work))
     for command, expected in OWN.items():
-        own = Ownership(topic, {"command": command})
+        own = CheckFiles(topic, {"command": command})
         assert [path for path in TREE if own.is_edited_by(Change(path, "old", "new"))] == expected.split(), command
-    suite = Ownership(topic, {"command": "pytest"})
+    suite = CheckFiles(topic, {"command": "pytest"})
     assert not suite.is_edited_by(Change("tests/test_new.py", None, "new"))
     assert suite.is_edited_by(Change("tests/conftest.py", None, "new"))
     assert suite.is_edited_by(Change("tests/test_a.py", "old", None))

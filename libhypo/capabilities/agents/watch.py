@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from libhypo.git.changes import start_tree_diff
 from libhypo.git.runner import split
-from libhypo.git.snapshot import fingerprint, is_under
 from libhypo.loop import content
 from libhypo.protocol.events import Event
+from libhypo.source.path_kinds import is_under
+from libhypo.source.snapshot import fingerprint
 from libhypo.topic.leftovers import Leftovers
 from libhypo.topic.topic import Topic
 

@@ -11,8 +11,8 @@ from libhypo.git.changes import start_tree_diff, uncommitted
 from libhypo.git.checkout import Checkout
 from libhypo.git.revisions import merge_base, resolve
 from libhypo.git.runner import split
-from libhypo.git.snapshot import FILE_LIMIT
 from libhypo.scope.report import reports
+from libhypo.source.snapshot import FILE_LIMIT
 
 
 class Layer(NamedTuple):

@@ -11,7 +11,7 @@ from libhypo.capabilities.guard.surfaces import FOLDERS, is_record, read_review
 from libhypo.capabilities.guard.versions import on_disk
 from libhypo.git.checkout import Checkout
 from libhypo.git.runner import split
-from libhypo.git.snapshot import is_junk
+from libhypo.source.path_kinds import is_junk
 
 _SHOWN = 30
 _JUDGES = FOLDERS | {"e2e", "conformance", "goldens", "snapshots", "__snapshots__", "baselines", "expected"}

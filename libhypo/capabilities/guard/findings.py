@@ -11,6 +11,7 @@ from libhypo.capabilities.guard.capability import Finding, FindingStatus, Revise
 from libhypo.capabilities.guard.versions import SIZE_LIMIT, read_file
 from libhypo.capabilities.guard.views import OPEN
 from libhypo.errors import UsageError
+from libhypo.evidence.check_files import OUTSIDE, named_files
 from libhypo.git.objects import Objects
 from libhypo.loop import content
 from libhypo.loop.before import tree_before
@@ -19,6 +20,7 @@ from libhypo.loop.measure import allow, measure
 from libhypo.protocol.events import Check, Event
 from libhypo.runs.outcome import suggested_expect
 from libhypo.runs.series import Plan
+from libhypo.source.path_kinds import is_test
 from libhypo.topic.topic import Topic
 from libhypo.topic.writing import writing
 
@@ -65,10 +67,10 @@ def _try(topic: Topic, check: Check, jobs: int | None, subject: str) -> list[str
     runs = [_run_now(topic, check, plan, jobs, subject)]
     if runs[0].data["outcome"] == "red":
         origin, objects = origin_of_topic(topic), Objects(topic.checkout.exact, "")
-        named = [path for path in content.named_files(topic, check) if not path.startswith(content.OUTSIDE)]
+        named = [path for path in named_files(topic, check) if not path.startswith(OUTSIDE)]
         old = objects.committed(origin.anchor, named)
         changed = {*content.source(topic).dirty, *(one.path for one in objects.differences(origin.anchor, "HEAD"))}
-        overlay = {*filter(content.is_test, changed), *(path for path in named if path not in old)} - {subject}
+        overlay = {*filter(is_test, changed), *(path for path in named if path not in old)} - {subject}
         topic.listener.notice("red; now at the base, to see whether it was there before")
         with tree_before(topic, origin, overlay) as tree:
             runs.append(measure(topic, "triage", runs[0].data["check"], plan, jobs, tree))

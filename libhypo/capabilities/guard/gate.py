@@ -11,13 +11,14 @@ from libhypo.capabilities.guard.scan import Result, Start, scan
 from libhypo.capabilities.guard.views import open_findings
 from libhypo.errors import HypoError, Refused, UsageError
 from libhypo.git.objects import Objects
-from libhypo.git.snapshot import fingerprint, is_under
 from libhypo.loop.content import source
 from libhypo.loop.edits import source_paths
 from libhypo.loop.origin import Origin, origin_of_fix
 from libhypo.protocol import rules
 from libhypo.protocol.events import Event
 from libhypo.protocol.state import IN_REPAIR, State
+from libhypo.source.path_kinds import is_under
+from libhypo.source.snapshot import fingerprint
 from libhypo.topic.leftovers import Leftovers
 from libhypo.topic.topic import Topic
 from libhypo.topic.writing import writing

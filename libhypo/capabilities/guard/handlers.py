@@ -16,7 +16,7 @@ from libhypo.capabilities.guard.source import SourceFile
 from libhypo.capabilities.guard.surfaces import is_record
 from libhypo.capabilities.guard.versions import SIZE_LIMIT, Symlink
 from libhypo.git.checkout import Checkout
-from libhypo.git.snapshot import is_junk
+from libhypo.source.path_kinds import is_junk
 from libhypo.views.document import one_line
 
 _TEXT_SHOWN = 160

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 import sys
 from collections.abc import Collection
 
@@ -13,10 +12,10 @@ from libhypo.capabilities.guard.surfaces import REVIEW, Globs, Surfaces
 from libhypo.capabilities.guard.versions import Start
 from libhypo.errors import Failed
 from libhypo.git.checkout import Checkout
-from libhypo.git.snapshot import fingerprint
+from libhypo.source.path_kinds import is_cache
+from libhypo.source.snapshot import fingerprint
 
 __all__ = ["Finding", "Result", "Start", "require_parser", "scan"]
-_CACHE = re.compile(r"(?:^|/)(?:__pycache__/|\.(?:pytest|mypy|ruff)_cache/|\.DS_Store$)")
 
 
 def require_parser() -> None:
@@ -52,7 +51,7 @@ def scan(
     hidden = [layer.version for layer in change.hidden if REVIEW in layer.paths]
     surfaces, approved = Surfaces(change.before, change.after, *hidden), Globs(allow)
     result = Result(change.base, surfaces.source, surfaces.doubts())
-    touched = [p for p in sorted(change.paths) if p in surfaces and not (p in change.untracked and _CACHE.search(p))]
+    touched = [p for p in sorted(change.paths) if p in surfaces and not (p in change.untracked and is_cache(p))]
     for path in really_changed(checkout, change, touched):
         if path in approved:
             result.allowed.append(path)

@@ -143,6 +143,6 @@ def narrowed(old: SourceFile, new: SourceFile) -> tuple[SourceFile, SourceFile]:
         return old, new
     skipped = head.count(b"\n")
     if member:  # the class that the cut left open is opened again on the blank line above, and closed below
-        opening, closing = ((language.within + b"\n") if head else ""), (b"}" if tail else b"")
+        opening, closing = ((language.within + b"\n") if head else b""), (b"}" if tail else b"")
         was, now, skipped = opening + was + closing, opening + now + closing, skipped - bool(head)
     return old.part(was, skipped), new.part(now, skipped)

@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from libhypo.capabilities.trace.events import Source
+from libhypo.evidence.pointers import ABSENT, OUTSIDE, PROSE, Found, Pointer, classify, resolve
 from libhypo.git.checkout import Checkout, open_checkout
-from libhypo.git.pointers import ABSENT, OUTSIDE, PROSE, Found, Pointer, classify, resolve
 from libhypo.ledger import files
 from libhypo.protocol.events import Event, Stored
 from libhypo.protocol.fold import stored_files

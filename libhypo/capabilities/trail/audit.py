@@ -17,8 +17,8 @@ from libhypo.capabilities.trail.references import Rows, superseding
 from libhypo.capabilities.trail.store import NewRow
 from libhypo.capabilities.trail.table import TIME_FORMAT, Row, utc
 from libhypo.capabilities.trail.unmentioned import Commit, unmentioned
+from libhypo.evidence.pointers import Pointer
 from libhypo.git.checkout import open_checkout
-from libhypo.git.pointers import Pointer
 
 PHASE = "audit"
 _CLOCK_SKEW = 60  # seconds that another machine's clock may be ahead

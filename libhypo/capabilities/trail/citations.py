@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from libhypo.capabilities.trail.claims import command_in, without_remarks
-from libhypo.git.pointers import Pointer, classify
+from libhypo.evidence.pointers import Pointer, classify
 
 _ITEM = re.compile(
     r"""`([^`]*+)`|((?:\w{2,9}://[^\s,;]++(?:[,;][^\s,;]++)*+|(?<= )(?:"[^"`]*+"|'[^'`]*+')|[^,;`])++)"""

@@ -6,9 +6,9 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Literal, NamedTuple
 
+from libhypo.evidence.pointers import Found, Pointer, resolve
 from libhypo.git.checkout import Checkout
 from libhypo.git.objects import Objects
-from libhypo.git.pointers import Found, Pointer, resolve
 from libhypo.git.runner import split
 from libhypo.git.worktrees import list_worktrees
 from libhypo.ledger.history import History

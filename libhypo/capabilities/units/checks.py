@@ -9,9 +9,8 @@ from libhypo.capabilities.units.judgment import done_check
 from libhypo.capabilities.units.plan import Unit, plan_of
 from libhypo.capabilities.units.source import as_edited, scratch_tree
 from libhypo.errors import Refused
-from libhypo.evidence.check_files import Ownership, looks_like_check
+from libhypo.evidence.check_files import OUTSIDE, CheckFiles, looks_like_check
 from libhypo.git.objects import Change, Objects
-from libhypo.git.snapshot import is_under
 from libhypo.loop import content
 from libhypo.loop.edits import edits_since
 from libhypo.loop.measure import RATE, measure
@@ -19,17 +18,18 @@ from libhypo.loop.origin import Origin
 from libhypo.protocol.events import Check, Event, Role
 from libhypo.protocol.repeats import METRIC_REPEATS
 from libhypo.runs.series import Plan
+from libhypo.source.path_kinds import is_under
 from libhypo.topic.topic import Topic
 
 
-def ownership_of(topic: Topic, terms: Terms) -> Ownership:
-    return Ownership(topic, terms["check"], terms.get("check_paths", ()), terms.get("subjects", ()))
+def ownership_of(topic: Topic, terms: Terms) -> CheckFiles:
+    return CheckFiles(topic, terms["check"], terms.get("check_paths", ()), terms.get("subjects", ()))
 
 
-def done_ownership(topic: Topic, check: Check) -> Ownership:
+def done_ownership(topic: Topic, check: Check) -> CheckFiles:
     """What is the work for any unit is the work for the overall predicate."""
     units = plan_of(topic.state).units.values()
-    return Ownership(topic, check, subjects=[path for unit in units for path in unit.terms.get("subjects", ())])
+    return CheckFiles(topic, check, subjects=[path for unit in units for path in unit.terms.get("subjects", ())])
 
 
 def _first_plan(topic: Topic, check: Check) -> Plan:
@@ -49,7 +49,7 @@ def measure_before(
         return measure(topic, role, check, _first_plan(topic, check), jobs, tree)
 
 
-def split_edits(topic: Topic, origin: Origin, objects: Objects, own: Ownership) -> tuple[list[Change], bool]:
+def split_edits(topic: Topic, origin: Origin, objects: Objects, own: CheckFiles) -> tuple[list[Change], bool]:
     """The edits to a check, and whether there are others. Older work in a test that it names is the check's too."""
     named = [path for path in origin.tokens if own.names(path)]
     committed = objects.committed("HEAD", named)
@@ -59,15 +59,13 @@ def split_edits(topic: Topic, origin: Origin, objects: Objects, own: Ownership) 
     return checks, len(checks) < len(changes)
 
 
-def moved_scripts(topic: Topic, own: Ownership, before: Event, among: Sequence[str]) -> list[str]:
+def moved_scripts(topic: Topic, own: CheckFiles, before: Event, among: Sequence[str]) -> list[str]:
     """Scripts of a check that have changed since `before`: those `among` these paths, or outside the source."""
     now = content.fingerprints(topic, [own.check])
     return [
         path
         for path in content.moved(before.data.get("inputs", {}), now)
-        if path.startswith(content.OUTSIDE)
-        or is_under(path, topic.archive)
-        or (own.names(path) and is_under(path, among))
+        if path.startswith(OUTSIDE) or is_under(path, topic.archive) or (own.names(path) and is_under(path, among))
     ]
 
 

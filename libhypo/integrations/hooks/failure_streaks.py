@@ -7,9 +7,10 @@ from typing import Any
 from libhypo.git.changes import start_tree_diff
 from libhypo.git.checkout import Checkout
 from libhypo.git.runner import split
-from libhypo.git.snapshot import Snapshot, fingerprint, is_under, take
 from libhypo.integrations.hooks.session_state import SessionState
 from libhypo.ledger.layout import DEFAULT_ROOT
+from libhypo.source.path_kinds import is_under
+from libhypo.source.snapshot import Snapshot, fingerprint, take
 from libhypo.views.document import one_line
 
 _STRIKES = 3

@@ -32,7 +32,7 @@ def survey(checkout: Checkout) -> tuple[str, dict[str, str]]:
 def _save_contents(session: SessionState, paths: list[str]) -> dict[str, tuple[int, int]]:
     """The place and length of each file's copy. Caches and .env files are not copied."""
     from libhypo.capabilities.guard.versions import SIZE_LIMIT, read_file
-    from libhypo.git.snapshot import is_junk
+    from libhypo.source.path_kinds import is_junk
 
     checkout, places = session.checkout, {}
     with open(session.path("contents"), "wb") as file:
@@ -81,7 +81,7 @@ class Earlier(Mapping[str, bytes | None]):
 
     def __getitem__(self, path: str) -> bytes | None:
         from libhypo.capabilities.guard.versions import read_file
-        from libhypo.git.snapshot import FILE_LIMIT
+        from libhypo.source.snapshot import FILE_LIMIT
 
         if path in self._places:
             with open(self._memory.path("contents"), "rb") as file:

@@ -8,6 +8,7 @@ import re
 import time
 from zlib import crc32
 
+from libhypo.atomic import replace_file
 from libhypo.git.checkout import Checkout
 
 TYPE_CHECKING = False
@@ -67,9 +68,7 @@ class SessionState:
         return _loaded(self.path(part))
 
     def save(self, part: str, value: dict[str, Any]) -> None:
-        with open(self.path("partial"), "w") as file:
-            file.write(json.dumps(value))
-        os.replace(self.path("partial"), self.path(part))
+        replace_file(self.path(part), json.dumps(value).encode())
 
     def worktrees(self) -> list[str]:
         """The roots of all that this session was seen in."""

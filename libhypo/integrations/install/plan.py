@@ -7,9 +7,9 @@ import stat
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from libhypo.atomic import replace_file
 from libhypo.errors import Failed, Refused
 from libhypo.git.checkout import Checkout
-from libhypo.ledger.files import PARTIAL
 
 LIMIT = 16 << 20
 
@@ -68,20 +68,10 @@ def require_own_links(checkout: Checkout, plan: InstallPlan) -> None:
 
 
 def _write(edit: Edit, content: bytes) -> None:
-    """Whole or not at all, behind any symlink, and with the permissions that the file had."""
+    """Write the file behind any symlink, and keep the permissions that it had."""
     path = os.path.realpath(edit.path)
-    os.makedirs(os.path.dirname(path), exist_ok=True)
-    partial = f"{path}.{os.getpid()}{PARTIAL}"
-    fresh = 0o777 if edit.is_executable else 0o666
-    try:
-        with open(os.open(partial, os.O_WRONLY | os.O_CREAT | os.O_EXCL, fresh), "wb") as file:
-            if edit.old is not None:
-                os.fchmod(file.fileno(), stat.S_IMODE(os.stat(path).st_mode) | 0o100 * edit.is_executable)
-            file.write(content)
-        os.replace(partial, path)
-    finally:
-        if os.path.lexists(partial):
-            os.unlink(partial)
+    mode = None if edit.old is None else stat.S_IMODE(os.stat(path).st_mode)
+    replace_file(path, content, mode, edit.is_executable)
 
 
 def _prune(folder: str, base: str) -> None:

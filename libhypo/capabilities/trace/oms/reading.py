@@ -8,7 +8,7 @@ from libhypo.capabilities.trace.events import Import, Side
 from libhypo.capabilities.trace.record import SOURCE_LIMIT
 from libhypo.capabilities.trace.tiers import HUNCH
 from libhypo.errors import UsageError
-from libhypo.git.pointers import classify
+from libhypo.evidence.pointers import classify
 from libhypo.protocol.events import Level, Traits
 
 FILE_LIMIT, HYPOTHESIS_LIMIT, CLAIM_LIMIT = 8 << 20, 1000, 20_000

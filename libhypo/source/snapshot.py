@@ -4,52 +4,17 @@ from __future__ import annotations
 
 import os
 import stat
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from hashlib import sha256
 from typing import NamedTuple
 
 from libhypo.git.changes import Survey
 from libhypo.git.checkout import Checkout, open_checkout
 from libhypo.git.scratch import Scratch
+from libhypo.source.path_kinds import is_env, is_junk, is_under
 
 FILE_LIMIT = 64 << 20  # a larger file is known by size and time alone, and is never archived
 ABSENT = "absent"
-_CACHES = frozenset(
-    {
-        "__pycache__",
-        ".pytest_cache",
-        ".mypy_cache",
-        ".ruff_cache",
-        ".hypothesis",
-        ".cache",
-        ".tox",
-        ".nox",
-        "node_modules",
-        ".venv",
-        ".DS_Store",
-        ".coverage",
-        ".ipynb_checkpoints",
-    }
-)
-_IN_VENV = frozenset({"bin", "include", "lib", "lib64", "share", "pyvenv.cfg"})
-_EXAMPLES = (".example", ".sample", ".template", ".dist")
-
-
-def _is_env(name: str) -> bool:
-    return name == ".envrc" or name.endswith(".env") or (name.startswith(".env.") and not name.endswith(_EXAMPLES))
-
-
-def is_junk(path: str) -> bool:
-    """Caches, editor droppings and .env files: new ones are never committed unless they are named."""
-    parts = path.rstrip("/").split("/")
-    if "venv" in parts and _IN_VENV.issuperset(parts[parts.index("venv") + 1 :][:1]):
-        return True
-    name = parts[-1]
-    return _is_env(name) or name.endswith((".pyc", ".swp", "~", ".git-hypo-partial")) or not _CACHES.isdisjoint(parts)
-
-
-def is_under(path: str, folders: Iterable[str]) -> bool:
-    return any(not folder or path == folder or path.startswith(folder + "/") for folder in folders)
 
 
 def is_opaque(fingerprint: str) -> bool:
@@ -108,6 +73,6 @@ def take(checkout: Checkout, skipped: tuple[str, ...]) -> Snapshot:
     rows = [row for row in listing.wait()[1].split(b"\0") if os.fsdecode(row.partition(b"\t")[2]) not in skipped]
     untracked = frozenset(path.rstrip("/") for path in changes.untracked if not is_junk(path))
     paths = (path for path in untracked.union(changes.staged, changes.unstaged) if not is_under(path, skipped))
-    withheld = [path for path in changes.untracked if _is_env(os.path.basename(path)) and not is_under(path, skipped)]
+    withheld = [path for path in changes.untracked if is_env(os.path.basename(path)) and not is_under(path, skipped)]
     dirty = {path: fingerprint(checkout.root, path) for path in paths}
     return Snapshot(head.answer() or "", b"\0".join(rows), dirty, untracked, withheld)

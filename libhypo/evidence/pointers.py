@@ -108,7 +108,7 @@ def _commits(checkout: Checkout, pointers: list[Pointer]) -> dict[Pointer, Found
 def _quotable(checkout: Checkout, paths: Iterable[str]) -> set[str]:
     """The files that git tracks or would add, less those whose name says that they hold secrets."""
     from libhypo.git.runner import split
-    from libhypo.git.snapshot import is_junk
+    from libhypo.source.path_kinds import is_junk
 
     open_paths = {path for path in paths if not is_junk(path) and not re.search(_SECRET_FILE, path)}
     if not open_paths:

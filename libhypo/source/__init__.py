@@ -1,0 +1,1 @@
+"""Versions of the code, as values. This package knows no topic."""

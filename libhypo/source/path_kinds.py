@@ -1,0 +1,70 @@
+"""Tell from its name what a path is: junk, a dependency, a test or a runner's settings."""
+
+import re
+from collections.abc import Iterable
+
+from libhypo.atomic import PARTIAL
+
+DEPENDENCIES = (".venv", "venv", "node_modules", ".env", "vendor")
+_CACHES = frozenset(
+    {
+        "__pycache__",
+        ".pytest_cache",
+        ".mypy_cache",
+        ".ruff_cache",
+        ".hypothesis",
+        ".cache",
+        ".tox",
+        ".nox",
+        "node_modules",
+        ".venv",
+        ".DS_Store",
+        ".coverage",
+        ".ipynb_checkpoints",
+    }
+)
+_IN_VENV = frozenset({"bin", "include", "lib", "lib64", "share", "pyvenv.cfg"})
+_EXAMPLES = (".example", ".sample", ".template", ".dist")
+_TEST = (
+    r"(?i)(?:^|/)(?:tests?|specs?|__tests__|__snapshots__|testdata|fixtures?|e2e)/"
+    r"|(?:^|/)(?:test_[^/]*|tests?\.\w+|conftest\.py)$|[_.-](?:tests?|spec)\.\w+$|(?-i:Tests?)\.\w+$|\.(?:t|bats)$"
+)
+_RUNNER_SETTINGS = r"(?:.*/)?(?:conftest\.py|\.?pytest\.ini|(?:jest|vitest)\.config\.\w+|\.mocharc\.\w+|\.rspec)"
+_INSTALLED = {"node_modules", "site-packages", ".venv", "venv"}
+
+
+def is_env(name: str) -> bool:
+    return name == ".envrc" or name.endswith(".env") or (name.startswith(".env.") and not name.endswith(_EXAMPLES))
+
+
+def is_junk(path: str) -> bool:
+    """Whether a path is a cache, an editor's backup or a .env file. A new one is never committed unless named."""
+    parts = path.rstrip("/").split("/")
+    if "venv" in parts and _IN_VENV.issuperset(parts[parts.index("venv") + 1 :][:1]):
+        return True
+    name = parts[-1]
+    return is_env(name) or name.endswith((".pyc", ".swp", "~", PARTIAL)) or not _CACHES.isdisjoint(parts)
+
+
+def is_under(path: str, folders: Iterable[str]) -> bool:
+    return any(not folder or path == folder or path.startswith(folder + "/") for folder in folders)
+
+
+def is_test(path: str) -> bool:
+    """Whether a path is a test file by convention."""
+    return re.search(_TEST, path) is not None
+
+
+def is_runner_setting(path: str) -> bool:
+    """Whether a test runner reads this file to learn what to run."""
+    return re.fullmatch(_RUNNER_SETTINGS, path) is not None
+
+
+def is_cache(path: str) -> bool:
+    """Whether a tool wrote this for itself. Unlike other junk, it cannot hold anything that a person meant."""
+    return re.search(r"(?:^|/)(?:__pycache__/|\.(?:pytest|mypy|ruff)_cache/|\.DS_Store$)", path) is not None
+
+
+def is_installed(path: str) -> bool:
+    """Whether a package manager put this here."""
+    return not _INSTALLED.isdisjoint(path.split("/"))
