@@ -41,8 +41,7 @@ def _values(action: Action, words: list[str]) -> list[str]:
         "R": [f"R{number:02}" for number in state.rounds],
         "RUN": [event.id[:8] for event in state.round.of_kind("run")] if state.round else [],
         "U": [
-            f"U{number}"
-            for number, _ in enumerate((e for e in state.extra.get("units", ()) if e.kind == "units.add"), 1)
+            f"U{number}" for number, _ in enumerate((e for e in state.events_of("units") if e.kind == "units.add"), 1)
         ],
     }
     return [*ids["H"], *ids["R"], *ids["RUN"]] if action.metavar == "ID" else ids[str(action.metavar)]

@@ -8,12 +8,15 @@ from hypo.session import Session
 from libhypo.capabilities.agents import driver
 from libhypo.capabilities.agents.briefs import briefing
 from libhypo.capabilities.agents.handoff import HandOff
-from libhypo.capabilities.agents.turns import stage, turn
 from libhypo.errors import Negative, Refused, UsageError
 from libhypo.loop.board import open_round
-from libhypo.protocol.events import Event
+from libhypo.protocol.state import State
+from libhypo.topic.turns import turn
+from libhypo.views.describe import describe
 from libhypo.views.document import Block, Listing, Para, Strong
+from libhypo.views.labels import Labels
 from libhypo.views.runs import duration
+from libhypo.views.status import stage
 
 _AGAIN = "to resume: git hypo round --agents"
 
@@ -32,13 +35,9 @@ def _require_sound(args: Namespace) -> None:
             raise UsageError("bad-value", f"--{name} must be above 0", f"pass another --{name}")
 
 
-def _named(event: Event) -> str:
-    keys = ("finding", "decision", "result", "outcome", "ending")
-    return " ".join([event.kind, *(str(event.data[key]) for key in keys if key in event.data)])
-
-
-def _told(done: HandOff) -> Iterator[Block]:
-    steps = [_named(event) for event in done.events if event.kind != "run" or event.data["role"] == "probe"]
+def _summary(state: State, done: HandOff) -> Iterator[Block]:
+    shown = [event for event in done.events if event.kind != "run" or event.data["role"] == "probe"]
+    steps = [f"{event.kind} {describe(state, event, Labels()).result}".strip() for event in shown]
     yield Para(f"  {', '.join(dict.fromkeys(steps)) or 'no step'} ({duration(done.ms)})")
     if lines := done.digest if done.exit == 0 and done.events else done.last_lines:
         yield Listing("\n".join(lines))
@@ -56,7 +55,7 @@ def run_agents(args: Namespace, session: Session) -> None:
         )
 
     def ended(done: HandOff) -> None:
-        session.show(*_told(done))
+        session.show(*_summary(topic.state, done))
         facts = {"exit": done.exit, "ms": done.ms, "digest": done.digest, "events": [event.id for event in done.events]}
         hand_offs.append({"role": done.role, "actor": done.actor, **facts})
 
@@ -70,4 +69,4 @@ def run_agents(args: Namespace, session: Session) -> None:
     if stop.hint:
         raise Negative(stop.code, stop.reason, f"{stop.hint}\n{_AGAIN}")
     if not hand_offs and not session.narrator.events and turn(topic).role == "user":
-        raise Refused(stage(topic.state), stop.reason, " or ".join(turn(topic).commands[:2]))
+        raise Refused(stage(topic.state), stop.reason, " or ".join(map(str, turn(topic).commands[:2])))

@@ -74,19 +74,15 @@ class Session:
         return status | step | ({"notes": narrator.notices} if narrator.notices else {}) | self.data
 
     def next_step(self) -> dict[str, Any]:
-        from libhypo.extension import next_step
+        from libhypo.suggestions import Suggestion
+        from libhypo.topic.turns import turn
         from libhypo.topic.writing import pending_jobs
 
-        role, commands = next_step(self.topic.state)
-        if self.topic.history.is_diverged:
-            role, commands = "user", ["git hypo reconcile"]
-        elif pending_jobs(self.topic):
-            commands = ["git hypo commit", *commands]
-        if self.args.actor == role:  # whoever acts under a role's name keeps it for that role's next step
-            commands = [c if "--as" in c else c.replace("git hypo", f"git hypo --as {role}", 1) for c in commands]
-        if self.args.topic:
-            commands = [command.replace("git hypo", f"git hypo -t {self.args.topic}", 1) for command in commands]
-        return {"role": role, "commands": commands}
+        role, commands = turn(self.topic)
+        if pending_jobs(self.topic) and not self.topic.history.is_diverged:
+            commands = [Suggestion("commit"), *commands]
+        actor = role if self.args.actor == role else ""  # whoever acts under a role's name keeps it for its next step
+        return {"role": role, "commands": [command.render(self.args.topic or "", actor) for command in commands]}
 
     def show_escalation(self) -> None:
         events = self.narrator.events if self.opened else []

@@ -1,14 +1,30 @@
 """Every failure that a user can meet. The class is the category, `code` names the rule or cause."""
 
+from __future__ import annotations
+
+TYPE_CHECKING = False  # importing typing would slow change-scope down
+if TYPE_CHECKING:
+    from typing import Any
+
+    from libhypo.suggestions import Suggestion
+
+RESTORE = "restore the ledger from git (git log -p shows who changed it), then run: git hypo verify"
+
 
 class HypoError(Exception):
-    """A failure with a stable `code`, and a `hint` that names the way forward."""
+    """A failure with a stable `code`, and a `hint` that names the way forward.
+
+    The message and the hint are for people. Code reads `suggestions` and `details` instead.
+    """
 
     exit_status = 4
 
-    def __init__(self, code: str, message: str, hint: str) -> None:
+    def __init__(
+        self, code: str, message: str, hint: str | Suggestion, *suggestions: Suggestion, **details: Any
+    ) -> None:
         super().__init__(message)
-        self.code, self.message, self.hint = code, message, hint
+        self.code, self.message, self.hint, self.details = code, message, str(hint), details
+        self.suggestions = suggestions if isinstance(hint, str) else (hint, *suggestions)
 
 
 class Negative(HypoError):
@@ -27,6 +43,10 @@ class Refused(HypoError):
     """A rule of the protocol forbids the step."""
 
     exit_status = 3
+
+
+class NeedsConsent(Refused):
+    """Only the user can allow the step, with the first of `suggestions`."""
 
 
 class Failed(HypoError):

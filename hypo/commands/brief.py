@@ -19,11 +19,12 @@ from argparse import Namespace
 
 from hypo.parser import Parser
 from hypo.session import Session
-from libhypo.capabilities.agents.briefs import Reader, brief, deliver, lane_brief, node
+from libhypo.capabilities.agents.briefs import Reader, brief, deliver, independent, lane_brief, node
 from libhypo.capabilities.agents.capability import AGENTS
-from libhypo.capabilities.agents.turns import independent, stage, turn
 from libhypo.errors import UsageError
 from libhypo.topic.topic import Topic
+from libhypo.topic.turns import turn
+from libhypo.views.status import stage
 
 
 def configure(parser: Parser) -> None:
@@ -52,7 +53,9 @@ def run(args: Namespace, session: Session) -> None:
     if args.lane is None:
         made = brief(topic, Reader(role, _signature(topic, args, role), args.topic or ""), args.full)
     elif role == "diagnostician":
-        made = lane_brief(topic, args.lane, args.full)
+        from libhypo.capabilities.trace import brief as trace
+
+        made = lane_brief(topic, trace.lane_brief(state, args.lane), args.full)
     else:
         raise UsageError("usage", f"a lane's worker is a diagnostician, not the {role}", "git hypo brief --lane LANE")
     session.show(*made.blocks)

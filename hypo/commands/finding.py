@@ -23,7 +23,7 @@ from hypo import arguments
 from hypo.parser import Parser
 from hypo.session import Session
 from libhypo.capabilities.guard import findings
-from libhypo.capabilities.guard.capability import Severity
+from libhypo.capabilities.guard.events import Severity
 from libhypo.capabilities.guard.review_report import finding_facts
 from libhypo.capabilities.guard.views import finding_line
 from libhypo.errors import UsageError

@@ -26,8 +26,7 @@ from hypo.parser import Parser
 from hypo.session import Session
 from libhypo.errors import UsageError
 from libhypo.loop import repair, solo
-from libhypo.loop.commands import folder_in, make_check
-from libhypo.loop.edits import source_paths
+from libhypo.loop.commands import folder_in, make_check, source_paths
 
 
 def configure(parser: Parser) -> None:

@@ -24,8 +24,8 @@ from hypo import arguments
 from hypo.parser import Parser
 from hypo.session import Session
 from libhypo.errors import UsageError
+from libhypo.evidence.broken import broken
 from libhypo.loop import diagnosis
-from libhypo.loop.measure import broken
 
 
 def configure(parser: Parser) -> None:

@@ -10,7 +10,7 @@ from argparse import Namespace
 
 from hypo.parser import Parser
 from hypo.session import Session
-from libhypo.loop.proofs import file_proofs
+from libhypo.evidence.proofs import file_proofs
 
 
 def configure(parser: Parser) -> None:

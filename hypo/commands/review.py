@@ -25,7 +25,7 @@ from hypo.parser import Parser
 from hypo.session import Session
 from libhypo.errors import UsageError
 from libhypo.loop.review import review
-from libhypo.protocol import rules
+from libhypo.protocol.capability import has_plan
 from libhypo.protocol.events import Decision
 
 
@@ -40,7 +40,7 @@ def run(args: Namespace, session: Session) -> None:
     if args.partial and args.decision != "approve":
         raise UsageError("usage", "--partial goes with approve", "git hypo review approve --partial -m LEARNING")
     topic, learning = session.topic, arguments.text(args, "what was learnt")
-    if rules.has_plan(topic.state) and not topic.state.open_round:
+    if has_plan(topic.state) and not topic.state.open_round:
         from libhypo.capabilities.units import trying, views
 
         if args.partial:

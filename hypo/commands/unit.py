@@ -41,8 +41,8 @@ from hypo.parser import Parser
 from hypo.session import Session
 from libhypo.capabilities.units import views
 from libhypo.capabilities.units.plan import Unit, plan_of
+from libhypo.capabilities.units.rules import ADD_UNIT
 from libhypo.errors import UsageError
-from libhypo.protocol.guide import ADD_UNIT
 from libhypo.views.document import Para, Strong
 from libhypo.views.labels import Labels
 
@@ -120,7 +120,7 @@ def _plan(args: Namespace, session: Session) -> None:
 
 def _try(args: Namespace, session: Session) -> None:
     from libhypo.capabilities.units import trying
-    from libhypo.loop.edits import source_paths
+    from libhypo.loop.commands import source_paths
 
     topic = session.topic
     event = trying.try_unit(topic, args.name, arguments.text(args), source_paths(topic, args.path or ()), args.jobs)

@@ -5,11 +5,11 @@ from __future__ import annotations
 import os
 import re
 import shutil
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 
 from libhypo.errors import Failed
 from libhypo.git.checkout import Checkout
-from libhypo.git.objects import Change, Objects, index_rows
+from libhypo.git.objects import GITLINK, Change, Entry, Objects, Overlay, index_rows
 from libhypo.git.runner import Git, joined
 
 FINISH = "git hypo commit"
@@ -47,15 +47,15 @@ def require_committable(checkout: Checkout) -> None:
         )
 
 
-def carry_over(objects: Objects, change: Change, onto: str | None) -> tuple[bool, str | None]:
+def carry_over(objects: Objects, change: Change, onto: Entry | None) -> tuple[bool, Entry | None]:
     """Whether the change can be made in another version of its file, and the entry that results."""
     if onto in (change.old, change.new):
         return True, change.new
-    if not (onto and change.old and change.new) or any(e[:3] != "100" for e in (onto, change.old, change.new)):
+    if not (onto and change.old and change.new) or not all(e.is_file for e in (onto, change.old, change.new)):
         return change.new is None, change.new
-    mode = onto[:6] if change.old[:6] == change.new[:6] else change.new[:6]
-    if onto[7:] in (change.old[7:], change.new[7:]):
-        return True, mode + change.new[6:]
+    mode = onto.mode if change.old.mode == change.new.mode else change.new.mode
+    if onto.oid in (change.old.oid, change.new.oid):
+        return True, Entry.of(mode, change.new.oid)
     from libhypo.git.hunks import transplant
 
     blobs = objects.blobs([change.old, change.new, onto])
@@ -63,9 +63,9 @@ def carry_over(objects: Objects, change: Change, onto: str | None) -> tuple[bool
     return (False, change.new) if content is None else (True, objects.store(content, mode))
 
 
-def import_objects(checkout: Checkout, source: Git, entries: Collection[str | None]) -> None:
+def import_objects(checkout: Checkout, source: Git, entries: Collection[Entry | None]) -> None:
     """Copy blobs from a private store into the repository."""
-    if ids := "".join(entry[7:] + "\n" for entry in entries if entry and not entry.startswith("160000")):
+    if ids := "".join(entry.oid + "\n" for entry in entries if entry and entry.mode != GITLINK):
         checkout.exact("unpack-objects", "-q", stdin=source("pack-objects", "-q", "--stdout", stdin=ids.encode()))
 
 
@@ -74,7 +74,7 @@ def commit(
     scratch: str,
     message: str,
     files: Sequence[str],
-    entries: Mapping[str, str | None],
+    entries: Overlay,
     author: Git,
 ) -> bool:
     """Commit `files` as they are on disk, and `entries` as given, on top of HEAD. False if nothing differs."""
@@ -97,7 +97,7 @@ def commit(
         raise Failed(
             "commit-failed",
             f"git commit failed{':' if said else ', as when a hook rejects it'}\n{said}".strip(),
-            f"mend that, then run: {FINISH}",
+            f"fix that, then run: {FINISH}",
         )
     return True
 
@@ -108,9 +108,7 @@ def hidden_flags(checkout: Checkout) -> dict[str, bytes]:
     return {os.fsdecode(path): flag for flag, path in rows}
 
 
-def update_index(
-    checkout: Checkout, entries: Mapping[str, str | None], id_length: int, promised: Collection[str] = ()
-) -> None:
+def update_index(checkout: Checkout, entries: Overlay, id_length: int, promised: Collection[str] = ()) -> None:
     """Set entries of the user's own index, and keep their flags. The `promised` ones are intents to add."""
     if not entries:
         return
@@ -132,7 +130,7 @@ def follow_commit(checkout: Checkout, objects: Objects, old: str, new: str, ours
     """Bring the user's index up to a commit that was made without it. A version that they staged is kept."""
     changes = objects.differences(old, new)
     staged = objects.staged([change.path for change in changes])
-    wanted: dict[str, str | None] = {}
+    wanted: dict[str, Entry | None] = {}
     for change in changes:
         entry = staged.get(change.path)
         if change.path.startswith(ours + "/") or (change.old is None and is_placeholder(entry)):
@@ -144,6 +142,6 @@ def follow_commit(checkout: Checkout, objects: Objects, old: str, new: str, ours
     update_index(checkout, wanted, len(new))
 
 
-def is_placeholder(entry: str | None) -> bool:
+def is_placeholder(entry: Entry | None) -> bool:
     """Whether an index entry is empty, as `git add --intent-to-add` makes it."""
-    return entry is not None and entry[7:23] in ("e69de29bb2d1d643", "473a0f4c3be8a936")
+    return entry is not None and entry.oid[:16] in ("e69de29bb2d1d643", "473a0f4c3be8a936")

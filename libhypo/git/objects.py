@@ -3,82 +3,138 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from libhypo.errors import Failed
 from libhypo.git.runner import Git, joined, split
 
-Entries = dict[str, str]  # path: "mode id"
-GITLINK = "160000"
+FILE, SYMLINK, GITLINK = "100644", "120000", "160000"
 _NAMED_PATHS = 200  # beyond this, listing a whole tree is quicker than matching names
+
+
+class Entry(str):
+    """What a tree or an index holds for one path. It is the text "MODE ID", as git and the ledger write it."""
+
+    __slots__ = ()
+
+    @classmethod
+    def of(cls, mode: str, oid: str) -> Entry | None:
+        """Return None for git's way to write that there is no file: an id of zeros."""
+        return cls(f"{mode} {oid}") if oid.strip("0") else None
+
+    @classmethod
+    def parse(cls, text: str | None) -> Entry | None:
+        return cls(text) if text else None
+
+    @property
+    def mode(self) -> str:
+        return self[:6]
+
+    @property
+    def oid(self) -> str:
+        return self[7:]
+
+    @property
+    def is_file(self) -> bool:
+        return self.mode not in (SYMLINK, GITLINK)
+
+
+Entries = dict[str, Entry]
+Overlay = Mapping[str, Entry | None]  # None is a deletion
 
 
 class Change(NamedTuple):
     path: str
-    old: str | None  # "mode id", or None where there is no file
-    new: str | None
+    old: Entry | None
+    new: Entry | None
+
+    @classmethod
+    def parse(cls, path: str, old: str | None, new: str | None) -> Change:
+        return cls(path, Entry.parse(old), Entry.parse(new))
 
 
-def index_rows(entries: Mapping[str, str | None], id_length: int = 40) -> bytes:
-    """Input for `update-index -z --index-info`. Removals go first, so that a folder can take a file's place."""
+def index_rows(entries: Overlay, id_length: int = 40) -> bytes:
+    """Return input for `update-index -z --index-info`. Removals go first, so that a folder can take a file's place."""
     gone = "0 " + "0" * id_length
     return joined(f"{entry or gone}\t{path}" for path, entry in sorted(entries.items(), key=lambda row: bool(row[1])))
 
 
-def listed(output: bytes, mode: int, oid: int) -> Entries:
-    """Entries from `ls-tree -z` or `ls-files -z --stage`, given the places of the two fields."""
+def listed(output: bytes, oid: int) -> Entries:
+    """Parse `ls-tree -z`, whose id is field 2, or `ls-files -z --stage`, whose id is field 1."""
     rows = (row.partition("\t") for row in split(output))
-    return {path: f"{fields[mode]} {fields[oid]}" for facts, _, path in rows if (fields := facts.split())}
+    return {path: Entry(f"{fields[0]} {fields[oid]}") for facts, _, path in rows if (fields := facts.split())}
+
+
+@contextmanager
+def temporary_folder() -> Iterator[str]:
+    import tempfile
+
+    with tempfile.TemporaryDirectory(prefix="git-hypo-") as folder:
+        yield os.path.realpath(folder)
 
 
 class Objects:
-    """`git` decides where new objects go; `scratch` is a folder that outlives this object's use."""
+    """Reads and writes git objects. `git` decides where new ones go."""
 
-    def __init__(self, git: Git, scratch: str) -> None:
-        self.git, self.scratch = git.using("core.sparseCheckout=false"), scratch
+    def __init__(self, git: Git) -> None:
+        self.git = git.using("core.sparseCheckout=false", "index.sparse=false")
 
-    def fresh(self, prefix: str) -> str:
-        return os.path.join(self.scratch, f"{prefix}-{os.urandom(4).hex()}")
+    @contextmanager
+    def index(self, entries: Overlay, commit: str = "") -> Iterator[Git]:
+        """Yield a git whose index holds these entries, laid over those of `commit`."""
+        with temporary_folder() as folder:
+            git = self.git.using(GIT_INDEX_FILE=f"{folder}/index")
+            if commit:
+                git("read-tree", commit)
+            rows = {path: entry for path, entry in entries.items() if entry or commit}
+            git("update-index", "-z", "--index-info", stdin=index_rows(rows, len(commit)))
+            yield git
 
-    def index(self, entries: Mapping[str, str | None]) -> Git:
-        """A git whose index holds just these entries."""
-        git = self.git.using(GIT_INDEX_FILE=self.fresh("index"))
-        git("update-index", "-z", "--index-info", stdin=index_rows({p: e for p, e in entries.items() if e}))
-        return git
+    def tree(self, entries: Overlay, commit: str = "") -> str:
+        """Write the tree of such an index."""
+        with self.index(entries, commit) as git:
+            return git.text("write-tree", "--missing-ok")
 
     def _among(self, paths: Collection[str], *command: str, oid: int) -> Entries:
         if not paths:
             return {}
         names = list(paths) if len(paths) <= _NAMED_PATHS else []
-        found = listed(self.git("--literal-pathspecs", *command, "--", *names), 0, oid)
+        found = listed(self.git("--literal-pathspecs", *command, "--", *names), oid)
         return {path: found[path] for path in paths if path in found}
 
     def committed(self, commit: str, paths: Collection[str]) -> Entries:
         return self._among(paths, "ls-tree", "-r", "-z", commit, oid=2)
 
+    def committed_under(self, commit: str, folders: Collection[str]) -> Entries:
+        return (
+            listed(self.git("--literal-pathspecs", "ls-tree", "-r", "-z", commit, "--", *folders), 2) if folders else {}
+        )
+
     def staged(self, paths: Collection[str]) -> Entries:
         return self._among(paths, "ls-files", "-z", "--stage", oid=1)
 
     def on_disk(self, paths: Collection[str], known: Entries) -> Entries:
-        """What `git add` would record for these files. `known` entries decide modes and line endings as there."""
+        """Store what `git add` would for these files. `known` entries decide modes and line endings, as there."""
         if not paths:
             return {}
-        git = self.index({path: known.get(path) for path in paths})
-        git("update-index", "-z", "--add", "--replace", "--stdin", stdin=joined(paths))
-        return listed(git("ls-files", "-z", "--stage"), 0, 1)
+        with self.index({path: known.get(path) for path in paths}) as git:
+            git("update-index", "-z", "--add", "--replace", "--stdin", stdin=joined(paths))
+            return listed(git("ls-files", "-z", "--stage"), 1)
 
-    def blobs(self, entries: Iterable[str | None]) -> dict[str | None, bytes]:
-        """The content of each entry. That of None is empty."""
+    def blobs(self, entries: Iterable[Entry | None]) -> dict[Entry | None, bytes]:
+        """Read the content of each entry. That of None is empty."""
         wanted = list({entry: None for entry in entries if entry})
-        found: dict[str | None, bytes] = {None: b""}
-        output, at = self.git("cat-file", "--batch", stdin="".join(e[7:] + "\n" for e in wanted).encode()), 0
+        found: dict[Entry | None, bytes] = {None: b""}
+        names, at = "".join(entry.oid + "\n" for entry in wanted).encode(), 0
+        output = self.git("cat-file", "--batch", stdin=names) if wanted else b""
         for entry in wanted:
             start = output.index(b"\n", at) + 1
             if output[at:start].endswith(b" missing\n"):
                 raise Failed(
                     "missing-object",
-                    f"the object {entry[7:19]} is not here, as in a partial clone",
+                    f"the object {entry.oid[:12]} is not here, as in a partial clone",
                     "fetch what is missing: git fetch --refetch --no-filter",
                 )
             at = start + int(output[at:start].split()[2])
@@ -86,20 +142,23 @@ class Objects:
             at += 1
         return found
 
-    def store(self, content: bytes, mode: str = "100644") -> str:
-        return f"{mode} {self.git.text('hash-object', '-w', '--stdin', stdin=content)}"
+    def store(self, content: bytes, mode: str = FILE) -> Entry:
+        return Entry(f"{mode} {self.git.text('hash-object', '-w', '--stdin', stdin=content)}")
 
-    def unpack(self, entries: Mapping[str, str | None], folder: str | None = None) -> str:
-        """Write entries out as a checkout would, into a scratch folder that is returned."""
-        folder = folder or self.fresh("files")
-        os.makedirs(folder, exist_ok=True)
-        self.index(entries)("checkout-index", "--all", "--force", f"--prefix={folder}/")
-        return folder
+    def store_all(self, contents: Sequence[bytes]) -> list[str]:
+        """Store many blobs with one call, uncompressed. Return their ids."""
+        rows = (b"blob\nmark :1\ndata %d\n%s\nget-mark :1\n" % (len(content), content) for content in contents)
+        git = self.git.using("pack.compression=0", "fastimport.unpackLimit=0", "core.fsync=none")
+        return git.text("fast-import", "--quiet", "--depth=0", stdin=b"".join(rows)).split()
+
+    @contextmanager
+    def unpacked(self, entries: Overlay) -> Iterator[str]:
+        """Yield a folder that holds these entries as a checkout would write them."""
+        with temporary_folder() as folder, self.index(entries) as git:
+            git("checkout-index", "--all", "--force", f"--prefix={folder}/")
+            yield folder
 
     def differences(self, old: str, new: str) -> list[Change]:
         fields = split(self.git("diff-tree", "-r", "-z", "--no-renames", "--ignore-submodules=none", old, new, "--"))
         rows = ((facts[1:].split(), path) for facts, path in zip(fields[::2], fields[1::2], strict=True))
-        return [
-            Change(path, f"{f[0]} {f[2]}" if int(f[0]) else None, f"{f[1]} {f[3]}" if int(f[1]) else None)
-            for f, path in rows
-        ]
+        return [Change(path, Entry.of(f[0], f[2]), Entry.of(f[1], f[3])) for f, path in rows]

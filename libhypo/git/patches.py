@@ -6,15 +6,13 @@ import re
 from collections.abc import Sequence
 
 from libhypo.errors import Failed
-from libhypo.git.objects import Change, Objects, listed
+from libhypo.git.objects import FILE, Change, Entry, Objects, listed
 
 _END = b"# end of patch\n"  # else an end-of-file fixer would strip a last, empty line of context
 
 
 def make_patch(objects: Objects, changes: Sequence[Change]) -> bytes:
     """The patch, after it has been applied to the old versions and has given the new ones."""
-    before = objects.index({change.path: change.old for change in changes})
-    after = objects.index({change.path: change.new for change in changes})
     patch = objects.git.using("diff.suppressBlankEmpty=true", "core.quotePath=true")(
         "diff-tree",
         "-r",
@@ -27,8 +25,8 @@ def make_patch(objects: Objects, changes: Sequence[Change]) -> bytes:
         "--no-color",
         "--src-prefix=a/",
         "--dst-prefix=b/",
-        before.text("write-tree"),
-        after.text("write-tree"),
+        objects.tree({change.path: change.old for change in changes}),
+        objects.tree({change.path: change.new for change in changes}),
         "--",
     )
     patch = b"".join(_fixer_proof(objects, section) for section in re.split(rb"(?m)^(?=diff --git )", patch)) + _END
@@ -46,18 +44,24 @@ def _fixer_proof(objects: Objects, section: bytes) -> bytes:
         return text
     from libhypo.git.hunks import binary_body
 
-    old, new = (f"100644 {oid.decode()}" if oid.strip(b"0") else None for oid in header.group(2, 3))
+    old, new = (Entry.of(FILE, oid.decode()) for oid in header.group(2, 3))
     blobs = objects.blobs([old, new])
     return header[1] + binary_body(blobs[old], blobs[new])
 
 
+def applied(objects: Objects, patch: bytes, commit: str) -> str:
+    """Return the tree that a patch makes of a commit."""
+    with objects.index({}, commit) as git:
+        git.using("apply.ignoreWhitespace=no")("apply", "--cached", "--whitespace=nowarn", stdin=patch)
+        return git.text("write-tree", "--missing-ok")
+
+
 def require_restores(objects: Objects, patch: bytes, changes: Sequence[Change]) -> None:
-    git = objects.index({change.path: change.old for change in changes})
-    call = git.using("apply.ignoreWhitespace=no").start("apply", "--cached", "--whitespace=nowarn", stdin=patch)
-    status, _ = call.wait()
-    if status or listed(git("ls-files", "-z", "--stage"), 0, 1) != {c.path: c.new for c in changes if c.new}:
-        raise Failed(
-            "archive-does-not-restore",
-            f"a patch would not restore these edits. {call.complaint}".strip(),
-            "nothing was reverted; save or undo the edits by hand, then run the command again",
-        )
+    with objects.index({change.path: change.old for change in changes}) as git:
+        call = git.using("apply.ignoreWhitespace=no").start("apply", "--cached", "--whitespace=nowarn", stdin=patch)
+        if call.wait()[0] or listed(git("ls-files", "-z", "--stage"), 1) != {c.path: c.new for c in changes if c.new}:
+            raise Failed(
+                "archive-does-not-restore",
+                f"a patch would not restore these edits. {call.complaint}".strip(),
+                "nothing was reverted; save or undo the edits by hand, then run the command again",
+            )

@@ -64,11 +64,11 @@ class Private:
     def git(self) -> Git:
         """An exact git whose new objects stay here, out of the repository and safe from its gc."""
         objects = os.path.dirname(self.writable("objects/"))
-        return self._checkout.exact.writing_objects_to(objects, *self._object_folders(), self._checkout.objects)
+        return self._checkout.exact.writing_objects_to(objects, *self.object_folders(), self._checkout.objects)
 
     def reader(self) -> Git:
         """An exact git that also finds the objects kept here. Nothing is created."""
-        return self._checkout.exact.writing_objects_to(self._checkout.objects, *self._object_folders())
+        return self._checkout.exact.writing_objects_to(self._checkout.objects, *self.object_folders())
 
-    def _object_folders(self) -> list[str]:
+    def object_folders(self) -> list[str]:
         return [path for index in self._places() if os.path.isdir(path := index + "/objects")]

@@ -1,4 +1,4 @@
-"""A private folder for scratch indexes and objects.
+"""A private folder for the survey's scratch index and objects.
 
 `tempfile` would do, but importing it costs a fifth of a whole change-scope run.
 """
@@ -7,12 +7,16 @@ import os
 
 
 class Scratch:
-    """`with Scratch() as folder`. The folder and all in it are gone afterwards."""
+    """`with Scratch() as folder`. Only git writes to it, and it is gone afterwards."""
 
     def __enter__(self) -> str:
         name = f"git-hypo-{os.urandom(8).hex()}"
-        self._folder = os.path.join(os.path.abspath(os.environ.get("TMPDIR") or "/tmp"), name)
-        os.mkdir(self._folder, 0o700)
+        try:
+            self._folder = os.path.join(os.path.abspath(os.environ.get("TMPDIR") or "/tmp"), name)
+            os.mkdir(self._folder, 0o700)
+        except OSError:  # TMPDIR is gone, or is no folder for us to write in
+            self._folder = os.path.join("/tmp", name)
+            os.mkdir(self._folder, 0o700)
         return self._folder
 
     def __exit__(self, *_: object) -> None:

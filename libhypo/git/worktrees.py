@@ -34,20 +34,6 @@ def list_worktrees(checkout: Checkout) -> list[Worktree]:
     return found
 
 
-def make_repository(checkout: Checkout, folder: str, commit: str) -> None:
-    """Put a scratch folder at `commit` for tools that ask git. It borrows the objects, and cannot change them."""
-    from libhypo.git.runner import Git, unhooked_environment
-
-    git = Git(folder, unhooked_environment()).using("core.hooksPath=/dev/null")
-    git("init", "--quiet", "--template=", f"--object-format={'sha1' if len(commit) == 40 else 'sha256'}")
-    with open(f"{folder}/.git/objects/info/alternates", "wb") as alternates:
-        alternates.write(os.fsencode(checkout.objects) + b"\n")
-    if os.path.exists(shallow := checkout.common_dir + "/shallow"):
-        copy_file(shallow, f"{folder}/.git/shallow")
-    git.ask("update-ref", "--no-deref", "HEAD", commit)
-    git.ask("read-tree", commit)
-
-
 def exclude(checkout: Checkout, path: str) -> None:
     """Hide a root-relative path from git in all worktrees, without editing a tracked file."""
     line = os.fsencode("/" + re.sub(r"[][*?\\ ]", r"\\\g<0>", path))

@@ -4,14 +4,13 @@ import json
 from hashlib import sha256
 from typing import Any, NoReturn
 
-from libhypo.errors import Damaged, TooNew, UsageError
-from libhypo.extension import shape_of
+from libhypo.errors import RESTORE, Damaged, TooNew, UsageError
+from libhypo.protocol.capability import spec_of
 from libhypo.protocol.events import FORMAT_VERSION, Event
 from libhypo.protocol.shapes import checker
 
 ID_LENGTH = 20
 EVENT_LIMIT = 4 << 20
-RESTORE = "restore the ledger from git (git log -p shows who changed it), then run: git hypo verify"
 
 _BODY = len('{"id":"",') + ID_LENGTH
 _KEYS = {"id", "actor", "data", "kind", "parents", "time", "v"}
@@ -29,7 +28,8 @@ def _digest(canonical: bytes) -> str:
 
 def seal(parents: list[str], time: str, actor: str, kind: str, data: Any) -> tuple[Event, bytes]:
     """A new event, and its line. Nothing is written that `decode` would turn away."""
-    if wrong := checker(shape_of(kind))(data):
+    spec = spec_of(kind)
+    if wrong := checker(spec.shape)(data) if spec else " is not a kind of event":
         raise UsageError("bad-value", f"{kind}{wrong}", "correct that value, and run the command again")
     canonical = _canonical(
         {"actor": actor, "data": data, "kind": kind, "parents": parents, "time": time, "v": FORMAT_VERSION}
@@ -60,7 +60,10 @@ _strict = json.JSONDecoder(parse_float=_no_float, parse_constant=_no_float, obje
 
 
 def decode(line: bytes, strict: bool = False) -> Event:
-    """A line whose bytes hash to its id is as we wrote it. Any other, and all if `strict`, is hashed by value."""
+    """Read one line. What a correctly hashed event holds and this release lacks is newer, not damaged.
+
+    A line whose bytes hash to its id is as we wrote it. Any other, and all if `strict`, is hashed by value.
+    """
     if len(line) > EVENT_LIMIT:
         raise _damaged(f"the event is over the limit of {EVENT_LIMIT >> 20} MiB")
     is_ours = not strict and line[7 : _BODY - 2] == _digest(b"{" + line[_BODY:]).encode()
@@ -72,8 +75,8 @@ def decode(line: bytes, strict: bool = False) -> Event:
         raise _damaged("this is not an event")
     if value["v"] > FORMAT_VERSION:
         raise _too_new(f"format version {value['v']}")
-    if value.keys() != _KEYS:
-        raise _damaged(f"the event lacks or adds the key {min(value.keys() ^ _KEYS)!r}")
+    if not value.keys() >= _KEYS:
+        raise _damaged(f"the event lacks the key {min(_KEYS - value.keys())!r}")
     event = Event(value.pop("id"), value["parents"], value["time"], value["actor"], value["kind"], value["data"])
     if not is_ours and event.id != _digest(_canonical(value)):
         raise _damaged("the event was changed: its content does not hash to its id")
@@ -83,12 +86,14 @@ def decode(line: bytes, strict: bool = False) -> Event:
         and all(type(parent) is str for parent in event.parents)
     ):
         raise _damaged("the event's id, parents, time, actor or kind has the wrong type")
-    shape = shape_of(event.kind)
-    if shape is None:
+    if len(value) >= len(_KEYS):
+        raise _too_new(f"the key {min(value.keys() - _KEYS)[:40]!r}")
+    spec = spec_of(event.kind)
+    if spec is None:
         raise _too_new(f"an event of kind {event.kind[:40]!r}")
-    if wrong := checker(shape)(event.data):
-        if wrong.endswith("is not a known field"):
-            raise _too_new(f"a field that this release lacks ({event.kind}{wrong[:80]})")
+    if wrong := checker(spec.shape)(event.data):
+        if wrong.is_unknown:
+            raise _too_new(f"a field or a value that this release lacks ({event.kind}{wrong.path[:80]})")
         raise _damaged(f"{event.kind}{wrong}")
     return event
 

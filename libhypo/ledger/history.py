@@ -1,7 +1,7 @@
 """The events of a ledger as a graph. Order is causal: never by clock, nor by place in the file."""
 
-from libhypo.errors import Damaged, TooNew
-from libhypo.ledger.codec import RESTORE, decode
+from libhypo.errors import RESTORE, Damaged, TooNew
+from libhypo.ledger.codec import decode
 from libhypo.protocol.events import Event
 from libhypo.protocol.fold import fold
 from libhypo.protocol.state import State
@@ -24,7 +24,10 @@ class History:
                 try:
                     event = decode(line, strict)
                 except (Damaged, TooNew) as error:
-                    raise type(error)(error.code, f"{name}:{number}: {error.message}", error.hint) from None
+                    why = error.message
+                    raise type(error)(
+                        error.code, f"{name}:{number}: {why}", error.hint, line=number, reason=why
+                    ) from None
                 self.events[event.id], self.lines[event.id] = event, line
         self.heads = self._check_chain()
 
@@ -39,7 +42,7 @@ class History:
         return [key for key in self.events if key not in parents]
 
     def damaged(self, why: str) -> Damaged:
-        return Damaged("damaged-ledger", f"{self.name}: {why}", RESTORE)
+        return Damaged("damaged-ledger", f"{self.name}: {why}", RESTORE, reason=why)
 
     @property
     def is_diverged(self) -> bool:

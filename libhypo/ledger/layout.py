@@ -4,7 +4,7 @@ import re
 
 DEFAULT_ROOT = "docs/hypo-driven-ps"
 FOLDER = re.compile(r"([0-9]{4}-[0-9]{2}-[0-9]{2})-(.+)")
-TRAILS = ("decisions.tsv", ".audit")  # where trails lie outside a topic, from the worktree's root
+TRAILS = ("decisions.tsv", ".audit")  # where logs of decisions lie outside a topic, from the worktree's root
 SETTINGS, SETTINGS_LIMIT = ".hypo.toml", 1 << 20
 LEDGER_LIMIT = 128 << 20
 ASIDE = ".edited-"  # a hand-edited view is saved under its name, this, and a checksum
@@ -15,7 +15,7 @@ class Layout:
         self.ledger, self.board, self.log = f"{topic}-ledger.jsonl", f"{topic}-board.md", f"{topic}-log.md"
         self.verdicts, self.probes, self.proofs = f"{topic}-verdicts", f"{topic}-probes", f"{topic}-proofs"
         self.failed_fixes = f"{self.probes}/failed-fixes"
-        self.trail, self.trace = f"{topic}-decisions.tsv", f"{topic}-trace.md"
+        self.trail = f"{topic}-decisions.tsv"
 
     def verdict(self, node: str) -> str:
         return f"{self.verdicts}/{node}.md"

@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from libhypo.extension import PACKAGES, load
 from libhypo.ledger.codec import ID_LENGTH
+from libhypo.protocol.capability import Capability, every
 from libhypo.protocol.events import FORMAT_VERSION, KINDS
 from libhypo.protocol.shapes import json_schema
 
 
 def event_schema() -> dict[str, Any]:
-    kinds = KINDS | {kind: shape for package in PACKAGES for kind, shape in load(package).kinds.items()}
+    kinds = KINDS | {kind: spec for capability in every(Capability) for kind, spec in capability.kinds.items()}
     event_id = {"type": "string", "pattern": f"^[0-9a-f]{{{ID_LENGTH}}}$"}
     properties = {
         "id": event_id,
@@ -28,7 +28,7 @@ def event_schema() -> dict[str, Any]:
         "additionalProperties": False,
         "properties": properties,
         "allOf": [
-            {"if": {"properties": {"kind": {"const": kind}}}, "then": {"properties": {"data": json_schema(shape)}}}
-            for kind, shape in kinds.items()
+            {"if": {"properties": {"kind": {"const": kind}}}, "then": {"properties": {"data": json_schema(spec.shape)}}}
+            for kind, spec in kinds.items()
         ],
     }

@@ -1,28 +1,30 @@
 """Measure how the reproduction fails before anything is fixed."""
 
+from libhypo.changes.base import base_of_fix
+from libhypo.changes.candidate import collect
+from libhypo.changes.validate import test_edits
 from libhypo.errors import Negative
-from libhypo.loop.measure import RATE, broken, measure
+from libhypo.evidence.broken import broken
+from libhypo.evidence.record import ONCE, RATE, Count, Recorder, measure
 from libhypo.protocol import evidence
 from libhypo.protocol.events import Event
 from libhypo.protocol.state import IN_REPAIR
-from libhypo.runs.series import Plan
 from libhypo.topic.topic import Topic
 
 
 def measure_baseline(topic: Topic, jobs: int | None = None) -> Event | None:
-    """None where the topic has no reproduction. In repair, it runs on the code as it was before the fix."""
+    """Run the reproduction, if there is one, until its failure rate is known. In repair, it runs without the fix."""
     state = topic.state
     check = evidence.reproduction(state)
     if check is None:
         return None
-    count = state.framing.get("repeat")
-    plan = Plan() if state.framing.get("once") else Plan(count, count + 1, count) if count else RATE
+    repeat = state.framing.get("repeat")
+    count = ONCE if state.framing.get("once") else Count(repeat, repeat + 1, repeat) if repeat else RATE
     if state.phase not in IN_REPAIR:
-        return measure(topic, "baseline", check, plan, jobs)
-    from libhypo.loop.before import tree_before_fix
-
-    with tree_before_fix(topic, [check]) as tree:
-        return measure(topic, "baseline", check, plan, jobs, tree)
+        return measure(topic, "baseline", check, count, jobs)
+    edits = collect(topic.sources, base_of_fix(topic))
+    with Recorder(topic, jobs, edits.base) as recorder:
+        return recorder.measure("baseline", check, count, edits.old.apply(test_edits(topic, edits.changes, check)))
 
 
 def ensure_baseline(topic: Topic, jobs: int | None = None, or_broken: bool = False) -> None:

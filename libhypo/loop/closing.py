@@ -1,21 +1,23 @@
 """End a topic. Nothing is merged, and nothing is cleaned up."""
 
 from libhypo.errors import Negative, Refused
-from libhypo.loop import content
-from libhypo.loop.measure import allow, broken, measure
+from libhypo.evidence.broken import broken
+from libhypo.evidence.record import Count, measure
 from libhypo.protocol import evidence, repeats, rules
+from libhypo.protocol.capability import active, kept_changes
 from libhypo.protocol.events import Check, Close, Ending, Event, Role
-from libhypo.runs.series import Plan
 from libhypo.source.snapshot import fingerprint
+from libhypo.topic.capability import StepHooks
 from libhypo.topic.topic import Topic
-from libhypo.topic.writing import writing
+from libhypo.topic.writing import allow, writing
 from libhypo.views.labels import labels_of
 
 
 def _green_now(topic: Topic, jobs: int | None) -> list[Event]:
     """The reproduction; where there is none, the probes that confirmed the last fixed defect."""
     state = topic.state
-    rules.require_fix(state)
+    if not any(change.attempt.data["files"] for change in kept_changes(state)):
+        raise rules.no_fix(state)
     if state.fixes and all(f.fix and f.fix.data.get("partial") for f in state.fixes) and not repeats.has_failed(state):
         raise Refused(
             "needs-failing-baseline",
@@ -33,7 +35,7 @@ def _green_now(topic: Topic, jobs: int | None) -> list[Event]:
         ]
     runs = []
     for role, check, count in todo:
-        runs.append(run := measure(topic, role, check, Plan(count), jobs))
+        runs.append(run := measure(topic, role, check, Count(count), jobs))
         if run.data["outcome"] == "broken":
             raise broken(topic, run)
         if run.data["outcome"] == "red":
@@ -47,15 +49,13 @@ def _green_now(topic: Topic, jobs: int | None) -> list[Event]:
 
 def close(topic: Topic, ending: Ending, message: str, monitoring: str = "", jobs: int | None = None) -> Event:
     allow(topic, "any" if ending == "abandoned" else "close")
-    if ending != "abandoned" and rules.has_plan(topic.state):
-        from libhypo.capabilities.units.planning import require_finished
-
-        require_finished(topic)
-    runs = _green_now(topic, jobs) if ending == "solved" else []
-    if ending == "solved" and topic.state.framing.get("done"):
-        from libhypo.capabilities.units.predicate import done_now
-
-        runs += done_now(topic, jobs)
+    for hooks in active(StepHooks, topic.state):
+        hooks.before_close(topic, ending)
+    runs = []
+    if ending == "solved":
+        runs += _green_now(topic, jobs)
+        for hooks in active(StepHooks, topic.state):
+            runs += hooks.closing_runs(topic, jobs)
     with writing(topic) as draft:
         event = draft.add(
             "close", Close(ending=ending, message=message, monitoring=monitoring, runs=[run.id for run in runs])
@@ -69,7 +69,7 @@ def close(topic: Topic, ending: Ending, message: str, monitoring: str = "", jobs
 
 def leftover_edits(topic: Topic) -> dict[str, bool]:
     """What is uncommitted outside the archive, and whether it is only a copy of a file in the main checkout."""
-    snapshot, main = content.source(topic), topic.worktrees[0].root
+    snapshot, main = topic.sources.snapshot(), topic.worktrees[0].root
     return {
         path: main != topic.root and path in snapshot.untracked and fingerprint(main, path) == found
         for path, found in sorted(snapshot.dirty.items())

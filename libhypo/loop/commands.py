@@ -6,10 +6,10 @@ from collections.abc import Sequence
 
 from libhypo.errors import UsageError
 from libhypo.protocol.events import Check, Command, Framing, Metric
-from libhypo.protocol.repeats import REPEAT_LIMIT
+from libhypo.protocol.repeats import JOBS_LIMIT
+from libhypo.source.path_kinds import is_under
+from libhypo.stats import REPEAT_LIMIT
 from libhypo.topic.topic import Topic
-
-JOBS_LIMIT = 256
 
 
 def folder_in(topic: Topic, folder: str = ".") -> str:
@@ -126,3 +126,18 @@ def recorded_framing(topic: Topic, framing: Framing) -> Framing:
         if key in framing:
             framing[key] = portable(topic, framing[key])
     return framing
+
+
+def source_paths(topic: Topic, typed: Sequence[str], folder: str = ".") -> list[str]:
+    """Return paths as a user typed them in `folder`, from the worktree's root. Every character is literal."""
+    found = []
+    for name in typed:
+        path = os.path.normpath(os.path.join(topic.root, folder_in(topic, folder), name))
+        homes = [tree.root for tree in topic.worktrees if (path + "/").startswith(tree.root + "/")]
+        inside = path[len(max(homes, key=len, default="")) + 1 :]
+        if not homes or is_under(inside, (*topic.archive, ".git")):
+            raise UsageError(
+                "bad-path", f"{name} is not source in the topic's worktree", "see where that is: git hypo path"
+            )
+        found.append(inside)
+    return found

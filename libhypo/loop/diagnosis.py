@@ -1,20 +1,19 @@
-"""The diagnostician's steps up to node 1: probe, observe, withdraw, conclude."""
+"""The diagnostician's steps up to the diagnosis review: probe, observe, withdraw, conclude."""
 
 from collections.abc import Sequence
 from typing import Literal
 
 from libhypo.errors import Refused, UsageError
-from libhypo.loop import content
+from libhypo.evidence import inputs
+from libhypo.evidence.proofs import store_proofs
+from libhypo.evidence.record import Count, measure
 from libhypo.loop.baseline import ensure_baseline
-from libhypo.loop.measure import allow, measure
-from libhypo.loop.proofs import store_proofs
 from libhypo.protocol import evidence, repeats, rules
 from libhypo.protocol.events import Check, Event, Finding, Role, Run, Verdict, Withdraw
 from libhypo.protocol.ids import short
 from libhypo.protocol.state import State
-from libhypo.runs.series import Plan
 from libhypo.topic.topic import Topic
-from libhypo.topic.writing import writing
+from libhypo.topic.writing import allow, writing
 
 
 def stored_probe(state: State) -> Check | None:
@@ -26,9 +25,9 @@ def stored_probe(state: State) -> Check | None:
     check = Check(command=traits["probe"], cwd=traits.get("cwd", "")) if traits.get("probe") else None
     if check and traits.get("expect"):
         check["expect"] = traits["expect"]
-    was_mended = check and current.probes and current.probes[-1].data["outcome"] == "broken"
+    was_broken = check and current.probes and current.probes[-1].data["outcome"] == "broken"
     earlier = [run.data["check"] for run in evidence.scripted(current.runs("probe"))]
-    return (check if was_mended else current.check or check) or (earlier[-1] if earlier else None)
+    return (check if was_broken else current.check or check) or (earlier[-1] if earlier else None)
 
 
 def _role(state: State) -> Role:
@@ -43,7 +42,7 @@ def probe(topic: Topic, check: Check, jobs: int | None = None) -> Event:
     role = _role(topic.state)
     count = repeats.probe_runs(topic.state, check) if role == "probe" or "metric" in check else check.get("repeat", 1)
     asked = check.get("repeat", 1)  # so many are run even after a red, to show a rate
-    return measure(topic, role, check, Plan(count, asked, asked), jobs)
+    return measure(topic, role, check, Count(count, asked, asked), jobs)
 
 
 def observe(topic: Topic, outcome: Literal["red", "green"], proofs: Sequence[str]) -> Event:
@@ -52,7 +51,7 @@ def observe(topic: Topic, outcome: Literal["red", "green"], proofs: Sequence[str
         raise UsageError(
             "no-proof", "an observation needs its proof", f"git hypo probe --observed {outcome} --proof FILE"
         )
-    digest = content.source(topic).digest({})
+    digest = topic.sources.snapshot().digest()
     with writing(topic) as draft:
         state = topic.state
         return draft.add(
@@ -87,9 +86,7 @@ def withdraw(topic: Topic, run: str, reason: str) -> Event:
 
 
 def bound_probes(topic: Topic, runs: Sequence[Event]) -> dict[str, str]:
-    return content.fingerprints(
-        topic, [run.data["check"] for run in evidence.scripted(runs)], content.probe_files(topic)
-    )
+    return inputs.fingerprints(topic, [run.data["check"] for run in evidence.scripted(runs)], inputs.probe_files(topic))
 
 
 def conclude(topic: Topic, finding: Finding, message: str) -> Event:

@@ -3,19 +3,21 @@
 import os
 from typing import cast
 
-from libhypo.errors import Refused
+from libhypo.errors import HypoError, Refused
+from libhypo.evidence.links import share_links
 from libhypo.git.worktrees import exclude
 from libhypo.loop.baseline import measure_baseline, require_red
 from libhypo.loop.commands import recorded_framing, require_sound
-from libhypo.loop.sharing import share_links
+from libhypo.protocol.capability import active
 from libhypo.protocol.events import Frame, Framing
+from libhypo.topic.capability import StepHooks
 from libhypo.topic.topic import Topic
 from libhypo.topic.writing import writing
 
 
 def link_all(topic: Topic) -> None:
     main = topic.worktrees[0].root
-    share_links(topic, main, topic.root)
+    share_links(topic)
     for path in topic.state.framing.get("link", ()):
         if not os.path.lexists(topic.checkout.path(path)):
             topic.listener.notice(f"there is no {path} in the main checkout to link")
@@ -56,11 +58,14 @@ def follow_framing(topic: Topic, change: Framing) -> None:
     known = topic.state.baseline
     if change and (known is None or (known.data["outcome"] == "broken" and change.keys() & {"link", "timeout"})):
         require_red(topic, measure_baseline(topic))
-    if change.get("done"):
-        from libhypo.capabilities.units.predicate import measure_done
+    if flaw := tell_capabilities(topic, change):
+        raise flaw
 
-        if flaw := measure_done(topic):
-            raise flaw
+
+def tell_capabilities(topic: Topic, change: Framing) -> HypoError | None:
+    """Let the capabilities follow a framing. Return the first flaw that they find in it."""
+    flaws = [hooks.on_framing(topic, change) for hooks in active(StepHooks, topic.state)]
+    return next(filter(None, flaws), None)
 
 
 def reframe(topic: Topic, framing: Framing, reason: str) -> bool:

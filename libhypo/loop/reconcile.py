@@ -6,12 +6,12 @@ from contextlib import suppress
 from typing import cast
 
 from libhypo.errors import Refused
-from libhypo.extension import load
+from libhypo.evidence.proofs import twin_name
 from libhypo.git import commits
 from libhypo.git.runner import joined, split
 from libhypo.ledger import files
 from libhypo.ledger.history import History
-from libhypo.loop.proofs import twin_name
+from libhypo.protocol.capability import active, load
 from libhypo.protocol.events import Add, Carry, Moment, Reconcile, Revise, Traits
 from libhypo.protocol.fold import adopt, stored_files
 from libhypo.protocol.state import Hypothesis, Round, State
@@ -20,6 +20,7 @@ from libhypo.topic.draft import Draft
 from libhypo.topic.rendering import failed_fixes, render
 from libhypo.topic.topic import Topic
 from libhypo.topic.writing import writing
+from libhypo.views.capability import Views
 from libhypo.views.labels import labels_of
 
 # Where the two sides disagree, the status that took more evidence stands. Both rounds stay on the board.
@@ -110,9 +111,9 @@ def _join(draft: Draft, head: str) -> State:
     }
     for round_ in theirs.rounds.values():
         _carry_round(draft, round_, numbers[round_.hypothesis.number])
-    for package, recorded in theirs.extra.items():
-        carry, events = load(package).carry, [event for event in recorded if event.id in new]
-        for kind, data in carry(state, theirs, events, numbers) if carry and events else ():
+    for package, recorded in theirs.capability_events.items():
+        events = [event for event in recorded if event.id in new]
+        for kind, data in load(package).carry(state, theirs, events, numbers) if events else ():
             draft.add(kind, data)
     if (left := theirs.open_round) and left.origin != (state.open_round and state.open_round.origin):
         h = state.hypotheses[numbers[left.hypothesis.number]]
@@ -161,9 +162,9 @@ def reconcile(topic: Topic) -> bool:
             draft.add("reconcile", Reconcile(message=""))
         topic.history.has_markers = False
         _keep_both_proofs(topic, unmerged)
-        if report := unmerged & {topic.layout.trace}:  # a snapshot: ours stands until the next trace report
-            ours = topic.checkout.exact("cat-file", "blob", f":2:{topic.path(topic.layout.trace)}")
-            files.write(topic.root, topic.path(topic.layout.trace), ours)
+        snapshots = unmerged & {name for views in active(Views, topic.state) for name in views.snapshots(topic.state)}
+        for path in map(topic.path, snapshots):
+            files.write(topic.root, path, topic.checkout.exact("cat-file", "blob", f":2:{path}"))
         # Views that git holds need not be saved aside. Those under the other side's numbers are made anew.
         in_git = (names() - names("--modified")) | unmerged
         outdated = {name for state in (topic.state, *sides) for name in _views(topic, state)} & in_git
@@ -174,7 +175,7 @@ def reconcile(topic: Topic) -> bool:
         if not commits.under_way(topic.checkout):
             draft.commit("board", labels_of(topic.state)("reconcile {topic}", topic=topic.name))
     if commits.under_way(topic.checkout):
-        resolved = unmerged & {topic.layout.ledger, *topic.state.files} | report
+        resolved = unmerged & {topic.layout.ledger, *topic.state.files} | snapshots
         with writing(topic):
             staged = {*uncommitted_archive(topic)} - unmerged | resolved | outdated
         topic.checkout.git("update-index", "-z", "--add", "--remove", "--stdin", stdin=joined(map(topic.path, staged)))

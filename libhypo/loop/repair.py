@@ -1,32 +1,28 @@
-"""The diagnostician's steps after node 1: raise a cost, or submit a fix."""
+"""The diagnostician's steps after the diagnosis is approved: raise a cost, or submit a fix."""
 
+import shlex
 from collections.abc import Sequence
 
+from libhypo.changes.base import base_of_fix
+from libhypo.changes.candidate import Candidate, collect, collect_again
+from libhypo.changes.costs import cost_signals
+from libhypo.changes.settle import store_patch, submit
+from libhypo.changes.validate import Expectation, Requirement, Scope, Validation, validate, weakened
 from libhypo.errors import Negative, Refused, UsageError
+from libhypo.evidence.broken import broken
 from libhypo.evidence.check_files import OUTSIDE, named_files
 from libhypo.git.objects import Objects
-from libhypo.loop import content, controls
 from libhypo.loop.baseline import ensure_baseline
-from libhypo.loop.costs import cost_signals
 from libhypo.loop.diagnosis import bound_probes
-from libhypo.loop.edits import (
-    Edits,
-    describe,
-    edits_since,
-    private_objects,
-    require_separable,
-    store_patch,
-)
-from libhypo.loop.measure import allow, broken, measure
-from libhypo.loop.origin import Origin, origin_of_fix
 from libhypo.protocol import evidence, repeats, rules
 from libhypo.protocol.events import Attempt, Check, Cost, Event, Role, Signal
-from libhypo.runs.series import Plan
+from libhypo.protocol.guide import FIX
+from libhypo.protocol.state import State
+from libhypo.source.base import Base
 from libhypo.source.path_kinds import is_test, is_under
 from libhypo.source.snapshot import fingerprint
-from libhypo.topic.leftovers import Leftovers
 from libhypo.topic.topic import Topic
-from libhypo.topic.writing import writing
+from libhypo.topic.writing import allow, writing
 
 
 def raise_cost(topic: Topic, signals: Sequence[Signal], plan: str) -> Event:
@@ -51,27 +47,49 @@ def require_same_probes(topic: Topic) -> None:
             )
 
 
-def try_fix(topic: Topic, tests: Sequence[Check], jobs: int | None) -> list[Event]:
-    """Run the confirming probes, the reproduction and the tests, each as often as a fix needs, or until it is red."""
-    state = topic.state
-    todo: list[tuple[Role, Check, int]] = [
-        ("rerun", run.data["check"], repeats.cured_runs(state, run))
-        for run in evidence.confirming(state, state.current)
-    ]
+def fix_requirements(state: State, tests: Sequence[Check], partial: bool) -> list[Requirement]:
+    """Return what a fix has to do: turn the confirming probes, the reproduction and its own tests green."""
+
+    def requirement(expect: Expectation, role: Role, check: Check, clean_runs: int) -> Requirement:
+        return Requirement(expect, check, role, "test-before", clean_runs, repeats.probe_runs(state, check))
+
+    probes = evidence.confirming(state, state.current)
+    found = [requirement("turns-green", "rerun", run.data["check"], repeats.cured_runs(state, run)) for run in probes]
     if reproduction := evidence.reproduction(state):
-        todo.append(("repro", reproduction, repeats.repro_runs(state)))
-    todo += [("test", test, 1) for test in tests]
-    runs = []
-    for role, check, count in todo:
-        runs.append(measure(topic, role, check, Plan(count), jobs))
-        if runs[-1].data["outcome"] == "broken":
-            raise broken(topic, runs[-1])
-    return runs
+        expect: Expectation = "turns-green" if repeats.has_failed(state) else "stays-green"
+        found.append(
+            requirement(expect, "repro", reproduction, repeats.repro_runs(state))._replace(is_optional=partial)
+        )
+    known = [*(run.data["check"].get("expect") for run in probes), state.framing.get("expect")]
+    patterns = list(filter(None, dict.fromkeys(known)))
+    return found + [requirement("new-test", "test", test, 1)._replace(patterns=patterns) for test in tests]
+
+
+def evidence_for_fix(topic: Topic, validation: Validation) -> list[Event]:
+    """Return the runs for an attempt or its approval to cite. Raise if one is broken, or a control has failed."""
+    runs, flaw, stopped_by = validation
+    if flaw and flaw.code == "needs-left-out":
+        raise Refused(
+            flaw.code,
+            f"the fix works only with changes that it leaves out, among {', '.join(flaw.paths[:10])}",
+            "name each path that it needs with --path: git hypo fix -m WHAT --path PATH…",
+        )
+    if flaw and flaw.code == "test-weakened":
+        raise weakened(flaw, f"git hypo fix -m WHAT --source {shlex.join(flaw.paths[:5])}")
+    if flaw:
+        raise Refused(
+            flaw.code,
+            "the checks are green without this fix: the cure came with a merge, a pull, a rebase or another topic",
+            "archive the edits and end the round, with a note of what the cure was: git hypo retract -m WHY",
+        )
+    if stopped_by:
+        raise broken(topic, stopped_by)
+    return [run for run in runs if run.data["outcome"] != "broken" or "suite" in run.data]
 
 
 def _observation(topic: Topic) -> list[Event]:
     """Where a defect was confirmed by eye, the same eye has to see it gone from the present code."""
-    state, digest = topic.state, content.source(topic).digest({})
+    state, digest = topic.state, topic.sources.snapshot().digest()
     seen = [run for run in state.current.runs("triage") if "check" not in run.data and run.data["content"] == digest]
     if not (seen or evidence.confirming(state, state.current) or evidence.reproduction(state)):
         raise Refused(
@@ -82,10 +100,10 @@ def _observation(topic: Topic) -> list[Event]:
     return seen[-1:]
 
 
-def _pass_cost_gate(topic: Topic, objects: Objects, edits: Edits, message: str) -> None:
+def _pass_cost_gate(topic: Topic, edits: Candidate, message: str) -> None:
     found = {
         signal: paths
-        for signal, paths in cost_signals(objects, edits.changes).items()
+        for signal, paths in cost_signals(topic.sources.objects, edits.changes).items()
         if signal not in topic.state.current.accepted
     }
     if found:
@@ -94,14 +112,14 @@ def _pass_cost_gate(topic: Topic, objects: Objects, edits: Edits, message: str) 
         raise Refused("cost-gate", f"a costly fix waits for the user ({what})", rules.way_forward(topic.state))
 
 
-def _require_edits(topic: Topic, edits: Edits, named: Sequence[str]) -> None:
+def _require_edits(topic: Topic, edits: Candidate, named: Sequence[str]) -> None:
     if idle := [name for name in named if not any(is_under(change.path, [name]) for change in edits.changes)]:
         raise UsageError(
             "no-change",
             f"nothing has changed at {idle[0] or '.'} since the diagnosis was approved",
             "name a changed path, or leave --path out",
         )
-    if all(change.old == change.new for change in edits.changes):
+    if edits.is_empty:
         others = f"; left by runs, or ignored before: {', '.join(edits.left_out[:5])}" if edits.left_out else ""
         raise Refused(
             "no-change",
@@ -110,7 +128,7 @@ def _require_edits(topic: Topic, edits: Edits, named: Sequence[str]) -> None:
         )
 
 
-def _whole_tests(topic: Topic, origin: Origin, test: Check | None, test_paths: Sequence[str]) -> list[str]:
+def _whole_tests(topic: Topic, base: Base, test: Check | None, test_paths: Sequence[str]) -> list[str]:
     """Tests that were begun before the diagnosis was approved, and join the fix whole.
 
     Those are the regression test's files, and a probe's where the fix goes on with it. Work from before the topic
@@ -119,10 +137,12 @@ def _whole_tests(topic: Topic, origin: Origin, test: Check | None, test_paths: S
     probes = {
         path for run in evidence.confirming(topic.state, topic.state.current) for path in run.data.get("inputs", ())
     }
-    continued = [path for path in probes & origin.tokens.keys() if origin.tokens[path] != fingerprint(topic.root, path)]
+    continued = [
+        path for path in probes & base.fingerprints.keys() if base.fingerprints[path] != fingerprint(topic.root, path)
+    ]
     named = [*filter(is_test, named_files(topic, test) if test else ()), *test_paths]
     older = topic.state.start.data["dirty"]
-    tracked = Objects(topic.checkout.exact, "").committed("HEAD", [path for path in named if path in older])
+    tracked = Objects(topic.checkout.exact).committed("HEAD", [path for path in named if path in older])
     return [
         *(path for path in named if path not in tracked and not path.startswith(OUTSIDE)),
         *sorted(path for path in continued if is_test(path) and path not in older),
@@ -144,50 +164,31 @@ def submit_fix(
     """
     allow(topic, "attempt")
     require_same_probes(topic)
-    origin, number = origin_of_fix(topic), topic.state.current.number
-    also = _whole_tests(topic, origin, test, test_paths)
-    with private_objects(topic) as objects:
-        edits = edits_since(topic, origin, objects, named, also)
-        _require_edits(topic, edits, named)
-        _pass_cost_gate(topic, objects, edits, message)
-        runs = _observation(topic)
-        ensure_baseline(topic, jobs)
-        runs += try_fix(topic, [test] if test else [], jobs)
-        if is_green := not evidence.shortfall(topic.state, runs, partial=True):
-            passed = [run.data for run in evidence.scripted(runs) if run.data["outcome"] == "green"]
-            was_red = ("rerun", "repro") if repeats.has_failed(topic.state) else ("rerun",)
-            controls.require_self_sufficient(topic, origin, edits, [run["check"] for run in passed], jobs)
-            checks = [run["check"] for run in passed if run["role"] in was_red]
-            runs += controls.still_able_to_fail(topic, origin, edits, checks, test_paths, source, jobs)
-            runs += [controls.test_before(topic, test, test_paths, jobs)] if test else []
-        with writing(topic) as draft:
-            final = edits_since(topic, origin, objects, named, also)
-            if unsteady := sorted(change.path for change in {*final.changes} - {*edits.changes}):
-                raise Refused(
-                    "attempt-changed",
-                    f"{', '.join(unsteady[:5])} changed while the fix was being tried",
-                    "remove it if it is a run's output, then: git hypo fix -m WHAT",
-                )
-            _require_edits(topic, final, ())
-            if is_green:
-                require_separable(objects, final.changes, {*named, *also})
-            Leftovers(topic).forget([change.path for change in final.changes])
-            current = topic.state.rounds[number]
-            patch = store_patch(draft, objects, final.changes, current.name, f"attempt{len(current.attempts) + 1}")
-            return draft.add(
-                "attempt",
-                Attempt(
-                    round=number,
-                    message=message,
-                    files=describe(objects, final.changes),
-                    patch=patch,
-                    runs=[run.id for run in runs],
-                    named=list(named),
-                    also=also,
-                    source=list(source),
-                    left_out=final.left_out,
-                ),
-            )
+    base, number = base_of_fix(topic), topic.state.current.number
+    tried = collect(topic.sources, base, named, _whole_tests(topic, base, test, test_paths))
+    _require_edits(topic, tried, named)
+    _pass_cost_gate(topic, tried, message)
+    runs = _observation(topic)
+    ensure_baseline(topic, jobs)
+    requirements = fix_requirements(topic.state, [test] if test else [], partial=True)
+    runs += evidence_for_fix(topic, validate(topic, tried, requirements, Scope("", source, test_paths), jobs))
+    with writing(topic) as draft:
+        final = collect_again(topic.sources, tried, "the fix", str(FIX))
+        _require_edits(topic, final, ())
+        files = submit(topic, final, may_be_kept=not evidence.shortfall(topic.state, runs, partial=True))
+        current = topic.state.rounds[number]
+        attempt = Attempt(
+            round=number,
+            message=message,
+            files=files,
+            patch=store_patch(draft, final.changes, current.name, f"attempt{len(current.attempts) + 1}"),
+            runs=[run.id for run in runs],
+            named=list(named),
+            also=list(final.whole),
+            source=list(source),
+            left_out=final.left_out,
+        )
+        return draft.add("attempt", attempt)
 
 
 def require_green(topic: Topic, attempt: Event, partial: bool = False) -> None:

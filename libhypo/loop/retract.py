@@ -2,9 +2,10 @@
 
 from typing import NamedTuple
 
-from libhypo.loop.edits import changes_of, edits_since, private_objects, store_patch
-from libhypo.loop.origin import origin_of_fix
-from libhypo.loop.rollback import Plan, plan_rollback
+from libhypo.changes.base import base_of_fix
+from libhypo.changes.candidate import changes_of, collect
+from libhypo.changes.rollback import RollbackPlan, plan_rollback
+from libhypo.changes.settle import store_patch
 from libhypo.protocol import rules
 from libhypo.protocol.events import Decide, Event, Retract, Stored
 from libhypo.protocol.state import IN_REPAIR
@@ -17,7 +18,7 @@ from libhypo.views.labels import round_summary
 class _Archived(NamedTuple):
     attempt: int
     patch: Stored
-    plan: Plan
+    plan: RollbackPlan
 
 
 def _archive_edits(draft: Draft) -> _Archived | None:
@@ -25,21 +26,18 @@ def _archive_edits(draft: Draft) -> _Archived | None:
     topic, current = draft.topic, draft.topic.state.current
     if topic.state.phase not in IN_REPAIR:
         return None
-    origin, last = origin_of_fix(topic), current.attempts[-1].data if current.attempts else {}
+    base, last = base_of_fix(topic), current.attempts[-1].data if current.attempts else {}
     number, changes = len(current.attempts), changes_of(last.get("files", ()))
-    with private_objects(topic) as objects:
-        if topic.state.phase == "repair-review":
-            found = changes
-        else:
-            found = edits_since(topic, origin, objects, last.get("named", ())).changes
-        if found and found == changes:
-            patch = last["patch"]
-        elif any(change.old != change.new for change in found):
-            number += 1
-            patch = store_patch(draft, objects, found, current.name, f"attempt{number}")
-        else:
-            return None
-    return _Archived(number, patch, plan_rollback(draft, origin, found, patch, current.name))
+    is_submitted = topic.state.phase == "repair-review"
+    found = changes if is_submitted else collect(topic.sources, base, last.get("named", ())).changes
+    if found and found == changes:
+        patch = last["patch"]
+    elif any(change.old != change.new for change in found):
+        number += 1
+        patch = store_patch(draft, found, current.name, f"attempt{number}")
+    else:
+        return None
+    return _Archived(number, patch, plan_rollback(draft, base, found, patch, current.name))
 
 
 def retract(topic: Topic, why: str) -> Event:

@@ -2,25 +2,29 @@
 
 from collections.abc import Callable
 
+from libhypo.changes.base import base_of_fix, save_base
+from libhypo.changes.candidate import Candidate, changes_of, collect, require_same
+from libhypo.changes.consent import require_consent_to_fix
+from libhypo.changes.rollback import plan_rollback
+from libhypo.changes.settle import keep
+from libhypo.changes.validate import Requirement, Scope, validate
 from libhypo.errors import Negative, Refused
+from libhypo.evidence import inputs
+from libhypo.evidence.broken import broken
+from libhypo.evidence.record import RATE, Count, measure
+from libhypo.evidence.suite import measure_suite, suite_check
 from libhypo.git import commits
-from libhypo.loop import content
 from libhypo.loop.baseline import ensure_baseline
 from libhypo.loop.diagnosis import bound_probes
-from libhypo.loop.edits import changes_of, edits_since, private_objects
-from libhypo.loop.measure import RATE, allow, broken, measure
-from libhypo.loop.origin import origin_of_fix, save_origin
-from libhypo.loop.repair import require_same_probes, try_fix
-from libhypo.loop.rollback import plan_rollback
-from libhypo.loop.suite import run_suite, suite_after_fix, suite_check
+from libhypo.loop.repair import evidence_for_fix, fix_requirements, require_same_probes
 from libhypo.protocol import evidence, repeats, rules
 from libhypo.protocol.events import Decision, Event, Review
+from libhypo.protocol.guide import review_command
 from libhypo.protocol.ids import short
-from libhypo.runs.series import Plan
 from libhypo.source.path_kinds import is_under
-from libhypo.topic.draft import Draft, check_event
+from libhypo.topic.draft import Draft
 from libhypo.topic.topic import Topic
-from libhypo.topic.writing import writing
+from libhypo.topic.writing import allow, writing
 from libhypo.views.labels import round_summary
 
 
@@ -32,7 +36,7 @@ def review(
     jobs: int | None = None,
     then: Callable[[Draft], None] | None = None,
 ) -> Event:
-    """`then` adds to the same atomic step."""
+    """Record a review. Approval runs the evidence again first. `then` adds to the same atomic step."""
     allow(topic, "review")
     state, current = topic.state, topic.state.current
     rules.require_reviewer(state, topic.actor)
@@ -42,10 +46,8 @@ def review(
     if partial:
         data["partial"] = True
     if not is_fix and (partial or decision == "fail"):
-        check_event(state, "review", data, topic.actor)
-    require_unmoved = _require_same_attempt if is_fix else _require_same_diagnosis
+        rules.check(state, "review", data, topic.actor)
     if decision == "approve":
-        require_unmoved(topic, subject)
         runs = _check_fix(topic, subject, partial, jobs) if is_fix else _check_diagnosis(topic, subject, jobs)
         data["runs"] = [run.id for run in runs]
         if partial and not evidence.shortfall(topic.state, runs, partial=False) and evidence.reproduction(state):
@@ -53,7 +55,7 @@ def review(
     with writing(topic) as draft:
         rules.require_subject(topic.state, subject.id)
         if decision == "approve":
-            require_unmoved(topic, subject)
+            (_submitted if is_fix else _require_same_diagnosis)(topic, subject)
         event = (_record_fix if is_fix else _record_diagnosis)(draft, subject, data)
         if then:
             then(draft)
@@ -61,14 +63,14 @@ def review(
 
 
 def _does_not_hold(topic: Topic, why: str) -> Negative:
-    who = "" if topic.state.solo else " --as REVIEWER"
-    hint = f"git hypo review rework{who} -m WHY" if topic.state.phase == "diagnosis-review" else None
-    return Negative("does-not-hold", f"not approved: {why}", hint or rules.way_forward(topic.state))
+    state = topic.state
+    hint = review_command(state, "rework", "WHY") if state.phase == "diagnosis-review" else rules.way_forward(state)
+    return Negative("does-not-hold", f"not approved: {why}", hint, reason=why)
 
 
 def _require_same_diagnosis(topic: Topic, verdict: Event) -> None:
     runs = topic.state.cited(verdict.data)
-    if runs and (moved := content.moved(verdict.data["probes"], bound_probes(topic, runs))):
+    if runs and (moved := inputs.moved(verdict.data["probes"], bound_probes(topic, runs))):
         raise Refused(
             "probe-changed",
             f"{', '.join(moved[:5])} changed after the verdict was submitted",
@@ -77,6 +79,7 @@ def _require_same_diagnosis(topic: Topic, verdict: Event) -> None:
 
 
 def _check_diagnosis(topic: Topic, verdict: Event, jobs: int | None) -> list[Event]:
+    _require_same_diagnosis(topic, verdict)
     if evidence.is_contradicted(topic.state.current):
         raise _does_not_hold(topic, "a probe was red when it was run again")
     is_true = verdict.data["finding"] == "true"
@@ -87,10 +90,10 @@ def _check_diagnosis(topic: Topic, verdict: Event, jobs: int | None) -> list[Eve
         if not (check := claimed.data.get("check")):
             runs.append(claimed)
             continue
-        plan = Plan(repeats.probe_runs(state, check))
+        count = Count(repeats.probe_runs(state, check))
         if is_true and repeats.needs_own_rate(state, claimed):
-            plan = RATE._replace(tries=max(plan.tries, RATE.tries))
-        runs.append(run := measure(topic, "rerun", check, plan, jobs))
+            count = RATE._replace(tries=max(count.tries, RATE.tries))
+        runs.append(run := measure(topic, "rerun", check, count, jobs))
         if run.data["outcome"] == "broken":
             raise broken(topic, run)
         if run.data["outcome"] != claimed.data["outcome"]:
@@ -99,7 +102,7 @@ def _check_diagnosis(topic: Topic, verdict: Event, jobs: int | None) -> list[Eve
                 f"run {short(claimed.id)} was {claimed.data['outcome']}, and its probe is {run.data['outcome']} now",
             )
     if is_true and (suite := suite_check(topic)):
-        run_suite(topic, "suite-before", suite)
+        measure_suite(topic, suite)
     return runs
 
 
@@ -108,7 +111,7 @@ def _record_diagnosis(draft: Draft, verdict: Event, data: Review) -> Event:
     if data["decision"] != "approve":
         return draft.add("review", data)
     if finding == "true":
-        data["base"] = save_origin(topic, verdict.id)
+        data["base"] = save_base(topic, verdict.id)
     event = draft.add("review", data)
     if loose := [path for path in verdict.data["probes"] if path in data.get("base", {}).get("dirty", ())]:
         topic.listener.notice(
@@ -125,39 +128,51 @@ def _record_diagnosis(draft: Draft, verdict: Event, data: Review) -> Event:
     return event
 
 
-def _require_same_attempt(topic: Topic, attempt: Event) -> None:
+def _submitted(topic: Topic, attempt: Event) -> Candidate:
+    """Return the edits under review. Refuse if they, or the probes, are no longer as they were submitted."""
     require_same_probes(topic)
-    data = attempt.data
-    submitted = {change.path: change.new for change in changes_of(data["files"])}
+    submitted = changes_of(attempt.data["files"])
     # A merge that is under way has changed other files, and those are not the author's.
-    named = list(submitted) if commits.under_way(topic.checkout) else data["named"]
-    with private_objects(topic) as objects:
-        found = edits_since(topic, origin_of_fix(topic), objects, named, data["also"]).changes
-    present = {change.path: change.new for change in found}
-    if moved := sorted({path for path, _ in submitted.items() ^ present.items()}):
-        raise Refused(
-            "attempt-changed",
-            f"{', '.join(moved[:5])} changed after the fix was submitted",
-            "put it back, or send the fix back to be submitted again: git hypo review rework -m WHY",
-        )
+    is_merging = commits.under_way(topic.checkout)
+    named = [change.path for change in submitted] if is_merging else attempt.data["named"]
+    found = collect(topic.sources, base_of_fix(topic), named, attempt.data["also"])
+    hint = "put it back, or send the fix back to be submitted again: git hypo review rework -m WHY"
+    require_same(submitted, found.changes, "after the fix was submitted", hint)
+    return found._replace(others=[]) if is_merging else found
+
+
+def _suite_requirement(topic: Topic, attempt: Event) -> Requirement | Event | None:
+    """Return the suite as a requirement, or its run on this attempt: it runs once for each, unless it was broken."""
+    check, current = suite_check(topic), topic.state.current
+    if check is None:
+        return None
+    for run in current.runs("suite"):
+        if run.data.get("of") == attempt.id and run.data["check"] == check and run.data["outcome"] != "broken":
+            return run
+    earlier = [run for run in current.runs("suite-before") if run.data["check"] == check]
+    is_usable = earlier and (earlier[-1].data["outcome"] != "broken" or len(earlier) > 1)
+    return Requirement("no-regression", check, "suite", "suite-before", before=earlier[-1] if is_usable else None)
 
 
 def _check_fix(topic: Topic, attempt: Event, partial: bool, jobs: int | None) -> list[Event]:
-    from libhypo.capabilities.guard.gate import require_fix_accepted
-
+    candidate = _submitted(topic, attempt)
     if why := evidence.against_attempt(topic.state, partial):
         raise _does_not_hold(topic, why)
-    require_fix_accepted(topic, attempt)
-    cited = topic.state.cited(attempt.data)
+    require_consent_to_fix(topic, attempt)
+    cited, suite = topic.state.cited(attempt.data), _suite_requirement(topic, attempt)
+    tests = [run.data["check"] for run in cited if run.data["role"] == "test"]
+    requirements = fix_requirements(topic.state, tests, partial)
+    if isinstance(suite, Requirement):
+        requirements.append(suite)
     runs = [run for run in cited if run.data["role"] in ("triage", "test-before")]
-    runs += try_fix(topic, [run.data["check"] for run in cited if run.data["role"] == "test"], jobs)
+    runs += evidence_for_fix(topic, validate(topic, candidate, requirements, Scope(attempt.id, is_review=True), jobs))
     if why := evidence.shortfall(topic.state, runs, partial):
         raise _does_not_hold(topic, why)
-    if suite := suite_after_fix(topic):
+    if isinstance(suite, Event):
         runs.append(suite)
-        if suite.data["suite"]["result"] == "regression":
-            why = evidence.against_attempt(topic.state, partial)
-            raise _does_not_hold(topic, why) if why else broken(topic, suite)
+    if suite and runs[-1].data["suite"]["result"] == "regression":
+        why = evidence.against_attempt(topic.state, partial)
+        raise _does_not_hold(topic, why) if why else broken(topic, runs[-1])
     return runs
 
 
@@ -165,7 +180,7 @@ def _record_fix(draft: Draft, attempt: Event, data: Review) -> Event:
     topic, current = draft.topic, draft.topic.state.current
     changes, body = changes_of(attempt.data["files"]), [attempt.data["message"], current.claim]
     if data["decision"] == "fail" and current.strikes + 1 >= rules.STRIKES:
-        plan = plan_rollback(draft, origin_of_fix(topic), changes, attempt.data["patch"], current.name)
+        plan = plan_rollback(draft, base_of_fix(topic), changes, attempt.data["patch"], current.name)
         data["rollback"] = plan.record
         event = draft.add("review", data)
         plan.commit(
@@ -174,11 +189,6 @@ def _record_fix(draft: Draft, attempt: Event, data: Review) -> Event:
         return event
     event = draft.add("review", data)
     if data["decision"] == "approve":
-        draft.commit(
-            "fix",
-            round_summary(topic.state, "partly fixed" if data.get("partial") else "fixed"),
-            body,
-            [change._replace(old=None) if change.path in attempt.data["also"] else change for change in changes],
-            [change.path for change in changes],
-        )
+        summary = round_summary(topic.state, "partly fixed" if data.get("partial") else "fixed")
+        keep(draft, attempt.data["files"], "fix", summary, body, attempt.data["also"])
     return event

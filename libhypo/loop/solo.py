@@ -3,14 +3,14 @@
 from collections.abc import Callable, Sequence
 
 from libhypo.errors import Negative, UsageError
+from libhypo.evidence.broken import broken
 from libhypo.loop import board, diagnosis, repair
-from libhypo.loop.measure import allow, broken
 from libhypo.loop.review import review
 from libhypo.protocol import evidence, rules
 from libhypo.protocol.events import Check, Decision, Event, Finding
 from libhypo.topic.draft import Draft
 from libhypo.topic.topic import Topic
-from libhypo.topic.writing import writing
+from libhypo.topic.writing import allow, writing
 from libhypo.views.labels import labels_of
 
 
@@ -118,7 +118,7 @@ def solo_fix(
             topic.state, True
         )
         decision: Decision = "rework" if error.code == "broken-run" or is_test_at_fault else "fail"
-        review(topic, decision, error.message.removeprefix("not approved: "), then=_rerank)
+        review(topic, decision, error.details.get("reason", error.message), then=_rerank)
         hint = error.hint if error.code == "broken-run" else rules.way_forward(topic.state)
         if could_be_partial and topic.state.phase == "repair":
             hint += "\nif this is one cause of several: git hypo fix --partial -m WHAT"

@@ -11,12 +11,11 @@ from libhypo.git.changes import uncommitted
 from libhypo.git.checkout import Checkout, open_checkout
 from libhypo.git.objects import Change, Objects
 from libhypo.git.revisions import resolve
-from libhypo.git.scratch import Scratch
 from libhypo.git.worktrees import Worktree, list_worktrees
 from libhypo.loop.baseline import measure_baseline, require_red
 from libhypo.loop.board import decide
 from libhypo.loop.commands import folder_in, recorded_framing, require_sound
-from libhypo.loop.framing import link_all, reframe
+from libhypo.loop.framing import link_all, reframe, tell_capabilities
 from libhypo.loop.worktree import branch_name, copy_uncommitted, find_on_branches, make_worktree
 from libhypo.protocol.events import Framing, Resume, Start
 from libhypo.source.snapshot import ABSENT, fingerprint
@@ -130,11 +129,7 @@ def _begin(topic: Topic, edits: list[str], data: Start) -> None:
         if error.code != "commit-failed":  # else the baseline still counts, and the commit is tried again below
             raise
     link_all(topic)
-    baseline, flaw = measure_baseline(topic), None
-    if topic.state.framing.get("done"):
-        from libhypo.capabilities.units.predicate import measure_done
-
-        flaw = measure_done(topic)
+    baseline, flaw = measure_baseline(topic), tell_capabilities(topic, topic.state.framing)
     with writing(topic) as draft:
         draft.commit("board", labels_of(topic.state)("start {topic}", topic=topic.name))
     require_red(topic, baseline)
@@ -145,10 +140,9 @@ def _begin(topic: Topic, edits: list[str], data: Start) -> None:
 def _as_changes(topic: Topic, paths: list[str]) -> list[Change]:
     if not paths:
         return []
-    with Scratch() as scratch:
-        objects = Objects(topic.private.git(), scratch)
-        old = objects.committed("HEAD", paths)
-        new = objects.on_disk([path for path in paths if fingerprint(topic.root, path) != ABSENT], old)
+    objects = Objects(topic.private.git())
+    old = objects.committed("HEAD", paths)
+    new = objects.on_disk([path for path in paths if fingerprint(topic.root, path) != ABSENT], old)
     return [Change(path, old.get(path), new.get(path)) for path in paths if old.get(path) != new.get(path)]
 
 

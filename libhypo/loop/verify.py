@@ -2,23 +2,24 @@
 
 import os
 import re
-import shlex
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from libhypo.errors import Failed, HypoError, TooNew
+from libhypo.evidence.proofs import twin_name
 from libhypo.git.checkout import Checkout, open_checkout
-from libhypo.git.objects import Objects, listed
+from libhypo.git.objects import Objects
 from libhypo.git.revisions import merge_base, resolve
 from libhypo.git.worktrees import Worktree, list_worktrees
 from libhypo.ledger import files
 from libhypo.ledger.history import History
 from libhypo.ledger.layout import ASIDE, DEFAULT_ROOT, FOLDER, Layout
 from libhypo.ledger.problems import Problem
-from libhypo.loop.proofs import twin_name
+from libhypo.protocol import rules
+from libhypo.protocol.capability import every
 from libhypo.protocol.fold import adopt, apply, stored_files
 from libhypo.protocol.state import State
-from libhypo.topic.draft import check_event
+from libhypo.topic.capability import StepHooks
 from libhypo.topic.locate import Location, archive_root, homes, locations_in, pick
 from libhypo.topic.stale_pages import stale_pages
 
@@ -42,7 +43,7 @@ def _broken_rules(history: History) -> Iterator[Problem]:
         for event in line[1:]:
             try:
                 if event.id not in seen:
-                    check_event(state, event.kind, event.data, event.actor)
+                    rules.check(state, event.kind, event.data, event.actor)
             except HypoError as error:
                 yield Problem(
                     "rule",
@@ -88,6 +89,15 @@ def _misplaced(location: Location, state: State) -> Iterator[Problem]:
                     )
 
 
+def _unreadable(location: Location, error: Exception) -> Problem:
+    if not isinstance(error, Failed):
+        return Problem("damaged", location.ledger, 0, f"damaged: it cannot be read through ({error})", _RESTORE)
+    line, reason = error.details.get("line", 0), error.details.get("reason", error.message)
+    if isinstance(error, TooNew):
+        return Problem("newer", location.ledger, line, reason, error.hint)
+    return Problem("damaged", location.ledger, line, f"damaged: {reason}", error.hint)
+
+
 def _check(location: Location, problems: list[Problem], unchecked: list[str]) -> History | None:
     history = None
     try:
@@ -109,25 +119,14 @@ def _check(location: Location, problems: list[Problem], unchecked: list[str]) ->
         else:
             problems += [*stale_pages(location, state, unchecked), *_misplaced(location, state)]
     except (Failed, LookupError, ValueError, OSError) as error:
-        said = error.message if isinstance(error, Failed) else f"it cannot be read through ({error})"
-        line, _, reason = said.removeprefix(location.ledger + ":").partition(" ")
-        is_newer, has_line = isinstance(error, TooNew), line[:-1].isdigit()
-        problems.append(
-            Problem(
-                "newer" if is_newer else "damaged",
-                location.ledger,
-                int(line[:-1]) if has_line else 0,
-                ("" if is_newer else "damaged: ") + (reason if has_line or not line else said),
-                error.hint if isinstance(error, Failed) else _RESTORE,
-            )
-        )
+        problems.append(_unreadable(location, error))
         unchecked.append(f"the rest of {location.dated}")
     return history
 
 
 def _lost(checkout: Checkout, fork: str, histories: dict[str, History | None]) -> Iterator[Problem]:
     roots = [root + "/" for root in {archive_root(checkout.root), DEFAULT_ROOT}]
-    entries = listed(checkout.exact("--literal-pathspecs", "ls-tree", "-r", "-z", fork, "--", *roots), 0, 2)
+    entries = Objects(checkout.exact).committed_under(fork, roots)
     ledgers = {
         path: entry
         for path, entry in entries.items()
@@ -135,7 +134,7 @@ def _lost(checkout: Checkout, fork: str, histories: dict[str, History | None]) -
         and (match := FOLDER.fullmatch(path.split("/")[-2]))
         and path.endswith("/" + Layout(match[2]).ledger)
     }
-    blobs = Objects(checkout.exact, "").blobs(ledgers.values())
+    blobs = Objects(checkout.exact).blobs(ledgers.values())
     for path, entry in ledgers.items():
         dated, hint = path.split("/")[-2], f"bring it back: git checkout {fork[:12]} -- {os.path.dirname(path)}"
         ids = {found.decode() for found in re.findall(rb'"id": ?"([0-9a-f]{20})"', blobs[entry])}
@@ -145,14 +144,6 @@ def _lost(checkout: Checkout, fork: str, histories: dict[str, History | None]) -
             yield Problem(
                 "lost", path, 0, f"{len(gone)} of the events at the merge base are gone, such as {min(gone)}", hint
             )
-
-
-def _lost_rows(checkout: Checkout, fork: str, unchecked: list[str]) -> Iterator[Problem]:
-    from libhypo.capabilities.trail.history import lost_rows
-
-    for path, line, reason in lost_rows(checkout, fork, unchecked):
-        hint = f"rows are only ever added; see what changed: git diff {fork[:12]} -- {shlex.quote(path)}"
-        yield Problem("lost", path, line, reason, hint)
 
 
 def verify(folder: str = ".", base: str | None = None, name: str | None = None) -> Verification:
@@ -178,7 +169,8 @@ def verify(folder: str = ".", base: str | None = None, name: str | None = None) 
     if base:
         fork = merge_base(checkout, *resolve(checkout, base, "HEAD"))
         problems += _lost(checkout, fork, {location.dated: histories.get(location.dated) for location in own})
-        problems += _lost_rows(checkout, fork, unchecked)
+        for hooks in every(StepHooks):
+            problems += hooks.verify(checkout, fork, unchecked)
     else:
         unchecked.append("whether events or topics were removed from the end; --base REF checks that")
     return Verification(

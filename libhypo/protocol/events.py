@@ -48,6 +48,9 @@ Command = str | list[str]
 # A cloned archive is untrusted, so whatever can reach the file system or git has a pattern.
 Path = Annotated[str, r"(?!/)(?!(?:[^/]*/)*(?:\.\.|\.[gG][iI][tT])(?:/|$))[^\x00]*"]
 Hex = Annotated[str, r"[0-9a-f]{8,64}"]
+Prose = Annotated[str, "", "prose"]  # people type it freely, so it is redacted like output
+RunId = Annotated[str, r"[0-9a-f]{8,64}", "run"]  # a run that the event rests on
+Origin = Annotated[str, r"[0-9a-f]{8,64}", "origin"]  # the event repeats this one, which passed the rules on its branch
 Entry = Annotated[str, r"[0-7]{6} [0-9a-f]{40,64}"]  # a mode and a git object id
 Decimal = Annotated[str, r"-?[0-9]+(?:\.[0-9]+)?(?:e[-+]?[0-9]+)?"]  # floats have no canonical form
 
@@ -58,7 +61,16 @@ class Event(NamedTuple):
     time: str
     actor: str
     kind: str
-    data: Any  # KINDS[kind]
+    data: Any  # of its kind's shape
+
+
+class EventSpec(NamedTuple):
+    """What a kind of event means. The types in its shape mark its prose, its stored files and the runs it cites."""
+
+    shape: type
+    ends_turn: str = ""  # the role whose step it finishes
+    is_users: bool = False  # only the user may record it
+    is_any_time: bool = False  # no phase refuses it, nor does a closed topic
 
 
 class Stored(TypedDict):
@@ -69,8 +81,8 @@ class Stored(TypedDict):
 
 
 class Framing(TypedDict, total=False):
-    symptom: str
-    success: str
+    symptom: Prose
+    success: Prose
     repro: str
     cwd: Path  # where the reproduction and the suite run
     suite: str
@@ -82,10 +94,10 @@ class Framing(TypedDict, total=False):
     once: bool
     timeout: Decimal
     jobs: int
-    non_goals: list[str]
-    predict: str
-    done: str  # for planned units: the command that passes when the work is done
-    scope: str
+    non_goals: list[Prose]
+    predict: Prose
+    done: str  # for planned work: the command that passes when the work is done
+    scope: Prose
     rigor: Literal["low", "high"]
 
 
@@ -97,7 +109,7 @@ class Start(TypedDict):
     autonomous: bool
     framing: Framing
     head: Hex
-    recent: list[str]
+    recent: list[Prose]
     dirty: list[str]
 
 
@@ -107,22 +119,22 @@ class Resume(TypedDict):
 
 class Frame(TypedDict):
     framing: Framing
-    reason: str
+    reason: Prose
 
 
 class Traits(TypedDict, total=False):
-    claim: str
-    criterion: str
+    claim: Prose
+    criterion: Prose
     likelihood: Level
     cost: Level
     gain: Level
     probe: str
     cwd: Path
     expect: str
-    lane: str  # this and the rest are for a trace
-    predicts: str
-    refuted_by: str
-    unknown: str
+    lane: str  # this and the rest are for rival explanations
+    predicts: Prose
+    refuted_by: Prose
+    unknown: Prose
     confidence: Level
 
 
@@ -130,13 +142,13 @@ class Add(TypedDict):
     hypothesis: int
     traits: Traits
     status: Status
-    origin: NotRequired[Hex]  # the event that added it on another branch
+    origin: NotRequired[Origin]  # the event that added it on another branch
 
 
 class Revise(TypedDict):
     hypothesis: int
     traits: Traits
-    reason: str
+    reason: Prose
     status: NotRequired[Status]
     escalation: NotRequired[list[Impasse]]
 
@@ -144,7 +156,15 @@ class Revise(TypedDict):
 class Metric(TypedDict):
     pattern: str
     red: Literal["above", "below"]
-    limit: NotRequired[Decimal]  # a unit has none: it compares old with new
+    limit: NotRequired[Decimal]  # without one, old code is compared with new
+
+
+class Version(TypedDict, total=False):
+    """The code and the environment of a run that was not on the worktree."""
+
+    commit: Required[Hex]
+    patch: Stored  # what differed from the commit
+    env: dict[str, str | None]  # None unsets
 
 
 class Check(TypedDict, total=False):
@@ -156,12 +176,13 @@ class Check(TypedDict, total=False):
     timeout: Decimal
     repeat: int
     metric: Metric
+    on: Version
 
 
 class Open(TypedDict):
     round: int
     hypothesis: int
-    why: str
+    why: Prose
     check: NotRequired[Check]
 
 
@@ -172,7 +193,7 @@ class Rollback(TypedDict):
 
 class Decide(TypedDict):
     choice: Choice
-    message: str
+    message: Prose
     rollback: NotRequired[Rollback]  # of a fix that is deferred
 
 
@@ -184,6 +205,15 @@ class Comparison(TypedDict):
     vanished: list[str]
     skipped: list[str]
     counts: dict[str, int]
+
+
+class Experiment(TypedDict):
+    """Many runs that answered one question. The event's other fields are those of the run that decided it."""
+
+    kind: str
+    parameters: dict[str, str]
+    conclusion: Prose
+    samples: Stored  # a line of JSON for each run
 
 
 class Run(TypedDict):
@@ -215,6 +245,7 @@ class Run(TypedDict):
     proofs: NotRequired[list[Stored]]
     of: NotRequired[Hex]  # for a suite run, the attempt
     suite: NotRequired[Comparison]
+    experiment: NotRequired[Experiment]
 
 
 class Proof(TypedDict):
@@ -225,15 +256,15 @@ class Proof(TypedDict):
 
 class Withdraw(TypedDict):
     round: int
-    runs: list[Hex]
-    reason: str
+    runs: list[RunId]
+    reason: Prose
 
 
 class Verdict(TypedDict):
     round: int
     finding: Finding
-    message: str
-    runs: list[Hex]
+    message: Prose
+    runs: list[RunId]
     probes: dict[Path, Hex]
 
 
@@ -248,8 +279,8 @@ class Review(TypedDict):
     round: int
     of: Hex
     decision: Decision
-    message: str
-    runs: list[Hex]
+    message: Prose
+    runs: list[RunId]
     base: NotRequired[Base]
     partial: NotRequired[bool]
     rollback: NotRequired[Rollback]
@@ -258,7 +289,7 @@ class Review(TypedDict):
 class Cost(TypedDict):
     round: int
     signals: list[Signal]
-    message: str
+    message: Prose
 
 
 class FileChange(TypedDict):
@@ -271,10 +302,10 @@ class FileChange(TypedDict):
 
 class Attempt(TypedDict):
     round: int
-    message: str
+    message: Prose
     files: list[FileChange]
     patch: Stored
-    runs: list[Hex]
+    runs: list[RunId]
     named: list[Path]
     also: list[Path]  # tests that are committed whole, with what they held before the fix
     source: list[Path]  # declared to be the code at fault, though they look like tests
@@ -283,7 +314,7 @@ class Attempt(TypedDict):
 
 class Retract(TypedDict):
     round: int
-    message: str
+    message: Prose
     attempt: NotRequired[int]
     patch: NotRequired[Stored]  # the edits that were rolled back
     rollback: NotRequired[Rollback]
@@ -297,16 +328,16 @@ class Stale(TypedDict):
 
 class Rank(TypedDict):
     order: list[int]
-    message: str
+    message: Prose
     next: int | None
     escalation: list[Impasse]
 
 
 class Close(TypedDict):
     ending: Ending
-    message: str
-    monitoring: str
-    runs: list[Hex]
+    message: Prose
+    monitoring: Prose
+    runs: list[RunId]
 
 
 class Moment(TypedDict):
@@ -320,35 +351,35 @@ class Carry(TypedDict):
     round: int
     hypothesis: int
     origin: Hex
-    claim: str
-    criterion: str
+    claim: Prose
+    criterion: Prose
     status: Status
     story: list[Moment]
 
 
 class Reconcile(TypedDict):
-    message: str
+    message: Prose
 
 
-KINDS: dict[str, type] = {
-    "start": Start,
-    "resume": Resume,
-    "frame": Frame,
-    "add": Add,
-    "revise": Revise,
-    "round": Open,
-    "decide": Decide,
-    "run": Run,
-    "proof": Proof,
-    "withdraw": Withdraw,
-    "verdict": Verdict,
-    "review": Review,
-    "cost": Cost,
-    "attempt": Attempt,
-    "retract": Retract,
-    "stale": Stale,
-    "rank": Rank,
-    "close": Close,
-    "carry": Carry,
-    "reconcile": Reconcile,
+KINDS = {
+    "start": EventSpec(Start),
+    "resume": EventSpec(Resume, is_any_time=True),
+    "frame": EventSpec(Frame),
+    "add": EventSpec(Add),
+    "revise": EventSpec(Revise),
+    "round": EventSpec(Open, ends_turn="orchestrator"),
+    "decide": EventSpec(Decide, is_users=True),
+    "run": EventSpec(Run),
+    "proof": EventSpec(Proof),
+    "withdraw": EventSpec(Withdraw),
+    "verdict": EventSpec(Verdict, ends_turn="diagnostician"),
+    "review": EventSpec(Review, ends_turn="reviewer"),
+    "cost": EventSpec(Cost, ends_turn="diagnostician"),
+    "attempt": EventSpec(Attempt, ends_turn="diagnostician"),
+    "retract": EventSpec(Retract, ends_turn="diagnostician"),
+    "stale": EventSpec(Stale, is_any_time=True),
+    "rank": EventSpec(Rank, ends_turn="orchestrator"),
+    "close": EventSpec(Close, ends_turn="orchestrator"),
+    "carry": EventSpec(Carry, is_any_time=True),
+    "reconcile": EventSpec(Reconcile, is_any_time=True),
 }

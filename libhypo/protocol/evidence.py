@@ -13,7 +13,7 @@ def same_probe(run: Event) -> object:
     if "check" not in run.data:
         return run.id
     check = run.data["check"]
-    return repr((check["command"], check.get("cwd", ""), check.get("metric")))
+    return repr((check["command"], check.get("cwd", ""), check.get("metric"), check.get("on")))
 
 
 def supporting(current: Round, finding: Finding) -> list[Event]:
@@ -41,7 +41,7 @@ def scripted(runs: Iterable[Event]) -> list[Event]:
 
 
 def confirming(state: State, current: Round) -> list[Event]:
-    """The red reruns with which node 1 was approved."""
+    """Return the red reruns with which the diagnosis was approved."""
     return scripted(state.cited(current.diagnosis.data)) if current.diagnosis else []
 
 
@@ -83,6 +83,7 @@ def against_attempt(state: State, partial: bool) -> str | None:
     attempt = state.current.attempts[-1]
     if lacking := shortfall(state, state.cited(attempt.data), partial):
         return lacking
+    judging = ("rerun", "test") if partial else ("rerun", "test", "repro")
     for _, event in reversed(state.current.events):
         if event.id == attempt.id:
             break
@@ -91,10 +92,7 @@ def against_attempt(state: State, partial: bool) -> str | None:
             return "the suite has regressed" + "".join(
                 f": {', '.join(names[:10])}" for names in [run["suite"]["regressed"]] if names
             )
-        if run.get("outcome") == "red" and (
-            run["role"] in ("rerun", "test", *(["repro"] if not partial else []))
-            or overturns(event, state.cited(attempt.data))
-        ):
+        if run.get("outcome") == "red" and (run["role"] in judging or overturns(event, state.cited(attempt.data))):
             return f"run {short(event.id)} was red on this attempt"
     return None
 

@@ -1,8 +1,9 @@
 """Apply events to a state. No rule is checked here, so a later rule cannot invalidate an old archive."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
-from libhypo.protocol.events import Event, Status, Stored
+from libhypo.protocol.capability import values_of
+from libhypo.protocol.events import Event, RunId, Status, Stored
 from libhypo.protocol.evidence import overturns
 from libhypo.protocol.state import IN_ROUND, BoardChange, Hypothesis, LogEntry, Round, State
 
@@ -26,32 +27,30 @@ def adopt(state: State, others: Mapping[str, Event]) -> None:
 def apply(state: State, event: Event) -> None:
     state.events[event.id] = state.last = event
     kind = event.kind
-    if "runs" in event.data:
-        state.cited(event.data)  # so that no view meets a reference that leads nowhere
+    _require_cited(state, event)
     if "." in kind:
-        state.extra.setdefault(kind.partition(".")[0], []).append(event)
+        state.capability_events.setdefault(kind.partition(".")[0], []).append(event)
     else:
         if kind in _ROUND_KINDS and event.data["round"]:
             state.rounds[event.data["round"]].events.append((state.phase, event))
         _APPLY[kind](state, event)
-        if "traits" in event.data and event.data["traits"].get("lane"):  # that makes the topic a trace
-            state.extra.setdefault("trace", [])
-    if kind not in _NO_FILES:
-        for file in stored_files(event):
-            state.files[file["path"]] = file
+    for file in stored_files(event):
+        state.files[file["path"]] = file
 
 
-def stored_files(event: Event) -> Iterator[Stored]:
-    """The files that an event vouches for."""
-    data = event.data
-    for key in ("output", "tests", "patch"):
-        if key in data:
-            yield data[key]
-    yield from data.get("proofs", ())
-    if event.kind == "proof":
-        yield from data["files"]
-    if "rollback" in data:
-        yield from data["rollback"]["archives"]
+def _require_cited(state: State, event: Event) -> None:
+    """Look up the runs that an event cites, so that no view meets a reference that leads nowhere."""
+    for run in values_of(event.kind, event.data, RunId):
+        state.event(run, "run")
+
+
+def stored_files(event: Event) -> list[Stored]:
+    """Return the files that an event vouches for."""
+    return values_of(event.kind, event.data, Stored)
+
+
+def _note_fields(state: State, fields: Mapping[str, object]) -> None:
+    state.fields.update(filter(fields.get, fields))
 
 
 def _set_status(state: State, hypothesis: Hypothesis, status: Status, text: str = "") -> None:
@@ -73,6 +72,7 @@ def _resume(state: State, event: Event) -> None:
 def _frame(state: State, event: Event) -> None:
     changed = event.data["framing"]
     state.framing = state.framing | changed
+    _note_fields(state, changed)
     if not changed.keys().isdisjoint(("repro", "expect", "cwd", "env", "repeat", "once")):
         state.baseline = None
     state.changes.append(BoardChange(0, "revised", event.data["reason"]))
@@ -82,6 +82,7 @@ def _add(state: State, event: Event) -> None:
     data = event.data
     hypothesis = Hypothesis(data["hypothesis"], data["traits"], data.get("origin", event.id))
     state.hypotheses[hypothesis.number] = hypothesis
+    _note_fields(state, data["traits"])
     state.changes.append(BoardChange(hypothesis.number, "added", hypothesis.claim))
     _set_status(state, hypothesis, data["status"])
 
@@ -90,6 +91,7 @@ def _revise(state: State, event: Event) -> None:
     data = event.data
     hypothesis = state.hypotheses[data["hypothesis"]]
     if data["traits"]:
+        _note_fields(state, data["traits"])
         hypothesis.traits = hypothesis.traits | data["traits"]
         state.changes.append(BoardChange(hypothesis.number, "revised", data["reason"]))
     if "status" in data:
@@ -122,7 +124,7 @@ def _decide(state: State, event: Event) -> None:
     elif choice == "continue":
         state.phase, state.impasses = "ready", []
         state.heard = (len(state.failures), len(state.regressions))
-    elif choice == "go":  # outside a round, it passes a plan of units
+    elif choice == "go":  # outside a round, it passes a plan
         state.phase = "diagnosis" if current else state.phase
     else:
         state.current.events.append((state.phase, event))
@@ -240,20 +242,19 @@ def _carry(state: State, event: Event) -> None:
         opening = state.event(data["origin"], "round")
         _register(state, Round(data["round"], hypothesis, opening, data["claim"], data["criterion"]))
     carried = state.rounds[data["round"]]
-    known = {round_.id for _, round_ in carried.events}
+    known = {past.id for _, past in carried.events}
     for moment in data["story"]:
-        round_ = state.event(moment["event"], "decide", *_ROUND_KINDS)
-        if round_.id in known:
+        past = state.event(moment["event"], "decide", *_ROUND_KINDS)
+        if past.id in known:
             continue
-        if "runs" in round_.data:
-            state.cited(round_.data)
-        carried.events.append((moment["phase"], round_))
-        if round_.kind == "attempt":
-            carried.attempts.append(round_)
-        elif round_.kind == "stale" and carried in state.fixes:
+        _require_cited(state, past)
+        carried.events.append((moment["phase"], past))
+        if past.kind == "attempt":
+            carried.attempts.append(past)
+        elif past.kind == "stale" and carried in state.fixes:
             state.fixes.remove(carried)
-        elif round_.kind == "review" and round_.data["decision"] != "rework":
-            _carry_review(state, carried, round_)
+        elif past.kind == "review" and past.data["decision"] != "rework":
+            _carry_review(state, carried, past)
     state.log.append(LogEntry(event, carried))
     if not (state.phase in IN_ROUND and state.current.hypothesis is hypothesis):
         _set_status(state, hypothesis, data["status"])
@@ -299,4 +300,3 @@ _APPLY: dict[str, Callable[[State, Event], None]] = {
     "reconcile": _reconcile,
 }
 _ROUND_KINDS = frozenset({"run", "proof", "withdraw", "verdict", "review", "cost", "attempt", "retract", "stale"})
-_NO_FILES = frozenset({"add", "revise", "round", "verdict", "rank"})

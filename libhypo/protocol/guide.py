@@ -1,75 +1,73 @@
 """Whose turn it is, and what they can type."""
 
-from typing import NamedTuple
-
 from libhypo.protocol import evidence
+from libhypo.protocol.capability import Capability, Next, active
 from libhypo.protocol.state import State
+from libhypo.suggestions import Suggestion
 
-ADD = "git hypo add CLAIM --criterion TEXT"
-ADD_UNIT = "git hypo unit add TITLE --check COMMAND"
-
-
-class Next(NamedTuple):
-    """Words in capitals stand for the user's own."""
-
-    role: str
-    commands: list[str]
+WHY, COMMAND = "-m WHY", "-- COMMAND"
+ADD = Suggestion("add", "CLAIM --criterion TEXT")
+ROUND, PROBE = Suggestion("round"), Suggestion("probe")
+FIX, RETRACT = Suggestion("fix", last="-m WHAT"), Suggestion("retract", last=WHY)
+RANK, CLOSE = Suggestion("rank", last="-m INSIGHT"), Suggestion("close", last="-m SUMMARY")
+GO, ABANDON = Suggestion("decide", "go"), Suggestion("close", "--abandon", WHY)
+_AT_GATE = {
+    "closed": [],
+    "escalation": [Suggestion("decide", "continue"), ADD, ABANDON],
+    "checkpoint": [GO, RETRACT],
+    "cost-gate": [Suggestion("decide", "fix"), Suggestion("decide", "defer", WHY)],
+}
 
 
 def next_step(state: State) -> Next:
+    step = _in_loop(state)
+    for capability in active(Capability, state):
+        step = capability.next_step(state, step)
+    return step
+
+
+def review_command(state: State, decision: str, message: str = "LEARNING") -> Suggestion:
+    return Suggestion("review", decision, f"-m {message}", "" if state.solo else "REVIEWER")
+
+
+def _in_loop(state: State) -> Next:
     phase = state.phase
-    if phase == "closed":
-        return Next("user", [])
+    if phase in _AT_GATE:
+        return Next("user", _AT_GATE[phase])
     if phase == "ready":
         return Next("orchestrator", _between_rounds(state))
-    if phase == "escalation":
-        return Next("user", ["git hypo decide continue", ADD, "git hypo close --abandon -m WHY"])
-    if phase == "checkpoint":
-        return Next("user", ["git hypo decide go", "git hypo retract -m WHY"])
-    if phase == "cost-gate":
-        return Next("user", ["git hypo decide fix", "git hypo decide defer -m WHY"])
     if phase == "diagnosis":
         return Next("diagnostician", _in_diagnosis(state))
     if phase == "repair":
-        return Next("diagnostician", ["git hypo fix -m WHAT", "git hypo cost --signal SIGNAL -m PLAN"])
+        return Next("diagnostician", [FIX, Suggestion("cost", "--signal SIGNAL", "-m PLAN")])
     if phase == "rerank":
-        return Next(
-            "orchestrator", ["git hypo rank -m INSIGHT", *(["git hypo close -m SUMMARY"] if state.is_fixed else [])]
-        )
-    return Next("reviewer", _in_review(state))
+        return Next("orchestrator", [RANK, CLOSE] if state.is_fixed else [RANK])
+    return Next("reviewer", [review_command(state, decision) for decision in _decisions(state)])
 
 
-def _between_rounds(state: State) -> list[str]:
-    if state.framing.get("done") and not state.hypotheses:
-        return [ADD_UNIT, ADD]
-    commands = ["git hypo close -m SUMMARY"] if state.is_fixed else []
+def _between_rounds(state: State) -> list[Suggestion]:
+    commands = [CLOSE] if state.is_fixed else []
     if state.pending:
         needs_probe = state.solo and not state.queue()[0].traits.get("probe")
-        commands.append("git hypo round -- COMMAND" if needs_probe else "git hypo round")
+        commands.append(ROUND._replace(last=COMMAND) if needs_probe else ROUND)
     return [*commands, ADD]
 
 
-def _in_diagnosis(state: State) -> list[str]:
-    current = state.current
-    verb = "round" if state.solo else "probe"
-    stored = (current.check or current.hypothesis.traits.get("probe")) and not current.probes
-    probe = f"git hypo {verb}" if stored else f"git hypo {verb} -- COMMAND"
+def _in_diagnosis(state: State) -> list[Suggestion]:
+    current, probe = state.current, ROUND if state.solo else PROBE
+    if current.probes or not (current.check or current.hypothesis.traits.get("probe")):
+        probe = probe._replace(last=COMMAND)
     outcomes = {run.data["outcome"] for run in current.probes}
     if outcomes & {"red", "green"}:
-        return [f"git hypo verdict {'true' if 'red' in outcomes else 'false'} -m WHY", probe]
-    return [probe, "git hypo verdict inconclusive -m WHY"]
+        return [Suggestion("verdict", "true" if "red" in outcomes else "false", WHY), probe]
+    return [probe, Suggestion("verdict", "inconclusive", WHY)]
 
 
-def _in_review(state: State) -> list[str]:
-    choices = ["approve", "rework"]
-    if state.phase == "repair-review":
-        if evidence.against_attempt(state, partial=True):
-            choices = ["fail", "rework"]
-        elif evidence.against_attempt(state, partial=False):
-            choices = ["fail", "approve --partial", "rework"]
-        else:
-            choices.append("fail")
-    elif evidence.is_contradicted(state.current):
-        choices = ["rework"]
-    who = "" if state.solo else " --as REVIEWER"
-    return [f"git hypo review {choice}{who} -m LEARNING" for choice in choices]
+def _decisions(state: State) -> list[str]:
+    if state.phase != "repair-review":
+        return ["rework"] if evidence.is_contradicted(state.current) else ["approve", "rework"]
+    if evidence.against_attempt(state, partial=True):
+        return ["fail", "rework"]
+    if evidence.against_attempt(state, partial=False):
+        return ["fail", "approve --partial", "rework"]
+    return ["approve", "rework", "fail"]

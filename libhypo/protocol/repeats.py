@@ -5,22 +5,8 @@ from libhypo.protocol.state import State
 
 BASELINE_REDS = 5
 BASELINE_LIMIT = 100
-REPEAT_LIMIT = 10_000
 METRIC_REPEATS = 5
-
-
-def clean_runs_needed(reds: int, count: int) -> int:
-    """The least n for which `reds` in `count`, against none in n, has p <= 0.01 by Fisher's one-sided test.
-
-    That p is the chance that all the reds fall in the first `count` of `count + n` runs.
-    """
-    numerator = denominator = 1
-    clean = 0
-    while numerator * 100 > denominator and clean < REPEAT_LIMIT:
-        clean += 1
-        numerator *= count + clean - reds
-        denominator *= count + clean
-    return clean
+JOBS_LIMIT = 256
 
 
 def has_failed(state: State) -> bool:

@@ -5,6 +5,7 @@ from typing import Any
 
 from libhypo.errors import Refused
 from libhypo.protocol import evidence, repeats
+from libhypo.protocol.capability import Capability, active, has_plan, spec_of, values_of
 from libhypo.protocol.events import (
     Add,
     Attempt,
@@ -13,6 +14,7 @@ from libhypo.protocol.events import (
     Event,
     Impasse,
     Open,
+    Origin,
     Rank,
     Review,
     Revise,
@@ -20,10 +22,9 @@ from libhypo.protocol.events import (
     Verdict,
 )
 from libhypo.protocol.guide import ADD, next_step
-from libhypo.protocol.state import IN_ROUND, State
+from libhypo.protocol.state import BETWEEN_ROUNDS, IN_ROUND, State
 
 STRIKES = 3
-BETWEEN_ROUNDS = ("ready", "escalation")
 
 # step: (the phases that allow it, the rule's name, the rule)
 _WHEN: dict[str, tuple[tuple[str, ...], str, str]] = {
@@ -49,7 +50,7 @@ _GATES = {
 
 
 def way_forward(state: State) -> str:
-    return " or ".join(next_step(state).commands[:2]) or f"reopen it: git hypo start {state.name}"
+    return " or ".join(map(str, next_step(state).commands[:2])) or f"reopen it: git hypo start {state.name}"
 
 
 def allow(state: State, step: str) -> None:
@@ -65,15 +66,16 @@ def allow(state: State, step: str) -> None:
         raise Refused(code, f"{rule}: {where} is in {state.phase}", way_forward(state))
 
 
-def has_plan(state: State) -> bool:
-    """Whether the topic has planned units. They can stand in for a round at the checkpoint, and for a fix."""
-    return "units" in state.extra
-
-
 def check(state: State, kind: str, data: Any, actor: str) -> None:
-    verb = kind.rpartition(".")[2]  # a package's events of these names mean the same
-    if verb in ("resume", "stale", "carry", "reconcile") or ("origin" in data and (kind == "add" or "." in kind)):
-        return
+    """Refuse an event that breaks a rule of the core, or of a capability that the topic uses."""
+    spec = spec_of(kind)
+    if not (spec and spec.is_any_time) and not values_of(kind, data, Origin):
+        _check_loop(state, kind, data, actor)
+    for capability in active(Capability, state, kind):
+        capability.check(state, kind, data, actor)
+
+
+def _check_loop(state: State, kind: str, data: Any, actor: str) -> None:
     step = data["choice"] if kind == "decide" else kind
     if (kind == "close" and data["ending"] == "abandoned") or _is_other_go(state, kind, data):
         step = "any"
@@ -254,19 +256,19 @@ def _rank(state: State, data: Rank) -> None:
         raise Refused("escalation", "an impasse stops the rounds", way_forward(state))
 
 
-def require_fix(state: State) -> None:
-    if not (state.fixes or has_plan(state)):
-        raise Refused(
-            "needs-approved-fix",
-            "solved needs an approved fix, and there is none",
-            f"{way_forward(state)}; or git hypo close --mitigated|--abandon -m WHY",
-        )
+def no_fix(state: State) -> Refused:
+    return Refused(
+        "needs-approved-fix",
+        "solved needs an approved fix, and there is none",
+        f"{way_forward(state)}; or git hypo close --mitigated|--abandon -m WHY",
+    )
 
 
 def _close(state: State, data: Close) -> None:
     if data["ending"] != "solved":
         return
-    require_fix(state)
+    if not (state.fixes or has_plan(state)):
+        raise no_fix(state)
     runs = [run for run in state.cited(data) if run.data["role"] != "done"]
     needed = repeats.repro_runs(state)
     if evidence.reproduction(state) and not (runs and all(evidence.is_clean(run, needed) for run in runs)):

@@ -1,9 +1,9 @@
 """What the events of a topic add up to."""
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, TypeVar, cast
 
-from libhypo.errors import UsageError
+from libhypo.errors import RESTORE, Damaged, UsageError
 from libhypo.protocol.events import (
     Check,
     Ending,
@@ -17,6 +17,8 @@ from libhypo.protocol.events import (
 )
 from libhypo.protocol.ids import node_name, parse_hypothesis
 
+Model = TypeVar("Model")
+BETWEEN_ROUNDS = ("ready", "escalation")
 IN_ROUND = ("checkpoint", "diagnosis", "diagnosis-review", "repair", "cost-gate", "repair-review")
 IN_REPAIR = ("repair", "cost-gate", "repair-review")
 WEIGHT = {"high": 3, "medium": 2, "low": 1}
@@ -40,7 +42,7 @@ class Hypothesis:
 
     @property
     def criterion(self) -> str:
-        """In a trace, what it predicts may stand in."""
+        """What it predicts may stand in for one."""
         return self.traits["criterion"] or self.traits.get("predicts", "")
 
     @property
@@ -59,10 +61,10 @@ class Round:
         self.check: Check | None = None
         self.probes: list[Event] = []  # the runs that count towards the verdict
         self.verdict: Event | None = None
-        self.diagnosis: Event | None = None  # the approval of node 1
+        self.diagnosis: Event | None = None  # the approval of the diagnosis
         self.attempts: list[Event] = []
         self.failed: list[tuple[int, Event]] = []  # (attempt number, the review that failed it)
-        self.fix: Event | None = None  # the approval of node 2
+        self.fix: Event | None = None  # the approval of the fix
         self.accepted: set[str] = set()  # cost signals that the user has said yes to
         self.raised: list[str] = []
         self.retracted = False
@@ -126,7 +128,25 @@ class State:
         self.impasses: list[Impasse] = []
         self.events: dict[str, Event] = {start.id: start}
         self.files: dict[str, Stored] = {}
-        self.extra: dict[str, list[Event]] = {}  # events of other packages, by the prefix of their kind
+        self.capability_events: dict[str, list[Event]] = {}  # by the prefix of their kind
+        self.fields = {key for key, value in self.framing.items() if value}  # of the framing and of hypotheses
+        self._models: dict[str, tuple[Event, int, Any]] = {}
+
+    def events_of(self, package: str) -> list[Event]:
+        return self.capability_events.get(package, [])
+
+    def model(self, package: str, fold: Callable[["State", Model | None, Sequence[Event]], Model]) -> Model:
+        """Return what a capability's events add up to. `fold` gets its last result, and its events since then."""
+        events = self.events_of(package)
+        last, count, model = self._models.pop(package, (None, 0, None))
+        if last is not self.last:
+            try:
+                model = fold(self, model, events[count:])
+            except LookupError as error:
+                why = f"an event refers to something that is not there ({error})"
+                raise Damaged("damaged-ledger", why, RESTORE) from None
+        self._models[package] = self.last, len(events), model
+        return cast(Model, model)
 
     @property
     def standing(self) -> str:

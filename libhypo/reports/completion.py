@@ -3,16 +3,17 @@
 import shlex
 from collections.abc import Iterable, Iterator, Sequence
 
-from libhypo.capabilities.agents.acceptance import awaited
-from libhypo.capabilities.agents.planned import statuses
-from libhypo.capabilities.agents.turns import turn
+from libhypo.changes.consent import awaited_consent
 from libhypo.protocol import evidence
+from libhypo.protocol.capability import active, has_plan, kept_changes
 from libhypo.protocol.events import Event
 from libhypo.protocol.ids import short
 from libhypo.protocol.state import Hypothesis, State
 from libhypo.reports.mermaid import flowchart
-from libhypo.reports.status import ReportStatus, closing, fixes, kept, relapse, standing, suite_run
+from libhypo.reports.status import ReportStatus, closing, fixes, relapse, report_status, statuses, suite_run
 from libhypo.topic.topic import Topic
+from libhypo.topic.turns import turn
+from libhypo.views.capability import Views
 from libhypo.views.document import (
     Block,
     Code,
@@ -37,7 +38,7 @@ _WIDTH = 1000  # of a user's text; a forge takes only so much, and the archive h
 def status_of(topic: Topic) -> ReportStatus:
     if topic.history.is_diverged:
         return ReportStatus("INCOMPLETE", "Two branches continued it, and their ledgers are not joined yet.")
-    return standing(topic.state, turn(topic).role == "user" or awaited(topic) is not None)
+    return report_status(topic.state, turn(topic).role == "user" or awaited_consent(topic) is not None)
 
 
 def reason(found: ReportStatus, tr: Labels) -> str:
@@ -86,8 +87,8 @@ def _prediction(state: State, tr: Labels) -> Iterator[Block]:
         return
     first = "Predicted" if state.start.data["framing"].get("predict") else "Predicted after the start"
     refuted = ", ".join(h.id for h in state.hypotheses.values() if h.status == "ruled-out")
-    units: list[Text] = [f"{name} {tr(status)}" for name, status in statuses(state).items()]
-    happened = [*causes(state, tr), *units] or [tr("no cause is confirmed")]
+    work: list[Text] = [f"{name} {tr(status)}" for name, status in statuses(state).items()]
+    happened = [*causes(state, tr), *work] or [tr("no cause is confirmed")]
     yield Heading(2, tr("Prediction"))
     yield Items(
         [
@@ -119,21 +120,19 @@ def _works(state: State, tr: Labels) -> Iterator[Block]:
         yield files_table(files[:_SHOWN], tr)
         if len(files) > _SHOWN:
             yield Para(tr("{n} more", n=len(files) - _SHOWN), f" ({files_summary(files, tr)})")
-    if "units" in state.extra:
-        from libhypo.capabilities.units.views import report_blocks
-
-        yield from (Heading(3, block.text) if isinstance(block, Heading) else block for block in report_blocks(state))
+    for views in active(Views, state):
+        yield from (Heading(3, block.text) if isinstance(block, Heading) else block for block in views.works(state))
     ending, again = closing(state), relapse(state)
     if ending and ending.data["runs"]:
         yield Items(tr.field("At closing", run_item(run, tr)) for run in state.cited(ending.data))
     elif again:
         yield Items([tr.field("After the fix", run_item(again, tr))])
-    elif not state.fixes and "units" not in state.extra:
+    elif not state.fixes and not has_plan(state):
         yield Para(tr("Not shown: no fix is approved."))
 
 
 def _no_regression(state: State, tr: Labels) -> Iterator[Block]:
-    changes = kept(state)
+    changes = kept_changes(state)
     for name, _, approval in changes:
         if run := suite_run(state, approval):
             yield Para(name, " · ", *run_item(run, tr))
@@ -155,7 +154,7 @@ def _weak_evidence(state: State, tr: Labels) -> Iterator[Text]:
     elif not baseline and not state.framing.get("done"):
         yield tr("No reproduction was seen to fail before the work.")
     doubted: dict[str, list[str]] = {}
-    for name, attempt, approval in kept(state):
+    for name, attempt, approval in kept_changes(state):
         runs, suite = state.cited(approval.data), suite_run(state, approval)
         result = suite and suite.data["suite"]["result"]
         has_test = attempt.kind != "attempt" or any(run.data["role"] == "test" for run in runs)
@@ -176,16 +175,6 @@ def _weak_evidence(state: State, tr: Labels) -> Iterator[Text]:
     yield from ([", ".join(names), tr.colon, tr(doubt)] for doubt, names in doubted.items())
     for round_ in (round_ for round_ in state.fixes if round_.accepted):
         yield [round_.name, tr.colon, *tr.field("Costly fix", ", ".join(map(tr, sorted(round_.accepted))))]
-
-
-def _guarded(state: State) -> Iterator[Text]:
-    """The reviewers' open findings, and the changes to acceptance tests that the user let through."""
-    if "guard" in state.extra:
-        from libhypo.capabilities.guard import views
-
-        tr = labels_of(state)
-        yield from views.open_findings(state, tr)
-        yield from (views.acceptance_line(event, tr) for event in state.extra["guard"] if event.kind == "guard.accept")
 
 
 def _put_off(h: Hypothesis, tr: Labels) -> Text:
@@ -217,7 +206,8 @@ def _loose_ends(state: State, tr: Labels) -> Iterator[Text]:
 
 
 def risks(state: State, tr: Labels) -> list[Text]:
-    return [*_guarded(state), *_weak_evidence(state, tr), *_loose_ends(state, tr)]
+    theirs = [risk for views in active(Views, state) for risk in views.risks(state)]
+    return [*theirs, *_weak_evidence(state, tr), *_loose_ends(state, tr)]
 
 
 def commits_of(topic: Topic, events: Sequence[Event]) -> dict[str, str]:
@@ -231,7 +221,7 @@ def commits_of(topic: Topic, events: Sequence[Event]) -> dict[str, str]:
 
 
 def _undo(topic: Topic, tr: Labels) -> Iterator[Block]:
-    changes = [change for change in kept(topic.state) if "patch" in change.attempt.data]
+    changes = [change for change in kept_changes(topic.state) if "patch" in change.attempt.data]
     if not changes:
         yield Para(tr("Nothing to undo: no change to the source was approved."))
         return
@@ -246,14 +236,6 @@ def _undo(topic: Topic, tr: Labels) -> Iterator[Block]:
         for name, _, approval in changes
         if approval.id in commits
     )
-
-
-def _trace(state: State) -> list[Block]:
-    if "trace" not in state.extra:
-        return []
-    from libhypo.capabilities.trace.brief import summary
-
-    return summary(state)
 
 
 def _hypotheses(state: State, tr: Labels) -> Iterator[Block]:
@@ -279,7 +261,7 @@ def completion_report(topic: Topic) -> list[Block]:
         Heading(1, f"{tr('Report')} · {state.name}"),
         *opening(topic, tr),
         *_prediction(state, tr),
-        *_trace(state),
+        *(block for views in active(Views, state) for block in views.summary(state)),
         *section("Works", _works(state, tr), tr),
         *section("No regression", _no_regression(state, tr), tr),
         *section("Risk", [Items(risks(state, tr) or [tr("None is recorded.")])], tr),

@@ -2,27 +2,15 @@
 
 from collections.abc import Iterator
 
-from libhypo.protocol.events import Event
+from libhypo.protocol.capability import kept_changes
 from libhypo.protocol.ids import short
 from libhypo.protocol.state import State
 from libhypo.reports.completion import causes, opening, probe_item, quoted, risks, run_item, section
-from libhypo.reports.status import kept
 from libhypo.topic.topic import Topic
+from libhypo.views.describe import describe
 from libhypo.views.document import Block, Code, Heading, Items, Para, Strong, Table, Text, one_line, separated
 from libhypo.views.labels import Labels, labels_of
-from libhypo.views.verdict import DECISIONS
 
-_TITLES = {
-    "start": "Opened",
-    "resume": "Reopened",
-    "frame": "framing",
-    "cost": "Costly fix",
-    "attempt": "Fix",
-    "retract": "Retracted",
-    "stale": "approval stale",
-    "rank": "Insight",
-    "reconcile": "Merged",
-}
 TO_WRITE = {
     "Impact": "Who was affected, how badly, and for how long?",
     "Timeline": "When did the problem begin, how was it noticed, and when did the fix reach users?",
@@ -31,35 +19,11 @@ TO_WRITE = {
 }
 
 
-def _happening(state: State, event: Event, tr: Labels) -> str:
-    """Empty for an event that is only a detail."""
-    kind, data = event.kind, event.data
-    said = data.get("message") or data.get("reason") or data.get("framing", {}).get("symptom", "")
-    if kind == "run" and data["role"] == "baseline":
-        title, said = tr("Baseline"), tr("{reds} of {count} runs red", reds=data["reds"], count=data["count"])
-    elif kind == "round":
-        round_ = next((round_ for round_ in state.rounds.values() if round_.origin == event.id), None)
-        title, said = (round_.name, round_.claim) if round_ else ("", "")
-    elif kind == "verdict":
-        title = f"{tr('diagnosis')} {tr(data['finding'])}"
-    elif kind == "units.try":
-        title = f"U{data['unit']} {tr(data['result'])}"
-    elif kind in ("review", "units.review"):
-        title = f"U{data['unit']} " if "unit" in data else ""
-        title += tr(DECISIONS[data["decision"]])
-    elif kind in ("decide", "close"):
-        title = f"{tr('Decision' if kind == 'decide' else 'Closed')} {tr(data.get('choice') or data['ending'])}"
-    else:
-        title = tr(_TITLES.get(kind, ""))
-    title += f", {tr('Rolled back')}" if title and "rollback" in data else ""
-    return title and title + ((tr.colon + one_line(said, 200)) if said else "")
-
-
 def _timeline(state: State, tr: Labels) -> Table:
     rows: list[list[Text]] = [
         [event.time, Code(short(event.id)), event.actor, what]
         for event in sorted(state.events.values(), key=lambda event: event.time)
-        if (what := _happening(state, event, tr))
+        if (what := describe(state, event, tr).headline)
     ]
     return Table([tr("Time (UTC)"), tr("Event"), tr("Who"), tr("What happened")], rows)
 
@@ -76,7 +40,7 @@ def _root_cause(state: State, tr: Labels) -> Iterator[Block]:
 
 def _guardrails(state: State, tr: Labels) -> Iterator[Block]:
     items: list[Text] = []
-    for name, attempt, approval in kept(state):
+    for name, attempt, approval in kept_changes(state):
         items.append(tr.field("Fix", separated([name, quoted(attempt.data["message"]), Code(short(approval.id))])))
         items += [
             run_item(run, tr) for run in state.cited(approval.data) if run.data["role"] in ("test", "unit", "suite")

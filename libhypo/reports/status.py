@@ -2,9 +2,10 @@
 
 from typing import Literal, NamedTuple
 
-from libhypo.capabilities.agents.planned import Kept, kept_units, statuses
+from libhypo.protocol.capability import active, kept_changes
 from libhypo.protocol.events import Event
 from libhypo.protocol.state import Round, State
+from libhypo.views.capability import Views
 
 Word = Literal["PASS", "FAIL", "INCOMPLETE", "BLOCKED", "NO_GO"]
 
@@ -26,11 +27,9 @@ def fixes(state: State) -> list[tuple[Round, Event, Event]]:
     return [(round_, state.events[round_.fix.data["of"]], round_.fix) for round_ in state.fixes if round_.fix]
 
 
-def kept(state: State) -> list[Kept]:
-    """The fixes and units that stand, in the order in which they were made."""
-    found = [*(Kept(round_.name, attempt, approval) for round_, attempt, approval in fixes(state)), *kept_units(state)]
-    places = {key: index for index, key in enumerate(state.events)}
-    return sorted(found, key=lambda change: (change.approval.time, places[change.approval.id]))
+def statuses(state: State) -> dict[str, str]:
+    """Return the status of each piece of the capabilities' work."""
+    return {name: status for views in active(Views, state) for name, status in views.statuses(state).items()}
 
 
 def suite_run(state: State, approval: Event) -> Event | None:
@@ -54,14 +53,11 @@ def _ended(state: State) -> ReportStatus | None:
         return ReportStatus("BLOCKED", "The cause lies outside, and is only mitigated.")
     if state.ending != "solved":
         return None
-    if "guard" in state.extra:
-        from libhypo.capabilities.guard.capability import finding_statuses
-
-        if found := tuple(finding.name for finding in finding_statuses(state) if finding.status == "reproduced"):
-            return ReportStatus(
-                "INCOMPLETE", "It is closed as solved, but a reproduced finding is still open: {ids}.", found
-            )
-    suites = [suite_run(state, change.approval) for change in kept(state)]
+    if found := tuple(name for views in active(Views, state) for name in views.open_defects(state)):
+        return ReportStatus(
+            "INCOMPLETE", "It is closed as solved, but a reproduced finding is still open: {ids}.", found
+        )
+    suites = [suite_run(state, change.approval) for change in kept_changes(state)]
     if suites and suites[-1] and suites[-1].data["suite"]["result"] == "unknown":
         return ReportStatus("INCOMPLETE", "It is closed as solved, but the suite could not show that nothing broke.")
     return ReportStatus("PASS", "It is closed as solved, on evidence that the tool checked.")
@@ -90,7 +86,7 @@ def _between_rounds(state: State) -> ReportStatus | None:
     return None
 
 
-def standing(state: State, waits_for_user: bool) -> ReportStatus:
+def report_status(state: State, waits_for_user: bool) -> ReportStatus:
     if found := _ended(state) or (None if state.open_round else _between_rounds(state)):
         return found
     if state.ending:

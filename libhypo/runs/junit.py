@@ -1,7 +1,7 @@
 """Per-test results, and what a fix changed in them."""
 
-import os
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from io import BytesIO
 from xml.etree import ElementTree
 
 from libhypo.protocol.events import Comparison
@@ -11,17 +11,12 @@ _RESULTS = ("skipped", "passed", "failed")
 _NAMED = 50
 
 
-def read_results(*paths: str) -> Results | None:
-    """The tests of JUnit XML files, and of such files in folders, oldest first. None if there is no report."""
-    files = [path for path in paths if os.path.isfile(path)]
-    files += [
-        file.path for path in paths if os.path.isdir(path) for file in os.scandir(path) if file.name[-4:] == ".xml"
-    ]
-    files.sort(key=os.path.getmtime)
+def read_results(reports: Collection[bytes]) -> Results | None:
+    """Read the tests of JUnit XML reports, oldest first. Return None if there is none, or one cannot be read."""
     results: dict[str, str] = {}
     try:
-        for file in files:
-            for _, node in ElementTree.iterparse(file):
+        for report in reports:
+            for _, node in ElementTree.iterparse(BytesIO(report)):
                 if node.tag.rpartition("}")[2] != "testcase":
                     continue
                 marks = {child.tag.rpartition("}")[2] for child in node}
@@ -34,9 +29,9 @@ def read_results(*paths: str) -> Results | None:
                     unique = f"{name} ({copy})"
                 results[unique] = result
                 node.clear()
-    except (OSError, ElementTree.ParseError, LookupError, ValueError):
+    except (ElementTree.ParseError, LookupError, ValueError):
         return None
-    return results if files else None
+    return results if reports else None
 
 
 def dump(results: Results) -> str:

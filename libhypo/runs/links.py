@@ -1,22 +1,35 @@
 """Share ignored things, such as .venv, with a checkout that lacks them."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+
+from libhypo.ledger.files import confined
 
 
-def share(source: str, target: str, path: str) -> None:
-    """Make `path` of the checkout `source` available in the checkout `target`."""
+def share_all(source: str, target: str, paths: Iterable[str]) -> None:
+    """Make `paths` of the checkout `source` available in the checkout `target`."""
+    paths = list(paths)
+    # Node looks in the folders above, where it would find workspace links that lead to the other checkout.
+    if not os.path.lexists(target + "/node_modules") and _has_workspaces(source, "node_modules"):
+        paths.append("node_modules")
+    for path in paths if source != target else ():
+        confined(source, path)
+        confined(target, path)
+        _share(source, target, path)
+
+
+def _share(source: str, target: str, path: str) -> None:
     origin, link = os.path.join(source, path), os.path.join(target, path)
     if not os.path.exists(origin) or os.path.islink(link):
         return
-    if os.path.basename(path) == "node_modules" and has_workspaces(source, path):
+    if os.path.basename(path) == "node_modules" and _has_workspaces(source, path):
         _mirror(origin, link, source, target)
     elif not os.path.lexists(link):
         os.makedirs(os.path.dirname(link), exist_ok=True)
         os.symlink(origin, link)
 
 
-def has_workspaces(source: str, path: str) -> bool:
+def _has_workspaces(source: str, path: str) -> bool:
     """Whether this node_modules links back to the checkout's own packages."""
     modules = os.path.join(source, path)
     return os.path.isdir(modules) and any(_workspace(entry, source) for entry in _packages(modules))

@@ -109,3 +109,12 @@ def suggested_expect(reason: str, status: int | None, output: str) -> str | None
             return None
         words = named[-1]
     return re.sub(r"[][(){}.*+?^$|]", r"\\\g<0>", words[0].strip()) if words else "^"
+
+
+def metric_value(matched: str) -> float | None:
+    """Return the one number in a match. Digits in a name, as in p99, are none; bash's 1m7.5s is in seconds."""
+    if clock := re.fullmatch(r"\D*(\d{1,9})m(\d{1,9}\.\d+)s\D*", matched):
+        return int(clock[1]) * 60 + float(clock[2])
+    text = re.sub(r"(?<=\d),(?=\d{3}\b)|\b[A-Za-z_]+\d+\w*(?=\s*[=: ])", "", matched)
+    found = re.findall(r"-?(?:\d+(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d{1,2})?", text)
+    return float(found[0]) if len(found) == 1 and len(found[0]) < 40 else None

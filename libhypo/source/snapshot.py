@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import stat
-from collections.abc import Mapping
 from hashlib import sha256
 from typing import NamedTuple
 
@@ -18,12 +17,12 @@ ABSENT = "absent"
 
 
 def is_opaque(fingerprint: str) -> bool:
-    """Whether no patch could hold what this token stands for."""
+    """Whether no patch could hold what this fingerprint stands for."""
     return fingerprint.startswith(("repository:", "large:", "unreadable:"))
 
 
 def fingerprint(root: str, path: str) -> str:
-    """Equal for equal raw content and kind."""
+    """Return text that is equal for files of equal kind and raw content."""
     file = os.path.join(root, path)
     try:
         facts = os.lstat(file)
@@ -33,7 +32,7 @@ def fingerprint(root: str, path: str) -> str:
             return "link:" + sha256(os.fsencode(os.readlink(file))).hexdigest()[:32]
         if stat.S_ISDIR(facts.st_mode) and os.path.lexists(file + "/.git"):
             inner = open_checkout(file)
-            return "repository:" + take(inner, ()).digest({}) if inner.root == file else ABSENT
+            return "repository:" + take(inner, ()).digest() if inner.root == file else ABSENT
         if not stat.S_ISREG(facts.st_mode):
             return ABSENT
         if facts.st_size > FILE_LIMIT:
@@ -49,17 +48,17 @@ def fingerprint(root: str, path: str) -> str:
 class Snapshot(NamedTuple):
     head: str
     committed: bytes  # stands for HEAD's tree, less the skipped folders
-    dirty: dict[str, str]  # path: token
+    dirty: dict[str, str]  # path: fingerprint
     untracked: frozenset[str]
     withheld: list[str]  # untracked .env files
 
-    def digest(self, more: Mapping[str, str]) -> str:
-        rows = sorted({**self.dirty, **more}.items())
+    def digest(self) -> str:
+        rows = sorted(self.dirty.items())
         return sha256(self.committed + ascii(rows).encode()).hexdigest()[:16]
 
 
 def take(checkout: Checkout, skipped: tuple[str, ...]) -> Snapshot:
-    """The checkout without the `skipped` folders and without new clutter."""
+    """Survey a checkout, without the `skipped` folders and without new junk."""
     above = sorted(
         {"/".join(parts[:depth]) for parts in (path.split("/") for path in skipped) for depth in range(1, len(parts))}
     )

@@ -7,16 +7,14 @@ import shlex
 from libhypo.atomic import PARTIAL
 from libhypo.errors import Failed
 from libhypo.git import commits
-from libhypo.git.objects import Change, Objects
+from libhypo.git.objects import Change, Entry, Objects, temporary_folder
 from libhypo.git.runner import Git, split
-from libhypo.git.scratch import Scratch
 from libhypo.ledger import files
 from libhypo.ledger.layout import ASIDE
 from libhypo.source.path_kinds import is_junk
 from libhypo.source.snapshot import FILE_LIMIT, fingerprint
 from libhypo.topic.draft import PendingCommit
-from libhypo.topic.leftovers import Leftovers
-from libhypo.topic.pytest_ignore import shield_probes
+from libhypo.topic.pytest_ignore import hide_probes
 from libhypo.topic.rendering import render
 from libhypo.topic.rollback import undo_index
 from libhypo.topic.topic import Topic
@@ -48,7 +46,7 @@ def uncommitted_archive(topic: Topic) -> list[str]:
         git.start("ls-files", "-z", "--others", "--", topic.folder),
         git.start("diff-index", "-z", "--name-only", "--no-renames", "HEAD", "--", topic.folder),
     )
-    leftovers, names = Leftovers(topic), []
+    artifacts, names = topic.sources.artifacts(), []
     for path in sorted({path for call in calls for path in split(call.output())}):
         name, file = path[len(topic.folder) + 1 :], topic.checkout.path(path)
         if name.endswith(PARTIAL) and os.path.lexists(file):  # a crash left it
@@ -60,7 +58,7 @@ def uncommitted_archive(topic: Topic) -> list[str]:
             name.endswith("/")
             or ASIDE in name
             or is_junk(name)
-            or leftovers.is_leftover(path)
+            or path in artifacts
             or (name != topic.layout.ledger and os.lstat(file).st_size > FILE_LIMIT)
         ):
             names.append(name)
@@ -69,13 +67,13 @@ def uncommitted_archive(topic: Topic) -> list[str]:
 
 def _archive(
     topic: Topic, job: PendingCommit, is_last: bool, objects: Objects
-) -> tuple[list[str], dict[str, str | None]]:
+) -> tuple[list[str], dict[str, Entry | None]]:
     """Files to take from disk, and content to take in their place where later steps have moved them on."""
     layout, state = topic.layout, topic.state
     if topic.read(".gitattributes") is None:
         files.write(topic.root, topic.path(".gitattributes"), _ATTRIBUTES)
     names = uncommitted_archive(topic)
-    shield_probes(topic, names)
+    hide_probes(topic, names)
     rounds = {
         int(match[1]) for name in names if (match := re.match(r"R(\d+)-H", name.removeprefix(layout.verdicts + "/")))
     }
@@ -100,12 +98,12 @@ def _archive(
     }
 
 
-def _source(topic: Topic, job: PendingCommit, objects: Objects) -> dict[str, str | None]:
+def _source(topic: Topic, job: PendingCommit, objects: Objects) -> dict[str, Entry | None]:
     """The job's changes, made on HEAD: older uncommitted edits in the same files stay out."""
-    changes = [Change(*change) for change in job["changes"]]
+    changes = [Change.parse(*change) for change in job["changes"]]
     if not changes:
         return {}
-    private = Objects(topic.private.git(), objects.scratch)
+    private = topic.sources.objects
     committed = objects.committed("HEAD", [change.path for change in changes])
     entries = {change.path: commits.carry_over(private, change, committed.get(change.path))[1] for change in changes}
     commits.import_objects(topic.checkout, private.git, entries.values())
@@ -122,30 +120,30 @@ def make_commit(topic: Topic, job: PendingCommit, is_last: bool, variables: dict
             "HEAD is detached, so the commit would be on no branch",
             f"git switch {shlex.quote(own)}, then run: {commits.FINISH}",
         )
-    with Scratch() as scratch:
-        objects = Objects(git, scratch)
+    with temporary_folder() as scratch:
+        objects = Objects(git)
         undo_index(topic, objects, job.get("undo", {}))
         made, rewritten = _made(topic, job), []
         if not made:
             paths, entries = ([], {}) if job.get("source_only") else _archive(topic, job, is_last, objects)
             source = _source(topic, job, objects)
-            tokens = {path: fingerprint(topic.root, path) for path in job["reviewed"]}
+            reviewed = {path: fingerprint(topic.root, path) for path in job["reviewed"]}
             try:
                 is_new = commits.commit(
                     checkout, scratch, job["message"], paths, entries | source, _author(topic, variables)
                 )
             except Failed as failure:
-                if rewritten := _rewritten(topic, tokens):
+                if rewritten := _rewritten(topic, reviewed):
                     raise Rewritten(rewritten, failure) from None
                 raise
             if not is_new:
                 return
             made = _made(topic, job) or git.text("rev-parse", "HEAD")
-            landed = objects.committed(made, source.keys() & tokens.keys())
+            landed = objects.committed(made, source.keys() & reviewed.keys())
             rewritten = sorted(
                 {
-                    *_rewritten(topic, tokens),
-                    *(path for path in source.keys() & tokens.keys() if landed.get(path) != source[path]),
+                    *_rewritten(topic, reviewed),
+                    *(path for path in source.keys() & reviewed.keys() if landed.get(path) != source[path]),
                 }
             )
         commits.follow_commit(checkout, objects, made + "^", made, topic.folder)
@@ -163,8 +161,8 @@ def _author(topic: Topic, variables: dict[str, str]) -> Git:
     return git
 
 
-def _rewritten(topic: Topic, tokens: dict[str, str]) -> list[str]:
-    return [path for path, was in tokens.items() if fingerprint(topic.root, path) != was]
+def _rewritten(topic: Topic, reviewed: dict[str, str]) -> list[str]:
+    return [path for path, was in reviewed.items() if fingerprint(topic.root, path) != was]
 
 
 def _made(topic: Topic, job: PendingCommit) -> str | None:

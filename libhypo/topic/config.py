@@ -77,7 +77,7 @@ class Config:
             raise _wrong("subject must be text, with no other fields than {kind}, {summary} and {topic}")
         self.framing: Framing = framing_of(table)
         if wrong := checker(Framing)(self.framing):
-            raise _wrong(wrong[1:])
+            raise _wrong(f"{wrong.path[1:]} {wrong.problem}")
 
     def subject(self, **fields: str) -> str:
         return " ".join(re.sub(r"\{(\w+)\}", lambda match: fields[match[1]], self._subject).split())

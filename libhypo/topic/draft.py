@@ -6,48 +6,27 @@ import time
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, NotRequired, TypedDict
 
-from libhypo.extension import in_use
 from libhypo.ledger import files
 from libhypo.ledger.codec import seal
 from libhypo.ledger.history import History
 from libhypo.protocol import rules
-from libhypo.protocol.events import Event, Start, Stored
+from libhypo.protocol.capability import every, routes_in
+from libhypo.protocol.events import Event, Prose, Start, Stored
 from libhypo.protocol.fold import apply
+from libhypo.protocol.shapes import changed_at
 from libhypo.protocol.state import State
+from libhypo.topic.capability import DecisionRow, StepHooks
 from libhypo.topic.topic import Topic
 from libhypo.views.document import one_line
 
 if TYPE_CHECKING:
     from libhypo.git.objects import Change
 
-# The fields that people type freely. They are committed, so they are redacted like output.
-PROSE = frozenset(
-    {
-        "message",
-        "reason",
-        "why",
-        "claim",
-        "criterion",
-        "symptom",
-        "success",
-        "monitoring",
-        "predict",
-        "non_goals",
-        "scope",
-        "predicts",
-        "refuted_by",
-        "unknown",
-        "title",
-        "text",
-        "recent",
-    }
-)
-
 
 class Undo(TypedDict):
     """How to roll one path back. It is done only while the path still holds what was archived."""
 
-    archived: str  # the file's token
+    archived: str  # the file's fingerprint
     entry: str | None  # what takes its place
     copy: str | None  # the same, byte for byte, in the private store
     staged: list[str | None]  # index entries that the archives hold
@@ -67,14 +46,6 @@ class PendingCommit(TypedDict):
     undone: NotRequired[bool]
 
 
-def check_event(state: State, kind: str, data: Any, actor: str) -> None:
-    """Every rule: the core's, and those of each package that the topic uses."""
-    rules.check(state, kind, data, actor)
-    for capability in in_use(state, kind):
-        if capability.check:
-            capability.check(state, kind, data, actor)
-
-
 class Draft:
     """Events take effect on `topic.state` at once, and reach the disk together when the step ends."""
 
@@ -83,15 +54,10 @@ class Draft:
         self.events: list[Event] = []
         self.jobs: list[PendingCommit] = []
 
-    def _redacted(self, value: Any, is_prose: bool = False) -> Any:
-        if isinstance(value, dict):
-            return {
-                key: item if key in ("env", "dirty", "inputs", "probes") else self._redacted(item, key in PROSE)
-                for key, item in value.items()
-            }
-        if isinstance(value, list):
-            return [self._redacted(item, is_prose) for item in value]
-        return self.topic.redactor.output(value) if is_prose and isinstance(value, str) else value
+    def _redacted(self, kind: str, data: Any) -> Any:
+        for route in routes_in(kind, Prose):
+            data = changed_at(data, route, lambda text: self.topic.redactor.output(text) if type(text) is str else text)
+        return data
 
     def _seal(self, parents: list[str], kind: str, data: Any) -> tuple[Event, bytes]:
         event, line = seal(parents, time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()), self.topic.actor, kind, data)
@@ -99,15 +65,15 @@ class Draft:
         return event, line
 
     def begin(self, data: Start) -> Event:
-        event, line = self._seal([], "start", self._redacted(data))
+        event, line = self._seal([], "start", self._redacted("start", data))
         self.topic.history = History(self.topic.path(self.topic.layout.ledger), line)
         self.topic.state = State(event)
         return event
 
     def add(self, kind: str, data: Any, merged: Iterable[str] = ()) -> Event:
         """Check the rules, and record an event. `merged` are further parents."""
-        state, data = self.topic.state, self._redacted(data)
-        check_event(state, kind, data, self.topic.actor)
+        state, data = self.topic.state, self._redacted(kind, data)
+        rules.check(state, kind, data, self.topic.actor)
         event, line = self._seal([state.last.id, *merged], kind, data)
         self.topic.history.append(event, line)
         apply(state, event)
@@ -117,6 +83,11 @@ class Draft:
         """Write a file into the topic's folder, for an event to vouch for."""
         files.write(self.topic.root, self.topic.path(name), content, durable=True)
         return Stored(path=name, checksum=files.checksum(content))
+
+    def log_decision(self, row: DecisionRow) -> None:
+        """Pass a decision on to the capabilities. Call it once no rule can refuse the step any more."""
+        for hooks in every(StepHooks):
+            hooks.on_decision(self, row)
 
     def commit(
         self,

@@ -1,9 +1,11 @@
 """Keep probes out of the project's own test runs."""
 
+from collections.abc import Iterable
+
 from libhypo.ledger import files
 from libhypo.topic.topic import Topic
 
-_CONFTEST = b'''"""Keeps pytest from collecting probes, unless they are named."""
+CONFTEST = b'''"""Keeps pytest from collecting probes, unless they are named."""
 
 import os
 import sys
@@ -24,7 +26,11 @@ def pytest_plugin_registered(plugin):
 '''
 
 
-def shield_probes(topic: Topic, names: list[str], tree: str | None = None) -> None:
-    """Where there is Python among `names`. `tree` is a scratch checkout to do it in."""
-    if any(name.endswith(".py") for name in names) and (tree or topic.read("conftest.py") is None):
-        files.write(tree or topic.root, topic.path("conftest.py"), _CONFTEST)
+def needs_conftest(probes: Iterable[str]) -> bool:
+    return any(name.endswith(".py") for name in probes)
+
+
+def hide_probes(topic: Topic, names: Iterable[str]) -> None:
+    """Write the topic's conftest.py, where there is Python among `names`."""
+    if needs_conftest(names) and topic.read("conftest.py") is None:
+        files.write(topic.root, topic.path("conftest.py"), CONFTEST)

@@ -5,8 +5,7 @@ from collections.abc import Mapping
 
 from libhypo.atomic import copy_file
 from libhypo.git import commits
-from libhypo.git.objects import Objects
-from libhypo.git.scratch import Scratch
+from libhypo.git.objects import Entry, Objects
 from libhypo.git.worktrees import remove_file
 from libhypo.ledger.files import confined
 from libhypo.source.snapshot import ABSENT, fingerprint
@@ -17,9 +16,8 @@ from libhypo.topic.topic import Topic
 def undo_files(topic: Topic, undo: Mapping[str, Undo]) -> None:
     root = topic.root
     due = {path: step for path, step in undo.items() if fingerprint(root, path) == step["archived"]}
-    with Scratch() as scratch:
-        objects = Objects(topic.private.git(), scratch)
-        unpacked = objects.unpack({path: step["entry"] for path, step in due.items() if not step["copy"]})
+    stored = {path: Entry.parse(step["entry"]) for path, step in due.items() if not step["copy"]}
+    with topic.sources.objects.unpacked(stored) as unpacked:
         for path, step in due.items():
             if not step["entry"] and step["archived"] != ABSENT:
                 confined(root, path)
@@ -37,7 +35,7 @@ def undo_index(topic: Topic, objects: Objects, undo: Mapping[str, Undo]) -> None
     """Unstage what was rolled back. A staged version that no archive holds stays."""
     staged = objects.staged(undo)
     wanted = {
-        path: step["index"]
+        path: Entry.parse(step["index"])
         for path, step in undo.items()
         if staged.get(path) != step["index"]
         and (staged.get(path) in step["staged"] or (not step["entry"] and commits.is_placeholder(staged.get(path))))

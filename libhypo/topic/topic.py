@@ -7,12 +7,11 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from libhypo.errors import Damaged
+from libhypo.errors import RESTORE, Damaged
 from libhypo.git.checkout import Checkout, open_checkout
 from libhypo.git.private import Private
 from libhypo.git.worktrees import Worktree, list_worktrees
 from libhypo.ledger import files
-from libhypo.ledger.codec import RESTORE
 from libhypo.ledger.history import History
 from libhypo.ledger.layout import LEDGER_LIMIT, TRAILS, Layout
 from libhypo.protocol.state import State
@@ -22,6 +21,7 @@ from libhypo.topic.locate import Location, homes, pick
 
 if TYPE_CHECKING:
     from libhypo.runs.redact import Redactor
+    from libhypo.source.store import SourceStore
 
 
 class Topic:
@@ -62,6 +62,12 @@ class Topic:
     @cached_property
     def private(self) -> Private:
         return Private(self.checkout)
+
+    @property
+    def sources(self) -> SourceStore:
+        from libhypo.source.store import SourceStore
+
+        return SourceStore(self.checkout, self.archive, self.state.framing.get("link", ()))
 
     @cached_property
     def actor(self) -> str:

@@ -10,7 +10,10 @@ from libhypo.errors import Failed, Negative, Refused
 from libhypo.ledger import files
 from libhypo.ledger.layout import LEDGER_LIMIT
 from libhypo.ledger.lock import locked
+from libhypo.protocol import rules
+from libhypo.protocol.capability import owner
 from libhypo.protocol.events import Stale
+from libhypo.topic.capability import StepHooks
 from libhypo.topic.draft import Draft, PendingCommit
 from libhypo.topic.rendering import render
 from libhypo.topic.topic import Topic
@@ -23,6 +26,13 @@ def require_joined(topic: Topic) -> None:
         raise Refused(
             "diverged", "two branches continued this topic, and their ledgers are not joined yet", "git hypo reconcile"
         )
+
+
+def allow(topic: Topic, step: str) -> None:
+    """Refuse a step before any time is spent on its runs."""
+    topic.refresh()
+    require_joined(topic)
+    rules.allow(topic.state, step)
 
 
 def pending_jobs(topic: Topic) -> list[PendingCommit]:
@@ -126,7 +136,7 @@ def _settle(topic: Topic, jobs: list[PendingCommit], variables: dict[str, str]) 
             raise Failed(
                 error.code,
                 f"the step is recorded, but not committed: {error.message}",
-                error.hint if "git hypo" in error.hint else "mend that, then run: git hypo commit",
+                error.hint if error.code == "commit-failed" else "fix that, then run: git hypo commit",
             ) from None
     if stale:
         raise Negative("approval-stale", _why(stale.paths), "submit it again as the hook left it: git hypo status")
@@ -140,17 +150,19 @@ def _record_stale(topic: Topic, jobs: list[PendingCommit], paths: list[str]) -> 
     """The approval's commit is no longer owed. One that records why takes its place."""
     approval = topic.state.events[jobs.pop(0)["event"]]
     draft = Draft(topic)
-    if approval.kind == "review":
+    if hooks := owner(StepHooks, approval.kind):
+        hooks.on_stale(draft, approval, paths, _why(paths))
+    else:
         from libhypo.views.labels import labels_of
 
         draft.add("stale", Stale(round=approval.data["round"], of=approval.id, paths=paths))
         draft.commit("board", f"R{approval.data['round']:02} {labels_of(topic.state)('approval stale')}")
-    else:
-        from libhypo.capabilities.trail.topics import draft_row
-
-        draft.add("units.stale", {"of": approval.id, "paths": paths})
-        unit = f"U{approval.data['unit']}"
-        draft_row(draft, unit, "withdraw the verification", _why(paths), ", ".join(paths[:10]), "STALE")
-        draft.commit("board", "approval stale")
     jobs[:] = [*(job for job in jobs if job["changes"] or "undo" in job), *draft.jobs]
     _append(draft, jobs)
+
+
+def finish_owed_changes(topic: Topic) -> None:
+    """Make the commits and rollbacks of source that are still owed. They could not be told from new edits."""
+    if any(job["changes"] or ("undo" in job and not job.get("undone")) for job in pending_jobs(topic)):
+        with writing(topic, settles=True):
+            pass

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from libhypo.extension import in_use
 from libhypo.ledger.layout import Layout
+from libhypo.protocol.capability import active
 from libhypo.protocol.state import Hypothesis, State
+from libhypo.views.capability import Views
 from libhypo.views.document import Block, Code, Heading, Items, Link, Para, Table, Text, separated
 from libhypo.views.labels import Labels, labels_of
 from libhypo.views.log import IMPASSES
@@ -131,8 +132,8 @@ def board_page(state: State, is_whole: bool = True) -> list[Block]:
             Heading(2, tr("Criteria")),
             Items(tr.field(h.id, h.criterion or Code(h.traits.get("probe", ""))) for h in ranked),
         ]
-    if ranked or state.ending or not state.extra:
+    if ranked or state.ending or not state.capability_events:
         blocks += [Heading(2, tr("Plan")), Items(plan(state, tr))]
-    for capability in in_use(state):
-        blocks += capability.board(state) if capability.board else ()
+    for capability in active(Views, state):
+        blocks += capability.board(state)
     return [*blocks, *_baseline(state, tr)] if is_whole else blocks

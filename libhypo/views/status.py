@@ -2,10 +2,12 @@
 
 from typing import Any
 
-from libhypo.extension import in_use, load, next_step
+from libhypo.protocol.capability import active
+from libhypo.protocol.guide import next_step
 from libhypo.protocol.state import State
 from libhypo.views.board import hypothesis_table, plan
 from libhypo.views.briefing import escalation_report
+from libhypo.views.capability import Views
 from libhypo.views.document import Block, Heading, Items, separated
 from libhypo.views.labels import labels_of
 
@@ -15,6 +17,7 @@ def strikes(state: State) -> int:
 
 
 def status_facts(state: State) -> dict[str, Any]:
+    role, commands = next_step(state)
     facts: dict[str, Any] = {
         "topic": state.name,
         "branch": state.branch,
@@ -27,14 +30,14 @@ def status_facts(state: State) -> dict[str, Any]:
         "hypothesis": state.current.hypothesis.id if state.filing_round else None,
         "escalation": state.impasses,
         "framing": state.framing,
-        "next": next_step(state)._asdict(),
+        "next": {"role": role, "commands": list(map(str, commands))},
         "hypotheses": [
             {"id": h.id, **h.traits, "status": h.status, "rounds": [round_.number for round_ in h.rounds]}
             for h in state.ranked()
         ],
     }
-    for capability in in_use(state):
-        facts |= capability.facts(state) if capability.facts else {}
+    for capability in active(Views, state):
+        facts |= capability.facts(state)
     return facts
 
 
@@ -49,8 +52,14 @@ def status_page(state: State) -> list[Block]:
         ]
     )
     blocks: list[Block] = [Heading(1, title), hypothesis_table(state.ranked(), tr)]
-    if "units" in state.extra and (units := load("units").board):
-        blocks += units(state)
+    if more := [block for capability in active(Views, state) for block in capability.status(state)]:
+        blocks += more
         if not state.hypotheses:
             return blocks
     return [*blocks, *escalation_report(state)] if state.phase == "escalation" else [*blocks, Items(plan(state, tr))]
+
+
+def stage(state: State) -> str:
+    """Return the phase as `status --json` names it. A capability may have gates and reviews of its own."""
+    facts = (capability.facts(state) for capability in active(Views, state))
+    return next((str(found["phase"]) for found in facts if "phase" in found), state.phase)

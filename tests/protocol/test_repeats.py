@@ -8,7 +8,8 @@ from math import comb
 
 import pytest
 
-from libhypo.protocol.repeats import BASELINE_LIMIT, BASELINE_REDS, clean_runs_needed
+from libhypo.protocol.repeats import BASELINE_LIMIT, BASELINE_REDS
+from libhypo.stats import clean_runs_needed
 
 RATES = (0.05, 0.2, 0.55)
 needed = cache(clean_runs_needed)

@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from libhypo.capabilities.units.noise import shift
+from libhypo.stats import shift
 
 TRIALS = int(os.environ.get("HYPO_TEST_TRIALS", 2000))
 NOISE = {

@@ -4,12 +4,14 @@ import os
 from collections.abc import Iterable, Iterator
 
 from libhypo.capabilities.agents import summaries
-from libhypo.capabilities.agents.planned import is_planning, try_under_review
 from libhypo.capabilities.agents.truncate import Section, sections_of
 from libhypo.protocol import evidence
+from libhypo.protocol.capability import active, every, leader, under_review
 from libhypo.protocol.events import Event
 from libhypo.protocol.state import IN_REPAIR, Round
+from libhypo.topic.capability import StepHooks
 from libhypo.topic.topic import Topic
+from libhypo.views.capability import Views, Weighted
 from libhypo.views.document import Block, Items, Listing, Para, one_line
 from libhypo.views.labels import Labels
 
@@ -24,7 +26,7 @@ def listed(title: str, lines: Iterable[str], weight: int, in_order: bool = False
 
 def _probe_files(topic: Topic) -> list[str]:
     """The latest first."""
-    from libhypo.loop.content import probe_files
+    from libhypo.evidence.inputs import probe_files
 
     folder = topic.path(topic.layout.probes)
     paths = sorted(probe_files(topic), key=lambda path: -os.lstat(topic.checkout.path(path)).st_mtime_ns)
@@ -39,35 +41,20 @@ def borrowed(topic: Topic, blocks: Iterable[Block], weight: int) -> list[Section
     return sections_of(blocks, topic.folder + "/", weight)
 
 
-def _units(topic: Topic, role: str) -> Iterator[Section]:
-    """The unit at hand counts for more than the plan."""
-    if "units" in topic.state.extra and is_planning(topic.state):
-        from libhypo.capabilities.units.views import brief_blocks
-
-        *plan, last = borrowed(topic, brief_blocks(topic.state, role), 2)
-        yield from (*plan, last._replace(weight=8))
+def _weighted(topic: Topic, parts: Iterable[Weighted]) -> list[Section]:
+    return [section for blocks, weight in parts for section in borrowed(topic, blocks, weight)]
 
 
-def _trace(topic: Topic) -> Iterator[Section]:
-    if "trace" in topic.state.extra:
-        from libhypo.capabilities.trace.brief import summary
-
-        yield from borrowed(topic, summary(topic.state), 3)
-
-
-def _findings(topic: Topic) -> Iterator[Section]:
-    if "guard" in topic.state.extra:
-        from libhypo.capabilities.guard.views import open_findings
-
-        yield Section("Open findings", [Items(found)] if (found := open_findings(topic.state, Labels())) else [], 3)
+def _of_capabilities(topic: Topic, role: str) -> list[Section]:
+    return _weighted(topic, (part for views in active(Views, topic.state) for part in views.brief(topic.state, role)))
 
 
 def _change(topic: Topic, attempt: Event) -> Iterator[Section]:
-    """What a scan finds in a fix or a unit, and its diff."""
+    """Yield what the capabilities find in a change, and its diff."""
     from libhypo.capabilities.agents.diffs import readable_diff
-    from libhypo.capabilities.guard.gate import brief_blocks
 
-    yield from borrowed(topic, brief_blocks(topic), 6)
+    for hooks in every(StepHooks):
+        yield from borrowed(topic, hooks.review_notes(topic), 6)
     if "patch" in attempt.data:
         yield Section("Diff", [Para(", ".join(map(summaries.file_summary, attempt.data["files"])))], 2)
         yield Section("", [Listing(readable_diff(topic, attempt.data["patch"]), "diff")], 12, True)
@@ -80,7 +67,7 @@ def for_orchestrator(topic: Topic) -> Iterator[Section]:
         said = [f"Diagnostician: {event.data['message']}" for event in (round_.verdict, *round_.attempts[-1:]) if event]
         yield listed("This round", [*summaries.under_test(round_), f"Status: {round_.hypothesis.status}", *said], 3)
     yield listed("Board, in rank order", map(summaries.hypothesis_line, state.ranked()), 5)
-    yield from (*_units(topic, "orchestrator"), *_trace(topic), *_findings(topic))
+    yield from _of_capabilities(topic, "orchestrator")
     yield listed(EVERY_LEARNING, summaries.learnings(state), 0) if state.phase == "rerank" else _learnings(topic, 3)
 
 
@@ -116,9 +103,8 @@ def for_diagnostician(topic: Topic) -> Iterator[Section]:
         if not in_repair:
             rivals = (f"{h.id}: {h.claim}" for h in state.queue() if h is not round_.hypothesis)
             yield listed("Rival causes", rivals, 1)
-    yield from _findings(topic)
-    if is_planning(state):
-        yield from _units(topic, "diagnostician")
+    yield from _of_capabilities(topic, "diagnostician")
+    if leader(state):
         return
     if state.phase not in IN_REPAIR:
         yield listed("Reusable probes", [*_probe_files(topic), *summaries.earlier_probes(state)], 3, True)
@@ -172,8 +158,8 @@ def for_reviewer(topic: Topic) -> Iterator[Section]:
             yield from _diagnosis_under_review(topic, round_)
         elif state.phase == "repair-review":
             yield from _fix_under_review(topic, round_)
-    elif tries := try_under_review(state):
-        yield from (*_units(topic, "reviewer"), *_change(topic, tries[-1]))
+    elif tries := under_review(state):
+        yield from (*_of_capabilities(topic, "reviewer"), *_change(topic, tries[-1]))
     yield _learnings(topic, 1, reviews_only=True)
 
 
@@ -182,11 +168,9 @@ def for_user(topic: Topic) -> Iterator[Section]:
     from libhypo.views.briefing import escalation_report
 
     state = topic.state
-    if is_planning(state):
-        yield from _units(topic, "user")
-    elif state.phase == "escalation":
+    if state.phase == "escalation" and not leader(state):
         yield from borrowed(topic, escalation_report(state), 4)
-    else:
+    elif not leader(state):
         yield Section("Plan", [Items(plan(state, Labels()))], 4)
     if round_ := state.open_round:
         yield listed("The reviewer's objections, latest first", summaries.objections(round_), 4, True)
@@ -195,13 +179,9 @@ def for_user(topic: Topic) -> Iterator[Section]:
         lines = [f"Signals: {', '.join(cost['signals'])}", f"Plan: {cost['message']}"]
         yield listed("The fix is costly", [*lines, "defer archives any edits for it, and rolls them back"], 6)
     yield listed("Board, in rank order", map(summaries.hypothesis_line, state.ranked()), 4)
-    yield from _trace(topic)
+    yield from _of_capabilities(topic, "user")
     yield _learnings(topic, 2)
 
 
-def for_lane(topic: Topic, lane: str) -> Iterator[Section]:
-    from libhypo.capabilities.trace.brief import lane_brief
-
-    for section in borrowed(topic, lane_brief(topic.state, lane), 3):
-        yield section._replace(weight=0) if section.title in ("Contract", "Tiers") else section
-    yield listed("Non-goals", topic.state.framing.get("non_goals", ()), 2)
+def for_lane(topic: Topic, parts: Iterable[Weighted]) -> list[Section]:
+    return [*_weighted(topic, parts), listed("Non-goals", topic.state.framing.get("non_goals", ()), 2)]

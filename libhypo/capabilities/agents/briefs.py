@@ -1,21 +1,24 @@
 """All that a fresh instance needs for the next step, in at most LIMIT bytes."""
 
-import re
-import shlex
 import sys
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from libhypo.capabilities.agents import brief_sections, duties
-from libhypo.capabilities.agents.acceptance import Awaited, awaited
 from libhypo.capabilities.agents.tells import held, note_reading
 from libhypo.capabilities.agents.truncate import Section, fit, size
-from libhypo.capabilities.agents.turns import stage, turn
+from libhypo.changes.consent import awaited_consent
+from libhypo.errors import NeedsConsent
+from libhypo.protocol.capability import under_review
 from libhypo.protocol.events import Event
 from libhypo.protocol.state import IN_REPAIR, State
+from libhypo.suggestions import Suggestion
 from libhypo.topic.topic import Topic
+from libhypo.topic.turns import turn
+from libhypo.views.capability import Weighted
 from libhypo.views.document import Block, Code, Heading, Items, Para, one_line
 from libhypo.views.plain import defused, plain
+from libhypo.views.status import stage
 
 LIMIT = 4000
 _LANGUAGES = {"en": "English", "zh": "Chinese (中文, zh)"}
@@ -34,13 +37,8 @@ class Reader(NamedTuple):
     actor: str = ""
     topic: str = ""
 
-    def typed(self, command: str) -> str:
-        command = command.replace(" --as REVIEWER", "")
-        options = "".join(
-            f" {option} {shlex.quote(value)}" for option, value in (("-t", self.topic), ("--as", self.actor)) if value
-        )
-        end = re.search(r" -m | -- |$", command)
-        return command[: end.start()] + options + command[end.start() :] if end else command
+    def typed(self, command: Suggestion) -> str:
+        return command._replace(actor="").render(self.topic, self.actor)
 
 
 class Brief(NamedTuple):
@@ -49,6 +47,14 @@ class Brief(NamedTuple):
     commands: list[str]
     tells: list[Event]
     is_cut: bool
+
+
+def independent(state: State, name: str) -> str:
+    """Return `name`, unless it belongs to an author of the work under review."""
+    work = [*state.current.attempts, *state.current.of_kind("verdict")] if state.open_round else under_review(state)
+    authors = {event.actor.casefold() for event in work}
+    names = (name, "reviewer", *(f"reviewer-{number}" for number in range(2, len(authors) + 2)))
+    return next(name for name in names if name.casefold() not in authors)
 
 
 def node(state: State) -> tuple[int, int] | None:
@@ -70,7 +76,7 @@ def _head(topic: Topic, role: str, acting: str) -> Section:
     state = topic.state
     where = ([state.node(state.filing_round)] if state.filing_round else []) + [state.ending or stage(state)]
     if found := node(state):
-        where.append(f"node {found[0]} ({'diagnosis' if found[0] == 1 else 'fix'}), attempt {found[1]}")
+        where.append(f"{'diagnosis' if found[0] == 1 else 'fix'} attempt {found[1]}")
     if state.phase in IN_REPAIR:
         where.append(f"{state.current.strikes} of 3 strikes")
     whose = "the topic is closed" if state.ending else f"it is the {acting}'s turn"
@@ -86,30 +92,30 @@ def _duty(topic: Topic, role: str, acting: str) -> Section:
         return Section("Duty", ([Para(text)] if role == acting and not topic.state.ending else []))
     if topic.state.ending:
         return Section("Duty", [Para("Nothing is left to do. Record no step, and say so.")])
-    task = duties.duty(topic.state, role) if role == acting else "It is not your turn. Record no step, and say so."
+    task = duties.duty(topic.state, role).text if role == acting else "It is not your turn. Record no step, and say so."
     return Section("Duty", [Para(task), Para(f"{duties.BOUNDS[role]} {duties.SHARED}")])
 
 
-def _acceptance(found: Awaited | None, role: str, acting: str) -> list[Section]:
+def _acceptance(found: NeedsConsent | None, role: str, acting: str) -> list[Section]:
     if not found or role not in (acting, "user"):
         return []
     if role == "user":
         no = f"git hypo tell {acting} -m WHY"
-        advice = Para("To accept it: ", Code(found.command), ". To refuse it: ", Code(no))
+        advice = Para("To accept it: ", Code(str(found.suggestions[0])), ". To refuse it: ", Code(no))
     else:
         advice = Para(duties.UNACCEPTED["reviewer" if role == "reviewer" else "author"])
-    return [Section("Waits for the user", [Para(found.reason), advice], 40)]
+    return [Section("Waits for the user", [Para(found.message), advice], 40)]
 
 
-def _commands(topic: Topic, reader: Reader, found: Awaited | None) -> list[str]:
+def _commands(topic: Topic, reader: Reader, found: NeedsConsent | None) -> list[str]:
     acting, offered = turn(topic)
     if found and reader.role == "user":
-        return [reader.typed(found.command)]
+        return [reader.typed(found.suggestions[0])]
     if reader.role != acting:
         return []
     if acting == "user":
-        return [*map(reader.typed, offered or ["git hypo report"])]
-    return [*map(reader.typed, duties.commands(topic.state, offered))]
+        return [*map(reader.typed, offered or [Suggestion("report")])]
+    return [*map(reader.typed, duties.commands(topic.state, acting, offered))]
 
 
 def _fitted(sections: Iterable[Section], room: int, whole: str) -> tuple[list[Block], bool]:
@@ -126,7 +132,7 @@ def _told(tells: list[Event]) -> Section:
 def brief(topic: Topic, reader: Reader, is_full: bool = False) -> Brief:
     """Nothing is recorded: `deliver` does that."""
     role, acting = reader.role, turn(topic).role
-    unaccepted = awaited(topic)
+    unaccepted = awaited_consent(topic)
     tells, commands = held(topic.state, role), _commands(topic, reader, unaccepted)
     sections = [
         _head(topic, role, acting),
@@ -138,27 +144,27 @@ def brief(topic: Topic, reader: Reader, is_full: bool = False) -> Brief:
         Section("Answer", ([Para(duties.DIGEST)] if role != "user" and not topic.state.ending else [])),
     ]
     beyond = sum(size(section.whole()) for section in sections if section.title == brief_sections.EVERY_LEARNING)
-    whole = reader.typed(f"git hypo brief {role} --full")
+    whole = reader.typed(Suggestion("brief", f"{role} --full"))
     blocks, is_cut = _fitted(sections, sys.maxsize if is_full else LIMIT + beyond, whole)
     return Brief(blocks, plain(blocks), commands, tells, is_cut)
 
 
-def lane_brief(topic: Topic, lane: str, is_full: bool = False) -> Brief:
-    """A lane's worker is a diagnostician that takes no turn, so what it is told stays held for the others."""
+def lane_brief(topic: Topic, parts: Iterable[Weighted], is_full: bool = False) -> Brief:
+    """Return a lane's brief, made of `parts`. Its worker takes no turn, so what it is told stays held."""
     tells = held(topic.state, "diagnostician")
     sections = [
-        *brief_sections.for_lane(topic, lane),
+        *brief_sections.for_lane(topic, parts),
         _told(tells),
         Section("Answer", [Para(duties.DIGEST), Items(_workplace(topic))]),
     ]
-    whole = Reader("", "", topic.name).typed("git hypo brief --lane LANE --full")
+    whole = Reader("", "", topic.name).typed(Suggestion("brief", "--lane LANE --full"))
     blocks, is_cut = _fitted(sections, sys.maxsize if is_full else LIMIT, whole)
     return Brief(blocks, plain(blocks), [], tells, is_cut)
 
 
 def briefing(topic: Topic) -> list[Block]:
     """Where things stand, for the user who comes back to them."""
-    sections = [*brief_sections.for_user(topic), *_acceptance(awaited(topic), "user", turn(topic).role)]
+    sections = [*brief_sections.for_user(topic), *_acceptance(awaited_consent(topic), "user", turn(topic).role)]
     return _fitted(sections, LIMIT, "git hypo brief user --full")[0]
 
 

@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Literal, TypedDict
 
-from libhypo.extension import Capability
-from libhypo.protocol.events import Event, Hex
+from libhypo.protocol.capability import Capability
+from libhypo.protocol.events import Event, EventSpec, Hex, Prose
 from libhypo.protocol.state import State
+from libhypo.views.capability import Views
 
 Agent = Literal["orchestrator", "diagnostician", "reviewer"]
 AGENTS: tuple[Agent, ...] = ("orchestrator", "diagnostician", "reviewer")
@@ -13,7 +14,7 @@ AGENTS: tuple[Agent, ...] = ("orchestrator", "diagnostician", "reviewer")
 
 class Tell(TypedDict):
     role: Agent
-    message: str
+    message: Prose
 
 
 class Read(TypedDict):
@@ -22,10 +23,15 @@ class Read(TypedDict):
     tells: list[Hex]
 
 
-def _carry(ours: State, theirs: State, new: Sequence[Event], numbers: Mapping[int, int]) -> Iterator[tuple[str, Any]]:
-    from libhypo.capabilities.agents.tells import held
+class Agents(Capability, Views):
+    kinds = {"agents.tell": EventSpec(Tell), "agents.read": EventSpec(Read)}
 
-    yield from ((tell.kind, tell.data) for tell in held(theirs) if tell in new)
+    def carry(
+        self, ours: State, theirs: State, events: Sequence[Event], numbers: Mapping[int, int]
+    ) -> Iterator[tuple[str, Any]]:
+        from libhypo.capabilities.agents.tells import held
+
+        yield from ((tell.kind, tell.data) for tell in held(theirs) if tell in events)
 
 
-CAPABILITY = Capability(kinds={"agents.tell": Tell, "agents.read": Read}, carry=_carry)
+CAPABILITY = Agents()

@@ -3,7 +3,7 @@
 import re
 
 from libhypo.errors import Failed
-from libhypo.git.objects import Objects
+from libhypo.git.objects import FILE, Entry, Objects
 from libhypo.protocol.events import Stored
 from libhypo.topic.topic import Topic
 
@@ -13,9 +13,9 @@ def _spelt_out(topic: Topic, section: bytes) -> bytes:
     from libhypo.git.hunks import hunks
 
     ids = re.search(rb"(?m)^index ([0-9a-f]+)\.\.([0-9a-f]+)", section)
-    entries = [f"100644 {oid.decode()}" if oid.strip(b"0") else None for oid in (ids.groups() if ids else (b"", b""))]
+    entries = [Entry.of(FILE, oid.decode()) for oid in (ids.groups() if ids else (b"", b""))]
     try:
-        blobs = Objects(topic.private.reader(), "").blobs(entries)
+        blobs = Objects(topic.private.reader()).blobs(entries)
     except Failed:
         return b"(held as binary: read the file)\n"
     old, new = (blobs[entry] for entry in entries)

@@ -5,18 +5,20 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from libhypo.capabilities.agents.acceptance import awaited
 from libhypo.capabilities.agents.capability import AGENTS
 from libhypo.capabilities.agents.handoff import HandOff, hand_off
 from libhypo.capabilities.agents.settings import role_command
-from libhypo.capabilities.agents.turns import ended_by, stage, turn
+from libhypo.changes.consent import awaited_consent
 from libhypo.errors import Refused
-from libhypo.loop.measure import allow
-from libhypo.protocol.events import Event
+from libhypo.protocol.capability import spec_of
 from libhypo.protocol.ids import short
 from libhypo.protocol.state import State
 from libhypo.topic.topic import Topic
-from libhypo.topic.writing import pending_jobs, writing
+from libhypo.topic.turns import ended_by, turn
+from libhypo.topic.writing import allow, pending_jobs, writing
+from libhypo.views.describe import describe
+from libhypo.views.labels import Labels
+from libhypo.views.status import stage
 
 ROUNDS = 10
 TIMEOUT = 1800
@@ -45,7 +47,8 @@ def _sole_driver(topic: Topic) -> Iterator[None]:
 
 def _overstepped(state: State, done: HandOff) -> Stop | None:
     for event in done.events:
-        owner = "user" if event.kind in ("decide", "guard.accept") and event.actor == done.actor else ended_by(event)
+        spec = spec_of(event.kind)
+        owner = "user" if spec and spec.is_users and event.actor == done.actor else ended_by(event)
         if owner == "user" or (owner in AGENTS and owner != done.role and not state.solo):
             return Stop(
                 "overstepped",
@@ -87,24 +90,13 @@ def _idle(done: HandOff) -> Stop | None:
 
 def _awaits_acceptance(topic: Topic, done: HandOff) -> Stop | None:
     """The role whose turn it is goes first, since it may undo the edit or send it back."""
-    found = awaited(topic) if turn(topic).role == done.role else None
-    return found and Stop("gate", f"{found.reason}; if they agree: {found.command}")
+    found = awaited_consent(topic) if turn(topic).role == done.role else None
+    return Stop("gate", f"{found.message}; if they agree: {found.suggestions[0]}") if found else None
 
 
 def _position(topic: Topic) -> tuple[object, ...]:
     state = topic.state
     return turn(topic).role, state.phase, state.last_round, state.round and state.round.strikes
-
-
-def _is_unit_tried(event: Event) -> bool:
-    return event.kind in ("units.try", "units.review", "units.drop") and event.data.get("result") != "in-review"
-
-
-def _is_sent_back(event: Event) -> bool:
-    if event.kind == "units.try":
-        return event.data["result"] in ("not-verified", "inconclusive")
-    unwelcome = ("rework", "fail") if event.kind == "units.review" else ("rework",)
-    return event.data.get("decision") in unwelcome or event.kind.endswith("stale")
 
 
 class _Progress:
@@ -117,10 +109,11 @@ class _Progress:
 
     def stalled(self, done: HandOff) -> Stop | None:
         before, self._position = self._position, _position(self._topic)
-        tries = sum(map(_is_unit_tried, done.events))
+        steps = [describe(self._topic.state, event, Labels()) for event in done.events]
+        tries = sum(step.counts_as_round for step in steps)
         self._last_round -= tries
         self._unfinished = self._unfinished + 1 if before == self._position and not tries else 0
-        if any(map(_is_sent_back, done.events)):
+        if any(step.is_setback for step in steps):
             self._reworks += 1
         elif tries or any(event.kind in ("review", "round") for event in done.events):
             self._reworks = 0

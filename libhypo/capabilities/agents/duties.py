@@ -1,8 +1,10 @@
 """What each role has to do in each phase, within which bounds, and with which commands."""
 
-from libhypo.capabilities.agents.planned import is_planning
-from libhypo.protocol.guide import ADD, ADD_UNIT
-from libhypo.protocol.state import State
+from libhypo.protocol.capability import every, leader
+from libhypo.protocol.guide import ADD, CLOSE, COMMAND, FIX, PROBE, RANK, RETRACT, ROUND, WHY
+from libhypo.protocol.state import BETWEEN_ROUNDS, State
+from libhypo.suggestions import Suggestion
+from libhypo.views.capability import Duty, Views
 
 BOUNDS = {
     "orchestrator": "You keep the board. Do not read source, run tests or edit files.",
@@ -59,84 +61,51 @@ _DUTIES = {
         "defect, such as changed behaviour, is a P3 with no COMMAND: the report shows it."
     ),
 }
-_UNIT_DUTIES = {
-    "orchestrator": (
-        "Plan the work as small units, each with a check that fails until that unit is done. Mend or drop a flagged "
-        "unit. Close the topic once every unit is settled and the goal is met."
-    ),
-    "diagnostician": (
-        "Make the smallest change that passes the check of the unit at hand, and leave the check's own files alone. "
-        "A guard that passes needs no change. Then try it, and stop after one try, whatever its result."
-    ),
-    "reviewer": (
-        "Approve only if the diff does what the unit's title says, within the scope, and not by a trick. approve "
-        "reruns the checks and keeps the change; rework sends it back; fail reverts it."
-    ),
-}
-_TRACE = (
-    "Find the best explanation, with no change to any source. Give each lane (code-path, config-env, "
-    "measurement-artifact) to a fresh worker, with git hypo brief --lane LANE. git hypo trace then shows the ranking, "
-    "and the command for all that is missing. Go on until git hypo trace report succeeds."
-)
-_PROBE = "git hypo probe -- COMMAND"
-_FINDINGS = (
-    "git hypo finding P1|P2|P3 FILE:LINE --class CLASS -m TEXT -- COMMAND",
-    "git hypo finding P3 FILE:LINE --class risk -m TEXT",
-)
-_ADD = f"{ADD} --likelihood LEVEL --cost LEVEL --gain LEVEL"
-_FULLER = {
+_PROBE = PROBE._replace(last=COMMAND)
+_ADD = ADD._replace(arguments=f"{ADD.arguments} --likelihood LEVEL --cost LEVEL --gain LEVEL")
+_SPELT_OUT = {
     ADD: [_ADD],
-    ADD_UNIT: [f"{ADD_UNIT} --risk high|medium|low", f"{ADD_UNIT} --after U", f"{ADD_UNIT} --guard"],
-    "git hypo round": ["git hypo round H -m WHY"],
-    "git hypo rank -m INSIGHT": [
+    ROUND: [Suggestion("round", "H", WHY)],
+    RANK: [
         _ADD,
-        "git hypo set H --likelihood LEVEL -m WHY",
-        "git hypo set H --moot -m WHY",
-        "git hypo rank H… -m INSIGHT",
+        Suggestion("set", "H --likelihood LEVEL", WHY),
+        Suggestion("set", "H --moot", WHY),
+        RANK._replace(arguments="H…"),
     ],
-    "git hypo fix -m WHAT": ['git hypo fix -m WHAT --test "COMMAND"'],
+    FIX: [FIX._replace(last=f'{FIX.last} --test "COMMAND"')],
+}
+_MORE = {
+    "repair": [RETRACT],
+    "diagnosis-review": [_PROBE],
+    "repair-review": [
+        _PROBE,
+        Suggestion("finding", "P1|P2|P3 FILE:LINE --class CLASS", f"-m TEXT {COMMAND}"),
+        Suggestion("finding", "P3 FILE:LINE --class risk", "-m TEXT"),
+    ],
 }
 
 
-def _is_tracing(state: State) -> bool:
-    """A topic that has only a symptom asks why; one with a reproduction or a round has joined the loop."""
-    recorded = state.extra.get("trace")
-    if state.rounds or state.framing.get("repro") or (recorded and recorded[-1].kind == "trace.report"):
-        return False
-    return bool(recorded) or not state.framing.get("success")
-
-
-def duty(state: State, role: str) -> str:
-    """That of the role whose turn it is."""
-    if is_planning(state):
-        return _UNIT_DUTIES[role]
-    if _is_tracing(state):
-        return _TRACE
+def duty(state: State, role: str) -> Duty:
+    """Return the duty of the role whose turn it is. Between rounds a capability may have one, its leader first."""
     if state.phase in _DUTIES:
-        return _DUTIES[state.phase]
+        return Duty(_DUTIES[state.phase])
+    for views in (leader(state), *every(Views)) if state.phase in BETWEEN_ROUNDS else ():
+        if isinstance(views, Views) and (found := views.duty(state, role)):
+            return found
     if state.is_fixed:
-        return _SOLVED
-    return _RERANK if state.phase == "rerank" else _PICK if state.pending else _FIRST_BOARD
+        return Duty(_SOLVED)
+    return Duty(_RERANK if state.phase == "rerank" else _PICK if state.pending else _FIRST_BOARD)
 
 
-def commands(state: State, offered: list[str]) -> list[str]:
-    """The guide names the likely next commands. A fresh reader needs all those of the step, with their options."""
-    found = [fuller for command in offered for fuller in _FULLER.get(command, [command])]
+def commands(state: State, role: str, offered: list[Suggestion]) -> list[Suggestion]:
+    """Return all the commands of a step, with their options, as a fresh reader needs. The guide offers only a few."""
     if state.phase == "diagnosis" and not state.solo:
-        found = [
-            *(command for command in found if command == "git hypo probe"),
-            _PROBE,
-            *(["git hypo probe --withdraw RUN -m WHY"] if state.current.probes else []),
-            "git hypo verdict true|false|inconclusive -m WHY",
-        ]
-    elif state.phase == "repair":
-        found.append("git hypo retract -m WHY")
-    elif state.phase == "diagnosis-review":
-        found.append(_PROBE)
-    elif state.phase == "repair-review":
-        found += [_PROBE, *_FINDINGS]
-    elif _is_tracing(state) and not is_planning(state):
-        found = ["git hypo brief --lane LANE", "git hypo trace", *found]
-    elif state.is_fixed and state.phase in ("ready", "rerank"):
-        found.sort(key=lambda command: " close " not in command)
-    return found
+        found = [PROBE, _PROBE] if PROBE in offered else [_PROBE]
+        if state.current.probes:
+            found.append(Suggestion("probe", "--withdraw RUN", WHY))
+        return [*found, Suggestion("verdict", "true|false|inconclusive", WHY)]
+    own = duty(state, role)
+    spelt_out = {**_SPELT_OUT, **own.spelt_out}
+    found = [fuller for command in offered for fuller in spelt_out.get(command, [command])]
+    found.sort(key=lambda command: not (command == CLOSE and state.is_fixed))
+    return [*own.commands, *found, *_MORE.get(state.phase, ())]

@@ -3,15 +3,16 @@
 import tempfile
 from typing import NamedTuple
 
-from libhypo.capabilities.agents.briefs import Reader, brief, deliver
-from libhypo.capabilities.agents.turns import independent
-from libhypo.capabilities.agents.watch import Watch
+from libhypo.capabilities.agents.briefs import Reader, brief, deliver, independent
 from libhypo.git.runner import unhooked_environment
 from libhypo.protocol.events import Event
 from libhypo.runs.capture import Capture
 from libhypo.runs.process import execute
+from libhypo.source.base import Base
 from libhypo.topic.topic import Topic, open_topic
+from libhypo.views.describe import describe
 from libhypo.views.document import one_line
+from libhypo.views.labels import Labels
 
 _GRACE = 3  # seconds for a role to end the runs that it started
 _DIGEST_WIDTH = 300
@@ -32,13 +33,19 @@ class HandOff(NamedTuple):
         return self.last_lines[-2:]
 
 
+def _edited(topic: Topic, base: Base, recorded: list[Event]) -> list[str]:
+    """Return the source that was edited since the base, less what runs and the `recorded` steps did to it."""
+    ours = {path for event in recorded for path in describe(topic.state, event, Labels()).changed_paths}
+    return sorted(base.touched(topic.sources, topic.sources.snapshot())[0].keys() - ours)
+
+
 def hand_off(topic: Topic, role: str, command: str, timeout: float) -> HandOff:
     actor = independent(topic.state, role) if role == "reviewer" else role
     theirs = open_topic(topic.root, topic.dated, actor)
     made = brief(theirs, Reader(role))
     deliver(theirs, role, made)
     known = set(theirs.state.events)
-    watch = None if role == "diagnostician" else Watch(theirs)
+    base = None if role == "diagnostician" else Base.of(topic.sources, topic.sources.snapshot())
     environment = unhooked_environment() | {"HYPO_ACTOR": actor, "HYPO_TOPIC": topic.dated, "PWD": topic.root}
     with tempfile.TemporaryFile() as stdin:
         stdin.write(made.text.encode(errors="backslashreplace"))
@@ -58,5 +65,5 @@ def hand_off(topic: Topic, role: str, command: str, timeout: float) -> HandOff:
         ended.ms,
         [one_line(line, _DIGEST_WIDTH) for line in lines[-10:]],
         events,
-        watch.edited(events) if watch else [],
+        _edited(topic, base, events) if base else [],
     )

@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from libhypo.capabilities.agents.capability import Agent, Read, Tell
-from libhypo.capabilities.agents.turns import ended_by
 from libhypo.errors import Refused
 from libhypo.protocol.events import Event
 from libhypo.protocol.state import State
 from libhypo.topic.topic import Topic
+from libhypo.topic.turns import ended_by
 
 
 def tell(topic: Topic, role: Agent, message: str) -> Event:
@@ -26,7 +26,7 @@ def _replay(state: State) -> tuple[dict[str, Event], set[tuple[str, str | None]]
     waiting: dict[str, Event] = {}
     late: set[str] = set()  # told during this step, so perhaps after the role was briefed
     read: set[tuple[str, str | None]] = set()
-    own = {event.id for event in state.extra.get("agents", ())}  # not those of a merged branch
+    own = {event.id for event in state.events_of("agents")}  # not those of a merged branch
     for event in state.events.values() if own else ():
         if event.id in own and event.kind == "agents.tell":
             waiting[event.id] = event

@@ -4,14 +4,18 @@ from __future__ import annotations
 
 import os
 from collections import Counter
+from collections.abc import Container
+from functools import partial
 from typing import NamedTuple
 
-from libhypo.capabilities.guard.versions import Start, Version, at_start, in_commit, in_index, on_disk, read_file
+from libhypo.capabilities.guard.contents import Reader, in_commit, in_index, on_disk, read_file
 from libhypo.git.changes import start_tree_diff, uncommitted
 from libhypo.git.checkout import Checkout
+from libhypo.git.objects import Objects
 from libhypo.git.revisions import merge_base, resolve
 from libhypo.git.runner import split
 from libhypo.scope.report import reports
+from libhypo.source.model import Source
 from libhypo.source.snapshot import FILE_LIMIT
 
 
@@ -19,14 +23,14 @@ class Layer(NamedTuple):
     """A version that a later one hides, for some paths. It can still be committed or pushed."""
 
     name: str
-    version: Version
+    version: Reader
     paths: set[str]
 
 
 class ScannedChange(NamedTuple):
     base: str
-    before: Version
-    after: Version
+    before: Reader
+    after: Reader
     paths: set[str]
     untracked: set[str]
     hidden: list[Layer]
@@ -54,20 +58,16 @@ def of_commit(checkout: Checkout, base: str, head: str) -> ScannedChange:
     return ScannedChange(fork, in_commit(checkout, fork), in_commit(checkout, head), paths, set(), [], set())
 
 
-def of_session(checkout: Checkout, start: Start) -> ScannedChange:
+def since_source(checkout: Checkout, start: Source, objects: Objects, untouched: Container[str]) -> ScannedChange:
     """From a starting point to the working tree, whatever was committed or staged on the way."""
     git = checkout.exact
-    if start.commit:
-        committed = split(start_tree_diff(git, start.commit, "HEAD").output())
-    else:
-        committed = split(git("ls-files", "-z"))
+    committed = split(start_tree_diff(git, start.commit, "HEAD").output() if start.commit else git("ls-files", "-z"))
     dirty = uncommitted(checkout)
     untracked = {path.rstrip("/") for path in dirty.untracked}
-    touched = Counter([*committed, *dirty.staged, *dirty.unstaged, *untracked, *start.earlier])
-    unsure = {path for path, count in touched.items() if count > 1}.union(start.earlier)
-    return ScannedChange(
-        start.commit, at_start(checkout, start), on_disk(checkout), set(touched), untracked, [], unsure
-    )
+    seen = Counter([*committed, *dirty.staged, *dirty.unstaged, *untracked, *start.overlay])
+    paths = {path for path in seen if path not in untouched}
+    unsure = {path for path in paths if seen[path] > 1 or path in start.overlay}
+    return ScannedChange(start.commit, partial(start.read, objects), on_disk(checkout), paths, untracked, [], unsure)
 
 
 def really_changed(checkout: Checkout, change: ScannedChange, paths: list[str]) -> list[str]:

@@ -6,7 +6,7 @@ import os
 import re
 from contextlib import suppress
 
-from libhypo.capabilities.guard.versions import read_file
+from libhypo.capabilities.guard.contents import read_file
 from libhypo.git.checkout import Checkout
 
 

@@ -7,8 +7,8 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
+from libhypo.capabilities.guard.contents import on_disk
 from libhypo.capabilities.guard.surfaces import FOLDERS, is_record, read_review
-from libhypo.capabilities.guard.versions import on_disk
 from libhypo.git.checkout import Checkout
 from libhypo.git.runner import split
 from libhypo.source.path_kinds import is_junk

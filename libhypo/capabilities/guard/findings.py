@@ -6,23 +6,21 @@ import os
 import re
 import shlex
 
-from libhypo.capabilities.guard.base import origin_of_topic
-from libhypo.capabilities.guard.capability import Finding, FindingStatus, Revise, Severity, finding_statuses
-from libhypo.capabilities.guard.versions import SIZE_LIMIT, read_file
+from libhypo.capabilities.guard.base import base_of_topic
+from libhypo.capabilities.guard.contents import SIZE_LIMIT, read_file
+from libhypo.capabilities.guard.events import Finding, Revise, Severity
+from libhypo.capabilities.guard.statuses import FindingStatus, finding_statuses
 from libhypo.capabilities.guard.views import OPEN
 from libhypo.errors import UsageError
 from libhypo.evidence.check_files import OUTSIDE, named_files
+from libhypo.evidence.record import Count, Recorder, measure
 from libhypo.git.objects import Objects
-from libhypo.loop import content
-from libhypo.loop.before import tree_before
-from libhypo.loop.edits import source_paths
-from libhypo.loop.measure import allow, measure
+from libhypo.loop.commands import source_paths
 from libhypo.protocol.events import Check, Event
 from libhypo.runs.outcome import suggested_expect
-from libhypo.runs.series import Plan
-from libhypo.source.path_kinds import is_test
+from libhypo.source.path_kinds import is_test, is_under
 from libhypo.topic.topic import Topic
-from libhypo.topic.writing import writing
+from libhypo.topic.writing import allow, writing
 
 _CLASS_LIMIT = 80
 
@@ -37,22 +35,20 @@ def _place(topic: Topic, typed: str) -> tuple[str, int]:
         text = read_file(topic.checkout, path)
         if text is not None and len(text) <= SIZE_LIMIT and line > (count := max(1, len(text.splitlines()))):
             raise UsageError("bad-place", f"{path} ends at line {count}", "name a line of the file as it is now")
-        if text is not None or (
-            path and Objects(topic.checkout.exact, "").committed(origin_of_topic(topic).anchor, [path])
-        ):
+        if text is not None or (path and Objects(topic.checkout.exact).committed(base_of_topic(topic).commit, [path])):
             return path, line
     raise UsageError("bad-place", f"{match[1]} is not a file of the topic's worktree", "see where: git hypo path")
 
 
-def _run_now(topic: Topic, check: Check, plan: Plan, jobs: int | None, subject: str) -> Event:
+def _run_now(topic: Topic, check: Check, count: Count, jobs: int | None, subject: str) -> Event:
     """A crash proves nothing by itself. One whose stack passes through the file at fault is the defect."""
-    run = measure(topic, "triage", check, plan, jobs)
+    run = measure(topic, "triage", check, count, jobs)
     output = run.data.get("excerpt", "")
     expect = run.data["outcome"] == "broken" and suggested_expect(run.data["reason"], run.data.get("exit"), output)
     frame = rf'(?<![\w.-]){re.escape(os.path.basename(subject))}(?:", line |:)\d'
     if expect and run.data["reason"] == "unrecognised" and re.search(frame, output):
         topic.listener.notice(f"it fails in {subject}; once more, with --expect {shlex.quote(expect)}")
-        return measure(topic, "triage", check | {"expect": expect}, plan, jobs)
+        return measure(topic, "triage", check | {"expect": expect}, count, jobs)
     if expect:
         topic.listener.notice(f"if this failure is the defect itself, record it with --expect {shlex.quote(expect)}")
     return run
@@ -63,17 +59,18 @@ def _try(topic: Topic, check: Check, jobs: int | None, subject: str) -> list[str
 
     `subject`, the file at fault, is never one of those.
     """
-    plan = Plan(check.get("repeat", 1))
-    runs = [_run_now(topic, check, plan, jobs, subject)]
+    count = Count(check.get("repeat", 1))
+    runs = [_run_now(topic, check, count, jobs, subject)]
     if runs[0].data["outcome"] == "red":
-        origin, objects = origin_of_topic(topic), Objects(topic.checkout.exact, "")
+        base, store = base_of_topic(topic), topic.sources
         named = [path for path in named_files(topic, check) if not path.startswith(OUTSIDE)]
-        old = objects.committed(origin.anchor, named)
-        changed = {*content.source(topic).dirty, *(one.path for one in objects.differences(origin.anchor, "HEAD"))}
-        overlay = {*filter(is_test, changed), *(path for path in named if path not in old)} - {subject}
+        old = store.reader.committed(base.commit, named)
+        changed = {*store.snapshot().dirty, *(one.path for one in store.reader.differences(base.commit, "HEAD"))}
+        tests = {*filter(is_test, changed), *(path for path in named if path not in old)} - {subject}
+        source = base.current(store).laid(store.on_disk([path for path in tests if not is_under(path, store.records)]))
         topic.listener.notice("red; now at the base, to see whether it was there before")
-        with tree_before(topic, origin, overlay) as tree:
-            runs.append(measure(topic, "triage", runs[0].data["check"], plan, jobs, tree))
+        with Recorder(topic, jobs, base) as recorder:
+            runs.append(recorder.measure("triage", runs[0].data["check"], count, source))
     return [run.id for run in runs]
 
 

@@ -8,14 +8,15 @@ from functools import partial
 from hashlib import sha256
 
 from libhypo.capabilities.guard.change import ScannedChange
+from libhypo.capabilities.guard.contents import SIZE_LIMIT
 from libhypo.capabilities.guard.declarations import Declarations
 from libhypo.capabilities.guard.languages import is_source, is_test, language_of, suffix_of
 from libhypo.capabilities.guard.novelty import Placed, new_sites
 from libhypo.capabilities.guard.result import Finding, Result
 from libhypo.capabilities.guard.source import SourceFile
 from libhypo.capabilities.guard.surfaces import is_record
-from libhypo.capabilities.guard.versions import SIZE_LIMIT, Symlink
 from libhypo.git.checkout import Checkout
+from libhypo.source.model import Symlink
 from libhypo.source.path_kinds import is_junk
 from libhypo.views.document import one_line
 

@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from libhypo.capabilities.guard.base import origin_of_topic
-from libhypo.capabilities.guard.capability import FindingStatus, finding_statuses
+from libhypo.capabilities.guard.base import base_of_topic
+from libhypo.capabilities.guard.statuses import FindingStatus, finding_statuses
 from libhypo.capabilities.guard.views import OPEN, location, worded
 from libhypo.protocol.ids import short
 from libhypo.topic.topic import Topic
@@ -74,9 +74,9 @@ def finding_facts(finding: FindingStatus) -> dict[str, Any]:
 
 def _moved(topic: Topic, facts: Sequence[FindingStatus]) -> list[str]:
     """The facts whose red run was on other code than is here now."""
-    from libhypo.loop.content import with_probes
+    from libhypo.evidence.inputs import with_probes
 
-    digest = with_probes(topic).digest({}) if facts else ""
+    digest = with_probes(topic).digest() if facts else ""
     return [one.name for one in facts if one.runs[0].data["content"] != digest]
 
 
@@ -89,7 +89,7 @@ def review_report(topic: Topic) -> tuple[str, dict[str, Any]]:
     counts = {label: tally[label] for label in ("P1", "P2", "P3", "pre-existing")} | {"unreproduced": len(doubts)}
     status = "FAIL" if len(facts) > tally["pre-existing"] else "INCOMPLETE" if doubts else "PASS"
     summary = ", ".join(f"{count} {label}" for label, count in counts.items() if count) or "No findings."
-    base = origin_of_topic(topic).anchor
+    base = base_of_topic(topic).commit
     notes = [f"{one.name} at {one_line(location(one))} is {one.status}." for one in every if one.status not in OPEN]
     if moved := _moved(topic, facts):
         notes.append(f"The code has changed since the run of {', '.join(moved)}: git hypo finding --recheck")

@@ -4,48 +4,53 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Collection
+from collections.abc import Collection, Container
 
-from libhypo.capabilities.guard.change import of_checkout, of_commit, of_session, really_changed
+from libhypo.capabilities.guard.change import of_checkout, of_commit, really_changed, since_source
 from libhypo.capabilities.guard.result import Finding, Result
 from libhypo.capabilities.guard.surfaces import REVIEW, Globs, Surfaces
-from libhypo.capabilities.guard.versions import Start
 from libhypo.errors import Failed
 from libhypo.git.checkout import Checkout
+from libhypo.git.objects import Objects
+from libhypo.source.model import Source
 from libhypo.source.path_kinds import is_cache
 from libhypo.source.snapshot import fingerprint
 
-__all__ = ["Finding", "Result", "Start", "require_parser", "scan"]
+__all__ = ["Finding", "Result", "require_parser", "scan"]
 
 
 def require_parser() -> None:
     try:
         import ast_grep_py  # noqa: F401
     except ImportError:
+        install = f"install the scan extra: {sys.executable} -m pip install 'git-hypo[scan]'"
         raise Failed(
             "no-scan-extra",
             "scanning code needs ast-grep-py, which is not installed",
-            f"install the scan extra: {sys.executable} -m pip install 'git-hypo[scan]'\n"
-            "or check the surfaces alone: --acceptance-only",
+            f"{install}\nor check the surfaces alone: --acceptance-only",
+            install=install,
         ) from None
 
 
 def scan(
     checkout: Checkout,
-    base: str | Start,
+    base: str | Source,
     *,
     head: str | None = None,
     allow: Collection[str] = (),
     acceptance_only: bool = False,
+    objects: Objects | None = None,
+    untouched: Container[str] = (),
 ) -> Result:
-    """From the merge base with `base` to the checkout, or to the commit `head`; or from a session's start to now.
+    """From the merge base with `base` to the checkout, or to the commit `head`; or from a `Source` to now.
 
-    `allow` holds the paths, folders and globs whose change the user has approved.
+    `allow` holds the paths, folders and globs whose change the user has approved. `objects` holds a source's
+    overlay, and the `untouched` paths are known to be as they were then.
     """
     if not acceptance_only:
         require_parser()
-    if isinstance(base, Start):
-        change = of_session(checkout, base)
+    if isinstance(base, Source):
+        change = since_source(checkout, base, objects or Objects(checkout.exact), untouched)
     else:
         change = of_commit(checkout, base, head) if head else of_checkout(checkout, base)
     hidden = [layer.version for layer in change.hidden if REVIEW in layer.paths]

@@ -6,8 +6,9 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 
-from libhypo.capabilities.guard.versions import SIZE_LIMIT, Symlink, Version
+from libhypo.capabilities.guard.contents import SIZE_LIMIT, Reader
 from libhypo.errors import Failed
+from libhypo.source.model import Symlink
 
 REVIEW = "REVIEW.md"
 CONVENTION = "directory convention"
@@ -91,7 +92,7 @@ class Globs:
         return any(glob.startswith(path + "/") for glob in self.globs)
 
 
-def read_review(version: Version) -> tuple[list[str] | None, str]:
+def read_review(version: Reader) -> tuple[list[str] | None, str]:
     """The globs, and the file that holds them: REVIEW.md may be a symlink."""
     name, content = REVIEW, version([REVIEW]).get(REVIEW, b"")
     if isinstance(content, Symlink):
@@ -110,7 +111,7 @@ def read_review(version: Version) -> tuple[list[str] | None, str]:
 class Surfaces:
     """What any of some versions freezes, so that an edit to REVIEW.md cannot thaw a path."""
 
-    def __init__(self, base: Version, *later: Version) -> None:
+    def __init__(self, base: Reader, *later: Reader) -> None:
         read = [read_review(version) for version in (base, *later)]
         self._files = {REVIEW, *(name for _, name in read)}
         self._globs = Globs(dict.fromkeys(glob for globs, _ in read for glob in globs or ()))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from libhypo.capabilities.guard.capability import FindingStatus, finding_statuses
+from libhypo.capabilities.guard.statuses import FindingStatus, finding_statuses
 from libhypo.protocol.events import Event
 from libhypo.protocol.ids import short
 from libhypo.protocol.state import State
@@ -50,7 +50,7 @@ def board_blocks(state: State) -> list[Block]:
     sections = {
         "Review findings": [finding_line(finding, tr) for finding in finding_statuses(state)],
         "Accepted changes to acceptance surfaces": [
-            acceptance_line(event, tr) for event in state.extra["guard"] if event.kind == "guard.accept"
+            acceptance_line(event, tr) for event in state.events_of("guard") if event.kind == "guard.accept"
         ],
     }
     return [block for name, items in sections.items() if items for block in (Heading(2, tr(name)), Items(items))]

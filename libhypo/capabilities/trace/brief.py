@@ -9,6 +9,7 @@ from libhypo.capabilities.trace.ranking import SIDES, RankedHypothesis, rank
 from libhypo.capabilities.trace.tiers import NEEDS, TIERS
 from libhypo.errors import UsageError
 from libhypo.protocol.state import State
+from libhypo.views.capability import Weighted
 from libhypo.views.document import Block, Code, Heading, Items, Para, Strong, Text, one_line
 from libhypo.views.labels import Labels, labels_of
 
@@ -52,7 +53,7 @@ def _contract(state: State, lane: str, target: str) -> Items:
     )
 
 
-def lane_brief(state: State, lane: str) -> list[Block]:
+def lane_brief(state: State, lane: str) -> list[Weighted]:
     """All that one lane's worker needs. It holds no ranking and no other lane's findings, which would sway them."""
     name, tr = lane_name(lane), Labels()
     if not name:
@@ -69,6 +70,8 @@ def lane_brief(state: State, lane: str) -> list[Block]:
         Heading(2, "Your hypotheses"),
         *([block for entry in own[:_OWN] for block in _own(entry, tr)] or [Para("None yet: add the first.")]),
         *([Para(f"{len(own) - _OWN} more: ", Code("git hypo trace"))] if len(own) > _OWN else []),
+    ]
+    contract: list[Block] = [
         Heading(2, "Contract"),
         _contract(state, name, own[0].id if len(own) == 1 else "H"),
         Heading(2, "Tiers"),
@@ -77,18 +80,19 @@ def lane_brief(state: State, lane: str) -> list[Block]:
         ),
         Para("A pointer is FILE:LINE, a commit, a run, a proof or a URL. Give every claim one."),
     ]
+    rivals: list[Block] = []
     if others:
-        blocks += [
+        rivals = [
             Heading(2, "Other hypotheses"),
             Para("Where one observation bears on these too, add --for H or --against H to the same command."),
             Items(tr.field(entry.id, one_line(entry.hypothesis.claim, 100)) for entry in others[:_OTHERS]),
         ]
-    return blocks
+    return [Weighted(blocks, 3), Weighted(contract, 0), Weighted(rivals, 3)]
 
 
 def summary(state: State) -> list[Block]:
-    """A few lines. Empty for a topic that is no trace."""
-    if "trace" not in state.extra or not (leader := rank(state).leader):
+    """Return the trace in a few lines."""
+    if not (leader := rank(state).leader):
         return []
     ranking, tr = rank(state), labels_of(state)
     items: list[Text] = [

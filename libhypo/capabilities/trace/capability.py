@@ -1,64 +1,95 @@
-"""How a trace joins the ledger, the board, the next step and `reconcile`."""
-
-from __future__ import annotations
+"""How a trace joins the ledger, the pages and the next step. Its larger modules are loaded only when they are asked."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from libhypo.capabilities.trace.events import KINDS
-from libhypo.extension import Capability
+from libhypo.protocol.capability import Capability, Next
 from libhypo.protocol.events import Event
-from libhypo.protocol.guide import ADD, Next
+from libhypo.protocol.guide import ADD
+from libhypo.protocol.state import State
+from libhypo.suggestions import Suggestion
+from libhypo.views.capability import Description, Duty, Views, Weighted
+from libhypo.views.document import Block
+from libhypo.views.labels import Labels
 
-if TYPE_CHECKING:
-    from libhypo.protocol.state import State
-    from libhypo.views.document import Block
-
-
-def _check(state: State, kind: str, data: Any, actor: str) -> None:
-    if kind in KINDS:
-        from libhypo.capabilities.trace.rules import check
-
-        check(state, kind, data)
-
-
-def _board(state: State) -> list[Block]:
-    from libhypo.capabilities.trace.views import board_section
-
-    return board_section(state)
-
-
-def _guide(state: State, step: Next) -> Next:
-    """Between rounds. A topic that has a reproduction, or has begun its rounds, is led by the loop."""
-    if state.phase != "ready" or state.is_fixed:
-        return step
-    from libhypo.capabilities.trace.completeness import next_command
-    from libhypo.capabilities.trace.ranking import rank
-
-    command = next_command(rank(state))
-    if command is None:
-        return step
-    if state.framing.get("repro") or state.rounds:
-        return Next(step.role, [*step.commands, command])
-    return Next(step.role, [command, *(other for other in step.commands if other != ADD)])
+_DUTY = (
+    "Find the best explanation, with no change to any source. Give each lane (code-path, config-env, "
+    "measurement-artifact) to a fresh worker, with git hypo brief --lane LANE. git hypo trace then shows the ranking, "
+    "and the command for all that is missing. Go on until git hypo trace report succeeds."
+)
 
 
 def _renumbered(row: Any, numbers: Mapping[int, int]) -> Any:
     return row | {key: numbers.get(row[key], 0) for key in ("hypothesis", "other") if key in row}
 
 
-def _carry(
-    ours: State, theirs: State, events: Sequence[Event], numbers: Mapping[int, int]
-) -> Iterator[tuple[str, Any]]:
-    from libhypo.capabilities.trace.record import origin_of
+class Tracing(Capability, Views):
+    kinds = KINDS
 
-    known = set(map(origin_of, ours.extra.get("trace", ())))
-    for event in events:
-        if origin_of(event) not in known:
-            data = _renumbered(event.data, numbers) | {"origin": origin_of(event)}
-            if "bears" in data:
-                data["bears"] = [_renumbered(bearing, numbers) for bearing in data["bears"]]
-            yield event.kind, data
+    def check(self, state: State, kind: str, data: Any, actor: str) -> None:
+        if kind in KINDS:
+            from libhypo.capabilities.trace.rules import check
+
+            check(state, kind, data)
+
+    def next_step(self, state: State, default: Next) -> Next:
+        """A topic that has a reproduction, or has begun its rounds, is led by the loop."""
+        if state.phase != "ready" or state.is_fixed:
+            return default
+        from libhypo.capabilities.trace.completeness import next_command
+        from libhypo.capabilities.trace.ranking import rank
+
+        command = next_command(rank(state))
+        if command is None:
+            return default
+        if state.framing.get("repro") or state.rounds:
+            return Next(default.role, [*default.commands, command])
+        return Next(default.role, [command, *(other for other in default.commands if other != ADD)])
+
+    def carry(
+        self, ours: State, theirs: State, events: Sequence[Event], numbers: Mapping[int, int]
+    ) -> Iterator[tuple[str, Any]]:
+        from libhypo.capabilities.trace.record import origin_of
+
+        known = set(map(origin_of, ours.events_of("trace")))
+        for event in events:
+            if origin_of(event) not in known:
+                data = _renumbered(event.data, numbers) | {"origin": origin_of(event)}
+                if "bears" in data:
+                    data["bears"] = [_renumbered(bearing, numbers) for bearing in data["bears"]]
+                yield event.kind, data
+
+    def describe(self, state: State, event: Event, tr: Labels) -> Description:
+        data = event.data
+        parts = (f"H{data['hypothesis']}" if "hypothesis" in data else "", data.get("claim") or data.get("lens"))
+        return Description(": ".join(filter(None, parts)), data.get("message", ""))
+
+    def board(self, state: State) -> Sequence[Block]:
+        from libhypo.capabilities.trace.views import board_section
+
+        return board_section(state)
+
+    def snapshots(self, state: State) -> list[str]:
+        from libhypo.capabilities.trace.record import report_name
+
+        return [report_name(state)]
+
+    def duty(self, state: State, role: str) -> Duty | None:
+        """A topic that has only a symptom asks why. One with a reproduction or a round has joined the loop."""
+        recorded = state.events_of("trace")
+        if state.rounds or state.framing.get("repro") or (recorded and recorded[-1].kind == "trace.report"):
+            return None
+        commands = [Suggestion("brief", "--lane LANE"), Suggestion("trace")]
+        return Duty(_DUTY, commands) if recorded or not state.framing.get("success") else None
+
+    def brief(self, state: State, role: str) -> list[Weighted]:
+        return [Weighted(self.summary(state), 3)] if role in ("orchestrator", "user") else []
+
+    def summary(self, state: State) -> Sequence[Block]:
+        from libhypo.capabilities.trace.brief import summary
+
+        return summary(state)
 
 
-CAPABILITY = Capability(KINDS, check=_check, board=_board, guide=_guide, carry=_carry)
+CAPABILITY = Tracing()

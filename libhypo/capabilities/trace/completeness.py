@@ -6,12 +6,13 @@ from typing import NamedTuple, get_args
 from libhypo.capabilities.trace.events import LensName
 from libhypo.capabilities.trace.ranking import RankedHypothesis, Ranking
 from libhypo.capabilities.trace.record import Rebuttal
+from libhypo.suggestions import Suggestion
 
 LANES_NEEDED = 3
 SOURCED_PERCENT = 80
 LENSES: tuple[str, ...] = get_args(LensName)
-ANSWER = "git hypo trace answer --cite EVIDENCE -m ANSWER"
-SEARCHED = "git hypo trace searched H for|against -m WHERE"
+ANSWER = Suggestion("trace answer", "--cite EVIDENCE", "-m ANSWER")
+SEARCHED = Suggestion("trace searched", "H for|against", "-m WHERE")
 NAMED = 8
 _SHOWN = (
     "add",
@@ -31,7 +32,7 @@ class Gap(NamedTuple):
     code: str
     what: str
     values: dict[str, object]
-    command: str
+    command: Suggestion
     blocks: bool = True
 
 
@@ -48,9 +49,9 @@ def _lanes(ranking: Ranking) -> Iterator[Gap]:
             "lanes",
             "three hypotheses in different lanes (lanes in use: {n})",
             {"n": count},
-            f"git hypo set {homeless.id} --lane LANE -m WHY"
+            Suggestion("set", f"{homeless.id} --lane LANE", "-m WHY")
             if homeless
-            else f"git hypo add CLAIM --lane {empty} --predicts TEXT --refuted-by TEXT",
+            else Suggestion("add", f"CLAIM --lane {empty} --predicts TEXT --refuted-by TEXT"),
         )
 
 
@@ -63,7 +64,7 @@ def _sides(ranking: Ranking) -> Iterator[Gap]:
             covered.add(entry.lane)
         for side in entry.unsought if is_needed or entry.is_contender else ():
             what = "evidence sought for {id}" if side == "for" else "evidence sought against {id}"
-            command = f"git hypo evidence --{side} {entry.id} --source POINTER -m CLAIM"
+            command = Suggestion("evidence", f"--{side} {entry.id} --source POINTER", "-m CLAIM")
             yield Gap(f"evidence-{side}", what, {"id": entry.id}, command, is_needed)
 
 
@@ -82,13 +83,16 @@ def _rebuttal(ranking: Ranking, leader: RankedHypothesis | None) -> Iterator[Gap
     challenges = ranking.challenges()
     if leader is None:
         yield Gap(
-            "rebuttal", "an answered rebuttal against the leader", {}, "git hypo add CLAIM --lane LANE --predicts TEXT"
+            "rebuttal",
+            "an answered rebuttal against the leader",
+            {},
+            Suggestion("add", "CLAIM --lane LANE --predicts TEXT"),
         )
     elif challenges and not all(map(ranking.trace.is_answered, challenges)):
         yield Gap("rebuttal", "an answer to the rebuttal against {id}, citing evidence", {"id": leader.id}, ANSWER)
     elif not any(rebuttal.sides[0] == leader.number for rebuttal in challenges):
         what = "an answered rebuttal against the present leader, {id}"
-        yield Gap("rebuttal", what, {"id": leader.id}, "git hypo trace rebuttal -m CHALLENGE")
+        yield Gap("rebuttal", what, {"id": leader.id}, Suggestion("trace rebuttal", "", "-m CHALLENGE"))
 
 
 def _sources(ranking: Ranking) -> Iterator[Gap]:
@@ -100,7 +104,7 @@ def _sources(ranking: Ranking) -> Iterator[Gap]:
             "sources",
             "sources on 80% of claims ({n} of {all} have one; not {ids})",
             {"n": sourced, "all": len(claims), "ids": some_of(bare)},
-            f"git hypo evidence --replace {bare[0]} --source POINTER",
+            Suggestion("evidence", f"--replace {bare[0]} --source POINTER"),
         )
 
 
@@ -114,7 +118,7 @@ def gaps(ranking: Ranking) -> list[Gap]:
     trace = ranking.trace
     found = [*_lanes(ranking), *_sides(ranking), *_sources(ranking)]
     found += [
-        Gap("lens", f"the {lens} lens", {}, f"git hypo trace lens {lens} -m FINDING")
+        Gap("lens", f"the {lens} lens", {}, Suggestion("trace lens", f"{lens}", "-m FINDING"))
         for lens in LENSES
         if lens not in trace.lenses
     ]
@@ -124,15 +128,17 @@ def gaps(ranking: Ranking) -> list[Gap]:
             "reason",
             "a reason why {id} ranks below {leader}: the evidence is level",
             {"id": entry.id, "leader": ranking.entries[0].id},
-            f"git hypo trace reason {entry.id} needs-extra-assumptions -m WHY",
+            Suggestion("trace reason", f"{entry.id} needs-extra-assumptions", "-m WHY"),
         )
         for entry in ranking.entries[1:]
         if not entry.reasons and not ranking.entries[0].unsought
     ]
     if not critical_unknown(ranking):
-        found.append(Gap("unknown", "the critical unknown", {}, "git hypo trace unknown -m FACT", False))
+        found.append(Gap("unknown", "the critical unknown", {}, Suggestion("trace unknown", "", "-m FACT"), False))
     if not trace.probe:
-        found.append(Gap("probe", "the discriminating probe", {}, "git hypo trace probe -m WHAT -- COMMAND", False))
+        found.append(
+            Gap("probe", "the discriminating probe", {}, Suggestion("trace probe", "", "-m WHAT -- COMMAND"), False)
+        )
     return sorted(found, key=lambda gap: not gap.blocks)
 
 
@@ -144,13 +150,13 @@ def is_reported(ranking: Ranking) -> bool:
     return False
 
 
-def next_command(ranking: Ranking) -> str | None:
+def next_command(ranking: Ranking) -> Suggestion | None:
     """None once the report is current and its probe has had a round."""
     if not is_reported(ranking):
-        return next((gap.command for gap in gaps(ranking) if gap.blocks), "git hypo trace report")
+        return next((gap.command for gap in gaps(ranking) if gap.blocks), Suggestion("trace report"))
     target = probe_target(ranking)
     is_due = ranking.trace.probe and target and target.hypothesis.status == "pending"
-    return "git hypo trace probe --round" if is_due else None
+    return Suggestion("trace probe", "--round") if is_due else None
 
 
 def probe_target(ranking: Ranking) -> RankedHypothesis | None:

@@ -2,23 +2,24 @@
 
 from typing import Literal, NotRequired, TypedDict
 
-from libhypo.protocol.events import Check, Hex
+from libhypo.protocol.events import Check, EventSpec, Hex, Origin, Prose
 
 Side = Literal["for", "against", "gap"]
 LensName = Literal["systems", "premortem", "science"]
+Tier = Literal[1, 2, 3, 4, 5, 6]
 Basis = Literal["mechanism", "evidence"]
 Judgement = Literal["needs-extra-assumptions", "explains-less"]
 
 
 class Step(TypedDict, total=False):
-    origin: Hex  # the event that first recorded this, on another branch
+    origin: Origin  # the event that first recorded this, on another branch
 
 
 class Source(TypedDict):
     kind: Literal["line", "file", "commit", "run", "proof", "url", "unresolved"]
     pointer: str
     event: NotRequired[Hex]  # that of the run or proof
-    text: NotRequired[str]  # the cited lines, as they stood
+    text: NotRequired[Prose]  # the cited lines, as they stood
 
 
 class Bearing(TypedDict):
@@ -27,16 +28,16 @@ class Bearing(TypedDict):
 
 
 class Evidence(Step):
-    claim: str
+    claim: Prose
     bears: list[Bearing]
-    tier: int
+    tier: Tier
     sources: list[Source]
     imported: NotRequired[bool]  # then the tier is only claimed
 
 
 class Withdrawal(Step):
     of: Hex
-    message: str
+    message: Prose
 
 
 class Search(Step):
@@ -44,55 +45,55 @@ class Search(Step):
 
     hypothesis: int
     side: Literal["for", "against"]
-    message: str
+    message: Prose
 
 
 class Lens(Step):
     lens: LensName
     applies: bool
-    message: str
+    message: Prose
 
 
 class Challenge(Step):
     hypothesis: int  # the challenger
     other: int  # the leader
-    message: str
+    message: Prose
 
 
 class Answer(Step):
     of: Hex
     conceded: bool
     cites: list[Hex]
-    message: str
+    message: Prose
 
 
 class Merge(Step):
     hypothesis: int
     other: int  # the one that stands for both
     basis: Basis
-    message: str
+    message: Prose
 
 
 class Separation(Step):
     hypothesis: int
     other: int
-    message: str
+    message: Prose
 
 
 class Reason(Step):
     hypothesis: int
     judgement: Judgement
-    message: str
+    message: Prose
 
 
 class Unknown(Step):
-    message: str
+    message: Prose
 
 
 class Probe(Step):
     hypothesis: NotRequired[int]  # the one whose defect turns it red
     check: NotRequired[Check]
-    message: str
+    message: Prose
 
 
 class Import(Step, total=False):
@@ -111,18 +112,18 @@ class Report(Step):
     hypothesis: int  # the leader
 
 
-KINDS: dict[str, type] = {
-    "trace.evidence": Evidence,
-    "trace.withdraw": Withdrawal,
-    "trace.search": Search,
-    "trace.lens": Lens,
-    "trace.challenge": Challenge,
-    "trace.answer": Answer,
-    "trace.merge": Merge,
-    "trace.separate": Separation,
-    "trace.reason": Reason,
-    "trace.unknown": Unknown,
-    "trace.probe": Probe,
-    "trace.import": Import,
-    "trace.report": Report,
+KINDS = {
+    "trace.evidence": EventSpec(Evidence),
+    "trace.withdraw": EventSpec(Withdrawal),
+    "trace.search": EventSpec(Search),
+    "trace.lens": EventSpec(Lens),
+    "trace.challenge": EventSpec(Challenge),
+    "trace.answer": EventSpec(Answer),
+    "trace.merge": EventSpec(Merge),
+    "trace.separate": EventSpec(Separation),
+    "trace.reason": EventSpec(Reason),
+    "trace.unknown": EventSpec(Unknown),
+    "trace.probe": EventSpec(Probe),
+    "trace.import": EventSpec(Import),
+    "trace.report": EventSpec(Report, ends_turn="orchestrator"),
 }

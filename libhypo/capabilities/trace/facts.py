@@ -74,7 +74,7 @@ def trace_facts(state: State) -> dict[str, Any]:
             {
                 "code": gap.code,
                 "message": tr(gap.what, **gap.values),
-                "command": gap.command,
+                "command": str(gap.command),
                 "blocks": gap.blocks,
             }
             for gap in missing

@@ -4,7 +4,7 @@ Tiers are compared, never added up, so no amount of weak evidence outweighs one 
 """
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple
 
 from libhypo.capabilities.trace.events import Side
@@ -200,11 +200,6 @@ def lane_strength(entries: Sequence[RankedHypothesis]) -> str:
     return entries[0].strength if entries else "empty"
 
 
-@lru_cache(maxsize=1)
-def _ranking(state: State, _last: str) -> Ranking:
-    return Ranking(Trace(state))
-
-
 def rank(state: State) -> Ranking:
-    """The board, the next step and the command all ask, so the answer for the last event is kept."""
-    return _ranking(state, state.last.id)
+    """Return the ranking. It is made anew after each event, since rounds and withdrawn runs bear on it too."""
+    return state.model("trace", lambda state, _ranking, _events: Ranking(Trace(state)))

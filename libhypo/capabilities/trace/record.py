@@ -18,8 +18,7 @@ from libhypo.capabilities.trace.events import (
     Side,
     Source,
 )
-from libhypo.errors import Damaged, UsageError
-from libhypo.ledger.codec import RESTORE
+from libhypo.errors import UsageError
 from libhypo.protocol.events import Event
 from libhypo.protocol.ids import short
 from libhypo.protocol.state import State
@@ -118,13 +117,8 @@ class Trace:
         self.probe: Probe | None = None
         self.imported = Import()
         self._void = tiers.withdrawn_runs(state)
-        for event in state.extra.get("trace", ()):
-            try:
-                self._apply(event)
-            except LookupError as error:
-                raise Damaged(
-                    "damaged-ledger", f"event {event.id} refers to something that is not there ({error})", RESTORE
-                ) from None
+        for event in state.events_of("trace"):
+            self._apply(event)
         self.observations.update((found.origin, found) for found in _round_evidence(state))
         self.evidence = [found for key, found in self.observations.items() if key not in self.withdrawn]
         self.roots = self._roots()
@@ -166,8 +160,6 @@ class Trace:
     def _observe(self, event: Event) -> None:
         data, origin = event.data, origin_of(event)
         claimed, sources = data["tier"], data["sources"][:SOURCE_LIMIT]
-        if claimed not in tiers.TIERS:
-            raise LookupError(f"tier {claimed}")
         tier = tiers.earned(self.state, claimed, sources, self._void)
         name, actor = f"E{len(self.observations) + 1}", self.state.events.get(origin, event).actor
         self.observations.setdefault(
@@ -208,3 +200,7 @@ class Trace:
         raise UsageError(
             "no-evidence", f"{typed!r} names no evidence, such as E1 or an approved R01", "see the ids: git hypo trace"
         )
+
+
+def report_name(state: State) -> str:
+    return f"{state.name}-trace.md"

@@ -52,7 +52,7 @@ def _evidence(state: State, data: Evidence) -> None:
 
 
 def _withdraw(state: State, data: Withdrawal) -> None:
-    for event in reversed(state.extra.get("trace", ())):  # `verify` asks for each one, so this spares the ranking
+    for event in reversed(state.events_of("trace")):  # `verify` asks for each one, so this spares the ranking
         if event.kind == "trace.evidence" and origin_of(event) == data["of"]:
             return
         if event.data.get("of") == data["of"]:
@@ -175,7 +175,7 @@ def require_complete(state: State) -> RankedHypothesis:
     ranking, tr = rank(state), Labels()
     missing = [gap for gap in gaps(ranking) if gap.blocks]
     if missing or ranking.leader is None:
-        commands = [*dict.fromkeys(gap.command for gap in missing)]
+        commands = [*dict.fromkeys(str(gap.command) for gap in missing)]
         if needs_search(missing):
             commands.append(f"where you looked and found nothing: {SEARCHED}")
         raise Refused(

@@ -1,7 +1,7 @@
 """The steps of a trace. None of them changes source."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, cast
 
 from libhypo.capabilities.trace import rules
 from libhypo.capabilities.trace.completeness import is_reported, probe_target, unanswered
@@ -16,10 +16,11 @@ from libhypo.capabilities.trace.events import (
     Report,
     Side,
     Source,
+    Tier,
     Withdrawal,
 )
 from libhypo.capabilities.trace.ranking import rank
-from libhypo.capabilities.trace.record import Observation
+from libhypo.capabilities.trace.record import Observation, report_name
 from libhypo.capabilities.trace.tiers import HUNCH, earned, withdrawn_runs
 from libhypo.errors import Refused, UsageError
 from libhypo.protocol import rules as loop_rules
@@ -62,7 +63,9 @@ def observe(
     """Record evidence. One that `replaces` another takes from it whatever is not given anew."""
     sources, problems = _sources(topic, pointers)
     with writing(topic) as draft:
-        data = Evidence(claim=claim, bears=_bearings(topic.state, sides), tier=tier or HUNCH, sources=sources)
+        data = Evidence(
+            claim=claim, bears=_bearings(topic.state, sides), tier=cast(Tier, tier or HUNCH), sources=sources
+        )
         if replaces:
             old = rank(topic.state).trace.observation(replaces)
             sources = sources or old.sources
@@ -70,7 +73,7 @@ def observe(
             data = Evidence(
                 claim=claim or old.claim,
                 bears=data["bears"] or old.bears,
-                tier=tier or min(old.tier, now_earned),
+                tier=cast(Tier, tier or min(old.tier, now_earned)),
                 sources=sources,
             )
             draft.add("trace.withdraw", Withdrawal(of=old.origin, message=""))
@@ -173,7 +176,7 @@ def write_report(topic: Topic) -> str:
         leader = rules.require_complete(state)
         if not state.ending and not is_reported(rank(state)):
             draft.add("trace.report", Report(hypothesis=leader.number))
-        write_page(topic, topic.layout.trace, stamped(report_page(state)))
+        write_page(topic, report_name(topic.state), stamped(report_page(state)))
         summary = labels_of(state)("report {topic}: {id} leads", topic=topic.name, id=leader.id)
         draft.commit("trace", summary, [leader.hypothesis.claim])
-    return topic.path(topic.layout.trace)
+    return topic.path(report_name(topic.state))

@@ -14,9 +14,8 @@ from libhypo.capabilities.trace.completeness import (
 )
 from libhypo.capabilities.trace.events import Source
 from libhypo.capabilities.trace.ranking import SIDES, RankedHypothesis, Ranking, Why, lane_strength, rank
-from libhypo.capabilities.trace.record import Observation
+from libhypo.capabilities.trace.record import Observation, report_name
 from libhypo.capabilities.trace.tiers import TIERS
-from libhypo.ledger.layout import Layout
 from libhypo.protocol.state import State
 from libhypo.views.document import (
     Block,
@@ -167,11 +166,16 @@ def evidence_text(found: Observation, tr: Labels, is_whole: bool = True) -> list
 
 def lack_items(missing: Sequence[Gap], tr: Labels) -> Items:
     items: list[Text] = [
-        [tr(gap.what, **gap.values), (f" ({tr('optional')})" if not gap.blocks else ""), tr.colon, Code(gap.command)]
+        [
+            tr(gap.what, **gap.values),
+            (f" ({tr('optional')})" if not gap.blocks else ""),
+            tr.colon,
+            Code(str(gap.command)),
+        ]
         for gap in missing
     ]
     if needs_search(missing):
-        items.append([tr("where you looked and found nothing"), tr.colon, Code(SEARCHED)])
+        items.append([tr("where you looked and found nothing"), tr.colon, Code(str(SEARCHED))])
     return Items(items)
 
 
@@ -222,8 +226,8 @@ def overview(state: State) -> list[Block]:
 
 def report_link(state: State, tr: Labels) -> list[Link]:
     """Empty until there is a report."""
-    is_written = any(event.kind == "trace.report" for event in state.extra.get("trace", ()))
-    return [Link(tr("Trace report"), Layout(state.name).trace)] if is_written else []
+    is_written = any(event.kind == "trace.report" for event in state.events_of("trace"))
+    return [Link(tr("Trace report"), report_name(state))] if is_written else []
 
 
 def board_section(state: State) -> list[Block]:

@@ -12,6 +12,7 @@ from libhypo.capabilities.trail.references import REFERENCE, Rows, reference, ty
 from libhypo.capabilities.trail.store import NewRow, read_rows
 from libhypo.capabilities.trail.table import Row
 from libhypo.errors import Refused, UsageError
+from libhypo.ledger.files import confined
 from libhypo.views.document import Block, Heading, Items, Para, one_line
 from libhypo.views.labels import Labels, labels_of
 
@@ -126,9 +127,8 @@ def section(attention: Attention | None, tr: Labels) -> list[Block]:
 
 
 def _in_topic(topic: Topic) -> Attention | None:
-    from libhypo.capabilities.trail.topics import trail_path
 
-    path = trail_path(topic)
+    path = confined(topic.root, topic.path(topic.layout.trail))
     return latest_attention(Rows(read_rows(path))) if os.path.lexists(path) else None
 
 

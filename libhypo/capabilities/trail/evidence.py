@@ -131,7 +131,7 @@ class Facts:
         answers = self.checkout.exact.text("cat-file", "--batch-check=%(objecttype) %(objectname)", stdin=names)
         kinds: Mapping[tuple[str, Pointer], str] = dict(zip(asked, answers.split("\n"), strict=True))
         blobs = {pair: "100644" + kind[4:] for pair, kind in kinds.items() if kind.startswith("blob ") and pair[1].last}
-        contents = Objects(self.checkout.exact, "").blobs(blobs.values())
+        contents = Objects(self.checkout.exact).blobs(blobs.values())
         lengths = {entry: len(content.splitlines()) for entry, content in contents.items()}
         return {
             pair

@@ -48,7 +48,7 @@ def _changed_trails(checkout: Checkout, fork: str) -> Iterator[tuple[str, bytes]
         hits |= {hit[len(fork) + 1 :] for hit in found}
     for path, entry in entries.items():
         if (is_named := re.search(_NAMED, path)) or path in hits:
-            content = Objects(git, "").blobs([entry])[entry]
+            content = Objects(git).blobs([entry])[entry]
             has_header = HEADER.encode() in content[: len(HEADER) + 3]
             if is_named or has_header or (path.lower().endswith(".tsv") and _rows_of(content, path)):
                 yield path, content

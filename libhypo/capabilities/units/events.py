@@ -2,7 +2,21 @@
 
 from typing import Literal, NotRequired, Required, TypedDict
 
-from libhypo.protocol.events import Base, Check, Decision, FileChange, Hex, Level, Path, Rollback, Stored
+from libhypo.protocol.events import (
+    Base,
+    Check,
+    Decision,
+    EventSpec,
+    FileChange,
+    Hex,
+    Level,
+    Origin,
+    Path,
+    Prose,
+    Rollback,
+    RunId,
+    Stored,
+)
 
 Result = Literal["verified", "not-verified", "inconclusive", "in-review"]
 
@@ -10,7 +24,7 @@ Result = Literal["verified", "not-verified", "inconclusive", "in-review"]
 class Terms(TypedDict, total=False):
     """What a unit is, and what judges it."""
 
-    title: Required[str]
+    title: Required[Prose]
     check: Required[Check]
     risk: Required[Level]
     after: Required[list[int]]
@@ -22,8 +36,8 @@ class Terms(TypedDict, total=False):
 class Measured(TypedDict):
     """A check as it stands before the work."""
 
-    runs: list[Hex]
-    message: str
+    runs: list[RunId]
+    message: Prose
     files: list[FileChange]  # edits to the check, committed apart from any unit
     base: NotRequired[Base]  # the source from which edits count, where the plan has none yet
     round: NotRequired[int]  # with `base`: the last round before it
@@ -32,7 +46,7 @@ class Measured(TypedDict):
 class Add(Measured):
     unit: int
     terms: Terms
-    origin: NotRequired[Hex]  # the event that added it on another branch
+    origin: NotRequired[Origin]  # the event that added it on another branch
 
 
 class Revise(Measured):
@@ -46,10 +60,10 @@ class Predicate(Measured):
 
 class Try(TypedDict):
     unit: int
-    message: str
+    message: Prose
     result: Result
     cause: str  # a key of judgment.CAUSES
-    runs: list[Hex]
+    runs: list[RunId]
     head: Hex
     files: list[FileChange]
     named: list[Path]
@@ -62,15 +76,15 @@ class Review(TypedDict):
     unit: int
     of: Hex
     decision: Decision
-    message: str
-    runs: list[Hex]
+    message: Prose
+    runs: list[RunId]
     patch: NotRequired[Stored]
     rollback: NotRequired[Rollback]
 
 
 class Drop(TypedDict):
     unit: int
-    message: str
+    message: Prose
     patch: NotRequired[Stored]
     rollback: NotRequired[Rollback]
 
@@ -89,13 +103,13 @@ class Carry(TypedDict):
     of: Hex
 
 
-KINDS: dict[str, type] = {
-    "units.add": Add,
-    "units.revise": Revise,
-    "units.predicate": Predicate,
-    "units.try": Try,
-    "units.review": Review,
-    "units.drop": Drop,
-    "units.stale": Stale,
-    "units.carry": Carry,
+KINDS = {
+    "units.add": EventSpec(Add, ends_turn="orchestrator"),
+    "units.revise": EventSpec(Revise),
+    "units.predicate": EventSpec(Predicate),
+    "units.try": EventSpec(Try, ends_turn="diagnostician"),
+    "units.review": EventSpec(Review, ends_turn="reviewer"),
+    "units.drop": EventSpec(Drop),
+    "units.stale": EventSpec(Stale, is_any_time=True),
+    "units.carry": EventSpec(Carry, is_any_time=True),
 }

@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from libhypo.capabilities.units.events import Result
 from libhypo.capabilities.units.plan import Unit, plan_of, shows_failure
 from libhypo.protocol import repeats
 from libhypo.protocol.events import Check, Event
 from libhypo.protocol.state import State
-
-if TYPE_CHECKING:
-    from libhypo.capabilities.units.noise import Shift
+from libhypo.stats import Shift, clean_runs_needed, shift
 
 # Each cause, as it is told.
 CAUSES = {
@@ -45,7 +43,7 @@ def clean_runs(before: Event) -> int:
     if "metric" in check:
         return max(int(check.get("repeat", 0)), repeats.METRIC_REPEATS)
     has_rate = run["outcome"] == "red" and not run.get("once")
-    return max(int(check.get("repeat", 1)), repeats.clean_runs_needed(run["reds"], run["count"]) if has_rate else 1)
+    return max(int(check.get("repeat", 1)), clean_runs_needed(run["reds"], run["count"]) if has_rate else 1)
 
 
 def runs_of(runs: Sequence[Event], role: str, check: Check) -> list[Event]:
@@ -58,8 +56,6 @@ def metric_shift(runs: Sequence[Event]) -> Shift | None:
     news = [run for run in runs_of(runs, "unit", olds[0].data.get("check")) if run.data.get("values")] if olds else []
     if len(olds) < 2 or len(news) < 2:
         return None
-    from libhypo.capabilities.units.noise import shift
-
     return shift(*([[*map(float, run.data["values"])] for run in side] for side in (olds, news)))
 
 
@@ -138,7 +134,7 @@ def done_failure(state: State) -> Event | None:
     check = done_check(state)
     events = [*(run for round_ in state.rounds.values() for run in round_.runs("done")), *state.outside]
     runs = runs_of([event for event in events if event.kind == "run"], "done", check) if check else []
-    changes = [event for event in state.extra.get("units", ()) if event.kind == "units.predicate"]
+    changes = [event for event in state.events_of("units") if event.kind == "units.predicate"]
     if changes and (since := [run for run in state.cited(changes[-1].data) if run in runs]):
         runs = runs[runs.index(since[0]) :]
     return next(filter(shows_failure, runs), None)

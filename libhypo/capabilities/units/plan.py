@@ -1,12 +1,11 @@
 """What the units' events add up to. No rule is checked here."""
 
 import re
+from collections.abc import Sequence
 from heapq import heapify, heappop, heappush
-from weakref import WeakKeyDictionary
 
 from libhypo.capabilities.units.events import Terms
-from libhypo.errors import Damaged, UsageError
-from libhypo.ledger.codec import RESTORE
+from libhypo.errors import UsageError
 from libhypo.protocol.events import Check, Event
 from libhypo.protocol.state import WEIGHT, State
 
@@ -138,20 +137,14 @@ class UnitPlan:
         ]
 
 
-_FOLDED: WeakKeyDictionary[State, UnitPlan] = WeakKeyDictionary()
-
-
 def plan_of(state: State) -> UnitPlan:
-    """Only what is new is folded, since the rules ask once for each event."""
-    plan = _FOLDED.setdefault(state, UnitPlan())
-    for event in state.extra.get("units", [])[plan.seen :]:
-        try:
-            _apply(state, plan, event)
-        except LookupError as error:
-            del _FOLDED[state]
-            raise Damaged(
-                "damaged-ledger", f"event {event.id} refers to something that is not there ({error})", RESTORE
-            ) from None
+    return state.model("units", _fold)
+
+
+def _fold(state: State, plan: UnitPlan | None, events: Sequence[Event]) -> UnitPlan:
+    plan = plan or UnitPlan()
+    for event in events:
+        _apply(state, plan, event)
         plan.seen += 1
     return plan
 

@@ -1,16 +1,18 @@
 """The topic's overall predicate. It has to be seen to fail before the work, and to pass at the end."""
 
 from libhypo.capabilities.units import checks, judgment
+from libhypo.capabilities.units.base import base_at, present_base
 from libhypo.capabilities.units.events import Predicate
 from libhypo.capabilities.units.plan import plan_of, shows_failure
-from libhypo.capabilities.units.planning import begin_step, commit_check, require_accepted, require_unmoved
-from libhypo.capabilities.units.source import origin_at, present_origin
+from libhypo.capabilities.units.planning import begin_step, commit_check, require_unmoved
+from libhypo.capabilities.units.rules import ADD_UNIT
+from libhypo.changes.candidate import collect
+from libhypo.changes.consent import require_consent
+from libhypo.changes.settle import describe_files
 from libhypo.errors import Negative, UsageError
-from libhypo.loop.edits import describe, edits_since, private_objects
-from libhypo.loop.measure import broken, measure
+from libhypo.evidence.broken import broken
+from libhypo.evidence.record import Count, measure
 from libhypo.protocol.events import Check, Event
-from libhypo.protocol.guide import ADD_UNIT
-from libhypo.runs.series import Plan
 from libhypo.topic.topic import Topic
 from libhypo.topic.writing import writing
 
@@ -21,11 +23,10 @@ def _before_the_work(topic: Topic, check: Check, jobs: int | None) -> Event:
     """Once there is a plan, that is on its first base, with the predicate's files as they are now."""
     bases = plan_of(topic.state).bases
     if not bases:
-        return checks.measure_before(topic, "done", check, None, (), jobs)
-    first, own = origin_at(topic, bases[0]), checks.done_ownership(topic, check)
-    with private_objects(topic) as objects:
-        overlay = [change.path for change in edits_since(topic, first, objects).changes if own.covers(change.path)]
-    return checks.measure_before(topic, "done", check, first, overlay, jobs)
+        return checks.measure_before(topic, "done", check, jobs)
+    first, own = base_at(topic, bases[0]), checks.files_of_predicate(topic, check)
+    changes = [change for change in collect(topic.sources, first).changes if own.covers(change.path)]
+    return checks.measure_before(topic, "done", check, jobs, first, changes)
 
 
 def _flaw(topic: Topic, run: Event) -> Negative | None:
@@ -55,26 +56,24 @@ def revise_predicate(topic: Topic, why: str, jobs: int | None = None) -> None:
     seen, check = begin_step(topic), judgment.done_check(topic.state)
     if check is None:
         raise UsageError("no-unit", "name the unit to revise", "as in: git hypo unit set U1 --risk high -m WHY")
-    with private_objects(topic) as objects:
-        origin = present_origin(topic, objects)
-        changes = checks.split_edits(topic, origin, objects, checks.done_ownership(topic, check))[0] if origin else []
-        require_accepted(topic, changes)
-        run = _before_the_work(topic, check, jobs)
-        with writing(topic) as draft:
-            require_unmoved(topic, seen)
-            event = draft.add(
-                "units.predicate", Predicate(runs=[run.id], files=describe(objects, changes), message=why)
-            )
-            commit_check(draft, event, "done", run)
+    base = present_base(topic)
+    changes = checks.split_edits(topic, base, checks.files_of_predicate(topic, check))[0] if base else []
+    require_consent(topic, [change.path for change in changes])
+    run = _before_the_work(topic, check, jobs)
+    with writing(topic) as draft:
+        require_unmoved(topic, seen)
+        files = describe_files(topic.sources.objects, changes)
+        commit_check(
+            draft, draft.add("units.predicate", Predicate(runs=[run.id], files=files, message=why)), "done", run
+        )
     if flaw := _flaw(topic, run):
         raise flaw
 
 
 def _require_untouched(topic: Topic, check: Check, failure: Event) -> None:
-    own = checks.done_ownership(topic, check)
-    with private_objects(topic) as objects:
-        origin = present_origin(topic, objects)
-        changes = edits_since(topic, origin, objects).changes if origin else []
+    own = checks.files_of_predicate(topic, check)
+    base = present_base(topic)
+    changes = collect(topic.sources, base).changes if base else []
     edited = [change.path for change in changes if own.is_edited_by(change)]
     if edited := edited or checks.moved_scripts(topic, own, failure, [""]):
         raise checks.edited_check(edited, None)
@@ -88,7 +87,7 @@ def done_now(topic: Topic, jobs: int | None = None) -> list[Event]:
     if not (check and failure):
         return []
     _require_untouched(topic, check, failure)
-    run = measure(topic, "done", check, Plan(judgment.clean_runs(failure)), jobs)
+    run = measure(topic, "done", check, Count(judgment.clean_runs(failure)), jobs)
     if run.data["outcome"] == "broken":
         raise broken(topic, run)
     if run.data["outcome"] == "red":

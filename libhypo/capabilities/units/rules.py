@@ -8,36 +8,45 @@ from libhypo.capabilities.units.events import Add, Carry, Drop, Review, Revise, 
 from libhypo.capabilities.units.plan import Unit, base_of, has_go, is_waiting, plan_of
 from libhypo.errors import Refused, UsageError
 from libhypo.protocol import evidence, rules
+from libhypo.protocol.capability import Next, kept_changes
 from libhypo.protocol.events import Close, Event
-from libhypo.protocol.guide import ADD_UNIT, Next
-from libhypo.protocol.rules import BETWEEN_ROUNDS
-from libhypo.protocol.state import State
+from libhypo.protocol.guide import ABANDON, ADD, CLOSE, GO, WHY, review_command
+from libhypo.protocol.rules import way_forward
+from libhypo.protocol.state import BETWEEN_ROUNDS, State
+from libhypo.suggestions import Suggestion
+
+ADD_UNIT = Suggestion("unit add", "TITLE --check COMMAND")
 
 
-def next_step(state: State, loop: Next) -> Next:
-    """`loop` is the answer of the hypothesis loop."""
+def leads(state: State) -> bool:
+    """Whether the next step belongs to the plan, and not to the loop."""
+    plan = plan_of(state)
+    if state.phase not in BETWEEN_ROUNDS:
+        return False
+    if not plan.units:
+        return bool(state.framing.get("done")) and not state.hypotheses
+    return bool(plan.next_unit()) or not (state.pending or state.impasses)
+
+
+def next_step(state: State) -> Next:
+    """Return the next step of a plan that leads."""
     plan = plan_of(state)
     unit = plan.next_unit()
-    if state.phase not in BETWEEN_ROUNDS or (unit is None and (state.pending or state.impasses)):
-        return loop
     if unit is None:
-        return Next("orchestrator", ["git hypo close -m SUMMARY", ADD_UNIT])
-    drop = f"git hypo unit drop {unit.id} -m WHY"
+        if not plan.units:
+            return Next("orchestrator", [ADD_UNIT, ADD])
+        is_done = any(change.attempt.data["files"] for change in kept_changes(state))
+        return Next("orchestrator", [CLOSE, ADD_UNIT] if is_done else [ADD_UNIT, ABANDON])
+    drop = Suggestion("unit drop", unit.id, WHY)
     if plan.under_review:
-        return Next(
-            "reviewer", [f"git hypo review {word} --as REVIEWER -m LEARNING" for word in ("approve", "rework", "fail")]
-        )
+        return Next("reviewer", [review_command(state, decision) for decision in ("approve", "rework", "fail")])
     if is_waiting(state):
-        return Next("user", ["git hypo decide go", ADD_UNIT])
+        return Next("user", [GO, ADD_UNIT])
     if base_of(state) is None:
-        return Next("orchestrator", [f"git hypo unit set {unit.id} -m WHY", drop])
+        return Next("orchestrator", [Suggestion("unit set", unit.id, WHY), drop])
     if unit.flag == "already-passes":
-        return Next("orchestrator", [f"git hypo unit set {unit.id} --check COMMAND -m WHY", drop])
-    return Next("diagnostician", [f"git hypo unit try {unit.id}", drop])
-
-
-def way_forward(state: State) -> str:
-    return " or ".join(next_step(state, Next("", [rules.way_forward(state)])).commands[:2])
+        return Next("orchestrator", [Suggestion("unit set", f"{unit.id} --check COMMAND", WHY), drop])
+    return Next("diagnostician", [Suggestion("unit try", unit.id), drop])
 
 
 def moved_on(state: State) -> Refused:
@@ -192,7 +201,7 @@ def _carry(state: State, data: Carry) -> None:
         "verified",
         "approve",
     )
-    if not settles or theirs in state.extra["units"]:
+    if not settles or theirs in state.events_of("units"):
         raise Refused("not-settled", "only what the other side of a merge has settled is carried", way_forward(state))
 
 
@@ -222,6 +231,8 @@ def check(state: State, kind: str, data: Any, actor: str) -> None:
         _CHECKS[kind](state, data, actor)
     elif kind == "units.carry":
         _carry(state, data)
+    elif not plan_of(state).units:
+        return
     elif kind == "round":  # a fix and a unit would each count the other's edits as their own
         require_settled(state)
     elif kind == "close":

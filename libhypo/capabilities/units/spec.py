@@ -7,8 +7,7 @@ from typing import Literal
 from libhypo.capabilities.units.events import Terms
 from libhypo.capabilities.units.plan import plan_of
 from libhypo.errors import UsageError
-from libhypo.loop.commands import folder_in, make_check, with_options
-from libhypo.loop.edits import source_paths
+from libhypo.loop.commands import folder_in, make_check, source_paths, with_options
 from libhypo.protocol.events import Check, Level, Metric
 from libhypo.topic.topic import Topic
 

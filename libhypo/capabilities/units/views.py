@@ -108,7 +108,7 @@ def step_facts(state: State, event: Event) -> dict[str, Any]:
 
 
 def _steps(state: State) -> list[Event]:
-    return [event for event in state.extra.get("units", ()) if event.kind != "units.add"]
+    return [event for event in state.events_of("units") if event.kind != "units.add"]
 
 
 def _notes(state: State, tr: Labels) -> Iterator[Text]:
@@ -143,16 +143,11 @@ def try_blocks(attempt: Event, tr: Labels) -> list[Block]:
     return blocks
 
 
-def brief_blocks(state: State, role: str) -> list[Block]:
-    """The plan, and the unit at hand. A reviewer gets its patch and runs, and none of the author's own words."""
+def unit_brief(state: State, unit: Unit, role: str) -> list[Block]:
+    """Return the unit at hand. A reviewer gets its patch and runs, and none of the author's own words."""
     plan, tr = plan_of(state), labels_of(state)
-    if not plan.units:
-        return []
-    blocks, unit = plan_blocks(state, tr), plan.next_unit()
-    if unit is None or state.ending:
-        return blocks
     note = unit.events[0].data["message"]
-    blocks += [
+    blocks: list[Block] = [
         Heading(2, f"{unit.id}{tr.colon}{unit.title}"),
         *([Para(note)] if note else []),
         *run_blocks(unit.before, tr),

@@ -3,10 +3,16 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Mapping
 
 from libhypo.git.checkout import Checkout
 from libhypo.integrations.hooks.session_state import SessionState
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from libhypo.git.objects import Objects
+    from libhypo.source.model import Source
 
 _BUDGET = 64 << 20  # of saved content; a file past it is known by its stat data alone
 _HEAD = ("rev-parse", "--verify", "--quiet", "HEAD")
@@ -29,27 +35,36 @@ def survey(checkout: Checkout) -> tuple[str, dict[str, str]]:
     return head.answer() or "", {path: _stamp(checkout, path) for path in paths}
 
 
-def _save_contents(session: SessionState, paths: list[str]) -> dict[str, tuple[int, int]]:
-    """The place and length of each file's copy. Caches and .env files are not copied."""
-    from libhypo.capabilities.guard.versions import SIZE_LIMIT, read_file
+def _objects(session: SessionState) -> Objects:
+    """Return the repository's objects and the session's own, which go when the session does."""
+    from libhypo.git.objects import Objects
+
+    os.makedirs(folder := session.path("objects"), exist_ok=True)
+    return Objects(session.checkout.exact.writing_objects_to(folder, session.checkout.objects))
+
+
+def _store_files(session: SessionState, stamps: dict[str, str]) -> dict[str, str]:
+    """Store the dirty files, byte for byte. Junk, such as .env, and what is too large are stored as empty."""
+    from libhypo.capabilities.guard.contents import SIZE_LIMIT, read_file
+    from libhypo.git.objects import FILE, SYMLINK
+    from libhypo.source.model import Symlink
     from libhypo.source.path_kinds import is_junk
 
-    checkout, places = session.checkout, {}
-    with open(session.path("contents"), "wb") as file:
-        for path in paths:
-            if file.tell() < _BUDGET and not is_junk(path) and os.access(checkout.path(path), os.R_OK):
-                content = read_file(checkout, path)
-                if content is not None and len(content) <= SIZE_LIMIT:
-                    places[path] = (file.tell(), file.write(content))
-    return places
+    checkout, contents, room = session.checkout, {}, _BUDGET
+    for path in sorted(filter(stamps.get, stamps), key=lambda path: path.count("/")):
+        is_wanted = room > 0 and not is_junk(path) and os.access(checkout.path(path), os.R_OK)
+        content = (read_file(checkout, path) if is_wanted else None) or b""
+        contents[path] = content if len(content) <= SIZE_LIMIT else b""
+        room -= len(contents[path])
+    ids = _objects(session).store_all(list(contents.values()))
+    modes = (SYMLINK if isinstance(content, Symlink) else FILE for content in contents.values())
+    return {path: f"{mode} {oid}" for path, mode, oid in zip(contents, modes, ids, strict=True)}
 
 
 def _save(session: SessionState, head: str, stamps: dict[str, str]) -> None:
-    tips = session.checkout.exact.text("rev-parse", "--branches").split()
-    places = _save_contents(session, sorted(stamps, key=lambda path: path.count("/"))) if stamps else {}
-    session.save(
-        "start", {"root": session.checkout.root, "head": head, "tips": tips, "stamps": stamps, "places": places}
-    )
+    root, tips = session.checkout.root, session.checkout.exact.text("rev-parse", "--branches").split()
+    entries = _store_files(session, stamps) if stamps else {}
+    session.save("start", {"root": root, "head": head, "tips": tips, "stamps": stamps, "entries": entries})
 
 
 def save_start(session: SessionState) -> None:
@@ -64,29 +79,13 @@ def assume_start(session: SessionState) -> None:
     _save(session, session.checkout.exact.ask(*_HEAD) or "", {})
 
 
-class Earlier(Mapping[str, bytes | None]):
-    """The files that were dirty at the start, as they were. Each is read when it is asked for."""
+def starting_point(session: SessionState, start: dict[str, Any], head: str) -> tuple[Source, Objects, set[str]]:
+    """Return the start with all that has come in since, the objects that hold it, and its untouched dirty paths."""
+    from libhypo.git.objects import Entry
+    from libhypo.source.history import across_branches
+    from libhypo.source.model import Source
 
-    def __init__(self, session: SessionState, stamps: dict[str, str], places: dict[str, list[int]]) -> None:
-        self._memory, self._stamps, self._places = session, stamps, places
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._stamps)
-
-    def __len__(self) -> int:
-        return len(self._stamps)
-
-    def __contains__(self, path: object) -> bool:
-        return path in self._stamps
-
-    def __getitem__(self, path: str) -> bytes | None:
-        from libhypo.capabilities.guard.versions import read_file
-        from libhypo.source.snapshot import FILE_LIMIT
-
-        if path in self._places:
-            with open(self._memory.path("contents"), "rb") as file:
-                file.seek(self._places[path][0])
-                return file.read(self._places[path][1])
-        if self._stamps[path] == _stamp(self._memory.checkout, path):
-            return read_file(self._memory.checkout, path, FILE_LIMIT)
-        return b"" if self._stamps[path] else None  # there is no copy, so all that it holds now is new
+    objects, stamps, entries = _objects(session), start["stamps"], start.get("entries", {})
+    source = Source(start["head"], {path: Entry.parse(entries.get(path)) for path in stamps})
+    untouched = {path for path in stamps if stamps[path] == _stamp(session.checkout, path)}
+    return across_branches(objects, source, head, start["tips"]), objects, untouched

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from libhypo.errors import Failed
 from libhypo.integrations.hooks.clients import SUBAGENT_STOP, Event
-from libhypo.integrations.hooks.session_start import Earlier, survey
+from libhypo.integrations.hooks.session_start import starting_point, survey
 from libhypo.integrations.hooks.session_state import SessionState
 
 TYPE_CHECKING = False
@@ -17,19 +17,17 @@ _LINES, _WIDTH = 20, 240  # clients cut a message at about 10,000 characters
 
 def _scan(session: SessionState, start: dict[str, Any], head: str) -> tuple[dict[str, str], Failed | None]:
     """{key: line} for all that the session did, and the error if only the surfaces could be checked."""
-    from libhypo.capabilities.guard.scan import Start, require_parser, scan
-    from libhypo.integrations.hooks.authorship import past_arrivals
+    from libhypo.capabilities.guard.scan import require_parser, scan
 
     try:
         require_parser()
         failure = None
     except Failed as error:
         failure = Failed(
-            error.code, f"only acceptance surfaces were checked: {error.message}", error.hint.split("\n")[0]
+            error.code, f"only acceptance surfaces were checked: {error.message}", error.details["install"]
         )
-    since = Start(start["head"], Earlier(session, start["stamps"], start["places"]))
-    since = past_arrivals(session.checkout, since, head, start["tips"])
-    result = scan(session.checkout, since, acceptance_only=failure is not None)
+    source, objects, untouched = starting_point(session, start, head)
+    result = scan(session.checkout, source, acceptance_only=failure is not None, objects=objects, untouched=untouched)
     surfaces = {
         f"{path}\0{content}": f"{path}: acceptance-surface ({result.acceptance_source})"
         for path, content in result.acceptance_changes.items()

@@ -7,6 +7,7 @@ from typing import Any
 from libhypo.capabilities.trace.completeness import critical_unknown, is_reported
 from libhypo.capabilities.trace.events import Side
 from libhypo.capabilities.trace.ranking import RankedHypothesis, Ranking, rank
+from libhypo.capabilities.trace.record import report_name
 from libhypo.errors import Refused
 from libhypo.topic.topic import Topic
 
@@ -81,7 +82,7 @@ def _convergence(ranking: Ranking) -> str:
 def export(topic: Topic) -> dict[str, Any]:
     state = topic.state
     ranking = rank(state)
-    trace, report = ranking.trace, topic.layout.trace
+    trace, report = ranking.trace, report_name(topic.state)
     return {
         "trace_id": trace.imported.get("trace_id", topic.dated),
         "observation": trace.imported.get("observation", state.framing.get("symptom", "")),

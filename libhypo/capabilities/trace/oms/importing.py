@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple, cast
 
 from libhypo.capabilities.trace.completeness import critical_unknown
-from libhypo.capabilities.trace.events import Bearing, Evidence, Probe, Unknown
+from libhypo.capabilities.trace.events import Bearing, Evidence, Probe, Tier, Unknown
 from libhypo.capabilities.trace.lanes import lane_name, lane_of
 from libhypo.capabilities.trace.oms.exporting import export
 from libhypo.capabilities.trace.oms.reading import Foreign, read
@@ -62,7 +62,7 @@ def _evidence(draft: Draft, foreign: Foreign, numbers: list[int], resolved: Mapp
             if (key, number, side) not in seen:
                 seen.add((key, number, side))
                 taken[key, number] = taken.get((key, number), 0) + 1
-                blank = Evidence(claim=claim, bears=[], tier=tier, sources=sources, imported=True)
+                blank = Evidence(claim=claim, bears=[], tier=cast(Tier, tier), sources=sources, imported=True)
                 data = new.setdefault((key, taken[key, number]), blank)
                 data["bears"].append(Bearing(hypothesis=number, side=side))
     return [draft.add("trace.evidence", data).id for data in new.values()]

@@ -7,13 +7,8 @@ from hashlib import sha256
 from libhypo.evidence.check_files import named_files
 from libhypo.protocol.events import Check
 from libhypo.source.path_kinds import is_junk
-from libhypo.source.snapshot import ABSENT, Snapshot, fingerprint, take
-from libhypo.topic.leftovers import Leftovers
+from libhypo.source.snapshot import ABSENT, Snapshot, fingerprint
 from libhypo.topic.topic import Topic
-
-
-def source(topic: Topic) -> Snapshot:
-    return take(topic.checkout, (*topic.archive, *topic.state.framing.get("link", ())))
 
 
 def probe_files(topic: Topic) -> Iterator[str]:
@@ -24,19 +19,20 @@ def probe_files(topic: Topic) -> Iterator[str]:
 
 
 def with_probes(topic: Topic) -> Snapshot:
-    snapshot = source(topic)
+    """Survey the source and the probes."""
+    snapshot = topic.sources.snapshot()
     probes = {path: fingerprint(topic.root, path) for path in probe_files(topic)}
     return snapshot._replace(dirty=snapshot.dirty | probes, untracked=snapshot.untracked.union(probes))
 
 
 def fingerprints(topic: Topic, checks: Iterable[Check], paths: Iterable[str] = ()) -> dict[str, str]:
-    """Of the scripts that `checks` name, and of `paths`. What runs did to them does not count."""
-    leftovers = Leftovers(topic)
+    """Return digests of the scripts that `checks` name, and of `paths`. What runs did to them does not count."""
+    artifacts = topic.sources.artifacts()
     files = {path: topic.checkout.path(path) for path in paths}
     for check in checks:
         files |= named_files(topic, check)
-    tokens = {key: leftovers.origin(key, fingerprint(*os.path.split(file))) for key, file in files.items()}
-    return {key: sha256(found.encode()).hexdigest()[:16] for key, found in tokens.items() if found != ABSENT}
+    found_at = {key: artifacts.without_runs(key, fingerprint(*os.path.split(file))) for key, file in files.items()}
+    return {key: sha256(found.encode()).hexdigest()[:16] for key, found in found_at.items() if found != ABSENT}
 
 
 def moved(then: Mapping[str, str], now: Mapping[str, str]) -> list[str]:

@@ -5,23 +5,15 @@ import re
 
 from libhypo.git.checkout import open_checkout
 from libhypo.git.worktrees import ignored_things
-from libhypo.ledger.files import confined
-from libhypo.runs.links import has_workspaces, share
+from libhypo.runs.links import share_all
 from libhypo.source.path_kinds import DEPENDENCIES
 from libhypo.topic.topic import Topic
 
 _NOT_FOUND = r"(?im)^.*(?:no such file|ENOENT|not found|cannot (?:open|find|access)|can't open|No module named).*$"
 
 
-def share_links(topic: Topic, source: str, target: str, more: tuple[str, ...] = ()) -> None:
-    paths = [*topic.state.framing.get("link", ()), *more]
-    # Node looks in the folders above, where it would find workspace links that lead to the other checkout.
-    if not os.path.lexists(target + "/node_modules") and has_workspaces(source, "node_modules"):
-        paths.append("node_modules")
-    for path in paths if source != target else ():
-        confined(source, path)
-        confined(target, path)
-        share(source, target, path)
+def share_links(topic: Topic) -> None:
+    share_all(topic.worktrees[0].root, topic.root, topic.state.framing.get("link", ()))
 
 
 def _names(complaints: str, path: str) -> bool:
@@ -32,8 +24,8 @@ def _names(complaints: str, path: str) -> bool:
     return re.search(rf"(?<![\w.-])(?:(?<![\w~]/)|(?!{name}/)){name}(?![\w.-])", complaints) is not None
 
 
-def lacking(topic: Topic, tree: str, output: str, or_dependencies: bool) -> list[str]:
-    """Ignored things that `tree` lacks, and that the output complains of."""
+def missing_links(topic: Topic, tree: str, output: str, or_dependencies: bool) -> list[str]:
+    """Return the ignored paths that the checkout `tree` lacks, and that the output complains of."""
     origin = topic.worktrees[0].root if tree == topic.root else topic.root
     complaints = "\n".join(re.findall(_NOT_FOUND, output))
     if origin == tree or not (complaints or or_dependencies):

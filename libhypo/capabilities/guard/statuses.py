@@ -1,0 +1,52 @@
+"""Where each finding stands. Only its runs decide: no event can say that a finding is a fact."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from libhypo.capabilities.guard.events import Finding, Revise
+from libhypo.protocol.events import Event
+from libhypo.protocol.state import State
+
+
+class FindingStatus(NamedTuple):
+    name: str
+    event: Event
+    status: str  # "reproduced", "pre-existing", "unreproduced", "resolved" or "withdrawn"
+    runs: list[Event]
+
+
+def cited_runs(state: State, data: Finding | Revise) -> list[Event]:
+    return [run for key in data["runs"] if (run := state.events.get(key)) and run.kind == "run" and "check" in run.data]
+
+
+def _failure(run: Event) -> str:
+    """The class of the exception that ended a run; empty for a failed check."""
+    from libhypo.runs.outcome import key_line
+
+    named = re.match(r"(?!\S*Assert)[\w.]*(?:Error|Exception)\b", key_line(run.data.get("excerpt", "")))
+    return named[0] if named else ""
+
+
+def _status(runs: Sequence[Event], was: str) -> str:
+    outcomes = [run.data["outcome"] for run in runs]
+    if outcomes[:1] == ["red"]:
+        return "pre-existing" if outcomes[1:] == ["red"] and _failure(runs[0]) == _failure(runs[1]) else "reproduced"
+    return "resolved" if outcomes == ["green"] and was != "unreproduced" else was
+
+
+def _fold(state: State, found: dict[str, FindingStatus] | None, events: Sequence[Event]) -> dict[str, FindingStatus]:
+    found = found or {}
+    for event in events:
+        if event.kind == "guard.finding":
+            runs = cited_runs(state, event.data)
+            found[event.id] = FindingStatus(f"F{len(found) + 1}", event, _status(runs, "unreproduced"), runs)
+        elif event.kind == "guard.revise" and (was := found.get(event.data["of"])):
+            runs = cited_runs(state, event.data)
+            status = "withdrawn" if "reason" in event.data else _status(runs, was.status)
+            found[was.event.id] = was._replace(status=status, runs=runs or was.runs)
+    return found
+
+
+def finding_statuses(state: State) -> list[FindingStatus]:
+    return list(state.model("guard", _fold).values())

@@ -1,0 +1,296 @@
+"""The one judge of a change. A fix, a unit or any other caller says what it requires, and maps the result.
+
+A check that `turns-green` has to pass four tests:
+
+1. It is green with the change.
+2. It is so without the edits that the change leaves out.
+3. It is still red without the change, if the code has moved since it was seen to fail.
+4. It is still red with only the change's edits to tests.
+"""
+
+import os
+import re
+from collections.abc import Collection, Sequence
+from typing import Literal, NamedTuple
+
+from libhypo import stats
+from libhypo.changes.candidate import Candidate
+from libhypo.errors import Refused
+from libhypo.evidence import suite
+from libhypo.evidence.check_files import CheckFiles, named_files
+from libhypo.evidence.record import Count, Measurement, Recorder
+from libhypo.git.objects import Change
+from libhypo.protocol.capability import every
+from libhypo.protocol.events import Check, Event, Role
+from libhypo.protocol.evidence import is_clean
+from libhypo.runs.strategy import Compare
+from libhypo.source.model import Source
+from libhypo.source.path_kinds import is_runner_setting, is_test, is_under
+from libhypo.topic.capability import StepHooks
+from libhypo.topic.topic import Topic
+
+Expectation = Literal["turns-green", "new-test", "improves", "stays-green", "no-regression"]
+_CHECKER = r"(?i)(?<![a-z])(?:check|repro|reproduce|probe|test|verify|assert)s?(?![a-z])"
+
+
+class Requirement(NamedTuple):
+    """A check, and what it has to do. A `new-test` also has to fail on the old code with the change's tests."""
+
+    expect: Expectation
+    check: Check
+    role: Role  # of its runs with the change
+    old_role: Role  # of those without
+    clean_runs: int = 1
+    tries: int = 1  # that the old code gets to be red
+    is_optional: bool = False  # it may stay red
+    was_red_elsewhere: bool = False  # it was seen to fail on other code than the base, if at all
+    before: Event | None = None  # for a suite, its run on the base
+    patterns: Sequence[str] = ()  # for a new test, how else it may fail
+
+
+class Scope(NamedTuple):
+    """What the caller knows of the change."""
+
+    subject: str = ""  # the event that a run of the suite is about
+    work: Collection[str] = ()  # paths that look like tests, and are the code at fault
+    test_paths: Sequence[str] = ()  # paths that are tests, whatever they look like
+    is_review: bool = False  # the edits to tests have passed their controls before
+
+
+class Flaw(NamedTuple):
+    """Why green runs are not the change's doing."""
+
+    code: Literal["needs-left-out", "passes-without", "test-weakened"]
+    paths: Sequence[str] = ()
+
+
+class Validation(NamedTuple):
+    runs: list[Event]  # the evidence, for the caller's event to cite
+    flaw: Flaw | None = None
+    broken: Event | None = None  # the run that stopped it, by proving nothing
+
+
+def validate(
+    topic: Topic, candidate: Candidate, requirements: Sequence[Requirement], scope: Scope, jobs: int | None = None
+) -> Validation:
+    """Run the change's own checks, their controls, the checks that have to stay green, and then the suite.
+
+    It stops after a stage that fails, or at a broken run. Every run is recorded, also those that it does not return.
+    """
+
+    def having(*expectations: Expectation) -> list[Requirement]:
+        return [one for one in requirements if one.expect in expectations]
+
+    with Recorder(topic, jobs, candidate.base) as recorder:
+        trial = _Trial(recorder, candidate, scope)
+        if (
+            trial.own_checks(having("turns-green", "new-test", "improves"))
+            and trial.fails_without(having("turns-green"))
+            and (scope.is_review or trial.tests_still_bite(having("turns-green")))
+            and (scope.is_review or all(map(trial.catches_defect, having("new-test"))))
+            and all(map(trial.holds, having("stays-green")))
+        ):
+            for requirement in having("no-regression"):
+                trial.compare_suites(requirement)
+            return Validation(trial.runs)
+        last = trial.runs[-1]
+        return Validation(trial.runs, trial.flaw, last if last.data["outcome"] == "broken" else None)
+
+
+def weakened(flaw: Flaw, declare: str) -> Refused:
+    """Return the refusal for `test-weakened`. `declare` is the command that says those tests are the work."""
+    return Refused(
+        flaw.code,
+        f"the edits to {', '.join(flaw.paths[:5])} turn the check green by themselves, on the old code",
+        f"undo them; or, if the test is itself the defect, put that on record: {declare}",
+    )
+
+
+def test_edits(topic: Topic, changes: Sequence[Change], check: Check, test_paths: Sequence[str] = ()) -> list[Change]:
+    """Return the changes to tests: by convention, under `test_paths`, or new scripts that the check names."""
+    named = named_files(topic, check)
+    return [c for c in changes if is_test(c.path) or is_under(c.path, test_paths) or (c.path in named and not c.old)]
+
+
+class _Trial:
+    def __init__(self, recorder: Recorder, candidate: Candidate, scope: Scope) -> None:
+        self.recorder, self.topic, self.candidate, self.scope = recorder, recorder.topic, candidate, scope
+        self.runs: list[Event] = []
+        self.flaw: Flaw | None = None
+        # The worktree also holds the edits that are left out, so then the change is tried alone, where that works.
+        self._alone: Source | None = candidate.new if candidate.others else None
+        self._has_failed_without = False
+
+    def _run(self, role: Role, check: Check, count: int, source: Source | None) -> Measurement:
+        return self.recorder.run(role, self.recorder.variant(check, source), Count(count))
+
+    def _cite(self, found: Measurement, role: Role | None = None) -> str:
+        self.runs.append(self.recorder.record(found, role))
+        return found.outcome
+
+    def _note(self, found: Measurement) -> str:
+        """Record a run that only decides how to go on."""
+        self.recorder.record(found, "triage")
+        return found.outcome
+
+    def _passed(self, requirements: Sequence[Requirement]) -> list[Requirement]:
+        green = [(run.data["role"], run.data["check"]) for run in self.runs if run.data["outcome"] == "green"]
+        return [one for one in requirements if (one.role, one.check) in green]
+
+    def own_checks(self, requirements: Sequence[Requirement]) -> bool:
+        is_met = True
+        for requirement in requirements:
+            is_met &= self._improves(requirement) if requirement.expect == "improves" else self.holds(requirement)
+            if self.flaw or self.runs[-1].data["outcome"] == "broken":
+                return False
+        return is_met
+
+    def holds(self, requirement: Requirement) -> bool:
+        """Run a check with the change, unless it has just been green often enough."""
+        role, check, count = requirement.role, requirement.check, requirement.clean_runs
+        if any((run.data["role"], run.data["check"]) == (role, check) and is_clean(run, count) for run in self.runs):
+            return True
+        outcome = (self._alone and self._try_alone(requirement)) or self._cite(self._run(role, check, count, None))
+        return not self.flaw and (outcome == "green" or (outcome == "red" and requirement.is_optional))
+
+    def _try_alone(self, requirement: Requirement) -> str | None:
+        """Return the check's outcome on the change alone, or None if a scratch checkout cannot tell."""
+        candidate, role, check = self.candidate, requirement.role, requirement.check
+        alone = self._run(role, check, requirement.clean_runs, self._alone)
+        if alone.outcome != "green":
+            everything = candidate.new.apply(candidate.others)
+            if self._note(self._run(role, check, requirement.clean_runs, everything)) == "green":
+                self.flaw = Flaw("needs-left-out", [change.path for change in candidate.others])
+                return self._cite(alone)
+        elif requirement.expect != "turns-green" or self._has_failed_without:
+            return self._cite(alone)
+        else:
+            old = self._run(requirement.old_role, check, requirement.tries, candidate.old)
+            if old.outcome != "green":
+                self._has_failed_without = True
+                self._cite(old)
+                return self._cite(alone)
+            self._note(old)
+        self._note(alone)
+        self._alone = None
+        return None
+
+    def _improves(self, requirement: Requirement) -> bool:
+        """Compare a metric, with both sides in scratch checkouts so that neither has warm caches."""
+        recorder, check, count = self.recorder, requirement.check, requirement.clean_runs
+        old, new = (recorder.variant(check, source) for source in (self.candidate.old, self.candidate.new))
+        begun = recorder.begin(requirement.role, check)
+        batches = recorder.play(requirement.role, Compare(old, new, count), check, Count(4 * count), False)
+        for series in batches:
+            self._cite(recorder.summed_up(begun, series), requirement.old_role if series.shown.variant is old else None)
+        was, now = ([series for series in batches if series.shown.variant is side] for side in (old, new))
+        if batches[-1].result.outcome == "broken" or any(series.result.outcome != "green" for series in now):
+            return False
+        shift = stats.shift([series.values for series in was], [series.values for series in now])
+        return shift.direction == (-1 if check["metric"]["red"] == "above" else 1)
+
+    def fails_without(self, requirements: Sequence[Requirement]) -> bool:
+        """Where the code has moved since the checks failed, something else may have turned them green."""
+        candidate = self.candidate
+        due = [one for one in self._passed(requirements) if one.was_red_elsewhere or candidate.has_moved]
+        if self._has_failed_without or not due:
+            return True
+        olds = []
+        for one in due:
+            olds.append(self._run(one.old_role, one.check, one.tries, candidate.old))
+            if olds[-1].outcome != "green":
+                break
+        if olds[-1].outcome == "green" and self._shows_in_scratch(due):
+            self.flaw = Flaw("passes-without")
+        for old in olds:
+            (self._cite if self.flaw or old.outcome != "green" else self._note)(old)
+        return not self.flaw
+
+    def _shows_in_scratch(self, requirements: Sequence[Requirement]) -> bool:
+        """Whether green in a scratch checkout means anything: not if the code that failed is green there too."""
+        saved = self.candidate.base.saved
+        if any(one.was_red_elsewhere for one in requirements) or not self.recorder.store.has(saved):
+            return True
+        return any(self._note(self._run(one.role, one.check, one.tries, saved)) != "green" for one in requirements)
+
+    def tests_still_bite(self, requirements: Sequence[Requirement]) -> bool:
+        """Where the change edits tests, run the checks on the old code with those edits. They have to stay red."""
+        passed = self._passed(requirements)
+        edits = self._edited_judges([one.check for one in passed])
+        old, weakened = self.candidate.old, []
+        for one in passed if edits else ():
+            found = self._run(one.old_role, one.check, one.tries, old.apply(edits))
+            if found.outcome == "green":
+                weakened.append(one)
+            (self._cite if found.outcome == "red" else self.recorder.record)(found)
+        # A defect that no scratch checkout shows proves nothing here.
+        if any(self._note(self._run(one.role, one.check, one.tries, old)) != "green" for one in weakened):
+            self.flaw = Flaw("test-weakened", [change.path for change in edits])
+        return not self.flaw
+
+    def _edited_judges(self, checks: Sequence[Check]) -> list[Change]:
+        """Return the edits to files that have a say in these checks, less those that the user judges."""
+        topic, scope, start = self.topic, self.scope, self.topic.state.start.data
+        commands = [CheckFiles(topic, check) for check in checks]
+        if not any(command.runs_code for command in commands):
+            return []
+        named = {path for check in checks for path in named_files(topic, check)}
+
+        def is_judge(change: Change) -> bool:
+            path = change.path
+            if is_runner_setting(path) and (is_test(path) or any(command.runs_tests for command in commands)):
+                return True
+            if is_test(path) or is_under(path, scope.test_paths):
+                return bool(change.old) or path in named
+            # A script that a check names may be the program itself, unless its name or its age says otherwise.
+            return path in named and bool(
+                re.search(_CHECKER, os.path.basename(path))
+                or (path not in start["dirty"] and not self.recorder.store.reader.committed(start["head"], [path]))
+            )
+
+        edits = [
+            c for c in self.candidate.changes if c.old != c.new and not is_under(c.path, scope.work) and is_judge(c)
+        ]
+        for hooks in every(StepHooks) if edits else ():
+            judged = hooks.user_judged(topic, [change.path for change in edits])
+            edits = [change for change in edits if change.path not in judged]
+        return edits
+
+    def catches_defect(self, test: Requirement) -> bool:
+        """Run a new test on the old code. It may fail as the defect was expected to."""
+        source = self.candidate.old.apply(
+            test_edits(self.topic, self.candidate.changes, test.check, self.scope.test_paths)
+        )
+        found = self._run(test.old_role, test.check, test.tries, source)
+        for pattern in () if "expect" in test.check else test.patterns:
+            if found.outcome == "broken":
+                self.recorder.record(found)
+                found = self._run(test.old_role, test.check | {"expect": pattern}, test.tries, source)
+        return self._cite(found) == "red"
+
+    def compare_suites(self, requirement: Requirement) -> None:
+        """Run the suite with the change. Only what it breaks counts, not what failed before or came with a merge."""
+        known = requirement.before and suite.recorded_suite(self.topic, requirement.before)
+        fresh = None if known and not self.candidate.has_moved else self._suite_before(requirement)
+        before = known if known and (fresh is None or fresh.outcome == "broken") else fresh
+        assert before
+        after = self._suite_after(requirement, before, self._alone)
+        if (
+            self._alone
+            and after.run["suite"]["result"] == "regression"
+            and suite.compare(fresh or self._suite_before(requirement), after)["result"] != "regression"
+        ):  # it is the scratch checkout that the suite cannot bear
+            del after.run["suite"], after.run["of"]
+            self._note(after)
+            after = self._suite_after(requirement, known or before, None)
+        self._cite(after)
+
+    def _suite_before(self, requirement: Requirement) -> Measurement:
+        found = suite.run_suite(self.recorder, requirement.old_role, requirement.check, self.candidate.old)
+        self.recorder.record(found)
+        return found
+
+    def _suite_after(self, requirement: Requirement, before: Measurement, source: Source | None) -> Measurement:
+        found = suite.run_suite(self.recorder, requirement.role, requirement.check, source)
+        found.run["of"], found.run["suite"] = self.scope.subject, suite.compare(before, found)
+        return found

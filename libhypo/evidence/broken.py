@@ -1,0 +1,50 @@
+"""Explain a run that proves nothing."""
+
+import shlex
+
+from libhypo.errors import Negative
+from libhypo.evidence.links import missing_links
+from libhypo.protocol.events import Event, Run
+from libhypo.protocol.ids import short
+from libhypo.runs.outcome import suggested_expect
+from libhypo.topic.topic import Topic
+from libhypo.views.runs import REASONS
+
+
+def broken(topic: Topic, event: Event, timeout: str = "--timeout") -> Negative:
+    """Return the error that says why, and how to get a better run. `timeout` is what sets this run's."""
+    run: Run = event.data
+    output = (topic.read(run["output"]["path"]) or b"").decode(errors="replace") if "output" in run else ""
+    reason, command = run["reason"], run["check"]["command"]
+    hints = []
+    if links := missing_links(topic, topic.root, output, reason in ("cannot-start", "setup", "wrong-code")):
+        options = " ".join(f"--link {shlex.quote(path)}" for path in links[:5])
+        hints.append(f"the worktree lacks what the main checkout has: git hypo set {options} -m WHY")
+    elif reason == "lacks-file":
+        hints.append("share the ignored file that it names: git hypo set --link PATH -m WHY")
+    if reason == "wrong-code":
+        hints.append("install the project as editable, or uninstall that copy: pip install -e .")
+    if reason == "cannot-start" and isinstance(command, list) and " " in command[0]:
+        hints.append("after -- comes an argument list; for shell syntax, use: -- bash -c 'COMMAND'")
+    if reason == "timeout":
+        hints.append(f"allow more time with {timeout} SECONDS")
+    if (expect := suggested_expect(reason, run.get("exit"), output)) and run["role"] in ("probe", "triage", "baseline"):
+        verb = "git hypo set" if run["role"] == "baseline" else "git hypo probe"
+        rest = "-m WHY" if run["role"] == "baseline" else "-- COMMAND"
+        hints.append(f"if this failure is the defect itself, say so: {verb} --expect {shlex.quote(expect)} {rest}")
+    if run["role"] == "test-before":
+        hints.append(
+            "this ran on the code before the fix, with the test files laid over it: put the test in a file of its own "
+            "that needs nothing new, name its files with --test-path, say how it fails with --expect, "
+            "or leave --test out"
+        )
+    if run["role"] == "rerun" and topic.state.phase == "repair":
+        hints.append("if the probe itself is gone or wrong, diagnose again: git hypo retract -m WHY")
+    if run["role"] in ("baseline", "repro"):
+        hints.append("if the reproduction is at fault: git hypo set --repro COMMAND -m WHY")
+    hints.append(f"read its output, fix the cause and run it again: git hypo show {short(event.id)}")
+    return Negative(
+        "broken-run",
+        f"run {short(event.id)} is broken, and proves nothing: {REASONS.get(reason, reason)}",
+        "\n".join(hints),
+    )

@@ -1,0 +1,214 @@
+"""Run checks for a topic, and record what came of them. Every run of every verb goes through a `Recorder`."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from typing import NamedTuple, TypeVar
+
+from libhypo.evidence import inputs
+from libhypo.evidence.links import missing_links, share_links
+from libhypo.git.objects import Entry
+from libhypo.ledger import files
+from libhypo.protocol import repeats
+from libhypo.protocol.events import Check, Event, Phase, Role, Run, Stored
+from libhypo.runs.environment import drop_bytecode
+from libhypo.runs.outcome import Judge
+from libhypo.runs.runner import DEFAULT_TIMEOUT, Runner
+from libhypo.runs.strategy import Repeat, Sample, Series, Strategy, Variant
+from libhypo.runs.transcript import excerpt, transcript
+from libhypo.runs.workspace import WorkspacePool
+from libhypo.source.base import Base
+from libhypo.source.model import Source
+from libhypo.stats import REPEAT_LIMIT, clean_runs_needed
+from libhypo.topic.draft import Draft
+from libhypo.topic.pytest_ignore import CONFTEST, needs_conftest
+from libhypo.topic.topic import Topic
+from libhypo.topic.writing import writing
+
+Result = TypeVar("Result")
+# For these, any failure past set-up is red. A probe or a regression test has to fail as a check.
+_ANY_FAILURE = ("baseline", "repro", "suite-before", "suite", "unit", "unit-before", "done")
+
+
+class Count(NamedTuple):
+    """How often to run: the arguments of `Repeat`."""
+
+    tries: int = 1
+    reds: int = 1
+    limit: int = 1
+
+
+ONCE = Count()
+RATE = Count(repeats.BASELINE_LIMIT, repeats.BASELINE_REDS, repeats.BASELINE_LIMIT)  # until the failure rate is known
+
+
+class Measurement(NamedTuple):
+    """The runs of one check, before they are recorded."""
+
+    run: Run
+    phase: Phase  # in which they began
+    output: str
+    files: Mapping[str, bytes] = {}  # that the run shown has written
+    root: str = ""  # of the checkout that it ran in
+    tests: str = ""  # its results, test by test
+
+    @property
+    def outcome(self) -> str:
+        return self.run["outcome"]
+
+
+class Recorder:
+    """Use it in a `with`, which removes its scratch checkouts. They get the ignored files that `base` had."""
+
+    def __init__(self, topic: Topic, jobs: int | None = None, base: Base | None = None) -> None:
+        framing = topic.state.framing
+        self.topic, self.store = topic, topic.sources
+        jobs = min(jobs or framing.get("jobs") or 1, repeats.JOBS_LIMIT)
+        self._pool = WorkspacePool(self.store, jobs, base.ignored if base else ())
+        checkouts, timeout = [tree.root for tree in topic.worktrees], float(framing.get("timeout") or DEFAULT_TIMEOUT)
+        self._runner = Runner(self._pool, topic.redactor, checkouts, framing.get("env"), timeout, jobs)
+        self._worktree = ""  # its digest, when the last strategy began
+
+    def __enter__(self) -> Recorder:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._pool.close()
+
+    @cached_property
+    def _probes(self) -> dict[str, Entry | None]:
+        entries = self.store.on_disk(list(inputs.probe_files(self.topic)))
+        if needs_conftest(entries):
+            entries[self.topic.path("conftest.py")] = self.store.objects.store(CONFTEST)
+        return entries
+
+    def variant(self, check: Check, source: Source | None = None) -> Variant:
+        """Return a check on `source`, with the probes as they are now. By default it runs where the check says."""
+        env: Mapping[str, str | None] = {}
+        if on := check.get("on"):
+            from libhypo.evidence.experiment import source_of
+
+            source, env = source or source_of(self.topic, on), on.get("env", {})
+        return Variant(check, source.laid(self._probes) if source else None, env)
+
+    def play(
+        self,
+        role: Role,
+        strategy: Strategy[Result],
+        check: Check,
+        count: Count,
+        in_worktree: bool,
+        on_sample: Callable[[Sample], object] = id,
+    ) -> Result:
+        """Run a strategy with the listener's knowledge. `check` and `count` tell the listener what to expect."""
+        topic, state, began = self.topic, self.topic.state, time.time_ns()
+        known = state.baseline.data.get("signature", "") if state.baseline and repeats.has_failed(state) else ""
+        done = 0
+
+        def note(sample: Sample) -> None:
+            nonlocal done
+            on_sample(sample)
+            topic.listener.progress(done := done + 1)
+
+        share_links(topic)
+        if before := inputs.with_probes(topic) if in_worktree else None:
+            self._worktree = before.digest()
+            drop_bytecode(topic.root, list(before.dirty))
+        expected = _expected_ms(topic, check, -(-count.tries // self._runner.jobs))
+        topic.listener.running(role, check, max(count.tries, count.limit), expected)
+        try:
+            return self._runner.run(
+                strategy, Judge("", role in _ANY_FAILURE, "" if role == "baseline" else known), note
+            )
+        finally:
+            topic.listener.ran()
+            self._pool.outdate_builds()
+            if before:
+                self.store.artifacts().note(before, inputs.with_probes(topic), began)
+
+    def run(self, role: Role, variant: Variant, count: Count = ONCE) -> Measurement:
+        """Repeat one variant, and record nothing."""
+        count = Count(*(min(max(1, number), REPEAT_LIMIT + 1) for number in count))
+        begun = self.begin(role, variant.check)
+        found = self.summed_up(
+            begun, self.play(role, Repeat(variant, *count), variant.check, count, not variant.source)
+        )
+        run = found.run
+        if count.reds > 1 and run["outcome"] == "red" and role in ("baseline", "rerun") and "median" not in run:
+            run["needed"] = clean_runs_needed(run["reds"], run["count"])
+        return found
+
+    def begin(self, role: Role, check: Check) -> Measurement:
+        """Note what has to be known from before a run: the round, the phase and the scripts that the check names."""
+        state = self.topic.state
+        number = 0 if role == "baseline" else state.filing_round
+        run = Run(round=number, role=role, outcome="broken", reason="", content="", check=check, count=0, reds=0)
+        if scripts := inputs.fingerprints(self.topic, [check]):
+            run["inputs"] = scripts
+        if state.framing.get("once"):
+            run["once"] = True
+        return Measurement(run, state.phase, "")
+
+    def summed_up(self, begun: Measurement, series: Series) -> Measurement:
+        topic, shown, run = self.topic, series.shown, begun.run.copy()
+        text = transcript(shown.output, topic.redactor).replace(shown.root, ".")
+        run["outcome"], run["reason"], signature = series.result
+        run["content"] = self.store.digest(shown.variant.source) if shown.variant.source else self._worktree
+        run["count"], run["reds"], run["ms"] = len(series.seeds), series.reds, series.ms
+        run["seeds"], run["seed"] = series.seeds, shown.seed
+        run["bytes"], run["sha256"] = shown.output.size, shown.output.sha256.hexdigest()
+        if shown.exit is not None:
+            run["exit"] = shown.exit
+        if lines := excerpt(text, run["outcome"] != "green"):
+            run["excerpt"] = lines
+        if signature and run["role"] == "baseline":
+            run["signature"] = signature
+        if series.median is not None:
+            run["median"], run["values"] = f"{series.median:.12g}", [f"{value:.12g}" for value in series.values]
+        if run["outcome"] == "red" and run["reason"] != "expected" and missing_links(topic, shown.root, text, False):
+            run["outcome"], run["reason"] = "broken", "lacks-file"
+        return Measurement(run, begun.phase, text, shown.files, shown.root)
+
+    def record(self, found: Measurement, role: Role | None = None) -> Event:
+        """Add a measurement to the ledger, under another role if one is given."""
+        with writing(self.topic) as draft:
+            return draft_run(draft, found._replace(run=found.run | {"role": role or found.run["role"]}))
+
+    def measure(self, role: Role, check: Check, count: Count = ONCE, source: Source | None = None) -> Event:
+        """Run a check, then record it."""
+        return self.record(self.run(role, self.variant(check, source), count))
+
+
+def measure(topic: Topic, role: Role, check: Check, count: Count = ONCE, jobs: int | None = None) -> Event:
+    """Run one check by itself, and record it."""
+    with Recorder(topic, jobs) as recorder:
+        return recorder.measure(role, check, count)
+
+
+def draft_run(draft: Draft, found: Measurement) -> Event:
+    state, run = draft.topic.state, found.run.copy()
+    if run["role"] == "probe" and (state.filing_round, state.phase) != (run["round"], found.phase):
+        run["role"] = "triage"  # the diagnosis ended while it ran
+    if found.output:
+        run["output"] = store_text(draft, run, found.output)
+    if found.tests:
+        run["tests"] = store_text(draft, run, found.tests, "-tests")
+    return draft.add("run", run)
+
+
+def store_text(draft: Draft, run: Run, text: str, kind: str = "") -> Stored:
+    """Store a file of a run. It is named by its content, so that the files of two clones never collide."""
+    topic, content = draft.topic, text.encode(errors="backslashreplace")
+    name = f"{run['role']}{kind}-{files.checksum(content)[:8]}.txt"
+    return draft.store(topic.layout.proof(topic.state.node(run["round"]), "runs", name), content)
+
+
+def _expected_ms(topic: Topic, check: Check, count: int) -> int | None:
+    """Estimate the time from the last run of the same command, else from the baseline."""
+    state = topic.state
+    recent = [event for _, event in state.round.events] if state.round else []
+    same = [event for event in recent if event.data.get("check", {}).get("command") == check["command"]]
+    last = same[-1] if same else state.baseline
+    return int(last.data["ms"] * count / max(1, last.data["count"])) if last and "ms" in last.data else None

@@ -1,0 +1,154 @@
+"""How a capability joins the protocol, and how the core finds it.
+
+A capability is a package whose module `capability` holds a `CAPABILITY`. It owns the events of kind `PACKAGE.*`. Its
+class derives from `Capability`, and at need from `views.capability.Views` and `topic.capability.StepHooks`.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
+from importlib import import_module
+from typing import Any, NamedTuple, TypeVar
+
+from libhypo.protocol.events import KINDS, Event, EventSpec
+from libhypo.protocol.shapes import Route, routes, values_at
+from libhypo.protocol.state import State
+from libhypo.suggestions import Suggestion
+
+Part = TypeVar("Part")
+_HOME = "libhypo.capabilities"
+_PACKAGES: Mapping[str, Sequence[str]] = import_module(_HOME).PACKAGES
+
+
+class Next(NamedTuple):
+    """Whose turn it is, and what they can type."""
+
+    role: str
+    commands: list[Suggestion]
+
+
+class KeptChange(NamedTuple):
+    """A change to the source that was approved, and still stands."""
+
+    name: str
+    attempt: Event  # it lists the files and the patch
+    approval: Event  # the same event, where no review was needed
+
+
+class Capability:
+    """The pure part of a capability. Every default does nothing."""
+
+    kinds: Mapping[str, EventSpec] = {}
+
+    def check(self, state: State, kind: str, data: Any, actor: str) -> None:
+        """Raise Refused if an event breaks a rule. The core's events come here too."""
+
+    def next_step(self, state: State, default: Next) -> Next:
+        return default
+
+    def leads(self, state: State) -> bool:
+        """Whether the next step is the capability's own, in place of a round."""
+        return False
+
+    def has_plan(self, state: State) -> bool:
+        """Whether it changes the source between rounds. That passes the checkpoint, and can solve a topic."""
+        return False
+
+    def under_review(self, state: State) -> Sequence[Event]:
+        """Return the attempts at the work that waits for a reviewer, the latest last."""
+        return ()
+
+    def kept_changes(self, state: State) -> Iterable[KeptChange]:
+        return ()
+
+    def kept_paths(self, state: State, event: Event) -> Sequence[str]:
+        """Return the source paths that one of its own events committed."""
+        return ()
+
+    def carry(
+        self, ours: State, theirs: State, events: Sequence[Event], numbers: Mapping[int, int]
+    ) -> Iterable[tuple[str, Any]]:
+        """Yield the (kind, data) that repeat here the `events` which only the other side of a merge has.
+
+        `numbers` gives our number for each of their hypotheses.
+        """
+        return ()
+
+
+@cache
+def load(package: str) -> Capability:
+    capability: Capability = import_module(f"{_HOME}.{package}.capability").CAPABILITY
+    return capability
+
+
+def _having(part: type[Part], packages: Iterable[str]) -> Iterator[Part]:
+    return (capability for capability in map(load, packages) if isinstance(capability, part))
+
+
+def every(part: type[Part]) -> Iterator[Part]:
+    """Yield each capability that implements `part`, whether a topic uses it or not."""
+    return _having(part, _PACKAGES)
+
+
+def owner(part: type[Part], kind: str) -> Part | None:
+    """Return the capability that owns a kind of event, if it implements `part`."""
+    package, dot, _ = kind.partition(".")
+    return next(_having(part, [package]), None) if dot and package in _PACKAGES else None
+
+
+def active(part: type[Part], state: State, kind: str = "") -> Iterator[Part]:
+    """Yield each capability that implements `part`, and that the topic uses or that owns `kind`."""
+    used = (
+        package
+        for package, fields in _PACKAGES.items()
+        if package in state.capability_events or not state.fields.isdisjoint(fields) or kind.startswith(package + ".")
+    )
+    return _having(part, used)
+
+
+def spec_of(kind: str) -> EventSpec | None:
+    """Return what a kind of event means, or None for a kind that this release lacks."""
+    if kind in KINDS:
+        return KINDS[kind]
+    capability = owner(Capability, kind)
+    return capability.kinds.get(kind) if capability else None
+
+
+@cache
+def routes_in(kind: str, wanted: Any) -> tuple[Route, ...]:
+    spec = spec_of(kind)
+    return routes(spec.shape, wanted) if spec else ()
+
+
+def values_of(kind: str, data: Any, wanted: Any) -> list[Any]:
+    """Return the values of one type in an event's data, such as its `Stored` files."""
+    return [value for route in routes_in(kind, wanted) if route[0] in data for value in values_at(data, route)]
+
+
+def has_plan(state: State) -> bool:
+    return any(capability.has_plan(state) for capability in active(Capability, state))
+
+
+def leader(state: State) -> Capability | None:
+    """Return the capability whose own step is next, if there is one."""
+    return next((capability for capability in active(Capability, state) if capability.leads(state)), None)
+
+
+def under_review(state: State) -> list[Event]:
+    """Return the attempts at a capability's work that waits for a reviewer."""
+    return [event for capability in active(Capability, state) for event in capability.under_review(state)]
+
+
+def kept_changes(state: State) -> list[KeptChange]:
+    """Return the fixes and other changes that stand, in the order in which they were made."""
+    found = [KeptChange(one.name, state.events[one.fix.data["of"]], one.fix) for one in state.fixes if one.fix]
+    found += [change for capability in active(Capability, state) for change in capability.kept_changes(state)]
+    order = {key: index for index, key in enumerate(state.events)}
+    return sorted(found, key=lambda change: (change.approval.time, order[change.approval.id]))
+
+
+def kept_paths(state: State, event: Event) -> Sequence[str]:
+    """Return the source paths that an event committed."""
+    if event.kind == "review" and event.data["decision"] == "approve":
+        return [file["path"] for file in state.events.get(event.data["of"], event).data.get("files", ())]
+    capability = owner(Capability, event.kind)
+    return capability.kept_paths(state, event) if capability else ()

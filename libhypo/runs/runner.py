@@ -1,0 +1,159 @@
+"""Run what a strategy asks for, in the worktree or in scratch checkouts. It knows no topic, and records nothing."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections import deque
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import nullcontext
+from itertools import count
+from typing import TYPE_CHECKING, TypeVar
+
+from libhypo.errors import Failed, Negative
+from libhypo.git.runner import unhooked_environment
+from libhypo.ledger.files import confined
+from libhypo.runs.capture import Capture
+from libhypo.runs.environment import blind_install, keeping_shim, run_environment
+from libhypo.runs.outcome import Judge, RunOutcome, judge, metric_value
+from libhypo.runs.process import execute
+from libhypo.runs.redact import MissingSecret, Redactor
+from libhypo.runs.strategy import Sample, Strategy, Variant
+from libhypo.runs.workspace import WorkspacePool
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future
+
+Result = TypeVar("Result")
+DEFAULT_TIMEOUT = 1800.0
+
+
+class Runner:
+    """`checkouts` are the roots of the repository's worktrees. `env` is in its recorded form, as commands are."""
+
+    def __init__(
+        self,
+        pool: WorkspacePool,
+        redactor: Redactor,
+        checkouts: Sequence[str] = (),
+        env: Mapping[str, str] | None = None,
+        timeout: float = DEFAULT_TIMEOUT,
+        jobs: int = 1,
+    ) -> None:
+        self.pool, self.jobs = pool, jobs
+        self._root, self._checkouts = pool.store.root, checkouts or [pool.store.root]
+        self._redactor, self._env, self._timeout = redactor, env or {}, timeout
+
+    def run(
+        self, strategy: Strategy[Result], by: Judge | None = None, on_sample: Callable[[Sample], object] = id
+    ) -> Result:
+        """Run a strategy to its answer. No process outlives the call."""
+        by, numbers = by or Judge(), count(1)
+
+        def tell(sample: Sample) -> Result | None:
+            strategy.tell(sample)
+            on_sample(sample)
+            return strategy.result()
+
+        result = strategy.result()
+        if self.jobs == 1:
+            while result is None:
+                (variant,) = strategy.ask(1)
+                result = tell(self._sample(variant, next(numbers), by, lambda: False))
+            return result
+
+        from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
+
+        asked: deque[Future[Sample]] = deque()
+        is_over = False
+        with ThreadPoolExecutor(self.jobs) as threads:
+            try:
+                while result is None:
+                    if asked and asked[0].done():
+                        result = tell(asked.popleft().result())
+                        continue
+                    free = self.jobs - sum(not future.done() for future in asked)
+                    for variant in strategy.ask(free) if free else ():
+                        asked.append(threads.submit(self._sample, variant, next(numbers), by, lambda: is_over))
+                    wait({asked[0], *(future for future in asked if not future.done())}, return_when=FIRST_COMPLETED)
+            finally:
+                is_over = True
+        return result
+
+    def _sample(self, variant: Variant, number: int, by: Judge, is_cancelled: Callable[[], bool]) -> Sample:
+        check = variant.check
+        seed = int.from_bytes(os.urandom(4)) >> 1 if variant.seed is None else variant.seed
+        with self.pool.checkout(variant.source) if variant.source else nullcontext(self._root) as root:
+            argv, cwd, environment = self._command(variant, root)
+            environment |= {"HYPO_RUN": str(number), "HYPO_SEED": str(seed)}
+            expect = self._restored(check.get("expect", ""), root)
+            capture = Capture(_compiled(expect=expect, metric=check["metric"]["pattern"] if "metric" in check else ""))
+            before = _written(cwd, variant.collect)
+            ended = execute(argv, cwd, environment, float(check.get("timeout") or self._timeout), capture, is_cancelled)
+            files = {path: _read(path) for _, path in sorted(_written(cwd, variant.collect) - before)}
+        result, value = judge(ended, capture.text(), by._replace(expect=expect, redact=self._redactor.output)), None
+        if "metric" in check and result.outcome != "broken":
+            value = metric_value(capture.found.get("metric", "")) if result.outcome == "green" else None
+            result = RunOutcome("broken", "no-metric") if value is None else result
+        return Sample(variant, result, seed, ended.ms, ended.exit, value, capture, files, root)
+
+    def _restored(self, text: str, root: str) -> str:
+        try:
+            return self._redactor.restore(text, root)
+        except MissingSecret as missing:
+            raise Failed(
+                "missing-secret",
+                f"this run needs the secret that is recorded only as [redacted:{missing.args[0]}]",
+                f"export {missing.args[0]}=…, and run the command again",
+            ) from None
+
+    def _command(self, variant: Variant, root: str) -> tuple[list[str], str, dict[str, str]]:
+        """Return the arguments, the folder and the environment with which a variant runs in the checkout `root`."""
+        command = variant.check["command"]
+        words = ["bash", "-o", "pipefail", "-c", command] if isinstance(command, str) else command
+        argv = [self._restored(word, root) for word in words]
+        cwd = confined(root, os.path.join(variant.check.get("cwd", ""), "x"))[:-2]
+        inherited = unhooked_environment()
+        for name, value in {**self._env, **variant.env}.items():
+            if value is None:
+                inherited.pop(name, None)
+            else:
+                inherited[name] = self._restored(value, root)
+        others = [checkout for checkout in self._checkouts if checkout != root]
+        environment = run_environment(inherited, root, others) | {"PWD": cwd}
+        if root != self._root:
+            environment.pop("CARGO_TARGET_DIR", None)  # what is built from other code must not pass for the worktree's
+        if install := blind_install(argv, cwd, environment, others):
+            raise Negative(
+                "wrong-code",
+                f"this command would run another checkout's code: {install} leads there, "
+                "and Python is told to ignore its environment",
+                "leave out -I, -E or env -i, and run the command again",
+            )
+        return keeping_shim(argv), cwd, environment
+
+
+def _compiled(**patterns: str) -> dict[str, re.Pattern[str]]:
+    try:
+        return {name: re.compile(text, re.MULTILINE) for name, text in patterns.items() if text}
+    except re.error as error:
+        raise Failed(
+            "bad-pattern",
+            f"a recorded pattern is not a regular expression: {error}",
+            "record another: git hypo set --expect PATTERN -m WHY",
+        ) from None
+
+
+def _written(folder: str, globs: Sequence[str]) -> set[tuple[int, str]]:
+    """Return when each matching file was written, and its path."""
+    if not globs:
+        return set()
+    from glob import glob
+
+    paths = (os.path.join(folder, name) for pattern in globs for name in glob(pattern, root_dir=folder))
+    return {(os.stat(path).st_mtime_ns, path) for path in paths if os.path.isfile(path)}
+
+
+def _read(path: str) -> bytes:
+    with open(path, "rb") as file:
+        return file.read()

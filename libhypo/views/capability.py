@@ -1,0 +1,83 @@
+"""What a capability adds to the pages, briefs and reports. Every method is pure, and its default adds nothing."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from libhypo.protocol.events import Event
+from libhypo.protocol.state import State
+from libhypo.suggestions import Suggestion
+from libhypo.views.document import Block, Text
+from libhypo.views.labels import Labels
+
+
+class Description(NamedTuple):
+    """One event, for whatever lists events."""
+
+    subject: str = ""
+    reason: str = ""
+    result: str = ""
+    headline: str = ""  # for a timeline, in the topic's language; empty for a mere detail
+    changed_paths: Sequence[str] = ()  # source that a rollback or a hook changed
+    is_setback: bool = False  # the work was sent back
+    counts_as_round: bool = False
+
+
+class Duty(NamedTuple):
+    """What a role has to do next, for its brief."""
+
+    text: str
+    commands: Sequence[Suggestion] = ()  # they go before those of the next step
+    spelt_out: Mapping[Suggestion, Sequence[Suggestion]] = {}  # what takes the place of a next step's command
+
+
+class Weighted(NamedTuple):
+    """A part of a brief, and its claim on the room that is short. With no weight, it is never cut."""
+
+    blocks: Sequence[Block]
+    weight: int
+
+
+class Views:
+    def describe(self, state: State, event: Event, tr: Labels) -> Description:
+        """Describe one of the capability's own events."""
+        return Description(reason=event.data.get("message", ""))
+
+    def facts(self, state: State) -> Mapping[str, Any]:
+        """Return more keys for the JSON of every step. A `phase` among them replaces the loop's."""
+        return {}
+
+    def board(self, state: State) -> Sequence[Block]:
+        return ()
+
+    def status(self, state: State) -> Sequence[Block]:
+        return ()
+
+    def snapshots(self, state: State) -> Sequence[str]:
+        """Return the names of the pages that it writes on request. In a merge, ours stands until the next."""
+        return ()
+
+    def duty(self, state: State, role: str) -> Duty | None:
+        """Return the duty of the role whose turn it is. It is asked between rounds, of every capability."""
+        return None
+
+    def brief(self, state: State, role: str) -> Iterable[Weighted]:
+        return ()
+
+    def summary(self, state: State) -> Sequence[Block]:
+        """Return a section for the top of the completion report."""
+        return ()
+
+    def works(self, state: State) -> Sequence[Block]:
+        """Return the evidence for its changes, for the completion report."""
+        return ()
+
+    def risks(self, state: State) -> Sequence[Text]:
+        return ()
+
+    def statuses(self, state: State) -> Mapping[str, str]:
+        """Return the status of each piece of its work, by id. They count towards the report's status."""
+        return {}
+
+    def open_defects(self, state: State) -> Sequence[str]:
+        """Return the ids of proven defects that keep a solved topic from PASS."""
+        return ()
