@@ -1,146 +1,158 @@
-"""Which files are a check's own, as against the code that it judges. It is read from the command."""
+"""Which files belong to a check, as opposed to the code under test. They are read from the check's command."""
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from itertools import islice, pairwise
 
+from libhypo import shell
 from libhypo.git.objects import Change
-from libhypo.protocol.events import Check, Command
+from libhypo.protocol.events import Check
 from libhypo.source.path_kinds import is_runner_setting, is_test, is_under
 from libhypo.topic.topic import Topic
-from libhypo.views.runs import command_text
 
-_TOKEN = r"""[;&|()`\n]+|(?:"(?:\\.|[^"\\])*"|'[^']*'|\\.|[^\s;&|()`<>'"])+"""
-_PREFIX = r"\w+=.*|[!{]|if|then|else|do|while|until|time|env|exec|command|nice|timeout|[\d.]+[smh]?|-.*"
-_SHELL = r"(?:ba|z|da|k)?sh"
-_INTERPRETER = rf"{_SHELL}|(?:python|pypy)[\d.]*|node|deno|bun|tsx|ts-node|ruby|perl|php|lua|Rscript|source"
-_RUNNER = r"py\.?test|unittest|nose2|tox|nox|jest|vitest|mocha|rspec|bats|phpunit|prove|ctest|--test|test(?::\S+)?"
-# These read the files that they name.
-_READER = r"[ef]?grep|rg|git|test|\[\[?|cat|wc|ls|find|sed|awk|head|tail|diff|cmp|jq|echo|mypy|ruff|eslint|tsc"
-# Where another command judges a program's output, that program is the work, unless its name says otherwise.
-_IS_JUDGED = r"\|\s*(?:[ef]?grep|rg|diff|cmp|jq)\b|[$<]\("
+OUTSIDE = "(outside) "  # marks a script that lies outside the worktree
+
+_MATCHER = r"[ef]?grep|rg|diff|cmp|jq"
+# These run none of the files that they name.
+_READER = rf"{_MATCHER}|cd|pushd|git|test|\[\[?|cat|tee|wc|ls|find|sed|awk|head|tail|echo|mypy|ruff|eslint|tsc"
 _CHECK_NAME = r"(?i)(?:^|[/_.-])(?:check|bench|verify|validate|guard|probe|smoke|done)[^/]*$"
 _EXPECTED_NAME = r"(?i)expected|golden"
-_NAMES_NO_TEST = r"-[kmt]|-run|--(?:cov|doctest-modules|grep|ignore|deselect)"
+_SCRIPT = r".*\.(?:py|sh|bash|zsh|[cm]?[jt]sx?|rb|pl|t|php|go|rs|lua|bats|R|sql)"
 
 
 def looks_like_check(path: str) -> bool:
+    """Return whether a path is named like a test or another kind of check."""
     return is_test(path) or re.search(_CHECK_NAME, path) is not None
 
 
-def _commands(command: Command) -> Iterator[list[str]]:
-    """The words of each simple command."""
-    if not isinstance(command, str):
-        yield command
-        return
-    words: list[str] = []
-    for token in (*re.findall(_TOKEN, command), ";"):
-        if token[0] in ";&|()`\n":
-            yield words
-            words = []
-        else:
-            words.append(re.sub(r"""(["'])(.*?)\1""", r"\2", token, flags=re.DOTALL))
-            if token[0] == '"' and "$(" in token:
-                yield from _commands(words[-1].replace('"', ""))
+def _inspects_output(commands: Sequence[shell.SimpleCommand]) -> bool:
+    """Return whether a program's output is captured, or piped into a command such as grep."""
+    piped = (shell.unwrap(after.words) for before, after in pairwise(commands) if before.operator == "|")
+    is_matched = any(words and re.fullmatch(_MATCHER, words[0]) for words in piped)
+    return is_matched or any(command.operator == "$(" for command in commands)
+
+
+def _find_runner(words: Sequence[str]) -> shell.RunnerCall | None:
+    """Return the test runner that the words start with. Any tool's task `test` counts, and no script does."""
+    if re.fullmatch(r"test(?::\S+)?|--test", words[0]):
+        return shell.RunnerCall(words[0], words[1:], shell.UNKNOWN_OPTIONS)
+    call = shell.find_runner(words)
+    return call if call and not call.is_script else None
 
 
 class CheckFiles:
-    """`files` are what the command runs as its check. `suites` are the folders whose tests a test runner collects."""
+    """The files of a check. `files` are those that its command runs, `suites` the folders that a runner collects."""
 
     def __init__(self, topic: Topic, check: Check, more: Sequence[str] = (), subjects: Sequence[str] = ()) -> None:
         self.check, self._topic, self._more, self._subjects = check, topic, more, subjects
-        self._cwd = os.path.join(topic.root, check.get("cwd", ""))
-        self._is_judged = re.search(_IS_JUDGED, str(check["command"])) is not None
         self.files: set[str] = set()
         self.suites: set[str] = set()
         self.runs_tests = False
         self.runs_code = False  # else it only reads files, as grep does, and no test has a say in it
-        for words in _commands(check["command"]):
-            self._read(words)
+        commands = list(shell.walk(check["command"]))
+        self._inspects_output = _inspects_output([command for _, command in commands])
+        for folder, command in commands:
+            self._cwd = os.path.join(topic.root, check.get("cwd", ""), folder)
+            self._read_command(command)
         self.files = {path for path in self.files if not is_under(path, subjects)}
 
     def _paths(self, word: str) -> set[str]:
-        """What a word names in the worktree, with symlinks followed and not."""
+        """Return what a word names in the worktree, with symlinks followed and not."""
         name, root = word.partition("::")[0], self._topic.root
         if "[redacted" in name or "\0" in name:
             return set()
         file = os.path.normpath(os.path.join(self._cwd, self._topic.redactor.restore(name, root)))
         return {path[len(root) + 1 :] for path in (file, os.path.realpath(file)) if (path + "/").startswith(root + "/")}
 
-    def _read(self, words: list[str]) -> None:
-        start = next((index for index, word in enumerate(words) if not re.fullmatch(_PREFIX, word)), len(words))
-        if not (words := words[start:]):
+    def _existing(self, word: str) -> set[str]:
+        return {path for path in self._paths(word) if os.path.lexists(self._topic.checkout.path(path))}
+
+    def _add_files(self, words: Iterable[str]) -> None:
+        self.files.update(path for word in words for path in self._paths(word))
+
+    def _add_script(self, script: str) -> None:
+        """Where the check inspects a script's output, that script is the code under test, unless named as a check."""
+        if not self._inspects_output or looks_like_check(script):
+            self._add_files([script])
+
+    def _add_module(self, module: str) -> None:
+        for ending in (".py", "/__main__.py"):
+            self._add_script(module.replace(".", "/") + ending)
+
+    def _read_command(self, command: shell.SimpleCommand) -> None:
+        if not (words := shell.unwrap(command.words)):
             return
-        program, names = words[0], [os.path.basename(word) for word in words]
-        self._take(word for word in words[1:] if re.search(_EXPECTED_NAME, word) and "." in word)
-        if program == "cd" and words[1:]:
-            self._cwd = os.path.join(self._cwd, words[1])
-        if program == "cd" or ("/" not in program and re.fullmatch(_READER, program)):
+        program, arguments, wrapper = words[0], (*words[1:], *command.inputs), command.words[: -len(words)]
+        self._add_files(word for word in arguments if re.search(_EXPECTED_NAME, word) and "." in word)
+        is_module = wrapper[-1:] == ["-m"]
+        if re.fullmatch(_READER, program) and not is_module and "run" not in wrapper:  # `hatch run test` is a task
             return
         self.runs_code = True
         if "/" in program:
-            self._runs(program)
-        if names[0] == "make":
-            self._take(("Makefile", "makefile", "GNUmakefile"))
-        for index, name in enumerate(names):
-            if re.fullmatch(_RUNNER, name):
-                self._runner(words[index + 1 :])
-                return
-            if re.fullmatch(_INTERPRETER, name) or (index, name) == (0, "."):
-                self._interpreter(name, words[index + 1 :])
-                return
-        self._take(word for word in words[1:] if "." in word and looks_like_check(word))
-
-    def _take(self, words: Iterable[str]) -> None:
-        self.files.update(path for word in words for path in self._paths(word))
-
-    def _runs(self, script: str) -> None:
-        if not self._is_judged or looks_like_check(script):
-            self._take([script])
-
-    def _interpreter(self, name: str, words: list[str]) -> None:
-        for index, word in enumerate(words):
-            rest = words[index + 1 :]
-            if re.fullmatch(_SHELL, name) and re.fullmatch(r"-\w*c", word):
-                for inner in _commands(rest[0] if rest else ""):
-                    self._read(inner)
-            elif word == "-m" and rest and not re.fullmatch(_RUNNER, rest[0]):
-                for ending in (".py", "/__main__.py"):
-                    self._runs(rest[0].replace(".", "/") + ending)
-            elif re.fullmatch(_RUNNER, word):
-                self._runner(rest)
-            elif word in ("-c", "-p", "--eval") or (word == "-e" and not re.fullmatch(_SHELL, name)):
-                pass  # the check is in the command itself
-            elif word.startswith("-") or not ("." in word or self._exists(word)):
-                continue
-            else:
-                self._runs(word)
+            self._add_script(program)
+        if os.path.basename(program) == "make":
+            self._add_files(("Makefile", "makefile", "GNUmakefile"))
+        if is_module and not shell.find_runner(words):
+            self._add_module(program)
             return
+        for index, word in enumerate(words[:1000]):  # a launcher such as `docker run` may come first
+            name = shell.program_name(os.path.basename(word))
+            if name in shell.INTERPRETERS or name == "source" or (index, word) == (0, "."):
+                self._read_interpreter(name, (*words[index:], *command.inputs), command)
+                return
+            if call := _find_runner((name, *words[index + 1 :])):
+                self._read_runner(call, command)
+                return
+        self._add_files(word for word in (program, *arguments) if "." in word and looks_like_check(word))
 
-    def _exists(self, word: str) -> bool:
-        return any(os.path.lexists(self._topic.checkout.path(path)) for path in self._paths(word))
+    def _read_interpreter(self, name: str, words: shell.Words, command: shell.SimpleCommand) -> None:
+        if shell.inline_script(words):
+            return
+        for index, word in enumerate(words[:1000]):
+            if word in ("-c", "-p", "--eval") or (word == "-e" and name not in shell.SHELLS):
+                return  # the check is in the command itself
+            if call := _find_runner(words[index:]):
+                self._add_files(script for script in words[1 : len(words) - len(call.arguments)] if "." in script)
+                self._read_runner(call, command)
+                return
+            if index and words[index - 1] == "-m":
+                self._add_module(word)
+                return
+            if index and not word.startswith("-") and ("." in word or self._existing(word)):
+                self._add_script(word)
+                return
 
-    def _runner(self, words: list[str]) -> None:
-        self.runs_tests, is_narrowed = True, False
-        for option, word in zip(["", *words], words, strict=False):
-            if word.startswith("-") or re.fullmatch(_NAMES_NO_TEST, option):
-                continue
+    def _read_runner(self, call: shell.RunnerCall, command: shell.SimpleCommand) -> None:
+        """Add what a test runner collects. That is every test, unless each operand is known to select some."""
+        self.runs_tests = True
+        selects = [False] if command.operator in ("$(", "`") else []  # a substitution may add operands
+        named_folders = self._paths(".") if os.path.isdir(self._cwd) else {""}  # as after `cd "$ROOT"`
+        for option, word in call.parse():
             parts = word.split(".")[:20]  # unittest takes package.module.Class.method
             modules = ["/".join(parts[:depth]) + ".py" for depth in range(1, len(parts) + 1)]
-            for name in filter(self._exists, (word, *filter(is_test, modules))):
-                is_narrowed = True
-                for path in self._paths(name):
-                    (self.suites if os.path.isdir(self._topic.checkout.path(path)) else self.files).add(path)
-            self._take(name for name in (word.partition("::")[0], *modules) if is_test(name) and not self._exists(name))
-        if not is_narrowed:
-            self.suites |= self._paths(".")
+            tests = [name for name in (word.partition("::")[0], *modules) if is_test(name)]
+            paths = {path for name in (word, *tests) for path in self._existing(name)}
+            folders = {path for path in paths if os.path.isdir(self._topic.checkout.path(path))}
+            named_folders |= folders
+            is_value = option in call.options.values
+            if option in call.options.config or not (is_value or option in call.options.source):
+                self.files |= paths - folders
+            if is_value:
+                continue
+            self.suites |= folders
+            self._add_files(name for name in tests if not self._existing(name))
+            is_path = call.options.takes_paths or "/" in word or is_test(word + "/")
+            selects.append(not option and (is_path if folders else any(map(is_test, paths))))
+        if not selects or not all(selects):
+            self.suites |= named_folders
 
     def names(self, path: str) -> bool:
-        """Whether the path is the check's by name."""
+        """Return whether the check names the path."""
         return (path in self.files or is_under(path, self._more)) and not is_under(path, self._subjects)
 
     def covers(self, path: str) -> bool:
-        """Whether the path has a say in the check: by name, as a test that it collects, or as their fixture."""
+        """Return whether the path affects the check: by name, as a test that it collects, or as their fixture."""
         if self.names(path) or is_under(path, self._subjects):
             return self.names(path)
         if self.runs_tests and is_runner_setting(path):
@@ -150,23 +162,17 @@ class CheckFiles:
         return is_test(path) and (is_fixture or is_under(path, self.suites))
 
     def is_edited_by(self, change: Change) -> bool:
-        """A new test beside the check's own can only make it harder to pass."""
+        """Return whether a change edits the check. A new test does not: it can only make it harder to pass."""
         is_new_test = not change.old and not self.names(change.path) and not is_runner_setting(change.path)
         return change.old != change.new and self.covers(change.path) and not is_new_test
 
 
-OUTSIDE = "(outside) "  # marks a script that lies outside the worktree
-
-
-_SCRIPT = r".*\.(?:py|sh|bash|zsh|[cm]?[jt]sx?|rb|pl|t|php|go|rs|lua|bats|R|sql)"
-
-
 def named_files(topic: Topic, check: Check) -> dict[str, str]:
-    """The scripts that a command names: a key that can be recorded, and the absolute path."""
+    """Return the scripts that a command names: a key that can be recorded, and the absolute path."""
     command = check["command"]
-    words = re.split(r"[\s;&|<>()'\"]+", command) if isinstance(command, str) else command
+    words = shell.all_words(command) if isinstance(command, str) else command
     found = {}
-    for index, word in enumerate(words[:1000]):
+    for index, word in enumerate(islice(words, 1000)):
         name = word.partition("::")[0]
         if (
             "[redacted" in name
@@ -184,11 +190,14 @@ def named_files(topic: Topic, check: Check) -> dict[str, str]:
 
 
 def junit_reports(tree: str, check: Check) -> set[str]:
-    """Where the command's own --junitxml leads. That wins over ours."""
-    folder, found = os.path.join(tree, check.get("cwd", "")), set()
-    for word, path in re.findall(r"(\bcd |--junit-?xml[= ])['\"]?([^\s'\";&|)]+)", command_text(check["command"])):
-        if word == "cd ":
-            folder = os.path.join(folder, path)
-        else:
-            found.add(os.path.join(folder, path))
+    """Return the files that the command's own --junitxml options name. They win over ours."""
+    found = set()
+    for folder, command in shell.walk(check["command"]):
+        words: list[str] = []
+        for word in command.words:  # a variable such as PYTEST_ADDOPTS may hold the option
+            words += shell.all_words(word.partition("=")[2]) if shell.is_assignment(word) else [word]
+        for word, following in pairwise([*words, ""]):
+            option, _, path = word.partition("=")
+            if option in ("--junitxml", "--junit-xml") and (path or following):
+                found.add(os.path.normpath(os.path.join(tree, check.get("cwd", ""), folder, path or following)))
     return found

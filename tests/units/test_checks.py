@@ -132,3 +132,11 @@ def test_the_user_can_correct_what_is_read_from_the_command(m):
     assert m.error("unit", "try") == "check-edited"
     m.edit(notes="notes\n")
     assert m.attempt() == ("VERIFIED", "turned-green")
+
+
+@pytest.mark.parametrize("check", ["pytest -q -c ci.ini", "pytest -q > out.log"])
+def test_a_gutted_test_is_refused_whatever_file_the_command_names(m, check):
+    m.commit({"ci.ini": "[pytest]\n", ".gitignore": "out.log\n", "tests/test_a.py": "def test_a(): assert False\n"})
+    m.begin().hypo("unit", "add", "pass it", "--check", check)
+    m.write(m.work / "tests/test_a.py", "def test_a(): pass\n")
+    assert m.error("unit", "try") == "check-edited"

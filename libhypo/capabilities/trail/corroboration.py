@@ -7,10 +7,11 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from libhypo.capabilities.trail.claims import Claim
-from libhypo.capabilities.trail.shell import Step, Words, is_preparing, is_whole_suite, steps, tester
+from libhypo.capabilities.trail.programs import Program, is_setup, is_whole_suite, programs_in, runner_name
 from libhypo.capabilities.trail.table import Row, utc
 from libhypo.capabilities.trail.transcripts import LENIENT, Execution, Transcript, with_subagents
 from libhypo.runs import runners
+from libhypo.shell import Words
 from libhypo.views.document import one_line
 
 Verdict = Literal["contradicted", "unknown", "supported"]
@@ -29,7 +30,7 @@ class ClaimResult(NamedTuple):
 class _Sight(NamedTuple):
     order: tuple[str, int, int]  # a transcript's own order stands where its times are equal or missing
     execution: Execution
-    step: Step
+    program: Program
     still_failing: str  # another test command, whose last run had failed
 
     def described(self, what: str) -> str:
@@ -39,40 +40,40 @@ class _Sight(NamedTuple):
 @lru_cache(256)  # many rows go by one run
 def _outcome(sight: _Sight) -> tuple[bool | None, str]:
     """Whether it passed, and what shows it. Output can take a pass away, but never make one."""
-    run, step = sight.execution, sight.step
-    if run.exit and step.owns_failure:
+    run, program = sight.execution, sight.program
+    if run.exit and program.owns_failure:
         return False, f"exited {run.exit}"
-    if tester(step.words) and runners.last("failed", run.output) and _has_one_tester(run.command):
+    if runner_name(program.words) and runners.last("failed", run.output) and _has_one_runner(run.command):
         return False, "printed failing tests"
     if run.exit is None:
         return None, f"was called, but {run.doubt}"
-    if run.exit or not step.owns_success:
+    if run.exit or not program.owns_success:
         return None, "ran, but the exit status may be another command's"
-    if run.is_lenient and step.words[0] in LENIENT:
+    if run.is_lenient and program.words[0] in LENIENT:
         return None, "ran, but the client hides its exit status"
     if runners.ran_nothing(run.output):
         return None, "ran no test"
-    return (None, "exited 0, but printed failing tests") if _hides(run, step) else (True, "exited 0")
+    return (None, "exited 0, but printed failing tests") if _hides(run, program) else (True, "exited 0")
 
 
-def _has_one_tester(command: str) -> bool:
-    return sum(bool(tester(step.words)) for step in steps(command)) == 1
+def _has_one_runner(command: str) -> bool:
+    return sum(bool(runner_name(program.words)) for program in programs_in(command)) == 1
 
 
-def _hides(run: Execution, step: Step) -> bool:
-    return bool(runners.last("failed", run.output) if tester(step.words) else runners.hides_failure(run.output))
+def _hides(run: Execution, program: Program) -> bool:
+    return bool(runners.last("failed", run.output) if runner_name(program.words) else runners.hides_failure(run.output))
 
 
-def _programs(command: str) -> list[Words]:
+def _cited_programs(command: str) -> list[Words]:
     """What a cited command line is about, without its `cd` and its `| tail`."""
-    found = [step.words for step in steps(re.sub(r"\| *(?:tail|head|tee|cat)\b[^|;&]*$", "", command))]
-    return [words for words in found if not is_preparing(words)] or found
+    found = [program.words for program in programs_in(re.sub(r"\| *(?:tail|head|tee|cat)\b[^|;&]*$", "", command))]
+    return [words for words in found if not is_setup(words)] or found
 
 
 def _subjects(claim: Claim) -> list[Words]:
-    programs = [words for command in claim.commands for words in _programs(command)]
+    programs = [words for command in claim.commands for words in _cited_programs(command)]
     is_covered = any(
-        tester(words) or re.search(r"test|spec|check|\bci\b|verify", " ".join(words)) for words in programs
+        runner_name(words) or re.search(r"test|spec|check|\bci\b|verify", " ".join(words)) for words in programs
     )
     return [*programs, *([_ANY_TESTS] if claim.of_tests and not is_covered else [])]
 
@@ -87,24 +88,25 @@ class _Sights:
 
     def may_matter(self, command: str) -> bool:
         return bool(self._times) and any(
-            step.words in self._times or (_ANY_TESTS in self._times and tester(step.words)) for step in steps(command)
+            program.words in self._times or (_ANY_TESTS in self._times and runner_name(program.words))
+            for program in programs_in(command)
         )
 
-    def _track(self, execution: Execution, step: Step) -> str:
+    def _track(self, execution: Execution, program: Program) -> str:
         if execution.exit and len(self._failing) < _FAILING_KEPT:
-            self._failing[step.words] = one_line(execution.command, 80)
-        elif execution.exit == 0 and step.owns_success:
-            self._failing.pop(step.words, None)
-            if is_whole_suite(step.words):
-                runner = tester(step.words)
-                self._failing = {words: text for words, text in self._failing.items() if tester(words) != runner}
+            self._failing[program.words] = one_line(execution.command, 80)
+        elif execution.exit == 0 and program.owns_success:
+            self._failing.pop(program.words, None)
+            if is_whole_suite(program.words):
+                runner = runner_name(program.words)
+                self._failing = {words: text for words, text in self._failing.items() if runner_name(words) != runner}
         return next(iter(self._failing.values()), "")
 
     def see(self, execution: Execution, order: tuple[str, int, int]) -> None:
-        for step in steps(execution.command):
-            is_test = bool(tester(step.words))
-            sight = _Sight(order, execution, step, self._track(execution, step) if is_test else "")
-            for words in (step.words, *([_ANY_TESTS] if is_test else [])):
+        for program in programs_in(execution.command):
+            is_test = bool(runner_name(program.words))
+            sight = _Sight(order, execution, program, self._track(execution, program) if is_test else "")
+            for words in (program.words, *([_ANY_TESTS] if is_test else [])):
                 if words in self._times:
                     last, index = self._last[words], bisect_left(self._times[words], execution.time)
                     if index not in last or last[index].order <= order:
@@ -134,7 +136,7 @@ def _of_a_pass(sight: _Sight, claim: Claim, is_cited: bool) -> ClaimResult:
         )  # of many summaries, some may be cut off
     if not is_cited and sight.still_failing:
         return ClaimResult("unknown", sight.described("exited 0") + f", but `{sight.still_failing}` had last failed")
-    if not is_cited and claim.of_all and not is_whole_suite(sight.step.words):
+    if not is_cited and claim.of_all and not is_whole_suite(sight.program.words):
         return ClaimResult("unknown", sight.described("exited 0") + ", but may have run only some tests")
     return ClaimResult("supported", sight.described("exited 0"))
 

@@ -9,9 +9,9 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from libhypo.capabilities.trail.jsonlines import CUT, objects
-from libhypo.capabilities.trail.shell import without_heredocs
 from libhypo.capabilities.trail.table import utc
 from libhypo.errors import UsageError
+from libhypo.shell import without_heredocs
 
 _OUTPUT_KEPT = 1500  # characters, from the end: a test runner's summary
 _COMMAND_KEPT = 4000  # characters, at each end

@@ -46,7 +46,8 @@ def test_each_subagent_has_its_own_streak(p, agent):
 
 RUNS = """pytest|.venv/bin/python -m pytest -x|python3 -m unittest|CI=1 timeout 60 npm run test:unit|npm t|go test ./...
 uv run --with x pytest|cd a; cargo test|./gradlew :app:test|make -j4 check|npx jest|node --test|bash run_tests.sh
-python tests/test_a.py|bundle exec rspec|mvn -q test|python manage.py test|pnpm vitest run"""
+hatch run test|sh -c "cd a; pytest"|yarn jest|python tests/test_a.py|bundle exec rspec
+mvn -q test|python manage.py test|pnpm vitest run"""
 OTHERS = """cat pytest.ini|grep -r pytest .|echo 'a; pytest'|pip install pytest|npm install jest|test -f a|cargo check
 git commit -m "fix pytest"|ls # ; pytest|git hypo probe -- pytest|cat tests/test_a.py|go build
 python -m pip install tox"""
