@@ -8,12 +8,17 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
+from libhypo.errors import UsageError
+
 if TYPE_CHECKING:
     from libhypo.git.checkout import Checkout
+    from libhypo.protocol.events import Event
+    from libhypo.protocol.state import State
 
 Kind = Literal["url", "pull-request", "run", "commit", "line", "path", "prose"]
 QUOTED_LINES = 20  # of a longer range, the start is quoted
 ABSENT, OUTSIDE, PROSE = "no such file in the worktree", "it lies outside the worktree", "it is only prose"
+_SHORTEST_PREFIX = 4  # digits of an id, as in git
 _NAMED_PATHS = 200  # beyond this, listing every file is quicker than matching names
 
 _FORMS: tuple[tuple[Kind, str], ...] = (
@@ -52,6 +57,29 @@ class Found(NamedTuple):
     pointer: Pointer
     problem: str = ""
     lines: list[str] | None = None
+
+
+class EventIndex:
+    """The events of some kinds, for look-up by a prefix of their ids."""
+
+    def __init__(self, events: Iterable[Event], kinds: Sequence[str] = ("run",)) -> None:
+        self._by_prefix: dict[str, list[Event]] = {}
+        for event in events:
+            if event.kind in kinds:
+                self._by_prefix.setdefault(event.id[:_SHORTEST_PREFIX], []).append(event)
+
+    def find(self, prefix: str) -> Event | None:
+        """Return the one event whose id starts so, or None if the prefix is unknown, ambiguous or too short."""
+        prefix = prefix.strip().lower()
+        found = [event for event in self._by_prefix.get(prefix[:_SHORTEST_PREFIX], ()) if event.id.startswith(prefix)]
+        return found[0] if len(found) == 1 else None
+
+
+def find_run(state: State, name: str) -> Event:
+    """Return the run that a prefix of its id names. For many look-ups, keep an `EventIndex`."""
+    if run := EventIndex(state.events.values()).find(name):
+        return run
+    raise UsageError("no-run", f"{name!r} does not name one run", "see a round's runs: git hypo show R01")
 
 
 def classify(typed: str) -> Pointer:

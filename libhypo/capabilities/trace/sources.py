@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from libhypo.capabilities.trace.events import Source
-from libhypo.evidence.pointers import ABSENT, OUTSIDE, PROSE, Found, Pointer, classify, resolve
+from libhypo.evidence.pointers import ABSENT, OUTSIDE, PROSE, EventIndex, Found, Pointer, classify, resolve
 from libhypo.git.checkout import Checkout, open_checkout
 from libhypo.ledger import files
 from libhypo.protocol.events import Event, Stored
@@ -16,6 +16,7 @@ from libhypo.topic.topic import Topic
 
 _POINTER_LIMIT = 2000
 _COMPARED = 64 << 20
+_RECORDED = ("run", "proof")
 _FOLDER = "it is a folder"
 
 
@@ -34,17 +35,12 @@ class _Records:
     """The runs and proofs of a topic, by the start of their ids and by the names of their files."""
 
     def __init__(self, topic: Topic) -> None:
-        self.ids: dict[str, list[Event]] = {}
+        self.ids = EventIndex(topic.state.events.values(), _RECORDED)
         self.names: dict[str, list[tuple[Stored, Event]]] = {}
         for event in topic.state.events.values():
-            if event.kind in ("run", "proof"):
-                self.ids.setdefault(event.id[:4], []).append(event)
+            if event.kind in _RECORDED:
                 for file in stored_files(event):
                     self.names.setdefault(os.path.basename(file["path"]), []).append((file, event))
-
-    def by_id(self, typed: str) -> Event | None:
-        found = [event for event in self.ids.get(typed[:4].lower(), ()) if event.id.startswith(typed.lower())]
-        return found[0] if len(found) == 1 else None
 
     def by_name(self, typed: str) -> tuple[Stored, Event] | None:
         """The last file whose path ends as typed. A name that is on the caller's disk must hold the same content."""
@@ -140,7 +136,7 @@ def resolve_sources(topic: Topic, typed: Iterable[str]) -> dict[str, Resolved]:
     records, resolved, pointers = _Records(topic), {}, {}
     for text in typed:
         pointer = classify(re.sub(r"(?i)^\s*proof(?::\s*|\s+)", "", text[:_POINTER_LIMIT]))
-        if pointer.kind != "line" and (event := records.by_id(pointer.target)):
+        if pointer.kind != "line" and (event := records.ids.find(pointer.target)):
             resolved[text] = Resolved(_recorded(event))
         else:
             pointers[text] = _aimed(topic, records, pointer)

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from libhypo.evidence.pointers import Found, Pointer, resolve
+from libhypo.evidence.pointers import EventIndex, Found, Pointer, resolve
 from libhypo.git.checkout import Checkout
 from libhypo.git.objects import Objects
 from libhypo.git.runner import split
@@ -48,16 +48,12 @@ class Facts:
         }
 
     @cached_property
-    def _runs(self) -> dict[str, list[Event]]:
-        runs: dict[str, list[Event]] = {}
-        for event in self.events.values():
-            if event.kind == "run":
-                runs.setdefault(event.id[:4], []).append(event)
-        return runs
+    def _runs(self) -> EventIndex:
+        return EventIndex(self.events.values())
 
     def _run(self, prefix: str) -> CitationStatus | None:
-        found = [run for run in self._runs.get(prefix[:4].lower(), ()) if run.id.startswith(prefix.lower())]
-        return CitationStatus("resolves", run=found[0]) if len(found) == 1 else None
+        run = self._runs.find(prefix)
+        return CitationStatus("resolves", run=run) if run else None
 
     def _orphans(self, commits: Collection[str]) -> set[str]:
         """Those that no branch, tag or HEAD leads to. A clone lacks them, and gc will remove them."""
