@@ -7,9 +7,6 @@ import time
 
 import pytest
 
-from libhypo.git.checkout import open_checkout
-from libhypo.git.fast_discovery import find_worktrees
-from libhypo.git.worktrees import list_worktrees
 from tests.trail.trails import HEADER, add, cells, row, shown, trail
 
 
@@ -147,19 +144,3 @@ def test_a_closed_topic_commits_its_rows_at_once_and_takes_none_from_elsewhere(p
     assert p.dirt() == [] and shown(p) == ["afterthought"]
     add(p, "other work")
     assert shown(p) == ["other work"] and shown(p, "-t", "total") == ["afterthought"]
-
-
-def test_worktrees_are_found_as_git_finds_them(p, in_process):
-    p.git("worktree", "add", "-q", p.top / "linked")
-    p.git("worktree", "add", "-q", "--detach", p.root / "inner/detached")
-    p.git("worktree", "add", "-q", p.top / "gone")
-    p.run("rm", "-r", p.top / "gone")
-    p.git("clone", "-q", "--separate-git-dir", p.top / "apart.git", p.root, p.top / "apart")
-    p.git("clone", "-q", "--bare", p.root, p.top / "bare.git")
-    p.git("worktree", "add", "-q", p.top / "of-bare", cwd=p.top / "bare.git")
-    p.git("submodule", "add", "-q", p.top / "apart", "sub")
-    (p.root / "inner/.git").mkdir()  # no repository
-    for name in ("shop", "shop/inner", "shop/inner/detached", "shop/sub", "linked", "apart", "of-bare"):
-        found, checkout = find_worktrees(str(p.top / name)), open_checkout(str(p.top / name))
-        assert found[0][:2] == (checkout.root, checkout.git_dir)
-        assert {(one.root, one.branch) for one in found} == {tree[:2] for tree in list_worktrees(checkout)}

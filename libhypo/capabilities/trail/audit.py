@@ -146,7 +146,7 @@ def _judged(
 
 
 def audit(trail: Trail, rows: Rows, base: str | None = None, transcripts: Sequence[str] = ()) -> Audit:
-    checkout = open_checkout(trail.home.root if trail.home else ".")
+    checkout = trail.home or open_checkout(".")
     path = trail.path.removeprefix(checkout.root + "/") if trail.path.startswith(checkout.root + "/") else ""
     facts = Facts(checkout, list(dict.fromkeys(("", os.path.dirname(path)))))
     live = [row for row in rows.live() if not is_review(row)]

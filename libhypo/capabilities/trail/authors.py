@@ -22,10 +22,9 @@ def note_author(trail: Trail, name: str) -> None:
     try:
         os.utime(f"{trail.home.git_dir}/hypo/{mark}")
     except OSError:  # the first time, or a git folder that is read-only
-        from libhypo.git.checkout import open_checkout
         from libhypo.git.private import Private
 
-        with open(Private(open_checkout(trail.home.root)).writable(mark), "w"):
+        with open(Private(trail.home).writable(mark), "w"):
             pass
 
 
@@ -33,10 +32,9 @@ def noted_authors(trail: Trail) -> list[str]:
     """Without those who only wrote to an earlier trail of the same name."""
     from datetime import datetime
 
-    from libhypo.git.checkout import open_checkout
     from libhypo.git.private import Private
 
-    folder = trail.home and Private(open_checkout(trail.home.root)).find(_folder(trail, trail.home.root))
+    folder = trail.home and Private(trail.home).find(_folder(trail, trail.home.root))
     first = next((row.ts for row in read_rows(trail.path) if utc(row.ts)), "")
     began = datetime.fromisoformat(first).timestamp() if first else 0
     since = began - 2 if began <= os.stat(trail.path).st_mtime + 2 else 0  # file times are coarse; rows can lie

@@ -7,7 +7,8 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
 from libhypo.errors import Failed, UsageError
-from libhypo.git.fast_discovery import WorktreeInfo, find_worktrees
+from libhypo.git.checkout import Checkout, open_checkout
+from libhypo.git.worktrees import list_worktrees
 from libhypo.ledger.layout import DEFAULT_ROOT, TRAILS, Layout
 
 if TYPE_CHECKING:
@@ -18,7 +19,7 @@ ROOT_TRAIL, TASKS = TRAILS
 
 class Trail(NamedTuple):
     path: str  # absolute
-    home: WorktreeInfo | None  # the worktree whose facts it cites
+    home: Checkout | None  # the worktree whose facts it cites
     location: Location | None = None  # the topic that it belongs to
 
     @property
@@ -35,31 +36,30 @@ class Trail(NamedTuple):
         return Redactor({**os.environ, "HOME": ""}, "").output
 
 
-def _in_topic(trees: list[WorktreeInfo], location: Location) -> Trail:
+def _in_topic(checkout: Checkout, location: Location) -> Trail:
     from libhypo.ledger.files import confined
 
-    home = next(tree for tree in trees if tree.root == location.worktree.root)
+    home = checkout if checkout.root == location.worktree.root else open_checkout(location.worktree.root)
     return Trail(confined(home.root, f"{location.folder}/{Layout(location.name).trail}"), home, location)
 
 
-def _topic_around(trees: list[WorktreeInfo], name: str | None, is_reading: bool) -> Location | None:
+def _topic_around(checkout: Checkout, name: str | None, is_reading: bool) -> Location | None:
     """The named topic, else this worktree's. Failing that and a trail at this root, the one that other verbs pick."""
+    here, worktrees = checkout.root, list_worktrees(checkout)
     if not name and not any(
-        os.path.lexists(f"{tree.root}/{sign}") for tree in trees for sign in (DEFAULT_ROOT, ".hypo.toml")
+        os.path.lexists(f"{tree.root}/{sign}") for tree in worktrees for sign in (DEFAULT_ROOT, ".hypo.toml")
     ):
         return None
-    from libhypo.git.worktrees import Worktree
     from libhypo.topic.locate import homes, pick
 
-    here = trees[0].root
-    worktrees = [Worktree(tree.root, tree.branch, tree.git_dir == tree.root + "/.git") for tree in trees]
     if name:
         return pick(worktrees, here, name)
     places = homes(worktrees, here)
     unfinished = [location for location in places if location.is_open()]
     if own := [location for location in unfinished if location.worktree.root == here]:
         return own[0] if len(own) == 1 else pick(worktrees, here, None)
-    if own := [location for location in places if trees[0].branch == f"hypo-driven-ps-{location.name}"]:
+    branch = next(tree.branch for tree in worktrees if tree.root == here)
+    if own := [location for location in places if branch == f"hypo-driven-ps-{location.name}"]:
         return own[-1]
     others = unfinished or (places if is_reading else [])
     return others[0] if len(others) == 1 and not os.path.lexists(f"{here}/{ROOT_TRAIL}") else None
@@ -69,14 +69,14 @@ def _named_file(file: str) -> Trail:
     path = os.path.realpath(file)
     for folder in filter(os.path.isdir, (os.path.dirname(path), ".")):
         try:
-            return Trail(path, find_worktrees(folder)[0])
+            return Trail(path, open_checkout(folder))
         except Failed as error:
             if error.code not in ("no-repository", "no-worktree"):
                 raise
     return Trail(path, None)
 
 
-def _task_file(home: WorktreeInfo, task: str) -> Trail:
+def _task_file(home: Checkout, task: str) -> Trail:
     from libhypo.ledger.files import confined
 
     stem = task.strip().removesuffix(".tsv")
@@ -93,8 +93,8 @@ def choose(
     """`is_reading` admits the trail of a finished topic, where there is no other."""
     if file is not None:
         return _named_file(file)
-    trees = find_worktrees(".")
+    checkout = open_checkout(".")
     if task is not None:
-        return _task_file(trees[0], task)
-    location = _topic_around(trees, topic or os.environ.get("HYPO_TOPIC"), is_reading)
-    return _in_topic(trees, location) if location else Trail(f"{trees[0].root}/{ROOT_TRAIL}", trees[0])
+        return _task_file(checkout, task)
+    location = _topic_around(checkout, topic or os.environ.get("HYPO_TOPIC"), is_reading)
+    return _in_topic(checkout, location) if location else Trail(f"{checkout.root}/{ROOT_TRAIL}", checkout)
