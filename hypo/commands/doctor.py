@@ -13,7 +13,7 @@ from argparse import Namespace
 from hypo.parser import Parser
 from hypo.session import Session
 from libhypo.integrations.hooks.dispatch import checkout_around
-from libhypo.integrations.install.doctor import Examination
+from libhypo.integrations.install.doctor import InstallReport
 from libhypo.views.document import Table, Text
 
 
@@ -30,14 +30,16 @@ def _places(paths: list[str], root: str) -> str:
 def run(args: Namespace, session: Session) -> None:
     checkout = checkout_around(".")
     root = checkout.root if checkout else ""
-    found = Examination(checkout, os.path.abspath(sys.argv[0]))
+    found = InstallReport(checkout, os.path.abspath(sys.argv[0]))
     session.data = {"repository": root or None, "hooks": found.hooks, **found.parts, "notes": found.notes}
     used = {hook["client"] for hook in found.hooks if hook["installed"] or hook["lastRan"]}
     rows: dict[str, list[Text]] = {}
     for hook in found.hooks:
         client, event = hook["client"], hook["event"]
         name = event if client == "git" else f"{client} {event}" if client in used else client
-        ran = hook["lastRan"] or ("never" if root else "unknown outside a repository") * hook["installed"]
+        ran = hook["lastRan"] or ""
+        if hook["installed"] and not ran:
+            ran = "never" if root else "unknown outside a repository"
         rows[name] = [name, _places(hook["files"], root) or "no", ran]
     rows |= {name: [name, _places(paths, root) or "no", ""] for name, paths in found.parts.items()}
     session.show(Table(["Part", "Installed", "Last ran"], rows.values()))

@@ -28,9 +28,9 @@ from libhypo.errors import Failed, UsageError
 from libhypo.git.checkout import Checkout, open_checkout
 from libhypo.integrations.hooks.clients import CLIENTS
 from libhypo.integrations.install.completion import SHELLS, plan_completion
-from libhypo.integrations.install.doctor import obstacles
+from libhypo.integrations.install.doctor import missing_requirements
 from libhypo.integrations.install.man import man_prefix, plan_man
-from libhypo.integrations.install.plan import Edit, InstallPlan, apply, changing, require_own_links
+from libhypo.integrations.install.plan import Edit, InstallPlan, apply, pending_edits, refuse_escaping_symlinks
 from libhypo.integrations.install.pre_push import plan_pre_push
 from libhypo.integrations.install.settings import plan_hooks
 from libhypo.integrations.install.skill import plan_skill, skill_folders
@@ -78,8 +78,10 @@ def _project(args: Namespace) -> Checkout:
     try:
         return open_checkout(".")
     except Failed as error:
-        error.hint += "\nor install for all your projects: --user" if "user" in _PARTS[args.part] else ""
-        raise
+        if error.code not in ("no-repository", "no-worktree") or "user" not in _PARTS[args.part]:
+            raise
+        hint = "change to a repository's working tree, or install for all your projects: --user"
+        raise Failed(error.code, error.message, hint) from None
 
 
 def _plan(args: Namespace) -> InstallPlan:
@@ -92,9 +94,8 @@ def _plan(args: Namespace) -> InstallPlan:
         shells = [args.shell] if args.shell else list(SHELLS)
         return plan_completion(shells, os.path.join(hypo.__path__[0], "shell"), commands, args.prefix, args.remove)
     if args.part == "pre-push":
-        return plan_pre_push(
-            _project(args), args.base, (["--acceptance-only"] if args.acceptance_only else []), args.remove
-        )
+        flags = ["--acceptance-only"] if args.acceptance_only else []
+        return plan_pre_push(_project(args), args.base, flags, args.remove)
     checkout = None if args.user else _project(args)
     root = checkout.root if checkout else None
     if args.part == "skill":
@@ -102,7 +103,7 @@ def _plan(args: Namespace) -> InstallPlan:
     else:
         plan = plan_hooks(CLIENTS[args.part], root, args.local, args.remove)
     if checkout:
-        require_own_links(checkout, plan)
+        refuse_escaping_symlinks(checkout, plan)
     return plan
 
 
@@ -116,8 +117,10 @@ def _difference(edit: Edit) -> Listing:
 def run(args: Namespace, session: Session) -> None:
     _check_options(args)
     plan = _plan(args)
-    edits, is_hook = changing(plan.edits), args.part in (*CLIENTS, "pre-push")
-    notes = plan.notes + (obstacles(not args.acceptance_only) if is_hook and not args.remove else [])
+    edits, is_hook = pending_edits(plan.edits), args.part in (*CLIENTS, "pre-push")
+    notes = list(plan.notes)
+    if is_hook and not args.remove:
+        notes += missing_requirements(not args.acceptance_only)
     files = [{"path": edit.path, "action": edit.action} for edit in plan.edits]
     session.data = {"part": args.part, "dryRun": args.dry_run, "changed": bool(edits), "files": files, "notes": notes}
     groups: dict[tuple[str, str], list[str]] = {}
@@ -130,13 +133,9 @@ def run(args: Namespace, session: Session) -> None:
             session.say(f"would {action} {what}" if args.dry_run else f"{_DONE[action]} {what}")
     if args.dry_run and is_hook:
         session.show(*map(_difference, edits))
-    if not edits:
-        session.say(
-            "nothing to remove"
-            if args.remove
-            else f"already installed: {plan.edits[0].path}"
-            if plan.edits
-            else "nothing to install"
-        )
+    if not edits and args.remove:
+        session.say("nothing to remove")
+    elif not edits:
+        session.say(f"already installed: {plan.edits[0].path}" if plan.edits else "nothing to install")
     for note in notes:
         session.say(f"note: {note}")

@@ -38,7 +38,7 @@ from argparse import Namespace
 
 from hypo.parser import Parser
 from hypo.session import Session
-from libhypo.capabilities.trail.locate import Trail, choose
+from libhypo.capabilities.trail.locate import Trail, find_trail
 from libhypo.capabilities.trail.store import ADD, NewRow, append, read_rows
 from libhypo.errors import Negative, UsageError
 
@@ -74,12 +74,12 @@ def configure(parser: Parser) -> None:
     parser.add_argument("--author", metavar="NAME", help="the model that wrote the trail; the default is who acts")
 
 
-def _again(args: Namespace, action: str) -> str:
-    """The command for another action on the same trail."""
+def _command_for(args: Namespace, action: str, *placeholders: str) -> str:
+    """Return the command for another action on the same trail."""
     from shlex import quote
 
-    named = [f" --{name} {quote(value)}" for name in ("file", "task", "topic") if (value := getattr(args, name))]
-    return f"git hypo trail {action}{''.join(named)}"
+    named = [f"--{name} {quote(value)}" for name in ("file", "task", "topic") if (value := getattr(args, name))]
+    return " ".join(["git hypo trail", action, *named, *placeholders])
 
 
 def _actor(args: Namespace) -> str:
@@ -118,9 +118,9 @@ def _add(trail: Trail, args: Namespace, session: Session) -> None:
     if not entry.decision.strip():
         raise UsageError("no-text", "a row has to say what was decided", ADD)
     if args.supersedes:
-        from libhypo.capabilities.trail.references import superseding, typed_row
+        from libhypo.capabilities.trail.references import row_by_number, superseding
 
-        entry = superseding(entry, [typed_row(read_rows(trail.path), typed) for typed in args.supersedes])
+        entry = superseding(entry, [row_by_number(read_rows(trail.path), typed) for typed in args.supersedes])
     (row,) = _append(trail, [entry], session)
     if author := _actor(args):
         from libhypo.capabilities.trail.authors import note_author
@@ -159,13 +159,16 @@ def _audit(trail: Trail, args: Namespace, session: Session) -> None:
         annotate(args.json, trail.name, row.line, "git hypo trail audit", "; ".join(reasons))
     if not found.faults and not found.unmentioned:
         return session.say(summary(found))
-    hint = f"{_again(args, 'add')} PHASE DECISION WHY EVIDENCE RESULT" + (" --supersedes ROW" if found.faults else "")
+    words = ["PHASE DECISION WHY EVIDENCE RESULT"]
+    if found.faults:
+        words.append("--supersedes ROW")
+    hints = [f"give the true evidence: {_command_for(args, 'add', *words)}"]
     if args.append:
         session.data["appended"] = added = _append(trail, corrections(found), session)
         session.say(f"correcting rows added to {trail.name}: {len(added)}")
     else:
-        hint += "\nor put the findings on record as they are: run the audit again with --append"
-    raise Negative("audit-failed", summary(found), f"give the true evidence: {hint}")
+        hints.append("or put the findings on record as they are: run the audit again with --append")
+    raise Negative("audit-failed", summary(found), "\n".join(hints))
 
 
 def _brief(trail: Trail, args: Namespace, session: Session) -> None:
@@ -177,9 +180,11 @@ def _brief(trail: Trail, args: Namespace, session: Session) -> None:
     rows, authors = Rows(read_rows(trail.path)), _authors(trail, args, session)
     found = audit(trail, rows, args.base, args.transcript or ())
     pointers = [f"the trail: {trail.path}", *(f"the transcript: {path}" for path in args.transcript or ())]
-    pointers += [f"the changes: git log -p {args.base}..HEAD"] if args.base else []
-    pointers += [f"the topic's own steps: git hypo log --tsv -t {trail.location.dated}"] if trail.location else []
-    record = _again(args, "attention") + " --model NAME [--flag ROW:TEXT]…"
+    if args.base:
+        pointers.append(f"the changes: git log -p {args.base}..HEAD")
+    if trail.location:
+        pointers.append(f"the topic's own steps: git hypo log --tsv -t {trail.location.dated}")
+    record = _command_for(args, "attention", "--model NAME [--flag ROW:TEXT]…")
     blocks = brief(trail.name, rows, found, authors, pointers, record)
     session.data |= {"authors": authors, "brief": plain(blocks)}
     session.show(*blocks)
@@ -206,7 +211,7 @@ def run(args: Namespace, session: Session) -> None:
     if args.action == "add" and len(args.cells) != len(NewRow._fields):
         odd = next((f"; {cell} is no option" for cell in args.cells if cell.startswith("--") and " " not in cell), "")
         raise UsageError("usage", f"a row has five cells, not {len(args.cells)}{odd}", f"quote each one: {ADD}")
-    trail = choose(args.file, args.task, args.topic, is_reading=args.action != "add")
+    trail = find_trail(args.file, args.task, args.topic, is_reading=args.action != "add")
     session.names_next, session.data = False, {"file": trail.path}
     actions = {"add": _add, "show": _show, "audit": _audit, "brief": _brief, "attention": _attention}
     actions[args.action](trail, args, session)

@@ -83,7 +83,7 @@ def find_run(state: State, name: str) -> Event:
 
 
 def classify(typed: str) -> Pointer:
-    """What a pointer looks like. A bare id may also be a run, and prose may also be a file's name."""
+    """Return the kind and target that a pointer seems to have. A bare id may also be a run, and prose a file's name."""
     text = typed.strip().strip("`").strip()
     for kind, form in _FORMS:
         if match := re.fullmatch(form, text):
@@ -162,7 +162,7 @@ def _quote(checkout: Checkout, pointers: Iterable[Pointer]) -> dict[Pointer, Fou
             if not 1 <= pointer.first <= pointer.last:
                 found[pointer] = Found(pointer, "lines count upwards from 1")
             elif pointer.last > length:
-                found[pointer] = Found(pointer, f"the file has {length} line{('s' if length != 1 else '')}")
+                found[pointer] = Found(pointer, f"the file has {length} line{'s' if length != 1 else ''}")
             else:
                 lines = [text[number] for number in _quoted_range(pointer)]
                 is_open = path in quotable and not any("\0" in line for line in lines)

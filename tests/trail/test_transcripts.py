@@ -181,7 +181,7 @@ def test_a_long_string_keeps_its_ends_wherever_it_is_split(texts, shift, is_asci
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(jsonlines, "LINE_LIMIT", 400)
         patch.setattr(jsonlines, "_KEPT", 50)
-        (_, value), following = jsonlines.objects(io.BytesIO(line.encode()))
+        (_, value), following = jsonlines.read_objects(io.BytesIO(line.encode()))
     assert value["after"] == texts and following == (2, {})
     assert value["long"][:3] == long[:3] and value["long"][-3:] == long[-3:]
 

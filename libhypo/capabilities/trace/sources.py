@@ -15,7 +15,7 @@ from libhypo.protocol.ids import short
 from libhypo.topic.topic import Topic
 
 _POINTER_LIMIT = 2000
-_COMPARED = 64 << 20
+_COMPARE_LIMIT = 64 << 20
 _RECORDED = ("run", "proof")
 _FOLDER = "it is a folder"
 
@@ -25,13 +25,13 @@ class Resolved(NamedTuple):
     problem: str = ""
 
 
-def _lines(pointer: Pointer) -> str:
-    return (f":{pointer.first}" if pointer.kind == "line" else "") + (
-        f"-{pointer.last}" if pointer.last > pointer.first else ""
-    )
+def _line_suffix(pointer: Pointer) -> str:
+    if pointer.kind != "line":
+        return ""
+    return f":{pointer.first}-{pointer.last}" if pointer.last > pointer.first else f":{pointer.first}"
 
 
-class _Records:
+class _RunsAndProofs:
     """The runs and proofs of a topic, by the start of their ids and by the names of their files."""
 
     def __init__(self, topic: Topic) -> None:
@@ -45,7 +45,7 @@ class _Records:
     def by_name(self, typed: str) -> tuple[Stored, Event] | None:
         """The last file whose path ends as typed. A name that is on the caller's disk must hold the same content."""
         for file, event in reversed(self.names.get(os.path.basename(typed), ())):
-            if os.path.isfile(typed) and os.path.getsize(typed) <= _COMPARED and os.access(typed, os.R_OK):
+            if os.path.isfile(typed) and os.path.getsize(typed) <= _COMPARE_LIMIT and os.access(typed, os.R_OK):
                 with open(typed, "rb") as content:
                     if files.checksum(content.read()) == file["checksum"]:
                         return file, event
@@ -57,7 +57,7 @@ class _Records:
         return next((event for file, event in self.names.get(os.path.basename(name), ()) if file["path"] == name), None)
 
 
-def _recorded(event: Event, name: str = "") -> Source:
+def _event_source(event: Event, name: str = "") -> Source:
     if event.kind == "run":
         return Source(kind="run", pointer=f"run {short(event.id)}", event=event.id)
     paths = [file["path"] for file in stored_files(event)]
@@ -66,7 +66,7 @@ def _recorded(event: Event, name: str = "") -> Source:
     )
 
 
-def _aimed(topic: Topic, records: _Records, pointer: Pointer) -> Pointer:
+def _locate_file(topic: Topic, records: _RunsAndProofs, pointer: Pointer) -> Pointer:
     """A proof's name stands for the filed copy, and a path into the topic's worktree for that very file."""
     if pointer.kind not in ("line", "path", "prose") or not pointer.target.isprintable():
         return pointer
@@ -106,7 +106,7 @@ def _look_up(topic: Topic, pointers: Collection[Pointer]) -> dict[Pointer, Found
     return found
 
 
-def _source(topic: Topic, records: _Records, typed: str, found: Found) -> Resolved:
+def _source(topic: Topic, records: _RunsAndProofs, typed: str, found: Found) -> Resolved:
     pointer, problem = found.pointer, found.problem
     name = pointer.target.removeprefix(topic.folder + "/")
     event = records.by_path(name) if name != pointer.target else None
@@ -121,9 +121,9 @@ def _source(topic: Topic, records: _Records, typed: str, found: Found) -> Resolv
         return Resolved(Source(kind="url", pointer=topic.redactor.output(pointer.target)[:_POINTER_LIMIT]))
     if pointer.kind == "commit":
         return Resolved(Source(kind="commit", pointer=pointer.target))
-    source = Source(kind="line" if pointer.kind == "line" else "file", pointer=pointer.target + _lines(pointer))
+    source = Source(kind="line" if pointer.kind == "line" else "file", pointer=pointer.target + _line_suffix(pointer))
     if event:
-        source = _recorded(event, name + _lines(pointer))
+        source = _event_source(event, name + _line_suffix(pointer))
     if found.lines is not None:
         from libhypo.capabilities.trace.excerpts import pin
 
@@ -133,16 +133,17 @@ def _source(topic: Topic, records: _Records, typed: str, found: Found) -> Resolv
 
 def resolve_sources(topic: Topic, typed: Iterable[str]) -> dict[str, Resolved]:
     """Each pointer as it would be recorded. One that does not resolve is kept as typed, and earns nothing."""
-    records, resolved, pointers = _Records(topic), {}, {}
+    records, resolved, pointers = _RunsAndProofs(topic), {}, {}
     for text in typed:
         pointer = classify(re.sub(r"(?i)^\s*proof(?::\s*|\s+)", "", text[:_POINTER_LIMIT]))
         if pointer.kind != "line" and (event := records.ids.find(pointer.target)):
-            resolved[text] = Resolved(_recorded(event))
+            resolved[text] = Resolved(_event_source(event))
         else:
-            pointers[text] = _aimed(topic, records, pointer)
+            pointers[text] = _locate_file(topic, records, pointer)
     found = _look_up(topic, pointers.values())
     return resolved | {text: _source(topic, records, text, found[pointer]) for text, pointer in pointers.items()}
 
 
 def distinct(resolved: Iterable[Resolved]) -> list[Source]:
+    """Return the sources, each pointer once."""
     return list({one.source["pointer"]: one.source for one in resolved}.values())

@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from libhypo.capabilities.trail.families import families, is_known
-from libhypo.capabilities.trail.references import REFERENCE, Rows, reference, typed_row
+from libhypo.capabilities.trail.families import families, has_known_family
+from libhypo.capabilities.trail.references import REFERENCE, Rows, reference, row_by_number
 from libhypo.capabilities.trail.store import NewRow, read_rows
 from libhypo.capabilities.trail.table import Row
 from libhypo.errors import Refused, UsageError
@@ -55,7 +55,7 @@ def is_review(row: Row) -> bool:
 
 
 def topic_authors(state: State) -> list[str]:
-    """Those who did a topic's work, without its reviewers."""
+    """Return the actors who did a topic's work, without its reviewers."""
     steps = (event for event in state.events.values() if event.kind in _AUTHORS_STEPS or event.kind.endswith(".add"))
     return list(dict.fromkeys(event.actor for event in steps))
 
@@ -64,7 +64,7 @@ def _flag(rows: Rows, typed: str, model: str) -> NewRow:
     number, _, text = typed.partition(":")
     if not text.strip():
         raise UsageError("bad-flag", f"{typed!r} is not ROW:TEXT", "as in: --flag '3:no run shows this'")
-    row = typed_row(rows.all, number)
+    row = row_by_number(rows.all, number)
     return NewRow(PHASE, _FLAG + reference(row), text, f"row {row.number}", f"flagged by {model}")
 
 
@@ -84,11 +84,12 @@ def review_entries(rows: Rows, model: str, flags: Iterable[str], authors: Sequen
         raise UsageError("no-row", "the trail has no rows to review", "add one: git hypo trail add -h")
     flagged = [_flag(rows, typed, model) for typed in flags]
     why = f"author: {', '.join(authors) or 'not declared'}"
-    result = f"{len(flagged) or 'no'} flag{('s' if len(flagged) != 1 else '')}"
+    result = f"{len(flagged) or 'no'} flag{'s' if len(flagged) != 1 else ''}"
     return [NewRow(PHASE, _REVIEWED + model, why, f"rows 1-{len(rows.all)}", result), *flagged]
 
 
 def latest_attention(rows: Rows) -> Attention | None:
+    """Return the latest review, or None if the trail has none."""
     latest, model = None, ""
     by_model: dict[str, list[Flag]] = {}
     for row in filter(is_review, rows.live()):
@@ -97,7 +98,7 @@ def latest_attention(rows: Rows) -> Attention | None:
             by_model.pop(model, None)
             by_model[model] = []
         elif latest and (match := re.fullmatch(_FLAG + REFERENCE, row.decision)):
-            flagged = rows.named(row, match[1], match[2])
+            flagged = rows.referenced_row(row, match[1], match[2])
             number = flagged.number if flagged else int(match[1])
             by_model[model].append(Flag(number, row.why, model, number in rows.successor))
     if latest is None:
@@ -106,16 +107,18 @@ def latest_attention(rows: Rows) -> Attention | None:
     seen = re.fullmatch(r"rows 1-([0-9]{1,9})", latest.evidence)
     since = sum(not is_review(row) for row in rows.all[min(int(seen[1]), latest.number) if seen else latest.number :])
     flags = [flag for found in reversed(by_model.values()) for flag in found]
-    return Attention(model, flags, since, is_known(latest.why))
+    return Attention(model, flags, since, has_known_family(latest.why))
 
 
 def section(attention: Attention | None, tr: Labels) -> list[Block]:
+    """Return a review as a section of a document, or nothing for None."""
     if attention is None:
         return []
     items = []
     for flag in attention.flags:
         notes = [tr("superseded since")] if flag.superseded else []
-        notes += [tr("flagged earlier by {model}", model=flag.model)] if flag.model != attention.model else []
+        if flag.model != attention.model:
+            notes.append(tr("flagged earlier by {model}", model=flag.model))
         items.append(f"{tr('row {n}', n=flag.row)}{tr.colon}{flag.text}" + (f" ({'; '.join(notes)})" if notes else ""))
     blocks = [Heading(2, tr("Attention")), Para(attention.model), Items(items) if items else Para(tr("No flags."))]
     if attention.unreviewed:
@@ -138,6 +141,6 @@ def attention_blocks(topic: Topic) -> list[Block]:
 
 
 def attention_of(topic: Topic) -> dict[str, object] | None:
-    """The same, for JSON."""
+    """Return the topic's latest review for JSON, or None."""
     attention = _in_topic(topic)
     return attention.facts() if attention else None

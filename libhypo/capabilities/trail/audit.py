@@ -10,13 +10,13 @@ from libhypo.capabilities.trail.attention import is_review
 from libhypo.capabilities.trail.citations import Cited, cited_in
 from libhypo.capabilities.trail.claims import Claim, claim_of
 from libhypo.capabilities.trail.corroboration import ClaimResult, corroborate, worst
-from libhypo.capabilities.trail.evidence import CitationStatus, Facts
+from libhypo.capabilities.trail.evidence import CitationResolver, CitationStatus
 from libhypo.capabilities.trail.history import out_of_order, written_apart
 from libhypo.capabilities.trail.locate import Trail
 from libhypo.capabilities.trail.references import Rows, superseding
 from libhypo.capabilities.trail.store import NewRow
 from libhypo.capabilities.trail.table import TIME_FORMAT, Row, utc
-from libhypo.capabilities.trail.unmentioned import Commit, unmentioned
+from libhypo.capabilities.trail.unmentioned import Commit, unmentioned_commits
 from libhypo.evidence.pointers import Pointer
 from libhypo.git.checkout import open_checkout
 
@@ -54,7 +54,7 @@ def _is_correction(row: Row) -> bool:
     return row.phase == PHASE and re.fullmatch(r"row [0-9]+", row.evidence) is not None and "[supersedes " in row.why
 
 
-def _time_problems(rows: Rows, facts: Facts, path: str) -> Iterator[Remark]:
+def _time_problems(rows: Rows, resolver: CitationResolver, path: str) -> Iterator[Remark]:
     now = time.strftime(TIME_FORMAT, time.gmtime(time.time() + _CLOCK_SKEW))
     timed = []
     for row in rows.live():
@@ -65,15 +65,17 @@ def _time_problems(rows: Rows, facts: Facts, path: str) -> Iterator[Remark]:
         else:
             timed.append(row)
     early = dict(out_of_order(timed))
-    apart = written_apart(facts.checkout, path, timed) if early and path else set()
+    apart = written_apart(resolver.checkout, path, timed) if early and path else set()
     for row, later in early.items():
         if row.number not in apart:
             yield Remark(row, "out-of-order", f"its timestamp {row.ts} is out of order: {later} stands above it")
 
 
-def _standings(cited: Mapping[str, Cited], facts: Facts) -> dict[str, list[tuple[str, CitationStatus]]]:
+def _citation_statuses(
+    cited: Mapping[str, Cited], resolver: CitationResolver
+) -> dict[str, list[tuple[str, CitationStatus]]]:
     """For each evidence cell, what it cites. A file that has changed since may stand in a commit of the same cell."""
-    known = facts.finding_statuses({one.pointer for found in cited.values() for one in found.citations})
+    known = resolver.statuses({one.pointer for found in cited.values() for one in found.citations})
     past: dict[tuple[str, Pointer], list[tuple[str, Pointer]]] = {}
     for cell, found in cited.items():
         pointers = [one.pointer for one in found.citations if one.is_sure]
@@ -81,39 +83,39 @@ def _standings(cited: Mapping[str, Cited], facts: Facts) -> dict[str, list[tuple
         for pointer in pointers:
             if pointer.kind in ("line", "path") and known[pointer].kind == "unresolved":
                 past[cell, pointer] = [(commit, pointer) for commit in commits[:10]]
-    held = facts.held_by({pair for pairs in past.values() for pair in pairs})
-    finding_statuses = {}
+    held = resolver.found_in_commits({pair for pairs in past.values() for pair in pairs})
+    statuses = {}
     for cell, found in cited.items():
         names = [one.text for one in found.citations if " " in one.text and known[one.pointer].kind == "resolves"]
-        finding_statuses[cell] = [
+        statuses[cell] = [
             (text, CitationStatus("resolves") if held.intersection(past.get((cell, pointer), ())) else known[pointer])
             for text, pointer, is_sure in found.citations
             if (is_sure and not any(text in name.split() for name in names))
             or known[pointer].kind == "resolves"
             or (known[pointer].kind == "temporary" and " " not in text)
         ]
-    return finding_statuses
+    return statuses
 
 
 def _remarks(
-    row: Row, finding_statuses: list[tuple[str, CitationStatus]], commands: list[str], judgment: ClaimResult | None
+    row: Row, statuses: list[tuple[str, CitationStatus]], commands: list[str], judgment: ClaimResult | None
 ) -> Iterator[Remark]:
-    for text, citation_status in dict(finding_statuses).items():
-        if citation_status.kind != "resolves":
-            verb = " does not resolve" if citation_status.kind == "unresolved" else ""
-            yield Remark(row, citation_status.kind, f"{text}{verb}: {citation_status.reason}")
+    for text, status in dict(statuses).items():
+        if status.kind != "resolves":
+            verb = " does not resolve" if status.kind == "unresolved" else ""
+            yield Remark(row, status.kind, f"{text}{verb}: {status.reason}")
     if commands and judgment is None:
         yield from (Remark(row, "unchecked", f"`{command}`: a command needs --transcript") for command in commands)
-    elif commands and judgment and not judgment.has_run and not finding_statuses:
+    elif commands and judgment and not judgment.has_run and not statuses:
         yield Remark(row, "unresolved", f"`{commands[0]}` does not resolve: nothing shows that it had run")
-    elif not commands and not finding_statuses:
+    elif not commands and not statuses:
         reason = f"its evidence is only prose: {row.evidence[:80]}" if row.evidence else "it has no evidence"
         yield Remark(row, "prose", reason)
 
 
-def _by_ledger(claim: Claim, finding_statuses: list[tuple[str, CitationStatus]]) -> ClaimResult | None:
+def _judge_by_ledger(claim: Claim, statuses: list[tuple[str, CitationStatus]]) -> ClaimResult | None:
     """A run that the tool made is in no transcript. Its own record answers for it."""
-    runs = [citation_status.run for _, citation_status in finding_statuses if citation_status.run]
+    runs = [status.run for _, status in statuses if status.run]
     if not runs or claim.commands:
         return None
     last = max(reversed(runs), key=lambda run: run.time)
@@ -123,7 +125,7 @@ def _by_ledger(claim: Claim, finding_statuses: list[tuple[str, CitationStatus]])
     return ClaimResult("supported" if last.data["outcome"] == "green" else "contradicted", reason)
 
 
-def _judged(
+def _judge_rows(
     rows: Sequence[Row], cited: Mapping[str, Cited], transcripts: Sequence[str]
 ) -> tuple[dict[Row, tuple[Claim, ClaimResult]], list[str]]:
     """A row that cites no known command goes by a guess that did run, or by a script whose outcome it states."""
@@ -146,17 +148,21 @@ def _judged(
 
 
 def audit(trail: Trail, rows: Rows, base: str | None = None, transcripts: Sequence[str] = ()) -> Audit:
+    """Check the live rows: their evidence, their times, and with `transcripts`, their claims.
+
+    With `base`, also list the commits since then that no row mentions.
+    """
     checkout = trail.home or open_checkout(".")
     path = trail.path.removeprefix(checkout.root + "/") if trail.path.startswith(checkout.root + "/") else ""
-    facts = Facts(checkout, list(dict.fromkeys(("", os.path.dirname(path)))))
+    resolver = CitationResolver(checkout, list(dict.fromkeys(("", os.path.dirname(path)))))
     live = [row for row in rows.live() if not is_review(row)]
     decisions = [row for row in live if not _is_correction(row)]
     cited = {cell: cited_in(cell) for cell in {row.evidence for row in decisions}}
-    finding_statuses = _standings(cited, facts)
-    missed = list(unmentioned(facts, base, rows.all, path)) if base is not None else []
-    judged, unread = _judged(decisions, cited, transcripts) if transcripts else ({}, [])
+    statuses = _citation_statuses(cited, resolver)
+    missed = list(unmentioned_commits(resolver, base, rows.all, path)) if base is not None else []
+    judged, unread = _judge_rows(decisions, cited, transcripts) if transcripts else ({}, [])
     judgments = {
-        row: _by_ledger(claim, finding_statuses[row.evidence]) or found for row, (claim, found) in judged.items()
+        row: _judge_by_ledger(claim, statuses[row.evidence]) or found for row, (claim, found) in judged.items()
     }
     remarks = [Remark(row, "malformed", row.flaw) for row in live if row.flaw]
     remarks += [
@@ -166,15 +172,15 @@ def audit(trail: Trail, rows: Rows, base: str | None = None, transcripts: Sequen
     ]
     for row in decisions:
         commands = judged[row][0].commands if row in judged and judgments[row].has_run else cited[row.evidence].commands
-        remarks += _remarks(row, finding_statuses[row.evidence], commands, judgments.get(row))
-    remarks = sorted([*remarks, *_time_problems(rows, facts, path)], key=lambda remark: remark.row.number)
+        remarks += _remarks(row, statuses[row.evidence], commands, judgments.get(row))
+    remarks = sorted([*remarks, *_time_problems(rows, resolver, path)], key=lambda remark: remark.row.number)
     problems = [remark for remark in remarks if remark.kind != "unchecked"]
     unchecked = [remark for remark in remarks if remark.kind == "unchecked"]
     return Audit(live, problems, unchecked, judgments, missed, unread)
 
 
 def corrections(found: Audit) -> list[NewRow]:
-    """Rows that put the findings on record. They invent no evidence and no reason."""
+    """Return rows that put the audit's findings on record. They invent no evidence and no reason."""
     entries = []
     for row, reasons in found.faults.items():
         is_refuted = row in found.claims and found.claims[row].verdict == "contradicted"

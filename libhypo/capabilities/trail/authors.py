@@ -15,7 +15,10 @@ def _folder(trail: Trail, root: str) -> str:
 
 
 def note_author(trail: Trail, name: str) -> None:
-    """One empty file for each name, so that parallel writers need no lock. Its time is that of their last row."""
+    """Record that `name` wrote to the trail.
+
+    Each name has one empty file, so that parallel writers need no lock. Its time is that of their last row.
+    """
     if trail.home is None:
         return
     mark = f"{_folder(trail, trail.home.root)}/{os.fsencode(name)[:_NAME_LIMIT].hex()}"
@@ -29,7 +32,7 @@ def note_author(trail: Trail, name: str) -> None:
 
 
 def noted_authors(trail: Trail) -> list[str]:
-    """Without those who only wrote to an earlier trail of the same name."""
+    """Return the recorded authors, without those who only wrote to an earlier trail of the same name."""
     from datetime import datetime
 
     from libhypo.git.private import Private

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 _FORMULA = frozenset("=+-@\uff1d\uff0b\uff0d\uff20")
 
 
-def _is_live(text: str) -> bool:
+def _needs_apostrophe(text: str) -> bool:
     """Whether a spreadsheet could compute it, or take it for a quoted cell that runs on into the next ones."""
     for letter in text:
         if letter in _FORMULA or letter == '"':
@@ -21,13 +21,13 @@ def to_cell(text: str) -> str:
     if not text.isprintable():
         text = "".join(" " if letter.isspace() or letter < " " else letter for letter in text)
     text = text.strip()
-    return "'" + text if _is_live(text) else text
+    return "'" + text if _needs_apostrophe(text) else text
 
 
 def from_cell(cell: str) -> str:
     """The text, whether or not a spreadsheet has dropped the apostrophe."""
     text = cell.strip()
-    return text[1:].strip() if text[:1] == "'" and _is_live(text) else text
+    return text[1:].strip() if text[:1] == "'" and _needs_apostrophe(text) else text
 
 
 def to_line(texts: Iterable[str]) -> str:

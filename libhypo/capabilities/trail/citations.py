@@ -82,6 +82,7 @@ def _in_item(item: str) -> tuple[Citation, ...]:
 
 
 def cited_in(cell: str) -> Cited:
+    """Return the pointers and commands in an evidence cell."""
     citations: list[Citation] = []
     commands, guesses = [], []
     cell = _LISTED_LINES.sub(lambda lines: " ".join(f"{lines[1]}:{one}" for one in lines[2].split(",")), cell)

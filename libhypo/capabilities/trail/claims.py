@@ -50,7 +50,7 @@ class Claim(NamedTuple):
 
 
 def without_remarks(text: str) -> str:
-    """`ran X (twice)` is X."""
+    """Strip the words around a command: `ran X (twice)` is X."""
     lead = _LEAD.match(text)
     return _REMARK.split(text[lead.end() if lead else 0 :], 1)[0].strip()
 
@@ -67,7 +67,7 @@ def command_in(text: str, is_marked: bool = False) -> str:
     return text if is_marked and is_shaped and not re.match(r"(?:commit|run) \S+$", text) else ""
 
 
-def _in_words(text: str) -> str:
+def _spell_out_marks(text: str) -> str:
     return re.sub("[✅✓✔]|通过", " passed ", re.sub("[❌✗✘]|[未不没]有?通过|失败", " failed ", text))
 
 
@@ -86,14 +86,17 @@ def _ending(text: str) -> Ending:
 
 
 def claim_of(row: Row, cited: list[str]) -> Claim | None:
-    """`cited` are the commands in its evidence. None for a row that cites no command and claims no pass."""
+    """Return what a row claims, or None if it cites no command and claims no pass.
+
+    `cited` are the commands in its evidence.
+    """
     quoted = re.findall(r"`([^`]+)`", f"{row.result} {row.decision}") if not cited else ()
     commands = cited or [text for text in quoted if _PROGRAM.match(text)]
     commands = commands or list(filter(None, [command_in(row.result)]))
     remarks = row.evidence
     for command in commands:
         remarks = remarks.replace(command, " ")
-    said = [_in_words(re.sub(r"`[^`]*`", "", row.result)), _in_words(remarks)]
+    said = [_spell_out_marks(re.sub(r"`[^`]*`", "", row.result)), _spell_out_marks(remarks)]
     said += re.findall(r"(?i)^(?:all |the )*tests (?:now |are |all )*(?:pass\w*|green)", row.decision)
     ending, text = next(((ending, text) for text in said if (ending := _ending(text))), ("", ""))
     # Alone, "ok" and "verified" are no claim about a command.

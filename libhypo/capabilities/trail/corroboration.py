@@ -27,7 +27,7 @@ class ClaimResult(NamedTuple):
     has_run: bool = True  # a command that the row cites
 
 
-class _Sight(NamedTuple):
+class _ObservedRun(NamedTuple):
     order: tuple[str, int, int]  # a transcript's own order stands where its times are equal or missing
     execution: Execution
     program: Program
@@ -38,9 +38,9 @@ class _Sight(NamedTuple):
 
 
 @lru_cache(256)  # many rows go by one run
-def _outcome(sight: _Sight) -> tuple[bool | None, str]:
+def _outcome(observed: _ObservedRun) -> tuple[bool | None, str]:
     """Whether it passed, and what shows it. Output can take a pass away, but never make one."""
-    run, program = sight.execution, sight.program
+    run, program = observed.execution, observed.program
     if run.exit and program.owns_failure:
         return False, f"exited {run.exit}"
     if runner_name(program.words) and runners.last("failed", run.output) and _has_one_runner(run.command):
@@ -53,14 +53,14 @@ def _outcome(sight: _Sight) -> tuple[bool | None, str]:
         return None, "ran, but the client hides its exit status"
     if runners.ran_nothing(run.output):
         return None, "ran no test"
-    return (None, "exited 0, but printed failing tests") if _hides(run, program) else (True, "exited 0")
+    return (None, "exited 0, but printed failing tests") if _prints_failures(run, program) else (True, "exited 0")
 
 
 def _has_one_runner(command: str) -> bool:
     return sum(bool(runner_name(program.words)) for program in programs_in(command)) == 1
 
 
-def _hides(run: Execution, program: Program) -> bool:
+def _prints_failures(run: Execution, program: Program) -> bool:
     return bool(runners.last("failed", run.output) if runner_name(program.words) else runners.hides_failure(run.output))
 
 
@@ -75,15 +75,17 @@ def _subjects(claim: Claim) -> list[Words]:
     is_covered = any(
         runner_name(words) or re.search(r"test|spec|check|\bci\b|verify", " ".join(words)) for words in programs
     )
-    return [*programs, *([_ANY_TESTS] if claim.of_tests and not is_covered else [])]
+    if claim.of_tests and not is_covered:
+        programs.append(_ANY_TESTS)
+    return programs
 
 
-class _Sights:
+class _RunHistory:
     """For each program that rows ask about, its last run before each of those rows. Memory follows the rows."""
 
     def __init__(self, asked: Mapping[Words, set[str]]) -> None:
         self._times = {words: sorted(times) for words, times in asked.items()}
-        self._last: dict[Words, dict[int, _Sight]] = {words: {} for words in asked}
+        self._last: dict[Words, dict[int, _ObservedRun]] = {words: {} for words in asked}
         self._failing: dict[Words, str] = {}
 
     def may_matter(self, command: str) -> bool:
@@ -102,68 +104,70 @@ class _Sights:
                 self._failing = {words: text for words, text in self._failing.items() if runner_name(words) != runner}
         return next(iter(self._failing.values()), "")
 
-    def see(self, execution: Execution, order: tuple[str, int, int]) -> None:
+    def record(self, execution: Execution, order: tuple[str, int, int]) -> None:
         for program in programs_in(execution.command):
             is_test = bool(runner_name(program.words))
-            sight = _Sight(order, execution, program, self._track(execution, program) if is_test else "")
-            for words in (program.words, *([_ANY_TESTS] if is_test else [])):
+            observed = _ObservedRun(order, execution, program, self._track(execution, program) if is_test else "")
+            for words in (program.words, _ANY_TESTS) if is_test else (program.words,):
                 if words in self._times:
                     last, index = self._last[words], bisect_left(self._times[words], execution.time)
                     if index not in last or last[index].order <= order:
-                        last[index] = sight
+                        last[index] = observed
 
-    def settle(self) -> None:
+    def carry_forward(self) -> None:
         """Carry each run forward to the later rows that have none of their own."""
         for words, last in self._last.items():
             for index in range(1, len(self._times[words])):
                 if index not in last and index - 1 in last:
                     last[index] = last[index - 1]
 
-    def before(self, words: Words, time: str) -> _Sight | None:
+    def before(self, words: Words, time: str) -> _ObservedRun | None:
         return self._last[words].get(bisect_left(self._times[words], time))
 
-    def first(self, words: Words) -> _Sight | None:
+    def first(self, words: Words) -> _ObservedRun | None:
         return self._last[words][min(self._last[words])] if self._last[words] else None
 
 
-def _of_a_pass(sight: _Sight, claim: Claim, is_cited: bool) -> ClaimResult:
+def _judge_pass(observed: _ObservedRun, claim: Claim, is_cited: bool) -> ClaimResult:
     """The claim says that it passed, and it did."""
-    counts = [int(count) for count in re.findall(r"\b([0-9]{1,9}) pass(?:ed|ing)\b", sight.execution.output)]
+    counts = [int(count) for count in re.findall(r"\b([0-9]{1,9}) pass(?:ed|ing)\b", observed.execution.output)]
     if counts and len(claim.commands) < 2 and claim.passed not in (None, sum(counts), *counts):
-        reason = sight.described(f"counted {' + '.join(map(str, counts))} passes, not {claim.passed}")
+        reason = observed.described(f"counted {' + '.join(map(str, counts))} passes, not {claim.passed}")
+        # Of many summaries, some may be cut off.
+        return ClaimResult("unknown" if counts[1:] else "contradicted", reason)
+    if not is_cited and observed.still_failing:
         return ClaimResult(
-            "unknown" if counts[1:] else "contradicted", reason
-        )  # of many summaries, some may be cut off
-    if not is_cited and sight.still_failing:
-        return ClaimResult("unknown", sight.described("exited 0") + f", but `{sight.still_failing}` had last failed")
-    if not is_cited and claim.of_all and not is_whole_suite(sight.program.words):
-        return ClaimResult("unknown", sight.described("exited 0") + ", but may have run only some tests")
-    return ClaimResult("supported", sight.described("exited 0"))
+            "unknown", observed.described("exited 0") + f", but `{observed.still_failing}` had last failed"
+        )
+    if not is_cited and claim.of_all and not is_whole_suite(observed.program.words):
+        return ClaimResult("unknown", observed.described("exited 0") + ", but may have run only some tests")
+    return ClaimResult("supported", observed.described("exited 0"))
 
 
-def _judge(sights: _Sights, words: Words, claim: Claim, time: str) -> ClaimResult:
-    sight = sights.before(words, time)
-    if sight is None:
-        if later := sights.first(words):
+def _judge(history: _RunHistory, words: Words, claim: Claim, time: str) -> ClaimResult:
+    observed = history.before(words, time)
+    if observed is None:
+        if later := history.first(words):
             return ClaimResult("unknown", later.described("ran only after the row was written"), False)
         subject = f"`{' '.join(words)}`" if words else "any tests"
         return ClaimResult("unknown", f"the transcript has no run of {subject}", False)
-    passed, what = _outcome(sight)
+    passed, what = _outcome(observed)
     if passed is None:
-        return ClaimResult("unknown", sight.described(what))
+        return ClaimResult("unknown", observed.described(what))
     if claim.ending == "unclear" or (not passed and not claim.ending):
-        return ClaimResult("unknown", sight.described(what) + ", and the row does not say how it ended")
+        return ClaimResult("unknown", observed.described(what) + ", and the row does not say how it ended")
     if passed == (claim.ending == "fail"):
-        return ClaimResult("contradicted", sight.described(what))
-    return _of_a_pass(sight, claim, bool(words)) if passed else ClaimResult("supported", sight.described(what))
+        return ClaimResult("contradicted", observed.described(what))
+    return _judge_pass(observed, claim, bool(words)) if passed else ClaimResult("supported", observed.described(what))
 
 
 def worst(judgments: Iterable[ClaimResult]) -> ClaimResult:
+    """Return the least favourable result."""
     return min(judgments, key=lambda judgment: _WORST_FIRST.index(judgment.verdict))
 
 
-def _overall(sights: _Sights, claim: Claim, time: str) -> ClaimResult:
-    by_subject = {words: _judge(sights, words, claim, time) for words in _subjects(claim)}
+def _overall(history: _RunHistory, claim: Claim, time: str) -> ClaimResult:
+    by_subject = {words: _judge(history, words, claim, time) for words in _subjects(claim)}
     if not (judgments := list(by_subject.values())):
         return ClaimResult("unknown", "it claims a pass, and names no command", False)
     verdicts = {judgment.verdict for judgment in judgments}
@@ -172,24 +176,24 @@ def _overall(sights: _Sights, claim: Claim, time: str) -> ClaimResult:
     return worst(judgments)._replace(has_run=any(one.has_run for words, one in by_subject.items() if words))
 
 
-def _read(paths: Sequence[str], sights: _Sights) -> Iterator[str]:
+def _read(paths: Sequence[str], history: _RunHistory) -> Iterator[str]:
     for index, path in enumerate(dict.fromkeys(file for named in paths for file in with_subagents(named))):
-        transcript = Transcript(path, sights.may_matter)
+        transcript = Transcript(path, history.may_matter)
         for execution in transcript.executions():
-            sights.see(execution, (execution.time, index, execution.line))
+            history.record(execution, (execution.time, index, execution.line))
         if lines := transcript.unread:
             numbers = ", ".join(map(str, lines[:5])) + ("…" if len(lines) > 5 else "")
-            yield f"{path}: unreadable line{('s' if len(lines) > 1 else '')} {numbers}"
-    sights.settle()
+            yield f"{path}: unreadable line{'s' if len(lines) > 1 else ''} {numbers}"
+    history.carry_forward()
 
 
 def corroborate(claims: Sequence[tuple[Row, Claim]], paths: Sequence[str]) -> tuple[list[ClaimResult], list[str]]:
-    """A judgment for each claim, and what could not be read."""
+    """Return a result for each claim, and what could not be read."""
     timed = [(claim, utc(row.ts) or _ALWAYS) for row, claim in claims]
     asked: dict[Words, set[str]] = {}
     for claim, time in timed:
         for words in _subjects(claim):
             asked.setdefault(words, set()).add(time)
-    sights = _Sights(asked)
-    unread = list(_read(paths, sights))
-    return [_overall(sights, claim, time) for claim, time in timed], unread
+    history = _RunHistory(asked)
+    unread = list(_read(paths, history))
+    return [_overall(history, claim, time) for claim, time in timed], unread

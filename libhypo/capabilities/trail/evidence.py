@@ -31,8 +31,8 @@ class CitationStatus(NamedTuple):
     run: Event | None = None
 
 
-class Facts:
-    """A worktree, and the ledgers of its repository. `folders` are where a relative path may start."""
+class CitationResolver:
+    """Looks up citations in a worktree and its repository's ledgers. A relative path may start in any of `folders`."""
 
     def __init__(self, checkout: Checkout, folders: Sequence[str]) -> None:
         self.checkout, self._folders = checkout, folders
@@ -55,7 +55,7 @@ class Facts:
         run = self._runs.find(prefix)
         return CitationStatus("resolves", run=run) if run else None
 
-    def _orphans(self, commits: Collection[str]) -> set[str]:
+    def _unreachable(self, commits: Collection[str]) -> set[str]:
         """Those that no branch, tag or HEAD leads to. A clone lacks them, and gc will remove them."""
         asked = "".join(commit + "\n" for commit in commits).encode()
         words = ("rev-list", "--stdin", "--not", "--exclude=refs/stash", "--exclude=refs/original/*", "--all")
@@ -80,7 +80,7 @@ class Facts:
             return CitationStatus("unchecked", "it lies outside this worktree")
         return CitationStatus("unresolved", "no such file")
 
-    def _standing(self, asked: Pointer, found: Found, orphans: set[str], scratch: set[str]) -> CitationStatus:
+    def _status(self, asked: Pointer, found: Found, unreachable: set[str], scratch: set[str]) -> CitationStatus:
         kind, target = found.pointer[:2]
         if kind in ("url", "pull-request"):
             return CitationStatus("unchecked", "it is a URL" if kind == "url" else "it is a pull request or an issue")
@@ -90,8 +90,8 @@ class Facts:
                 "unchecked" if is_of_ci else "unresolved", "no topic has such a run"
             )
         if kind == "commit" and found.problem:
-            return self._run(target) or CitationStatus("unresolved", found.problem + self._cut_short())
-        if kind == "commit" and target in orphans:
+            return self._run(target) or CitationStatus("unresolved", found.problem + self._shallow_note())
+        if kind == "commit" and target in unreachable:
             return CitationStatus("unresolved", "no branch or tag leads to this commit, as after a squash or a rebase")
         if kind == "commit":
             return CitationStatus("resolves", commit=target)
@@ -102,23 +102,24 @@ class Facts:
             return CitationStatus("temporary", "it lies in a temporary folder, and git does not track it")
         return CitationStatus("resolves")
 
-    def _cut_short(self) -> str:
+    def _shallow_note(self) -> str:
         is_shallow = os.path.exists(self.checkout.common_dir + "/shallow")
         return ", which is a shallow clone (git fetch --unshallow)" if is_shallow else ""
 
-    def finding_statuses(self, pointers: Collection[Pointer]) -> dict[Pointer, CitationStatus]:
+    def statuses(self, pointers: Collection[Pointer]) -> dict[Pointer, CitationStatus]:
+        """Return whether each pointer resolves, and if not, why."""
         local = [pointer._replace(target=_local(pointer.target)) for pointer in pointers]
         found = resolve(self.checkout, local, self._folders)
         good = [one.pointer for one in found if not one.problem]
-        orphans = self._orphans({pointer.target for pointer in good if pointer.kind == "commit"})
+        unreachable = self._unreachable({pointer.target for pointer in good if pointer.kind == "commit"})
         scratch = self._untracked_scratch(pointer.target for pointer in good if pointer.kind in ("line", "path"))
         return {
-            pointer: self._standing(pointer, one, orphans, scratch)
+            pointer: self._status(pointer, one, unreachable, scratch)
             for pointer, one in zip(pointers, found, strict=True)
         }
 
-    def held_by(self, pairs: Collection[tuple[str, Pointer]]) -> set[tuple[str, Pointer]]:
-        """The (commit, file or line) that are true, whatever has become of the file since."""
+    def found_in_commits(self, pairs: Collection[tuple[str, Pointer]]) -> set[tuple[str, Pointer]]:
+        """Return the (commit, file or line) pairs that exist, whatever has become of the file since."""
         asked = [(commit, pointer) for commit, pointer in pairs if re.match(r"(?:\./)?\.?\w", pointer.target)]
         asked = [pair for pair in asked if pair[1].target.isprintable() and ".." not in pair[1].target]
         if not asked:

@@ -18,7 +18,8 @@ _FAMILIES = {
 _EMPTY_WORDS = frozenset({"the", "model", "models", "family", "agent", "ai", "llm", "bot"})
 
 
-def is_known(name: str) -> bool:
+def has_known_family(name: str) -> bool:
+    """Return whether the name mentions a known family of models."""
     return not families(name).isdisjoint(_FAMILIES)
 
 

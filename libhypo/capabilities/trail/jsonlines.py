@@ -42,8 +42,8 @@ def _shortened(pieces: Iterable[bytes]) -> bytes | None:
     return bytes(line) if len(line) <= LINE_LIMIT else None
 
 
-def objects(file: BinaryIO) -> Iterator[tuple[int, dict[str, Any] | None]]:
-    """(line number, its object). None stands for a line that cannot be read; blank lines are passed over."""
+def read_objects(file: BinaryIO) -> Iterator[tuple[int, dict[str, Any] | None]]:
+    """Yield (line number, object), with None for a line that cannot be read. Blank lines are skipped."""
     number = 0
     while line := file.readline(LINE_LIMIT):
         number += 1

@@ -28,7 +28,7 @@ class Trail(NamedTuple):
         return min(os.path.relpath(self.path), self.path, key=len)
 
     def redactor(self) -> Callable[[str], str]:
-        """Secrets stay out of every trail. A topic's is committed, so it also loses the paths of this machine."""
+        """Return a function that removes secrets and, since a topic's trail is committed, this machine's paths."""
         from libhypo.runs.redact import Redactor
 
         if self.location:
@@ -87,10 +87,13 @@ def _task_file(home: Checkout, task: str) -> Trail:
     return Trail(confined(home.root, f"{TASKS}/{stem}.tsv"), home)
 
 
-def choose(
+def find_trail(
     file: str | None = None, task: str | None = None, topic: str | None = None, is_reading: bool = False
 ) -> Trail:
-    """`is_reading` admits the trail of a finished topic, where there is no other."""
+    """Return the trail that the options name, or else the default one.
+
+    `is_reading` admits the trail of a finished topic, where there is no other.
+    """
     if file is not None:
         return _named_file(file)
     checkout = open_checkout(".")

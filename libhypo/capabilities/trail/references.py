@@ -24,11 +24,12 @@ def reference(row: Row) -> str:
 
 
 def superseding(entry: NewRow, rows: Iterable[Row]) -> NewRow:
+    """Return the new row, marked as replacing `rows`."""
     marks = [f"[supersedes {reference(row)}]" for row in rows]
     return entry._replace(why=" ".join([entry.why, *marks]))
 
 
-def typed_row(rows: Iterable[Row], typed: str) -> Row:
+def row_by_number(rows: Iterable[Row], typed: str) -> Row:
     """The row that a user means by `3`, `#3` or `row 3`. Those after it are not read."""
     match, count = re.fullmatch(r"(?i)(?:r|row ?)?#?([0-9]{1,9})", typed.strip()), 0
     for row in rows:
@@ -49,7 +50,7 @@ class Rows:
         for row in self.all:
             for cell in (row.decision, row.why):
                 for match in re.finditer(_SUPERSEDES, cell) if "supersedes" in cell.lower() else ():
-                    if earlier := self.named(row, match[1], match[2]):
+                    if earlier := self.referenced_row(row, match[1], match[2]):
                         self.successor[earlier.number] = row.number
                     else:
                         self.dangling[row.number] = f"row {match[1]}"
@@ -61,7 +62,7 @@ class Rows:
             numbers.setdefault(_tag(row), []).append(row.number)
         return numbers
 
-    def named(self, by: Row, number: str, tag: str | None) -> Row | None:
+    def referenced_row(self, by: Row, number: str, tag: str | None) -> Row | None:
         """The earlier row that `by` refers to. A merge can only have moved it down."""
         location = int(number)
         if tag and 0 < location < by.number and _tag(self.all[location - 1]) != tag.lower():
@@ -71,4 +72,5 @@ class Rows:
         return self.all[location - 1] if 0 < location < by.number else None
 
     def live(self) -> list[Row]:
+        """Return the rows that none supersedes."""
         return [row for row in self.all if row.number not in self.successor]

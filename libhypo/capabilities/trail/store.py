@@ -67,7 +67,10 @@ def _continuation(descriptor: int, size: int, path: str) -> tuple[list[str], str
     ending = "\r\n" if b"\r\n" in head else "\r" if b"\r" in head and b"\n" not in head else "\n"
     is_open = text and os.pread(descriptor, 1, size - 1) not in b"\r\n"
     is_blank = size <= HEAD_SIZE and not text.strip()
-    return find_header(text, path)[0], ending, (ending if is_open else "") + ((HEADER + ending) if is_blank else "")
+    missing = ending if is_open else ""
+    if is_blank:
+        missing += HEADER + ending
+    return find_header(text, path)[0], ending, missing
 
 
 def append(path: str, entries: Iterable[NewRow], redact: Callable[[str], str]) -> list[dict[str, str]]:

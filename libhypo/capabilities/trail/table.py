@@ -98,7 +98,7 @@ def _unquoted(match: re.Match[str]) -> str:
 
 
 def parse(content: bytes, name: str) -> Iterator[Row]:
-    """Blank rows, comments, repeated headers and other columns are passed over."""
+    """Yield a trail's rows. Blank rows, comments, repeated headers and other columns are skipped."""
     text = decode(content, name)
     names, line = find_header(text, name)
     places, width, number = [names.index(column) for column in COLUMNS], len(names), 0
@@ -119,5 +119,5 @@ def parse(content: bytes, name: str) -> Iterator[Row]:
         tidy = from_cell if "'" in record else str.strip
         ts, phase, decision, why, evidence, result = [tidy(cells[place]) for place in places]
         is_whole = count <= width and record.count("\t") >= min(width, len(COLUMNS)) - 2
-        flaw = "" if is_whole else f"it has {count} cell{('s' if count > 1 else '')}, and the header has {width}"
+        flaw = "" if is_whole else f"it has {count} cell{'s' if count > 1 else ''}, and the header has {width}"
         yield Row(number, start, utc(ts) or ts, phase, decision, why, evidence, result, flaw)

@@ -8,7 +8,7 @@ import shlex
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from libhypo.capabilities.trail.jsonlines import CUT, objects
+from libhypo.capabilities.trail.jsonlines import CUT, read_objects
 from libhypo.capabilities.trail.table import utc
 from libhypo.errors import UsageError
 from libhypo.shell import without_heredocs
@@ -160,9 +160,10 @@ class Transcript:
         is_transcript = False
         try:
             with open(self.path, "rb") as file:
-                for self._line, record in objects(file):
+                for self._line, record in read_objects(file):
                     if record is None:
-                        self.unread += [self._line] if len(self.unread) < 6 else []
+                        if len(self.unread) < 6:
+                            self.unread.append(self._line)
                     elif (kind := record.get("type")) in _RECORDS:
                         is_transcript, self._time = True, _text(record.get("timestamp"))
                         is_claude = kind in ("assistant", "user")
@@ -181,5 +182,5 @@ class Transcript:
 
 
 def with_subagents(path: str) -> list[str]:
-    """Claude Code keeps what a session's subagents did in files beside it."""
+    """Return a transcript's path, and those of the files that Claude Code keeps beside it for subagents."""
     return [path, *sorted(glob.glob(glob.escape(os.path.splitext(path)[0]) + "/subagents/agent-*.jsonl"))]

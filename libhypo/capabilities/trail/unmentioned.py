@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from libhypo.capabilities.trail.evidence import Facts
+from libhypo.capabilities.trail.evidence import CitationResolver
 from libhypo.capabilities.trail.table import Row
 from libhypo.git.revisions import merge_base, resolve
 
@@ -19,12 +19,13 @@ class Commit(NamedTuple):
     reverts: str  # the commit, where the message names it
 
 
-def unmentioned(facts: Facts, base: str, rows: Iterable[Row], path: str) -> Iterator[Commit]:
-    """Oldest first. Merges need no row, nor do commits that a ledger records or that touch only the trail at `path`.
+def unmentioned_commits(resolver: CitationResolver, base: str, rows: Iterable[Row], path: str) -> Iterator[Commit]:
+    """Yield the commits since `base` that no row mentions, oldest first.
 
+    Merges need no row, nor do commits that a ledger records or that touch only the trail at `path`.
     Only an id mentions a commit: `HEAD` or a branch meant another one when the row was written.
     """
-    checkout = facts.checkout
+    checkout = resolver.checkout
     tip, head = resolve(checkout, base, "HEAD")
     merge_base(checkout, tip, head)  # refuses unrelated and cut-off histories
     ids: dict[str, set[str]] = {}
@@ -41,7 +42,7 @@ def unmentioned(facts: Facts, base: str, rows: Iterable[Row], path: str) -> Iter
         commit, _, message = record.strip().partition(" ")
         if commit in only_trail or commit.startswith(tuple(ids.get(commit[:_FEWEST], ()))):
             continue
-        if (event := re.search(r"(?m)^Hypo-Event: (\w+)$", message)) and event[1] in facts.events:
+        if (event := re.search(r"(?m)^Hypo-Event: (\w+)$", message)) and event[1] in resolver.events:
             continue
         reverted = re.search(r"(?m)^This reverts commit ([0-9a-f]{7,64})", message)
         is_revert = bool(reverted or re.match(r"(?i)revert\b", message))

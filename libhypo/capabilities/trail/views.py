@@ -24,7 +24,7 @@ _LOOK_FOR = (
 
 
 def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{('s' if number != 1 else '')}"
+    return f"{number} {noun}{'s' if number != 1 else ''}"
 
 
 def _commit_line(commit: Commit) -> Para:
@@ -51,7 +51,8 @@ def summary(found: Audit) -> str:
         (sum(one.verdict == "unknown" for one in found.claims.values()), "unknown to the transcript"),
     ]
     phrases = [f"{number} {what}" for number, what in parts if number]
-    phrases += [f"{_count(len(found.unmentioned), 'commit')} that no row mentions"] if found.unmentioned else []
+    if found.unmentioned:
+        phrases.append(f"{_count(len(found.unmentioned), 'commit')} that no row mentions")
     return f"audited {_count(len(found.live), 'live row')}: {', '.join(phrases) or 'no problems'}"
 
 
@@ -80,7 +81,7 @@ def audit_facts(found: Audit) -> dict[str, object]:
 def brief(
     name: str, rows: Rows, found: Audit, authors: Sequence[str], pointers: Sequence[str], record: str
 ) -> list[Block]:
-    """`pointers` say where more is to be read, and `record` is the command that ends the review."""
+    """Return the second reviewer's brief. `pointers` say where to read more, and `record` is the closing command."""
     decisions = [row for row in rows.all if not is_review(row)]
     author = f"The author is {', '.join(authors)}." if authors else "The author declared no model."
     findings = list(audit_blocks(found, name))

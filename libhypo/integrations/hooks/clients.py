@@ -24,7 +24,7 @@ _STATED_STATUS = re.compile(r"\s*(?:Error: )?(?:Command (?:failed|exited) with )
 
 
 class Client:
-    """`is_flat` is Cursor's dialect: lowerCamelCase events, handlers without groups, and answers of its own."""
+    """An agent client. `is_flat` is Cursor's dialect: lowerCamelCase events, no groups, and answers of its own."""
 
     def __init__(
         self,
@@ -39,6 +39,7 @@ class Client:
         self.home_variable, self.is_flat = home_variable, is_flat
 
     def spelling(self, event: str) -> str:
+        """Return an event's name as this client writes it."""
         return event[0].lower() + event[1:] if self.is_flat else event
 
     def folder(self, root: str | None) -> str:
@@ -108,7 +109,7 @@ class Event:
 
     @property
     def exit_status(self) -> int | None:
-        """That of the shell command, or None where the client does not state it, or the command did not end."""
+        """The shell command's exit status, or None if the client does not state it or the command did not end."""
         payload = self._payload
         if self.name == TOOL_FAILURE:
             if payload.get("is_interrupt") or payload.get("failure_type") in ("timeout", "permission_denied"):
@@ -132,7 +133,7 @@ class Event:
         return 0 if self.client is CLAUDE else None  # Claude Code has another event for failures
 
     def answer(self, message: str) -> dict[str, Any]:
-        """What blocks a stop, or gives advice after a tool. Codex rejects any further key."""
+        """Return the reply that blocks a stop, or gives advice after a tool. Codex rejects any further key."""
         if self.name in (STOP, SUBAGENT_STOP):
             return {"followup_message": message} if self.client.is_flat else {"decision": "block", "reason": message}
         if self.client.is_flat:

@@ -42,7 +42,10 @@ def _has_changed(checkout: Checkout, streak: dict[str, Any], head: str, code: di
 
 
 def advice(session: SessionState, key: str, command: str, exit_status: int) -> str:
-    """Count one run of the command that `key` names. A pass ends its streak, and a rerun of the same code is free."""
+    """Count one run of the command that `key` names, and return advice at its third failure, else "".
+
+    A pass ends its streak, and a rerun of the same code does not count.
+    """
     streaks = session.load("streaks")
     streak = streaks.pop(key, None)
     is_third = False

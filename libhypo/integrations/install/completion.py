@@ -6,14 +6,14 @@ import os
 import shlex
 from collections.abc import Iterator, Mapping
 
-from libhypo.integrations.install.plan import Edit, InstallPlan, content_of
+from libhypo.integrations.install.plan import Edit, InstallPlan, read_if_exists
 
 SHELLS = ("bash", "zsh")
 _SCRIPTS = {"bash": "git-hypo.bash", "zsh": "_git-hypo"}
 
 
 def completion_path(shell: str, prefix: str | None = None) -> str:
-    """Where the script itself goes."""
+    """Return where a shell's completion script goes."""
     data = f"{prefix}/share" if prefix else os.environ.get("XDG_DATA_HOME") or os.path.expanduser("~/.local/share")
     if shell == "zsh":
         return f"{data}/zsh/site-functions/_git-hypo"
@@ -21,7 +21,7 @@ def completion_path(shell: str, prefix: str | None = None) -> str:
     return f"{own or data + '/bash-completion'}/completions/git-hypo"
 
 
-def _pointers(shell: str, commands: Mapping[str, str]) -> Iterator[tuple[str, str]]:
+def _stub_files(shell: str, commands: Mapping[str, str]) -> Iterator[tuple[str, str]]:
     for command, summary in commands.items():
         if shell == "bash":
             yield command, '. "${BASH_SOURCE[0]%/*}/git-hypo"\n'
@@ -36,15 +36,18 @@ def _pointers(shell: str, commands: Mapping[str, str]) -> Iterator[tuple[str, st
 def plan_completion(
     shells: list[str], scripts: str, commands: Mapping[str, str], prefix: str | None, remove: bool
 ) -> InstallPlan:
-    """`scripts` is the folder that holds them, and `commands` the executables besides git-hypo, with summaries."""
+    """Plan to install or remove the completion scripts, which lie in the folder `scripts`.
+
+    `commands` are the executables besides git-hypo, with their summaries.
+    """
     plan = InstallPlan([], [])
     for shell in shells:
         path = completion_path(shell, prefix)
         folder = os.path.dirname(path)
-        wanted = {path: content_of(os.path.join(scripts, _SCRIPTS[shell]))}
-        wanted |= {os.path.join(folder, name): text.encode() for name, text in _pointers(shell, commands)}
+        wanted = {path: read_if_exists(os.path.join(scripts, _SCRIPTS[shell]))}
+        wanted |= {os.path.join(folder, name): text.encode() for name, text in _stub_files(shell, commands)}
         for file, content in wanted.items():
-            old = content_of(file)
+            old = read_if_exists(file)
             if os.path.islink(file) or (old is not None and b"git-hypo" not in old):
                 plan.notes.append(f"{file} is someone else's, so it stays")
             else:

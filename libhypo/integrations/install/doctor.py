@@ -16,14 +16,14 @@ from libhypo.integrations.hooks.clients import CLIENTS, CODEX, Client
 from libhypo.integrations.hooks.session_state import last_run
 from libhypo.integrations.install.completion import SHELLS, completion_path
 from libhypo.integrations.install.man import man_prefix
-from libhypo.integrations.install.plan import content_of
-from libhypo.integrations.install.pre_push import calls_us, hook_path
+from libhypo.integrations.install.plan import read_if_exists
+from libhypo.integrations.install.pre_push import calls_git_hypo, hook_path
 from libhypo.integrations.install.settings import CODEX_TRUST, Settings
 from libhypo.integrations.install.skill import shipped_skill, skill_folders
 from libhypo.ledger.files import checksum
 
 
-def obstacles(reads_code: bool = True) -> list[str]:
+def missing_requirements(reads_code: bool = True) -> list[str]:
     """What would keep any hook from doing its whole job."""
     found = []
     if not shutil.which("git-hypo"):
@@ -38,12 +38,12 @@ def _is_newer(path: str, ran: str | None) -> bool:
     return not ran or int(os.path.getmtime(path)) > datetime.fromisoformat(ran).timestamp()
 
 
-class Examination:
-    """Outside a repository, `checkout` is None and only the user's own settings are seen."""
+class InstallReport:
+    """What is installed. Outside a repository, `checkout` is None and only the user's own settings are seen."""
 
     def __init__(self, checkout: Checkout | None, program: str) -> None:
-        self._checkout, self._roots = checkout, [*([checkout.root] if checkout else []), None]
-        self.notes = obstacles()
+        self._checkout, self._roots = checkout, [checkout.root, None] if checkout else [None]
+        self.notes = missing_requirements()
         self.hooks = [row for client in CLIENTS.values() for row in self._client(client)]
         if checkout:
             self.hooks.append(self._pre_push(checkout))
@@ -83,15 +83,15 @@ class Examination:
 
     def _pre_push(self, checkout: Checkout) -> dict[str, Any]:
         path = hook_path(checkout)
-        is_ours = os.path.isfile(path) and calls_us(os.fsdecode(content_of(path) or b""))
+        is_ours = os.path.isfile(path) and calls_git_hypo(os.fsdecode(read_if_exists(path) or b""))
         if is_ours and not os.access(path, os.X_OK):
             self.notes.append(f"{path} is not executable, so git skips it")
-        return self._row("git", "pre-push", ([path] if is_ours else []))
+        return self._row("git", "pre-push", [path] if is_ours else [])
 
     def _skills(self) -> Iterator[str]:
         for folder in dict.fromkeys(skill_folders(root, client)[0] for root in self._roots for client in CLIENTS):
             if os.path.isfile(folder + "/SKILL.md"):
                 yield folder
                 shipped = shipped_skill().items()
-                if any(checksum(content_of(f"{folder}/{name}") or b"") != checksum(text) for name, text in shipped):
+                if any(checksum(read_if_exists(f"{folder}/{name}") or b"") != checksum(text) for name, text in shipped):
                     self.notes.append(f"{folder} is not this release's skill: git hypo install skill")

@@ -7,10 +7,10 @@ from glob import escape, glob
 
 import libhypo
 from libhypo.errors import Failed
-from libhypo.integrations.install.plan import Edit, InstallPlan, content_of
+from libhypo.integrations.install.plan import Edit, InstallPlan, read_if_exists
 
 
-def _shipped() -> list[str]:
+def _shipped_pages() -> list[str]:
     """The pages of the source tree that runs, else those that the wheel brought."""
     source = os.path.join(os.path.dirname(libhypo.__path__[0]), "man")
     if os.path.exists(source + "/git-hypo.txt"):
@@ -25,9 +25,9 @@ def _shipped() -> list[str]:
 
 
 def man_prefix(program: str) -> str:
-    """man looks beside each folder on PATH, so that is the place, unless it is the package's own or read-only."""
+    """Return the prefix for man pages: the program's, unless that is the package's own or read-only, else ~/.local."""
     prefix = os.path.dirname(os.path.dirname(os.path.abspath(program)))
-    is_own = os.path.realpath(_shipped()[0]).startswith(os.path.realpath(prefix) + "/share/man/")
+    is_own = os.path.realpath(_shipped_pages()[0]).startswith(os.path.realpath(prefix) + "/share/man/")
     is_usable = os.path.basename(os.path.dirname(program)) == "bin" and os.access(prefix, os.W_OK) and not is_own
     return prefix if is_usable else os.path.expanduser("~/.local")
 
@@ -35,11 +35,11 @@ def man_prefix(program: str) -> str:
 def plan_man(prefix: str, remove: bool) -> InstallPlan:
     folder = os.path.join(prefix, "share", "man")
     edits = []
-    for page in _shipped():
+    for page in _shipped_pages():
         path = os.path.join(folder, f"man{page[-1]}", os.path.basename(page))
-        old = content_of(path)
+        old = read_if_exists(path)
         is_installers = os.path.islink(path) or os.path.realpath(path) == os.path.realpath(page)
-        edits.append(Edit(path, old, old if is_installers else None if remove else content_of(page)))
+        edits.append(Edit(path, old, old if is_installers else None if remove else read_if_exists(page)))
     listed = os.environ.get("MANPATH", "").split(":")
     beside_path = os.path.join(prefix, "bin") in map(os.path.normpath, os.get_exec_path())
     if remove or folder in listed or ("" in listed and beside_path):

@@ -33,31 +33,32 @@ class InstallPlan(NamedTuple):
     base: str = ""  # folders below this one go when they are left empty
 
 
-def content_of(path: str) -> bytes | None:
+def read_if_exists(path: str) -> bytes | None:
     """What a file holds, behind any symlink, or None if there is none."""
     try:
-        facts = os.stat(path)
+        status = os.stat(path)
     except FileNotFoundError:
         return None
     except NotADirectoryError:
         raise Failed("not-a-folder", f"a file stands where {path} needs a folder", "move that file away") from None
-    if not stat.S_ISREG(facts.st_mode):
+    if not stat.S_ISREG(status.st_mode):
         raise Failed("not-a-file", f"{path} is not a plain file", "move it away, and run the command again")
-    if facts.st_size > LIMIT:
+    if status.st_size > LIMIT:
         raise Failed("too-large", f"{path} is over the limit of {LIMIT >> 20} MiB", "move it away, or shorten it")
     with open(path, "rb") as file:
         return file.read()
 
 
-def require_own_links(checkout: Checkout, plan: InstallPlan) -> None:
-    """A user's symlink is followed anywhere. One that came with the repository may not lead a write out of it."""
+def refuse_escaping_symlinks(checkout: Checkout, plan: InstallPlan) -> None:
+    """Refuse a write that a tracked symlink leads out of the worktree. A user's own symlink is followed anywhere."""
     links = set()
     for edit in plan.edits:
         target = os.path.relpath(os.path.realpath(edit.path), checkout.root).split("/")
         if edit.action != "keep" and (target[0] == ".." or ".git" in target):
             path = edit.path
             while path.startswith(checkout.root + "/"):
-                links.update([os.path.relpath(path, checkout.root)] if os.path.islink(path) else [])
+                if os.path.islink(path):
+                    links.add(os.path.relpath(path, checkout.root))
                 path = os.path.dirname(path)
     if links and (tracked := checkout.exact.text("--literal-pathspecs", "ls-files", "--", *links)):
         raise Refused(
@@ -81,7 +82,8 @@ def _prune(folder: str, base: str) -> None:
 
 
 def apply(plan: InstallPlan) -> None:
-    for edit in changing(plan.edits):
+    """Make the planned edits."""
+    for edit in pending_edits(plan.edits):
         try:
             if edit.new is not None:
                 _write(edit, edit.new)
@@ -92,9 +94,10 @@ def apply(plan: InstallPlan) -> None:
             raise Failed(
                 "disk",
                 f"cannot {edit.action} {edit.path}: {error.strerror}",
-                "mend that, and run the command again; an agent's sandbox may forbid it, so use your own terminal",
+                "fix that, and run the command again; an agent's sandbox may forbid it, so use your own terminal",
             ) from None
 
 
-def changing(edits: Iterable[Edit]) -> list[Edit]:
+def pending_edits(edits: Iterable[Edit]) -> list[Edit]:
+    """Return the edits that change something."""
     return [edit for edit in edits if edit.action != "keep"]

@@ -10,8 +10,8 @@ from collections.abc import Sequence
 from libhypo.errors import Refused, UsageError
 from libhypo.git.checkout import Checkout
 from libhypo.git.revisions import resolve
-from libhypo.integrations.install.plan import Edit, InstallPlan, content_of
-from libhypo.integrations.install.settings import CALL
+from libhypo.integrations.install.plan import Edit, InstallPlan, read_if_exists
+from libhypo.integrations.install.settings import HOOK_CALL
 
 _HEAD = "#!/bin/sh\n# Written by git hypo install pre-push, whose --remove takes it away.\nexec "
 _CALL = "git hypo hook --pre-push"
@@ -24,8 +24,9 @@ def hook_path(checkout: Checkout) -> str:
     return os.path.join(folder.removesuffix("/_") if folder.endswith("/.husky/_") else folder, "pre-push")
 
 
-def calls_us(script: str) -> bool:
-    return any(CALL.search(line) and not line.lstrip().startswith("#") for line in script.splitlines())
+def calls_git_hypo(script: str) -> bool:
+    """Return whether a script calls `git hypo hook` outside a comment."""
+    return any(HOOK_CALL.search(line) and not line.lstrip().startswith("#") for line in script.splitlines())
 
 
 def _require_private_folder(checkout: Checkout, path: str) -> None:
@@ -61,8 +62,9 @@ def _how_to_add(script: str, call: str) -> str:
 
 
 def plan_pre_push(checkout: Checkout, base: str, flags: Sequence[str], remove: bool) -> InstallPlan:
+    """Plan to install or remove the hook, and refuse to replace someone else's."""
     path = hook_path(checkout)
-    old = content_of(path)
+    old = read_if_exists(path)
     script = os.fsdecode(old or b"").replace("\r\n", "\n")
     is_foreign = os.path.islink(path) or (old is not None and not _OURS.fullmatch(script))
     if remove:
@@ -73,6 +75,6 @@ def plan_pre_push(checkout: Checkout, base: str, flags: Sequence[str], remove: b
     if not is_foreign:
         _require_private_folder(checkout, path)
         return InstallPlan([Edit(path, old, os.fsencode(f"{_HEAD}{call}\n"), is_executable=True)], notes)
-    if calls_us(script) and re.search(re.escape(call) + r"(?!\S)", script):
+    if calls_git_hypo(script) and re.search(re.escape(call) + r"(?!\S)", script):
         return InstallPlan([Edit(path, old, old)], notes)
     raise Refused("foreign-hook", f"{path} is someone's own hook, and is left as it is", _how_to_add(script, call))

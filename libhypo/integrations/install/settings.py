@@ -9,9 +9,9 @@ from typing import Any
 
 from libhypo.errors import Failed
 from libhypo.integrations.hooks.clients import CODEX, TOOL, TOOL_FAILURE, Client
-from libhypo.integrations.install.plan import Edit, InstallPlan, content_of
+from libhypo.integrations.install.plan import Edit, InstallPlan, read_if_exists
 
-CALL = re.compile(r"\bgit[ -]hypo['\"]?[ -]hook\b")
+HOOK_CALL = re.compile(r"\bgit[ -]hypo['\"]?[ -]hook\b")
 _PLAIN_CALL = re.compile(r"\s*(?:\S*/)?git[ -]hypo[ -]hook(?: --client[ =]\w+)?\s*")
 CODEX_TRUST = "Codex skips hooks that you have not trusted, without a word: open /hooks in Codex and trust these"
 
@@ -20,30 +20,30 @@ class Settings:
     """One file. What is not ours keeps its value and its order, and the file its indentation and line endings."""
 
     def __init__(self, client: Client, path: str) -> None:
-        self.client, self.path, self.content = client, path, content_of(path)
+        self.client, self.path, self.content = client, path, read_if_exists(path)
         try:
             self._text = (self.content or b"").decode("utf-8-sig")
         except UnicodeDecodeError:
-            raise self._wrong("is not UTF-8") from None
+            raise self._invalid("is not UTF-8") from None
         if "\0" in self._text:
-            raise self._wrong("is not UTF-8")
+            raise self._invalid("is not UTF-8")
         self.table = self._parse()
         if not isinstance(self.table, dict):
-            raise self._wrong("does not hold an object")
+            raise self._invalid("does not hold an object")
         self._hooks = {} if self.table.get("hooks") is None else self.table["hooks"]
         if not isinstance(self._hooks, dict):
-            raise self._wrong('has "hooks" that are not an object of events')
+            raise self._invalid('has "hooks" that are not an object of events')
         if client.is_flat and self.table.get("version", 1) != 1:
-            raise self._wrong(f"has version {self.table['version']!r}, and only the number 1 is known")
+            raise self._invalid(f"has version {self.table['version']!r}, and only the number 1 is known")
 
-    def _wrong(self, why: str) -> Failed:
+    def _invalid(self, why: str) -> Failed:
         return Failed("bad-settings", f"{self.path} {why}", "correct that file, and run the command again")
 
     def _unique(self, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         table: dict[str, Any] = {}
         for key, value in pairs:
             if key in table:
-                raise self._wrong(f"has the key {key!r} twice in one object, so a rewrite would lose one")
+                raise self._invalid(f"has the key {key!r} twice in one object, so a rewrite would lose one")
             table[key] = value
         return table
 
@@ -56,12 +56,12 @@ class Settings:
             return json.loads(self._text, object_pairs_hook=self._unique) if self._text.strip() else {}
         except (ValueError, RecursionError) as error:
             form = "valid TOML" if self.path.endswith(".toml") else "plain JSON (no comments, no trailing commas)"
-            raise self._wrong(f"is not {form}: {error}") from None
+            raise self._invalid(f"is not {form}: {error}") from None
 
     def _entries(self, event: str) -> list[Any]:
         entries = self._hooks.get(name := self.client.spelling(event))
         if not isinstance(entries, list | None):
-            raise self._wrong(f"has {name} hooks that are not a list")
+            raise self._invalid(f"has {name} hooks that are not a list")
         return entries or []
 
     def _handlers(self, entry: Any) -> list[Any]:
@@ -75,11 +75,14 @@ class Settings:
             event
             for event in self.client.events
             if any(
-                CALL.search(_command(handler)) for entry in self._entries(event) for handler in self._handlers(entry)
+                HOOK_CALL.search(_command(handler))
+                for entry in self._entries(event)
+                for handler in self._handlers(entry)
             )
         ]
 
     def add(self) -> None:
+        """Add our hook to each event that lacks it."""
         command = f"git hypo hook --client {self.client.name}"
         present = self.events()
         for event in (event for event in self.client.events if event not in present):
@@ -109,7 +112,8 @@ class Settings:
             if not self._hooks:
                 del self.table["hooks"]
 
-    def written(self) -> bytes | None:
+    def serialize(self) -> bytes | None:
+        """Return the file's new content, or None if it should be deleted."""
         if self.table == self._parse():
             return self.content
         if self.table in ({}, {"version": 1}) and not os.path.islink(self.path):
@@ -118,7 +122,7 @@ class Settings:
         try:
             text = json.dumps(self.table, ensure_ascii=False, allow_nan=False, indent=indent[1] if indent else 2)
         except (ValueError, RecursionError) as error:
-            raise self._wrong(f"cannot be written back as it is: {error}") from None
+            raise self._invalid(f"cannot be written back as it is: {error}") from None
         newline = "\r\n" if "\r\n" in self._text else "\n"
         return (text + "\n").replace("\n", newline).encode(errors="backslashreplace")
 
@@ -128,15 +132,20 @@ def _command(handler: Any) -> str:
 
 
 def plan_hooks(client: Client, root: str | None, is_local: bool, remove: bool) -> InstallPlan:
-    """For the project at `root`, or else for the user. `is_local` picks Claude Code's uncommitted file."""
+    """Plan to add or remove a client's hooks, for the project at `root` or else for the user.
+
+    `is_local` picks Claude Code's uncommitted file.
+    """
     folder = client.folder(root)
     settings = Settings(client, os.path.join(folder, client.files[is_local]))
     notes = []
     if remove:
         settings.remove()
-        notes += [f"{settings.path} still calls git hypo hook in a command of your own"] if settings.events() else []
+        if settings.events():
+            notes.append(f"{settings.path} still calls git hypo hook in a command of your own")
     else:
         settings.add()
-        notes += [CODEX_TRUST] if client is CODEX else []
+        if client is CODEX:
+            notes.append(CODEX_TRUST)
         notes.append("the hooks apply from the next session; git hypo doctor then shows whether they ran")
-    return InstallPlan([Edit(settings.path, settings.content, settings.written())], notes, root or "")
+    return InstallPlan([Edit(settings.path, settings.content, settings.serialize())], notes, root or "")

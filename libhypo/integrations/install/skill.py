@@ -7,7 +7,7 @@ import os
 import libhypo
 from libhypo.errors import Failed, Refused
 from libhypo.integrations.hooks.clients import CLAUDE
-from libhypo.integrations.install.plan import Edit, InstallPlan, content_of
+from libhypo.integrations.install.plan import Edit, InstallPlan, read_if_exists
 from libhypo.ledger.files import checksum
 
 NAME = "git-hypo"
@@ -15,7 +15,7 @@ _RECEIPT = ".installed"  # a line for each file: its checksum, a space, its name
 
 
 def skill_folders(root: str | None, client: str | None = None) -> list[str]:
-    """In the project at `root`, or else in the user's home. Cursor reads the folders of the other two."""
+    """Return the skill's folders under `root`, or else in the user's home. Cursor reads those of the other two."""
     home = root or os.path.expanduser("~")
     folders = {"claude": CLAUDE.folder(root), "codex": f"{home}/.agents", "cursor": f"{home}/.cursor"}
     return [f"{folders[name]}/skills/{NAME}" for name in ([client] if client else ["claude", "codex"])]
@@ -23,7 +23,7 @@ def skill_folders(root: str | None, client: str | None = None) -> list[str]:
 
 def _files(top: str) -> dict[str, bytes]:
     paths = (os.path.join(folder, name) for folder, _, names in os.walk(top) for name in names)
-    return {os.path.relpath(path, top): content_of(path) or b"" for path in sorted(paths)}
+    return {os.path.relpath(path, top): read_if_exists(path) or b"" for path in sorted(paths)}
 
 
 def shipped_skill() -> dict[str, bytes]:
@@ -44,7 +44,8 @@ def _plan_folder(folder: str, wanted: dict[str, bytes], remove: bool, force: boo
     for name in sorted(wanted.keys() | (written.keys() & present.keys())):
         path, old, new = os.path.join(folder, name), present.get(name), None if remove else wanted.get(name)
         if old is not None and not force and checksum(old) not in (sums.get(name), written.get(name)):
-            edited += [path] if name in wanted else []
+            if name in wanted:
+                edited.append(path)
         else:
             is_same = old is not None and new is not None and checksum(old) == sums[name]
             edits.append(Edit(path, old, old if is_same else new))
@@ -54,6 +55,7 @@ def _plan_folder(folder: str, wanted: dict[str, bytes], remove: bool, force: boo
 
 
 def plan_skill(folders: list[str], base: str, remove: bool = False, force: bool = False) -> InstallPlan:
+    """Plan to install or remove the skill. Files that the user edited stay, unless `force` is set."""
     wanted, plan = shipped_skill(), InstallPlan([], [], base)
     for folder in {os.path.realpath(folder): folder for folder in folders}.values():
         edits, edited = _plan_folder(folder, wanted, remove, force)
