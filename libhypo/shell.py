@@ -13,6 +13,7 @@ SHELLS = frozenset({"sh", "bash", "zsh", "dash", "ksh"})
 _LANGUAGES = "python pypy node deno bun tsx ts-node ruby perl php lua Rscript"
 INTERPRETERS = SHELLS.union(_LANGUAGES.split())
 MAX_DEPTH = 3  # of command lines within command lines
+_PATH_LIMIT = 4096
 
 _HEREDOC = r"""(?s)(?<!<)<<-? ?\\?(["']?)(\w+)\1(?P<rest>[^\n]*+)\n(?P<body>.*?)(?:(?<=\n)\t*\2(?=\r?\n|\Z)|\Z)"""
 _TOKEN = r"""(?sxa) \#[^\n]* | \\\n
@@ -148,7 +149,7 @@ def _unquote(word: str) -> str:
 
 def without_heredocs(line: str) -> str:
     """Return the line without its here-documents, whose text is input whatever commands it holds."""
-    return re.sub(_HEREDOC, r"\g<rest>", line) if "<<" in line else line
+    return re.sub(_HEREDOC, r"\g<rest>", line) if "<<" in line and "\n" in line else line
 
 
 def split(line: str) -> list[SimpleCommand]:
@@ -189,7 +190,7 @@ def walk(line: str | Sequence[str], folder: str = ".", depth: int = 0) -> Iterat
         for inner in (*command.substitutions, inline_script(words[shell:])) if depth < MAX_DEPTH else ():
             yield from walk(inner, folder, depth + 1)
         if words[1:] and words[0] in ("cd", "pushd"):
-            folder = words[-1] if words[-1].startswith("/") else f"{folder}/{words[-1]}"
+            folder = words[-1] if words[-1].startswith("/") else f"{folder}/{words[-1]}"[:_PATH_LIMIT]
         if command.operator in ("(", "$("):
             outer_folders.append(folder)
         elif command.operator == ")" and outer_folders:
