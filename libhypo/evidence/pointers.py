@@ -8,12 +8,17 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
+from libhypo.errors import UsageError
+
 if TYPE_CHECKING:
     from libhypo.git.checkout import Checkout
+    from libhypo.protocol.events import Event
+    from libhypo.protocol.state import State
 
 Kind = Literal["url", "pull-request", "run", "commit", "line", "path", "prose"]
 QUOTED_LINES = 20  # of a longer range, the start is quoted
 ABSENT, OUTSIDE, PROSE = "no such file in the worktree", "it lies outside the worktree", "it is only prose"
+_SHORTEST_PREFIX = 4  # digits of an id, as in git
 _NAMED_PATHS = 200  # beyond this, listing every file is quicker than matching names
 
 _FORMS: tuple[tuple[Kind, str], ...] = (
@@ -54,8 +59,31 @@ class Found(NamedTuple):
     lines: list[str] | None = None
 
 
+class EventIndex:
+    """The events of some kinds, for look-up by a prefix of their ids."""
+
+    def __init__(self, events: Iterable[Event], kinds: Sequence[str] = ("run",)) -> None:
+        self._by_prefix: dict[str, list[Event]] = {}
+        for event in events:
+            if event.kind in kinds:
+                self._by_prefix.setdefault(event.id[:_SHORTEST_PREFIX], []).append(event)
+
+    def find(self, prefix: str) -> Event | None:
+        """Return the one event whose id starts so, or None if the prefix is unknown, ambiguous or too short."""
+        prefix = prefix.strip().lower()
+        found = [event for event in self._by_prefix.get(prefix[:_SHORTEST_PREFIX], ()) if event.id.startswith(prefix)]
+        return found[0] if len(found) == 1 else None
+
+
+def find_run(state: State, name: str) -> Event:
+    """Return the run that a prefix of its id names. For many look-ups, keep an `EventIndex`."""
+    if run := EventIndex(state.events.values()).find(name):
+        return run
+    raise UsageError("no-run", f"{name!r} does not name one run", "see a round's runs: git hypo show R01")
+
+
 def classify(typed: str) -> Pointer:
-    """What a pointer looks like. A bare id may also be a run, and prose may also be a file's name."""
+    """Return the kind and target that a pointer seems to have. A bare id may also be a run, and prose a file's name."""
     text = typed.strip().strip("`").strip()
     for kind, form in _FORMS:
         if match := re.fullmatch(form, text):
@@ -134,7 +162,7 @@ def _quote(checkout: Checkout, pointers: Iterable[Pointer]) -> dict[Pointer, Fou
             if not 1 <= pointer.first <= pointer.last:
                 found[pointer] = Found(pointer, "lines count upwards from 1")
             elif pointer.last > length:
-                found[pointer] = Found(pointer, f"the file has {length} line{('s' if length != 1 else '')}")
+                found[pointer] = Found(pointer, f"the file has {length} line{'s' if length != 1 else ''}")
             else:
                 lines = [text[number] for number in _quoted_range(pointer)]
                 is_open = path in quotable and not any("\0" in line for line in lines)

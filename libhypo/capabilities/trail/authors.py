@@ -15,28 +15,29 @@ def _folder(trail: Trail, root: str) -> str:
 
 
 def note_author(trail: Trail, name: str) -> None:
-    """One empty file for each name, so that parallel writers need no lock. Its time is that of their last row."""
+    """Record that `name` wrote to the trail.
+
+    Each name has one empty file, so that parallel writers need no lock. Its time is that of their last row.
+    """
     if trail.home is None:
         return
     mark = f"{_folder(trail, trail.home.root)}/{os.fsencode(name)[:_NAME_LIMIT].hex()}"
     try:
         os.utime(f"{trail.home.git_dir}/hypo/{mark}")
     except OSError:  # the first time, or a git folder that is read-only
-        from libhypo.git.checkout import open_checkout
         from libhypo.git.private import Private
 
-        with open(Private(open_checkout(trail.home.root)).writable(mark), "w"):
+        with open(Private(trail.home).writable(mark), "w"):
             pass
 
 
 def noted_authors(trail: Trail) -> list[str]:
-    """Without those who only wrote to an earlier trail of the same name."""
+    """Return the recorded authors, without those who only wrote to an earlier trail of the same name."""
     from datetime import datetime
 
-    from libhypo.git.checkout import open_checkout
     from libhypo.git.private import Private
 
-    folder = trail.home and Private(open_checkout(trail.home.root)).find(_folder(trail, trail.home.root))
+    folder = trail.home and Private(trail.home).find(_folder(trail, trail.home.root))
     first = next((row.ts for row in read_rows(trail.path) if utc(row.ts)), "")
     began = datetime.fromisoformat(first).timestamp() if first else 0
     since = began - 2 if began <= os.stat(trail.path).st_mtime + 2 else 0  # file times are coarse; rows can lie

@@ -7,10 +7,11 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from libhypo.capabilities.trail.claims import Claim
-from libhypo.capabilities.trail.shell import Step, Words, is_preparing, is_whole_suite, steps, tester
+from libhypo.capabilities.trail.programs import Program, is_setup, is_whole_suite, programs_in, runner_name
 from libhypo.capabilities.trail.table import Row, utc
 from libhypo.capabilities.trail.transcripts import LENIENT, Execution, Transcript, with_subagents
 from libhypo.runs import runners
+from libhypo.shell import Words
 from libhypo.views.document import one_line
 
 Verdict = Literal["contradicted", "unknown", "supported"]
@@ -26,10 +27,10 @@ class ClaimResult(NamedTuple):
     has_run: bool = True  # a command that the row cites
 
 
-class _Sight(NamedTuple):
+class _ObservedRun(NamedTuple):
     order: tuple[str, int, int]  # a transcript's own order stands where its times are equal or missing
     execution: Execution
-    step: Step
+    program: Program
     still_failing: str  # another test command, whose last run had failed
 
     def described(self, what: str) -> str:
@@ -37,131 +38,136 @@ class _Sight(NamedTuple):
 
 
 @lru_cache(256)  # many rows go by one run
-def _outcome(sight: _Sight) -> tuple[bool | None, str]:
+def _outcome(observed: _ObservedRun) -> tuple[bool | None, str]:
     """Whether it passed, and what shows it. Output can take a pass away, but never make one."""
-    run, step = sight.execution, sight.step
-    if run.exit and step.owns_failure:
+    run, program = observed.execution, observed.program
+    if run.exit and program.owns_failure:
         return False, f"exited {run.exit}"
-    if tester(step.words) and runners.last("failed", run.output) and _has_one_tester(run.command):
+    if runner_name(program.words) and runners.last("failed", run.output) and _has_one_runner(run.command):
         return False, "printed failing tests"
     if run.exit is None:
         return None, f"was called, but {run.doubt}"
-    if run.exit or not step.owns_success:
+    if run.exit or not program.owns_success:
         return None, "ran, but the exit status may be another command's"
-    if run.is_lenient and step.words[0] in LENIENT:
+    if run.is_lenient and program.words[0] in LENIENT:
         return None, "ran, but the client hides its exit status"
     if runners.ran_nothing(run.output):
         return None, "ran no test"
-    return (None, "exited 0, but printed failing tests") if _hides(run, step) else (True, "exited 0")
+    return (None, "exited 0, but printed failing tests") if _prints_failures(run, program) else (True, "exited 0")
 
 
-def _has_one_tester(command: str) -> bool:
-    return sum(bool(tester(step.words)) for step in steps(command)) == 1
+def _has_one_runner(command: str) -> bool:
+    return sum(bool(runner_name(program.words)) for program in programs_in(command)) == 1
 
 
-def _hides(run: Execution, step: Step) -> bool:
-    return bool(runners.last("failed", run.output) if tester(step.words) else runners.hides_failure(run.output))
+def _prints_failures(run: Execution, program: Program) -> bool:
+    return bool(runners.last("failed", run.output) if runner_name(program.words) else runners.hides_failure(run.output))
 
 
-def _programs(command: str) -> list[Words]:
+def _cited_programs(command: str) -> list[Words]:
     """What a cited command line is about, without its `cd` and its `| tail`."""
-    found = [step.words for step in steps(re.sub(r"\| *(?:tail|head|tee|cat)\b[^|;&]*$", "", command))]
-    return [words for words in found if not is_preparing(words)] or found
+    found = [program.words for program in programs_in(re.sub(r"\| *(?:tail|head|tee|cat)\b[^|;&]*$", "", command))]
+    return [words for words in found if not is_setup(words)] or found
 
 
 def _subjects(claim: Claim) -> list[Words]:
-    programs = [words for command in claim.commands for words in _programs(command)]
+    programs = [words for command in claim.commands for words in _cited_programs(command)]
     is_covered = any(
-        tester(words) or re.search(r"test|spec|check|\bci\b|verify", " ".join(words)) for words in programs
+        runner_name(words) or re.search(r"test|spec|check|\bci\b|verify", " ".join(words)) for words in programs
     )
-    return [*programs, *([_ANY_TESTS] if claim.of_tests and not is_covered else [])]
+    if claim.of_tests and not is_covered:
+        programs.append(_ANY_TESTS)
+    return programs
 
 
-class _Sights:
+class _RunHistory:
     """For each program that rows ask about, its last run before each of those rows. Memory follows the rows."""
 
     def __init__(self, asked: Mapping[Words, set[str]]) -> None:
         self._times = {words: sorted(times) for words, times in asked.items()}
-        self._last: dict[Words, dict[int, _Sight]] = {words: {} for words in asked}
+        self._last: dict[Words, dict[int, _ObservedRun]] = {words: {} for words in asked}
         self._failing: dict[Words, str] = {}
 
     def may_matter(self, command: str) -> bool:
         return bool(self._times) and any(
-            step.words in self._times or (_ANY_TESTS in self._times and tester(step.words)) for step in steps(command)
+            program.words in self._times or (_ANY_TESTS in self._times and runner_name(program.words))
+            for program in programs_in(command)
         )
 
-    def _track(self, execution: Execution, step: Step) -> str:
+    def _track(self, execution: Execution, program: Program) -> str:
         if execution.exit and len(self._failing) < _FAILING_KEPT:
-            self._failing[step.words] = one_line(execution.command, 80)
-        elif execution.exit == 0 and step.owns_success:
-            self._failing.pop(step.words, None)
-            if is_whole_suite(step.words):
-                runner = tester(step.words)
-                self._failing = {words: text for words, text in self._failing.items() if tester(words) != runner}
+            self._failing[program.words] = one_line(execution.command, 80)
+        elif execution.exit == 0 and program.owns_success:
+            self._failing.pop(program.words, None)
+            if is_whole_suite(program.words):
+                runner = runner_name(program.words)
+                self._failing = {words: text for words, text in self._failing.items() if runner_name(words) != runner}
         return next(iter(self._failing.values()), "")
 
-    def see(self, execution: Execution, order: tuple[str, int, int]) -> None:
-        for step in steps(execution.command):
-            is_test = bool(tester(step.words))
-            sight = _Sight(order, execution, step, self._track(execution, step) if is_test else "")
-            for words in (step.words, *([_ANY_TESTS] if is_test else [])):
+    def record(self, execution: Execution, order: tuple[str, int, int]) -> None:
+        for program in programs_in(execution.command):
+            is_test = bool(runner_name(program.words))
+            observed = _ObservedRun(order, execution, program, self._track(execution, program) if is_test else "")
+            for words in (program.words, _ANY_TESTS) if is_test else (program.words,):
                 if words in self._times:
                     last, index = self._last[words], bisect_left(self._times[words], execution.time)
                     if index not in last or last[index].order <= order:
-                        last[index] = sight
+                        last[index] = observed
 
-    def settle(self) -> None:
+    def carry_forward(self) -> None:
         """Carry each run forward to the later rows that have none of their own."""
         for words, last in self._last.items():
             for index in range(1, len(self._times[words])):
                 if index not in last and index - 1 in last:
                     last[index] = last[index - 1]
 
-    def before(self, words: Words, time: str) -> _Sight | None:
+    def before(self, words: Words, time: str) -> _ObservedRun | None:
         return self._last[words].get(bisect_left(self._times[words], time))
 
-    def first(self, words: Words) -> _Sight | None:
+    def first(self, words: Words) -> _ObservedRun | None:
         return self._last[words][min(self._last[words])] if self._last[words] else None
 
 
-def _of_a_pass(sight: _Sight, claim: Claim, is_cited: bool) -> ClaimResult:
+def _judge_pass(observed: _ObservedRun, claim: Claim, is_cited: bool) -> ClaimResult:
     """The claim says that it passed, and it did."""
-    counts = [int(count) for count in re.findall(r"\b([0-9]{1,9}) pass(?:ed|ing)\b", sight.execution.output)]
+    counts = [int(count) for count in re.findall(r"\b([0-9]{1,9}) pass(?:ed|ing)\b", observed.execution.output)]
     if counts and len(claim.commands) < 2 and claim.passed not in (None, sum(counts), *counts):
-        reason = sight.described(f"counted {' + '.join(map(str, counts))} passes, not {claim.passed}")
+        reason = observed.described(f"counted {' + '.join(map(str, counts))} passes, not {claim.passed}")
+        # Of many summaries, some may be cut off.
+        return ClaimResult("unknown" if counts[1:] else "contradicted", reason)
+    if not is_cited and observed.still_failing:
         return ClaimResult(
-            "unknown" if counts[1:] else "contradicted", reason
-        )  # of many summaries, some may be cut off
-    if not is_cited and sight.still_failing:
-        return ClaimResult("unknown", sight.described("exited 0") + f", but `{sight.still_failing}` had last failed")
-    if not is_cited and claim.of_all and not is_whole_suite(sight.step.words):
-        return ClaimResult("unknown", sight.described("exited 0") + ", but may have run only some tests")
-    return ClaimResult("supported", sight.described("exited 0"))
+            "unknown", observed.described("exited 0") + f", but `{observed.still_failing}` had last failed"
+        )
+    if not is_cited and claim.of_all and not is_whole_suite(observed.program.words):
+        return ClaimResult("unknown", observed.described("exited 0") + ", but may have run only some tests")
+    return ClaimResult("supported", observed.described("exited 0"))
 
 
-def _judge(sights: _Sights, words: Words, claim: Claim, time: str) -> ClaimResult:
-    sight = sights.before(words, time)
-    if sight is None:
-        if later := sights.first(words):
+def _judge(history: _RunHistory, words: Words, claim: Claim, time: str) -> ClaimResult:
+    observed = history.before(words, time)
+    if observed is None:
+        if later := history.first(words):
             return ClaimResult("unknown", later.described("ran only after the row was written"), False)
         subject = f"`{' '.join(words)}`" if words else "any tests"
         return ClaimResult("unknown", f"the transcript has no run of {subject}", False)
-    passed, what = _outcome(sight)
+    passed, what = _outcome(observed)
     if passed is None:
-        return ClaimResult("unknown", sight.described(what))
+        return ClaimResult("unknown", observed.described(what))
     if claim.ending == "unclear" or (not passed and not claim.ending):
-        return ClaimResult("unknown", sight.described(what) + ", and the row does not say how it ended")
+        return ClaimResult("unknown", observed.described(what) + ", and the row does not say how it ended")
     if passed == (claim.ending == "fail"):
-        return ClaimResult("contradicted", sight.described(what))
-    return _of_a_pass(sight, claim, bool(words)) if passed else ClaimResult("supported", sight.described(what))
+        return ClaimResult("contradicted", observed.described(what))
+    return _judge_pass(observed, claim, bool(words)) if passed else ClaimResult("supported", observed.described(what))
 
 
 def worst(judgments: Iterable[ClaimResult]) -> ClaimResult:
+    """Return the least favourable result."""
     return min(judgments, key=lambda judgment: _WORST_FIRST.index(judgment.verdict))
 
 
-def _overall(sights: _Sights, claim: Claim, time: str) -> ClaimResult:
-    by_subject = {words: _judge(sights, words, claim, time) for words in _subjects(claim)}
+def _overall(history: _RunHistory, claim: Claim, time: str) -> ClaimResult:
+    by_subject = {words: _judge(history, words, claim, time) for words in _subjects(claim)}
     if not (judgments := list(by_subject.values())):
         return ClaimResult("unknown", "it claims a pass, and names no command", False)
     verdicts = {judgment.verdict for judgment in judgments}
@@ -170,24 +176,24 @@ def _overall(sights: _Sights, claim: Claim, time: str) -> ClaimResult:
     return worst(judgments)._replace(has_run=any(one.has_run for words, one in by_subject.items() if words))
 
 
-def _read(paths: Sequence[str], sights: _Sights) -> Iterator[str]:
+def _read(paths: Sequence[str], history: _RunHistory) -> Iterator[str]:
     for index, path in enumerate(dict.fromkeys(file for named in paths for file in with_subagents(named))):
-        transcript = Transcript(path, sights.may_matter)
+        transcript = Transcript(path, history.may_matter)
         for execution in transcript.executions():
-            sights.see(execution, (execution.time, index, execution.line))
+            history.record(execution, (execution.time, index, execution.line))
         if lines := transcript.unread:
             numbers = ", ".join(map(str, lines[:5])) + ("…" if len(lines) > 5 else "")
-            yield f"{path}: unreadable line{('s' if len(lines) > 1 else '')} {numbers}"
-    sights.settle()
+            yield f"{path}: unreadable line{'s' if len(lines) > 1 else ''} {numbers}"
+    history.carry_forward()
 
 
 def corroborate(claims: Sequence[tuple[Row, Claim]], paths: Sequence[str]) -> tuple[list[ClaimResult], list[str]]:
-    """A judgment for each claim, and what could not be read."""
+    """Return a result for each claim, and what could not be read."""
     timed = [(claim, utc(row.ts) or _ALWAYS) for row, claim in claims]
     asked: dict[Words, set[str]] = {}
     for claim, time in timed:
         for words in _subjects(claim):
             asked.setdefault(words, set()).add(time)
-    sights = _Sights(asked)
-    unread = list(_read(paths, sights))
-    return [_overall(sights, claim, time) for claim, time in timed], unread
+    history = _RunHistory(asked)
+    unread = list(_read(paths, history))
+    return [_overall(history, claim, time) for claim, time in timed], unread
