@@ -1,57 +1,86 @@
-"""Imports point one way, and each layer keeps to its job."""
+"""Imports point one way, each layer keeps to its job, and the core knows no capability."""
 
 import ast
+import json
 import re
 
 import pytest
 
+from libhypo.capabilities import PACKAGES
 from tests.project import ROOT
 
-# Each package imports only from those before it.
-ORDER = ["errors", "git", "scope", "protocol", "capabilities", "runs", "ledger", "views", "topic", "loop"]
-ORDER += ["trail", "guard", "units", "trace", "agents", "hooks", "install"]
-ONLY = {"scope": {"errors", "git"}, "protocol": {"errors"}, "runs": {"protocol"}}
-ONLY["views"] = {"protocol", "capabilities", "ledger"}
-# Where the loop gives a capability its say. These imports stand inside functions.
-CALLS_UP = {
-    "capabilities.py": {"views"},  # for a type
-    "topic/writing.py": {"trail"},
-    "loop/verify.py": {"trail"},
-    "loop/review.py": {"guard"},
-    "loop/controls.py": {"guard"},
-    "loop/start.py": {"units"},
-    "loop/framing.py": {"units"},
-    "loop/closing.py": {"units"},
+# Each part imports only from those before it, also inside functions.
+CORE = ["suggestions", "errors", "shell", "stats", "disk", "git", "scope", "protocol", "source", "runs", "ledger"]
+CORE += ["views", "topic", "evidence", "changes", "loop", "reports"]
+ONLY = {
+    "scope": {"errors", "git"},
+    "protocol": {"errors", "suggestions"},
+    "source": {"errors", "disk", "git"},
+    "views": {"suggestions", "protocol", "ledger"},
 }
-FILES = sorted(str(path.relative_to(ROOT / "libhypo")) for path in (ROOT / "libhypo").rglob("*.py"))
+CAPABILITIES = [f"capabilities.{name}" for name in PACKAGES]
+INTEGRATIONS = ["integrations.hooks", "integrations.install"]
+SOURCES = {
+    str(path.relative_to(ROOT / "libhypo")): path.read_text()
+    for path in (ROOT / "libhypo").rglob("*.py")
+    if path.name != "__init__.py"
+}
 
 
-def imported(nodes):
-    for node in nodes:
+def part_of(module):
+    return re.match(r"(?:(?:capabilities|integrations)\.)?\w+", module.replace("/", "."))[0]
+
+
+def allowed(part):
+    if part in CORE:
+        return {part, *ONLY.get(part, CORE[: CORE.index(part)])}
+    if part in CAPABILITIES:
+        return {part, *CORE}
+    return {*CORE, *CAPABILITIES, *INTEGRATIONS[: INTEGRATIONS.index(part) + 1]}
+
+
+def imported(text):
+    for node in ast.walk(ast.parse(text)):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
             yield from (f"{node.module}.{alias.name}" for alias in node.names)
 
 
-def packages(nodes):
-    return {name.split(".")[1] for name in imported(nodes) if name.startswith("libhypo.")}
-
-
-@pytest.mark.parametrize("package", ORDER)
-def test_layer(package):
-    allowed = {package, *ONLY.get(package, ORDER[: ORDER.index(package)])}
-    for name in (name for name in FILES if re.split(r"[/.]", name)[0] == package):
-        text = (ROOT / "libhypo" / name).read_text()
-        tree = ast.parse(text)
-        assert packages(tree.body) <= allowed, name
-        assert packages(ast.walk(tree)) <= allowed | CALLS_UP.get(name, set()), name
-        outside = {module.split(".")[0] for module in imported(ast.walk(tree))}
-        assert outside.isdisjoint({"hypo", "rich", "argparse"}) and not re.search(r"\b(print|sys\.exit)\(", text), name
-        assert "subprocess" not in outside or name == "runs/process.py", name
-        assert "libhypo.git.child" not in text or name == "git/runner.py", name
-        assert package not in ("protocol", "views") or outside.isdisjoint({"os", "time", "datetime", "random"}), name
+def files_of(part):
+    return {name: text for name, text in SOURCES.items() if part_of(name) == part}
 
 
 def test_every_package_has_its_place():
-    assert {re.split(r"[/.]", name)[0] for name in FILES} == {*ORDER, "__init__"}
+    assert set(map(part_of, SOURCES)) == {*CORE, *CAPABILITIES, *INTEGRATIONS}
+
+
+@pytest.mark.parametrize("part", [*CORE, *CAPABILITIES, *INTEGRATIONS])
+def test_layer(part):
+    for name, text in files_of(part).items():
+        modules = list(imported(text))
+        assert {part_of(module[8:]) for module in modules if module.startswith("libhypo.")} <= allowed(part), name
+        outside = {module.split(".")[0] for module in modules}
+        assert outside.isdisjoint({"hypo", "rich", "argparse"}) and not re.search(r"\b(print|sys\.exit)\(", text), name
+        assert "subprocess" not in outside or name == "runs/process.py", name
+        assert "libhypo.git.child" not in text or name == "git/runner.py", name
+        assert part not in ("protocol", "views") or outside.isdisjoint({"os", "time", "datetime", "random"}), name
+
+
+@pytest.mark.parametrize("part", [*CORE, *CAPABILITIES])
+def test_a_capability_is_named_only_in_its_own_package(part):
+    own = part.removeprefix("capabilities.")
+    kinds = json.loads((ROOT / "libhypo/ledger/event.schema.json").read_text())["allOf"]
+    shapes = [kind["then"] for kind in kinds if kind["if"]["properties"]["kind"]["const"].startswith(own + ".")]
+    fields = set(re.findall(r'"(\w+)": \{', json.dumps(shapes)))  # a unit can be a "guard"
+    others = "|".join(PACKAGES.keys() - {own})
+    for name, text in files_of(part).items():
+        strings = {str(node.value) for node in ast.walk(ast.parse(text)) if isinstance(node, ast.Constant)}
+        named = {string for string in strings - fields if re.fullmatch(rf"(?:{others})(?:\.\w*)?", string)}
+        assert not named or name == "views/zh.py", name  # the catalogue has every package's labels
+
+
+def test_no_message_or_hint_is_read_as_text():
+    reading = r"\.(?:message|hint)(?:\[|\.(?:split|replace|remove|\w+swith|r?partition))| in \w+\.(?:message|hint)\b"
+    for path in (*(ROOT / "libhypo").rglob("*.py"), *(ROOT / "hypo").rglob("*.py")):
+        assert not re.search(reading, path.read_text()), path

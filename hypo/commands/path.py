@@ -11,7 +11,7 @@ from argparse import Namespace
 from hypo.parser import Parser
 from hypo.process import write
 from hypo.session import Session
-from libhypo.ledger.files import confined
+from libhypo.disk.paths import confined
 
 
 def configure(parser: Parser) -> None:

@@ -13,6 +13,7 @@ from argparse import Namespace
 from hypo.parser import Parser
 from hypo.session import Session
 from libhypo.errors import UsageError
+from libhypo.evidence.pointers import find_run
 from libhypo.protocol.state import Round, State
 from libhypo.views.board import hypothesis_table
 from libhypo.views.document import Listing
@@ -56,7 +57,7 @@ def run(args: Namespace, session: Session) -> None:
             *(block for round_ in h.rounds for block in verdict_page(state, round_)),
         )
     else:
-        event = state.run(args.name)
+        event = find_run(state, args.name)
         stored = session.topic.read(event.data["output"]["path"]) if "output" in event.data else None
         output = (stored or b"").decode(errors="replace")
         session.data = {"id": event.id[:8], "outcome": event.data["outcome"], "run": event.data, "output": output}

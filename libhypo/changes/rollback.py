@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from libhypo.changes.candidate import present_entries
 from libhypo.changes.settle import store_patch
+from libhypo.disk.paths import confined
 from libhypo.errors import Failed, Refused
 from libhypo.git import commits
 from libhypo.git.objects import Change, Objects, Overlay
 from libhypo.git.patches import require_restores
-from libhypo.ledger.files import confined
 from libhypo.protocol.events import Rollback, Stored
 from libhypo.source.base import Base
 from libhypo.source.path_kinds import is_under

@@ -11,7 +11,7 @@ import os
 from functools import cached_property
 from typing import Any
 
-from libhypo.atomic import replace_file
+from libhypo.disk.atomic import replace_file
 from libhypo.git.checkout import Checkout
 from libhypo.git.runner import Git
 

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
-from libhypo.atomic import copy_file
+from libhypo.disk.atomic import copy_file
 
 if TYPE_CHECKING:
     from libhypo.git.checkout import Checkout

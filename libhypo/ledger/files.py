@@ -3,21 +3,9 @@
 import os
 import stat
 
-from libhypo.atomic import replace_file
+from libhypo.disk.atomic import replace_file
+from libhypo.disk.paths import confined
 from libhypo.errors import Damaged, Failed
-
-
-def confined(root: str, relative: str) -> str:
-    """The absolute path, provided that no symlink on the way to it leads out of `root` or into .git."""
-    path = os.path.normpath(os.path.join(root, relative))
-    folder = os.path.realpath(os.path.dirname(path))
-    if not (folder + "/").startswith(root + "/") or "/.git/" in folder[len(root) :].lower() + "/":
-        raise Damaged(
-            "outside-worktree",
-            f"{relative} leads outside the worktree",
-            "replace the symlink on that path with a real folder",
-        )
-    return path
 
 
 def read(root: str, relative: str, limit: int) -> bytes | None:

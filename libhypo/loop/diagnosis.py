@@ -5,6 +5,7 @@ from typing import Literal
 
 from libhypo.errors import Refused, UsageError
 from libhypo.evidence import inputs
+from libhypo.evidence.pointers import find_run
 from libhypo.evidence.proofs import store_proofs
 from libhypo.evidence.record import Count, measure
 from libhypo.loop.baseline import ensure_baseline
@@ -74,7 +75,7 @@ def withdraw(topic: Topic, run: str, reason: str) -> Event:
     with writing(topic) as draft:
         state = topic.state
         rules.allow(state, "withdraw")
-        named = evidence.same_probe(state.run(run))
+        named = evidence.same_probe(find_run(state, run))
         runs = [event.id for event in state.current.probes if evidence.same_probe(event) == named]
         if not runs:
             raise Refused(

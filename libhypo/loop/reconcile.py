@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import cast
 
+from libhypo.disk.paths import confined
 from libhypo.errors import Refused
 from libhypo.evidence.proofs import twin_name
 from libhypo.git import commits
@@ -170,7 +171,7 @@ def reconcile(topic: Topic) -> bool:
         outdated = {name for state in (topic.state, *sides) for name in _views(topic, state)} & in_git
         for name in outdated:
             with suppress(FileNotFoundError):
-                os.unlink(files.confined(topic.root, topic.path(name)))
+                os.unlink(confined(topic.root, topic.path(name)))
         render(topic, topic.state.rounds)
         if not commits.under_way(topic.checkout):
             draft.commit("board", labels_of(topic.state)("reconcile {topic}", topic=topic.name))

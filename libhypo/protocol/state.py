@@ -181,13 +181,6 @@ class State:
             raise UsageError("no-hypothesis", f"there is no H{number} on the board", "see the ids: git hypo board")
         return self.hypotheses[number]
 
-    def run(self, name: str) -> Event:
-        prefix = name.strip().lower()
-        found = [event for key, event in self.events.items() if key.startswith(prefix) and event.kind == "run"]
-        if len(prefix) < 4 or len(found) != 1:
-            raise UsageError("no-run", f"{name!r} does not name one run", "see a round's runs: git hypo show R01")
-        return found[0]
-
     def cited(self, data: Any) -> list[Event]:
         """The runs that a verdict, review, attempt or closing rests on."""
         return [self.event(run, "run") for run in data["runs"]]

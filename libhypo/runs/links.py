@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator
 
-from libhypo.ledger.files import confined
+from libhypo.disk.paths import confined
 
 
 def share_all(source: str, target: str, paths: Iterable[str]) -> None:

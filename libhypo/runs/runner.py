@@ -10,9 +10,9 @@ from contextlib import nullcontext
 from itertools import count
 from typing import TYPE_CHECKING, TypeVar
 
+from libhypo.disk.paths import confined
 from libhypo.errors import Failed, Negative
 from libhypo.git.runner import unhooked_environment
-from libhypo.ledger.files import confined
 from libhypo.runs.capture import Capture
 from libhypo.runs.environment import blind_install, keeping_shim, run_environment
 from libhypo.runs.outcome import Judge, RunOutcome, judge, metric_value

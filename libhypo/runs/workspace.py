@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
 
-from libhypo.atomic import copy_file
+from libhypo.disk.atomic import copy_file
 from libhypo.errors import Failed
 from libhypo.git.runner import Git, split
 from libhypo.runs.links import share_all

@@ -6,7 +6,7 @@ import os
 from collections.abc import Collection, Container, Mapping
 from typing import NamedTuple
 
-from libhypo.atomic import copy_file
+from libhypo.disk.atomic import copy_file
 from libhypo.git.commits import carry_over
 from libhypo.git.objects import Entry, Overlay
 from libhypo.git.worktrees import ignored_things

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from libhypo.atomic import PARTIAL
+from libhypo.disk.atomic import PARTIAL
 
 DEPENDENCIES = (".venv", "venv", "node_modules", ".env", "vendor")
 _CACHES = frozenset(

@@ -3,9 +3,9 @@
 import os
 import time
 
+from libhypo.disk.lock import locked
 from libhypo.git.checkout import Checkout
 from libhypo.git.private import Private
-from libhypo.ledger.lock import locked
 from libhypo.source.path_kinds import is_under
 from libhypo.source.snapshot import ABSENT, Snapshot, fingerprint
 

@@ -4,7 +4,7 @@ import os
 import re
 import shlex
 
-from libhypo.atomic import PARTIAL
+from libhypo.disk.atomic import PARTIAL
 from libhypo.errors import Failed
 from libhypo.git import commits
 from libhypo.git.objects import Change, Entry, Objects, temporary_folder

@@ -3,11 +3,11 @@
 import os
 from collections.abc import Mapping
 
-from libhypo.atomic import copy_file
+from libhypo.disk.atomic import copy_file
+from libhypo.disk.paths import confined
 from libhypo.git import commits
 from libhypo.git.objects import Entry, Objects
 from libhypo.git.worktrees import remove_file
-from libhypo.ledger.files import confined
 from libhypo.source.snapshot import ABSENT, fingerprint
 from libhypo.topic.draft import Undo
 from libhypo.topic.topic import Topic

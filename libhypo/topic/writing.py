@@ -6,10 +6,11 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from libhypo.disk.lock import locked
+from libhypo.disk.paths import confined
 from libhypo.errors import Failed, Negative, Refused
 from libhypo.ledger import files
 from libhypo.ledger.layout import LEDGER_LIMIT
-from libhypo.ledger.lock import locked
 from libhypo.protocol import rules
 from libhypo.protocol.capability import owner
 from libhypo.protocol.events import Stale
@@ -46,7 +47,7 @@ def writing(topic: Topic, is_new: bool = False, is_joining: bool = False, settle
 
     A step that asks for a commit also makes those that earlier steps still owe; `settles` does so in any case.
     """
-    folder = files.confined(topic.root, topic.path("x"))[:-2]
+    folder = confined(topic.root, topic.path("x"))[:-2]
     if os.environ.get(LOCKED) == folder:
         raise Refused(
             "inside-a-commit",

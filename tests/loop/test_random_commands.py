@@ -5,8 +5,8 @@ import random
 
 import pytest
 
-from libhypo.extension import next_step
 from libhypo.loop.verify import verify
+from libhypo.protocol.guide import next_step
 from libhypo.topic.topic import open_topic
 from libhypo.views.status import status_facts
 from tests.project import Project, call
@@ -23,7 +23,7 @@ WILD = [
 
 
 def check_rules(topic):
-    """What the protocol promises, told from the events alone."""
+    """What the protocol promises, round_ from the events alone."""
     events = topic.history.events
     for event in events.values():
         if event.kind == "review" and event.data["decision"] == "approve":
@@ -31,8 +31,8 @@ def check_rules(topic):
             assert topic.state.solo or subject.actor != event.actor
             expected = {"true": {"red"}, "false": {"green"}, "inconclusive": set(), None: {"green"}}
             assert set(runs) == expected[subject.data.get("finding")] or event.data.get("partial")
-    for told in topic.state.rounds.values():
-        assert told.strikes <= 3 and (not told.attempts or told.verdict.data["finding"] == "true")
+    for round_ in topic.state.rounds.values():
+        assert round_.strikes <= 3 and (not round_.attempts or round_.verdict.data["finding"] == "true")
     assert topic.state.ending != "solved" or topic.state.fixes
 
 
@@ -49,7 +49,7 @@ def test_random_commands(seed, tmp_path, in_process):
             p.write(p.work / "source", "bad\n")
             assert call(p.work, "start total") == 0
         elif is_guided := rng.random() < 0.6:
-            line = rng.choice([offered[0]] * 4 + offered).removeprefix("git hypo ").replace("SIGNAL", "risk")
+            line = str(rng.choice([offered[0]] * 4 + offered)).removeprefix("git hypo ").replace("SIGNAL", "risk")
             if "--as" in line:
                 assert call(p.work, line.replace("REVIEWER", live.actor)) == 3
             status = call(p.work, line.replace("COMMAND", rng.choice([PROBE, PROBE, "true"])))

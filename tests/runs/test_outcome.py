@@ -1,12 +1,14 @@
 """Outcomes, judged on the real output of each runner that is installed."""
 
 import os
+import re
 import shutil
 
 import pytest
 
-from libhypo.runs.outcome import Judge
-from libhypo.runs.series import Job, Plan, run_series
+from libhypo.runs.capture import Capture
+from libhypo.runs.outcome import Judge, judge
+from libhypo.runs.process import execute
 from tests.project import private_environment, write
 
 CASES = {"pass": "green", "fail": "red", "throw": "red", "skip": "broken", "none": "broken", "syntax": "broken"}
@@ -132,9 +134,10 @@ RUNNERS = {
 
 
 def judged(command, folder, by=None, timeout=200, environment=None):
-    job = Job(["bash", "-c", command], str(folder), environment or dict(os.environ), timeout, by or Judge())
-    series = run_series(job, Plan(), 1, id)
-    return series.judgment.outcome, series.shown.capture.text()
+    by = by or Judge()
+    capture = Capture({"expect": re.compile(by.expect, re.MULTILINE)} if by.expect else {})
+    ended = execute(["bash", "-c", command], str(folder), environment or os.environ, timeout, capture, lambda: False)
+    return judge(ended, capture.text(), by).outcome, capture.text()
 
 
 @pytest.mark.parametrize(("runner", "case"), [(name, case) for name, row in RUNNERS.items() for case in row[3]])

@@ -11,8 +11,8 @@ from libhypo.capabilities.trail.families import families, has_known_family
 from libhypo.capabilities.trail.references import REFERENCE, Rows, reference, row_by_number
 from libhypo.capabilities.trail.store import NewRow, read_rows
 from libhypo.capabilities.trail.table import Row
+from libhypo.disk.paths import confined
 from libhypo.errors import Refused, UsageError
-from libhypo.ledger.files import confined
 from libhypo.views.document import Block, Heading, Items, Para, one_line
 from libhypo.views.labels import Labels, labels_of
 

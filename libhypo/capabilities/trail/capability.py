@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 class Trail(Capability, StepHooks):
     def on_decision(self, draft: Draft, row: DecisionRow) -> None:
         from libhypo.capabilities.trail.store import NewRow, append
-        from libhypo.ledger.files import confined
+        from libhypo.disk.paths import confined
 
         topic = draft.topic
         append(confined(topic.root, topic.path(topic.layout.trail)), [NewRow(*row)], topic.redactor.output)

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from libhypo.evidence.pointers import EventIndex, Found, Pointer, resolve
 from libhypo.git.checkout import Checkout
-from libhypo.git.objects import Objects
+from libhypo.git.objects import FILE, Entry, Objects
 from libhypo.git.runner import split
 from libhypo.git.worktrees import list_worktrees
 from libhypo.ledger.history import History
@@ -127,7 +127,9 @@ class CitationResolver:
         names = os.fsencode("".join(f"{commit}:{pointer.target}\n" for commit, pointer in asked))
         answers = self.checkout.exact.text("cat-file", "--batch-check=%(objecttype) %(objectname)", stdin=names)
         kinds: Mapping[tuple[str, Pointer], str] = dict(zip(asked, answers.split("\n"), strict=True))
-        blobs = {pair: "100644" + kind[4:] for pair, kind in kinds.items() if kind.startswith("blob ") and pair[1].last}
+        blobs = {
+            pair: Entry.of(FILE, kind[5:]) for pair, kind in kinds.items() if kind.startswith("blob ") and pair[1].last
+        }
         contents = Objects(self.checkout.exact).blobs(blobs.values())
         lengths = {entry: len(content.splitlines()) for entry, content in contents.items()}
         return {

@@ -12,7 +12,7 @@ from libhypo.capabilities.trail.store import read_rows
 from libhypo.capabilities.trail.table import HEADER, TIME_FORMAT, Row, parse
 from libhypo.errors import HypoError
 from libhypo.git.checkout import Checkout
-from libhypo.git.objects import Objects
+from libhypo.git.objects import Entry, Objects
 from libhypo.git.runner import Git, split
 
 _PATHS_AT_ONCE = 500
@@ -37,7 +37,7 @@ def _changed_trails(checkout: Checkout, fork: str) -> Iterator[tuple[str, bytes]
     git = checkout.exact.using(GIT_LITERAL_PATHSPECS="1")
     fields = split(git("diff-index", "-z", "--no-renames", "--diff-filter=DMT", fork, "--"))
     entries = {
-        path: f"{facts[0]} {facts[2]}"
+        path: Entry(f"{facts[0]} {facts[2]}")
         for facts, path in zip((field[1:].split() for field in fields[::2]), fields[1::2], strict=True)
         if facts[0].startswith("100")
     }
@@ -89,9 +89,9 @@ def lost_rows(checkout: Checkout, fork: str, unchecked: list[str]) -> Iterator[t
             yield path, 0, "this decision trail is at the merge base, and is gone now"
             continue
         try:
-            now = list(read_rows(checkout.path(path)))
+            now = list(read_rows(checkout.path(path), path))
         except HypoError as error:
-            yield path, 0, error.message.replace(checkout.root + "/", "")
+            yield path, 0, error.message
             continue
         has_merges = bool(checkout.exact("rev-list", "--merges", "-1", f"{fork}..HEAD", "--"))
         for line, reason in islice(_losses(then, now, has_merges), _SHOWN):

@@ -37,7 +37,7 @@ class Trail(NamedTuple):
 
 
 def _in_topic(checkout: Checkout, location: Location) -> Trail:
-    from libhypo.ledger.files import confined
+    from libhypo.disk.paths import confined
 
     home = checkout if checkout.root == location.worktree.root else open_checkout(location.worktree.root)
     return Trail(confined(home.root, f"{location.folder}/{Layout(location.name).trail}"), home, location)
@@ -77,7 +77,7 @@ def _named_file(file: str) -> Trail:
 
 
 def _task_file(home: Checkout, task: str) -> Trail:
-    from libhypo.ledger.files import confined
+    from libhypo.disk.paths import confined
 
     stem = task.strip().removesuffix(".tsv")
     if not stem or stem[0] == "." or "/" in stem or "\\" in stem or not stem.isprintable() or len(stem.encode()) > 200:

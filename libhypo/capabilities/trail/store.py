@@ -50,12 +50,13 @@ def _locked(path: str, flags: int, lock: int) -> Iterator[tuple[int, int]]:
         os.close(descriptor)
 
 
-def read_rows(path: str) -> Iterator[Row]:
+def read_rows(path: str, name: str = "") -> Iterator[Row]:
+    """Read a trail. An error in its content calls it `name`, by default its path."""
     if not os.path.lexists(path):
         raise UsageError("no-trail", f"there is no trail at {path}", f"name one with --file or --task, or: {ADD}")
     with _locked(path, os.O_RDONLY, fcntl.LOCK_SH) as (descriptor, size):
-        _require_room(path, size)
-        return parse(os.pread(descriptor, size, 0), path)
+        _require_room(name or path, size)
+        return parse(os.pread(descriptor, size, 0), name or path)
 
 
 def _continuation(descriptor: int, size: int, path: str) -> tuple[list[str], str, str]:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import os
 
+from libhypo.disk.lock import locked
 from libhypo.errors import Failed, HypoError
 from libhypo.git.checkout import Checkout, open_checkout
 from libhypo.integrations.hooks.clients import START, STOP, SUBAGENT_STOP, Event
 from libhypo.integrations.hooks.session_state import SessionState, note_run
-from libhypo.ledger.lock import locked
 
 
 def checkout_around(folder: str) -> Checkout | None:

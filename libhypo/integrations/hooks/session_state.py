@@ -8,7 +8,7 @@ import re
 import time
 from zlib import crc32
 
-from libhypo.atomic import replace_file
+from libhypo.disk.atomic import replace_file
 from libhypo.git.checkout import Checkout
 
 TYPE_CHECKING = False

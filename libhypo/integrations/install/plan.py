@@ -7,7 +7,7 @@ import stat
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from libhypo.atomic import replace_file
+from libhypo.disk.atomic import replace_file
 from libhypo.errors import Failed, Refused
 from libhypo.git.checkout import Checkout
 

@@ -1,4 +1,4 @@
-"""The writers' lock. Readers never take it: they see a whole ledger, old or new."""
+"""The writers' lock. Readers never take it: they see a whole file, old or new."""
 
 import fcntl
 import os
