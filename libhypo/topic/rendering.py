@@ -7,13 +7,19 @@ from libhypo.ledger import files
 from libhypo.ledger.layout import ASIDE, Layout
 from libhypo.protocol.state import Round
 from libhypo.topic.topic import Topic
-from libhypo.views.pages import is_earlier, pages, reads_as
+from libhypo.views.pages import PAGE_VERSION, is_earlier, is_reworded, page_version, pages, reads_as
 
 
 def render(topic: Topic, rounds: Iterable[int], board: bool = True, log: bool = True) -> list[str]:
-    """Write the board, the log and the pages of `rounds`. Returns the names of the files that changed."""
+    """Write the board, the log and the pages of `rounds`. Returns the names of the files that changed.
+
+    If the board is not of the present version, every page is written.
+    """
     rounds = list(rounds)
-    written = [name for name, wanted in pages(topic.state, rounds, board, log) if write_page(topic, name, wanted)]
+    if page_version((topic.read(topic.layout.board) or b"").decode(errors="replace")) == PAGE_VERSION:
+        written = [name for name, wanted in pages(topic.state, rounds, board, log) if write_page(topic, name, wanted)]
+    else:
+        written = _convert(topic)
     for number in rounds:
         copies = {name: topic.read(source) for name, source in failed_fixes(topic.layout, topic.state.rounds[number])}
         for name, patch in copies.items():
@@ -25,13 +31,24 @@ def render(topic: Topic, rounds: Iterable[int], board: bool = True, log: bool = 
     return written
 
 
+def _convert(topic: Topic) -> list[str]:
+    """Write every page in the present version. The board goes last, so that the next write finishes after a crash."""
+    (board, text), *others = pages(topic.state, topic.state.rounds)
+    written = [name for name, wanted in others if _write(topic, name, wanted, may_be_reworded=True)]
+    return [board, *written] if write_page(topic, board, text) else written
+
+
 def write_page(topic: Topic, name: str, wanted: str) -> bool:
-    """False if it says that already."""
+    """Write a page, first saving aside one that a person edited. False if it says that already."""
+    return _write(topic, name, wanted, may_be_reworded=False)
+
+
+def _write(topic: Topic, name: str, wanted: str, may_be_reworded: bool) -> bool:
     found = topic.read(name)
     text = (found or b"").decode(errors="replace")
     if found is not None and reads_as(text, wanted):
         return False
-    if found and not is_earlier(text, wanted):
+    if found and not (is_earlier(text, wanted) or (may_be_reworded and is_reworded(text, wanted))):
         _save_aside(topic, name, found)
     files.write(topic.root, topic.path(name), wanted.encode())
     return True

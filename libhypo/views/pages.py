@@ -1,6 +1,7 @@
 """The files that a state renders to, and how to tell an outdated one from one that a person edited."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from hashlib import sha256
@@ -14,7 +15,14 @@ from libhypo.views.log import log_page
 from libhypo.views.markdown import FRONT_MATTER, markdown, words
 from libhypo.views.verdict import verdict_page
 
-_STAMP = "\n<!-- Made by git-hypo from the ledger. Revise it with git hypo set. {} -->\n"
+# Raise this whenever the words of a board, log or verdict change. The board's stamp names it for the whole topic.
+PAGE_VERSION = 2
+# Labels, in any language, that a log or a verdict of an older version has and one of the present version may lack.
+RETIRED_LABELS: tuple[str, ...] = ()
+
+# Every release reads the stamps of every other, so their wording is fixed.
+_STAMP_OPENING = "<!-- Made by git-hypo"
+_STAMP = _STAMP_OPENING + " from the ledger. Revise it with git hypo set. {} -->\n"
 _LOGS: WeakKeyDictionary[State, tuple[int, str]] = WeakKeyDictionary()
 
 
@@ -33,7 +41,7 @@ def pages(state: State, rounds: Iterable[int], board: bool = True, log: bool = T
 def stamped(blocks: Iterable[Block]) -> str:
     """A page that is rewritten. Its checksum tells a later step whether a person has edited it."""
     page = FRONT_MATTER + markdown(blocks)
-    return page + _STAMP.format(_stamp(page))
+    return f"{page}\n{_stamp(page, PAGE_VERSION)}"
 
 
 def _log(state: State) -> str:
@@ -46,8 +54,29 @@ def _log(state: State) -> str:
 
 
 @lru_cache(maxsize=2)
-def _stamp(page: str) -> str:
-    return sha256(" ".join(words(page)).encode()).hexdigest()[:12]
+def _stamp(body: str, version: int) -> str:
+    label = f"Page format {version}, " if version > 1 else ""
+    return _STAMP.format(label + sha256((label + " ".join(words(body))).encode()).hexdigest()[:12])
+
+
+def page_version(page: str) -> int | None:
+    """The version that a page's stamp names, or None if it has no stamp. A stamp that names none is of version 1."""
+    start = page.rfind(_STAMP_OPENING)
+    if start < 0:
+        return None
+    named = re.search(r"Page\s+format\s+([0-9]{1,9}),", page[start:].partition("-->")[0])
+    return int(named[1]) if named else 1
+
+
+def unstamped(page: str) -> str:
+    """What stands before a page's stamp."""
+    return page.rpartition(_STAMP_OPENING)[0]
+
+
+def is_intact(page: str) -> bool:
+    """Whether a page ends with the stamp of its own words, in whichever version."""
+    body, version = unstamped(page), page_version(page)
+    return version is not None and words(page[len(body) :]) == words(_stamp(body.removesuffix("\n"), version))
 
 
 def reads_as(found: str, wanted: str) -> bool:
@@ -60,10 +89,13 @@ def reads_as(found: str, wanted: str) -> bool:
 
 def is_earlier(found: str, wanted: str) -> bool:
     """Whether we wrote `found` ourselves. A page that grows starts the same; the board carries its own checksum."""
-    if wanted.startswith(found):
-        return True
-    body, _, rest = found.rpartition("<!-- Made by git-hypo")
-    if body and words("<!-- Made by git-hypo" + rest) == words(_STAMP.format(_stamp(body.removesuffix("\n")))):
+    if wanted.startswith(found) or is_intact(found):
         return True
     old = words(found)
     return not re.search("(?m)^<{7} ", found) and old == words(wanted)[: len(old)]
+
+
+def is_reworded(found: str, wanted: str) -> bool:
+    """Whether `wanted` keeps every word of `found`, a page of another version, apart from retired labels."""
+    lost = Counter(words(found)) - Counter(words(wanted))
+    return lost.keys() <= set(words(" ".join(RETIRED_LABELS)))
