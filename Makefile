@@ -1,12 +1,20 @@
 # Targets set up .venv first, unless VENV names an environment that has the project installed.
 PYTHON ?= python3
 VENV ?= .venv
+MEASURED := .tools/coverage
 export PATH := $(abspath $(VENV))/bin:$(PATH)
 
-.PHONY: test lint demo bench generated
+.PHONY: test coverage lint demo bench generated
 
 test: $(VENV)/bin/git-hypo
-	$(VENV)/bin/pytest -q -n auto
+	$(VENV)/bin/pytest -q -n auto $(PYTEST_OPTIONS)
+
+# In an environment of its own, where the commands measure themselves: see tests/measuring.py.
+coverage: $(MEASURED)/bin/git-hypo
+	rm -rf $(MEASURED)/data
+	$(MAKE) --no-print-directory test VENV=$(MEASURED) PYTEST_OPTIONS="-p tests.measuring $(PYTEST_OPTIONS)"
+	$(MEASURED)/bin/coverage combine --quiet
+	$(MEASURED)/bin/coverage report
 
 lint: $(VENV)/bin/git-hypo
 	$(VENV)/bin/ruff check .
@@ -29,4 +37,10 @@ generated: $(VENV)/bin/git-hypo
 .venv/bin/git-hypo: setup.cfg
 	$(PYTHON) -m venv .venv
 	.venv/bin/pip install --quiet --editable '.[dev]'
+	touch $@
+
+$(MEASURED)/bin/git-hypo: setup.cfg tests/measuring.pth
+	$(PYTHON) -m venv $(MEASURED)
+	$(MEASURED)/bin/pip install --quiet --editable '.[dev]'
+	cp tests/measuring.pth $(MEASURED)/lib/python*/site-packages/
 	touch $@

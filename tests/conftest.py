@@ -7,6 +7,8 @@ pytest.register_assert_rewrite("tests.project")
 
 from tests.project import Project, private_environment  # noqa: E402
 
+pytest_plugins = ["tests.skips"]
+
 
 @pytest.fixture
 def p(tmp_path):

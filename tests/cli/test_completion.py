@@ -38,7 +38,7 @@ def test_answers(p):
 @pytest.mark.parametrize("shell", ["bash", "zsh"])
 def test_tab_in_a_real_shell(p, shell):
     if not shutil.which(shell) or (shell == "bash" and not os.path.exists(BASH_COMPLETION)):
-        pytest.skip(f"no completion system for {shell}")
+        pytest.skip(f"{'bash-completion' if shell == 'bash' else shell} is not installed")
     p.start("--autonomous", repro=None).hypo("round")
     p.hypo("install", "completion")
     setup = {

@@ -72,7 +72,7 @@ class Repo:
     def need_git(self, *version: int) -> None:
         found = tuple(int(n) for n in self.git("version").split()[2].split(".")[:2])
         if found < version:
-            raise Unsupported(f"needs git {version}")
+            raise Unsupported(f"needs git {'.'.join(map(str, version))}")
 
     def write(self, name: str, text: str = "edited, and longer\n") -> Path:
         file = self.path / name
