@@ -61,6 +61,7 @@ def test_a_plan_is_finished(tmp_path):
     p = restore(tmp_path, "plan")
     assert_sound(p)
     p.write(p.work / "b.txt", "wrong\n")
+    p.write(p.work / "notes.txt", "changed by the try\n")
     p.hypo("unit", "try", "U2", code=1)
     assert not (p.work / "b.txt").exists() and (p.work / "a.txt").read_text() == "new\n"
     p.write(p.work / "b.txt", "new\n")
