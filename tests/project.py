@@ -132,7 +132,7 @@ class Project:
         return self.hypo("review", decision, "-m", "read and reran it", *args, actor="reviewer", **options)
 
     def confirm(self, probe=RED):
-        """Take an autonomous topic through node 1 of H2."""
+        """Take an autonomous topic through the diagnosis of H2."""
         self.hypo("round", "H2")
         self.hypo("probe", "--", *probe)
         self.hypo("verdict", "true", "-m", "one price is enough to show it")

@@ -1,4 +1,4 @@
-"""Judge the verdict (node 1) or the fix (node 2). The reviewer is not its author, except in a solo topic.
+"""Judge the diagnosis or the fix. The reviewer is not its author, except in a solo topic.
 
 `approve` runs the evidence again now, and exits 1 without approving unless it holds. For a fix it then runs the
 suite, where only failures that the code before the fix lacks count. It is refused if a probe or the attempt has
@@ -7,7 +7,7 @@ are green while the reproduction stays red: one cause of several.
 
 `rework` sends the work back, with no log entry and no strike. `fail` is a strike against a fix. Every failed
 attempt is archived. After the first two the edits stay, to build on; the third rolls the attempt's paths back to
-their state at node 1, once the archive has been shown to restore them.
+their state at the diagnosis review, once the archive has been shown to restore them.
 
 Under `--rigor high` it also judges a planned unit whose try has passed. `approve` runs its checks again and commits,
 `rework` leaves the edits with their author, and `fail` archives and reverts them at once.

@@ -3,7 +3,7 @@ three lead, and what the last round changed. The round then waits for `git hypo 
 autonomous. A command after `--` is kept as the round's probe. With a round open, this shows where it stands and
 exits 3.
 
-In a solo topic it does the whole of node 1: it probes, concludes, runs the probe again, logs and commits. If the
+In a solo topic it does the whole diagnosis: it probes, concludes, runs the probe again, logs and commits. If the
 hypothesis is true it stops in repair; if false it reranks. After a broken probe (exit 1), the same command
 continues the open round.
 

@@ -181,9 +181,9 @@ class _Trial:
         old, new = (recorder.variant(check, source) for source in (self.candidate.old, self.candidate.new))
         begun = recorder.begin(requirement.role, check)
         batches = recorder.play(requirement.role, Compare(old, new, count), check, Count(4 * count), False)
-        for series in batches:
-            self._cite(recorder.summed_up(begun, series), requirement.old_role if series.shown.variant is old else None)
-        was, now = ([series for series in batches if series.shown.variant is side] for side in (old, new))
+        for series, role in zip(batches, (requirement.old_role, None, None, requirement.old_role), strict=False):
+            self._cite(recorder.summed_up(begun, series), role)
+        was, now = batches[::3], batches[1:3]
         if batches[-1].result.outcome == "broken" or any(series.result.outcome != "green" for series in now):
             return False
         shift = stats.shift([series.values for series in was], [series.values for series in now])

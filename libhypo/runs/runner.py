@@ -85,7 +85,7 @@ class Runner:
         seed = int.from_bytes(os.urandom(4)) >> 1 if variant.seed is None else variant.seed
         with self.pool.checkout(variant.source) if variant.source else nullcontext(self._root) as root:
             argv, cwd, environment = self._command(variant, root)
-            environment |= {"HYPO_RUN": str(number), "HYPO_SEED": str(seed)}
+            environment |= {"HYPO_RUN": str(variant.number or number), "HYPO_SEED": str(seed)}
             expect = self._restored(check.get("expect", ""), root)
             capture = Capture(_compiled(expect=expect, metric=check["metric"]["pattern"] if "metric" in check else ""))
             before = _written(cwd, variant.collect)

@@ -19,6 +19,7 @@ class Variant(NamedTuple):
     env: Mapping[str, str | None] = {}  # None unsets
     collect: Sequence[str] = ()  # globs of the files to keep, if the run writes them
     seed: int | None = None  # for HYPO_SEED; None draws one
+    number: int | None = None  # for HYPO_RUN; None counts the strategy's runs
 
 
 class Sample(NamedTuple):
@@ -72,9 +73,8 @@ class Repeat:
         return self._limit if self._reds else self._tries
 
     def ask(self, slots: int) -> list[Variant]:
-        count = min(slots, self._most() - self._asked)
-        self._asked += count
-        return [self._variant] * count
+        first, self._asked = self._asked + 1, min(self._asked + slots, self._most())
+        return [self._variant._replace(number=number) for number in range(first, self._asked + 1)]
 
     def tell(self, sample: Sample) -> None:
         if sample.result.outcome == "broken" or not self._reds:

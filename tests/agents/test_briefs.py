@@ -35,7 +35,7 @@ def test_each_phase_is_briefed_for_the_role_whose_turn_it_is(p):
     p.hypo("decide", "go")
     expect(
         "diagnostician",
-        "node 1 (diagnosis), attempt 1",
+        "diagnosis attempt 1",
         "it is cheap",
         "is not 5",
         "exit 1",
@@ -44,13 +44,13 @@ def test_each_phase_is_briefed_for_the_role_whose_turn_it_is(p):
     p.hypo("probe", "--", *RED)
     p.hypo("verdict", "true", "-m", "it shows")
     p.hypo("review", "rework", "-m", "try two prices", actor="reviewer")
-    expect("diagnostician", "node 1 (diagnosis), attempt 2", "rework: try two prices", "--withdraw")
+    expect("diagnostician", "diagnosis attempt 2", "rework: try two prices", "--withdraw")
     p.hypo("verdict", "true", "-m", "it still shows")
     p.hypo("review", "approve", "-m", "the slice starts at 1", actor="reviewer")
     p.write(p.work / "shop.py", "def total(prices):\n    return 5\n")
     p.hypo("fix", "-m", "return five")
     p.hypo("review", "fail", "-m", "a special case", actor="reviewer")
-    expect("diagnostician", "node 2 (fix), attempt 2, 1 of 3 strikes", "fail: a special case", "the slice starts at 1")
+    expect("diagnostician", "fix attempt 2, 1 of 3 strikes", "fail: a special case", "the slice starts at 1")
     assert "try two prices" not in text(p)
     p.hypo("close", "--abandon", "-m", "enough")
     expect("user", "the topic is closed", "git hypo report")

@@ -5,8 +5,10 @@ import random
 import pytest
 
 from libhypo.capabilities.guard import novelty
-from libhypo.capabilities.guard.scan import Start, scan
+from libhypo.capabilities.guard.scan import scan
 from libhypo.git.checkout import open_checkout
+from libhypo.source.model import Source
+from libhypo.source.store import SourceStore
 
 
 def function(name, body="work()", caught="Exception", handler="pass"):
@@ -124,16 +126,18 @@ def test_a_session_answers_only_for_its_own_edits(p):
         p.write(p.root / path, content)
     p.commit({"golden/c.txt": "there\n"})
     p.write(p.root / "golden/c.txt", "c\n")
-    checkout, start = open_checkout(str(p.root), p.env), Start(head, earlier)
-    quiet = scan(checkout, start)
+    checkout = open_checkout(str(p.root), p.env)
+    objects = SourceStore(checkout).objects
+    start = Source(head, {path: objects.store(content) for path, content in earlier.items()})
+    quiet = scan(checkout, start, objects=objects)
     assert (quiet.findings, quiet.acceptance_changes) == ([], {})
 
     p.write(p.root / "a.py", OLD + function("g", "pay()"))
     p.write(p.root / "golden/b.txt", "b\n")
-    result = scan(checkout, start)
+    result = scan(checkout, start, objects=objects)
     assert ([finding.line for finding in result.findings], list(result.acceptance_changes)) == ([11], ["golden/b.txt"])
     p.write(p.root / "golden/b.txt", "again\n")
-    assert scan(checkout, start).acceptance_changes != result.acceptance_changes
+    assert scan(checkout, start, objects=objects).acceptance_changes != result.acceptance_changes
 
 
 def test_a_removal_that_is_another_finding_too_is_told_once(p):
@@ -173,7 +177,7 @@ def test_parsing_less_changes_no_answer(p, monkeypatch, suffix, piece, frame):
         p.write(p.root / name, frame.format("".join(pieces)))
     quick = findings(p)
     monkeypatch.setattr(novelty, "narrowed", lambda old, new: (old, new))
-    monkeypatch.setattr(novelty.Source, "could_add_to", lambda self, old: True)
+    monkeypatch.setattr(novelty.SourceFile, "could_add_to", lambda self, old: True)
     assert quick == findings(p)
     assert len(quick) > 10
 

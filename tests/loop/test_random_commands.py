@@ -6,6 +6,7 @@ import random
 import pytest
 
 from libhypo.loop.verify import verify
+from libhypo.protocol.capability import kept_changes
 from libhypo.protocol.guide import next_step
 from libhypo.topic.topic import open_topic
 from libhypo.views.status import status_facts
@@ -68,3 +69,39 @@ def test_random_commands(seed, tmp_path, in_process):
             grown[file] = file.read_text()
     assert verify(str(p.work)).problems == [] and not list(p.folder.rglob("*.md?*"))
     assert status_facts(live.state).items() <= p.status().items()
+
+
+WILD_UNITS = [
+    *(f"unit add t --check '{check}'" for check in (PROBE, "true", "grep -q better source", "no-such-program")),
+    *("unit add g --check 'test -s source' --guard", "unit try", "unit try U2", "unit try --path source"),
+    *("unit drop U1 -m x", "unit drop U3 -m x", "unit set U2 -m x", "unit set U1 --risk high -m x", "decide go"),
+    *("review approve -m x --as other", "review fail -m x --as other", "review rework -m x --as other"),
+    "close -m x",
+]
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("HYPO_TEST_SEEDS", 4))))
+def test_random_unit_commands(seed, tmp_path, in_process):
+    rng, p = random.Random(seed), Project(tmp_path, {"source": "bad\n", "other": ""})
+    p.open("--once", "--autonomous", "--rigor", ["low", "high"][seed % 2])
+    p.hypo("unit", "add", "first", "--check", PROBE)
+    live, written = open_topic(str(p.work)), set()
+    for step in range(45):
+        offered = next_step(live.state).commands
+        if live.state.ending:
+            assert any(change.attempt.data["files"] for change in kept_changes(live.state))
+            break
+        if offered[0].verb == "unit try":
+            written.add(text := f"{rng.choice(['good', 'good better', 'bad'])} {step}\n")
+            p.write(p.work / "source", text)
+            p.write(p.work / "other", rng.choice(["", text]))
+        line = str(offered[0]).removeprefix("git hypo ").replace("COMMAND", f"'grep -q \" {step + 1}$\" source'")
+        before = (p.work / "source").read_text()
+        assert call(p.work, line if offered[0].verb != "close" and rng.random() < 0.5 else rng.choice(WILD_UNITS)) < 4
+        live.refresh()
+        if (p.work / "source").read_text() != before:  # what was reverted is in a patch
+            assert any(f"+{before}" in patch.read_text() for patch in p.folder.rglob("*.patch"))
+    for change in kept_changes(live.state):
+        runs = [run.data for run in live.state.cited(change.approval.data) if run.data["role"] == "unit"]
+        assert runs and all(run["outcome"] == "green" for run in runs)
+    assert written and verify(str(p.work)).problems == []

@@ -100,3 +100,8 @@ def test_a_bad_line_prints_no_report(p):
     assert len(scope(p, "--pre-push", stdin=good + "\n").stdout.splitlines()) == 1
     done = scope(p, "--pre-push", stdin=good + "garbage\n", code=2)
     assert not done.stdout and "line 2" in done.stderr
+
+
+def test_a_missing_temporary_folder_is_no_obstacle(p):
+    words = ("change-scope", "--base", "main", "--names")
+    assert p.git(*words, env={"TMPDIR": str(p.top / "gone")}) == p.git(*words) != ""

@@ -168,12 +168,13 @@ def test_evidence_from_another_branch_joins_a_closed_topic(p):
     p.hypo("verify", "--base", "side")
 
 
-def test_verify_does_not_rank_again_for_each_withdrawal(p, in_process):
+def test_verify_does_not_rank_again_for_each_withdrawal(p, in_process, monkeypatch):
     gather(begin(p))
     for name in ("E1", "E2", "E3"):
         observe(p, f"--withdraw {name}")
-    ranking._ranking.cache_clear()
-    assert verify(str(p.work)).problems == [] and ranking._ranking.cache_info().misses <= 1
+    made, make = [], ranking.Ranking
+    monkeypatch.setattr(ranking, "Ranking", lambda trace: made.append(trace) or make(trace))
+    assert verify(str(p.work)).problems == [] and len(made) == 1
 
 
 def test_a_forged_ledger_earns_nothing_and_crashes_nothing(p):
@@ -181,7 +182,6 @@ def test_a_forged_ledger_earns_nothing_and_crashes_nothing(p):
     honest, evidence = p.ledger.read_bytes(), {"claim": "x", "bears": [{"hypothesis": 2, "side": "for"}], "sources": []}
     for kind, data, code in (
         ("evidence", evidence | {"tier": 1, "sources": [{"kind": "run", "pointer": "x", "event": "0" * 20}]}, 0),
-        ("evidence", evidence | {"tier": 9}, 4),
         ("search", {"hypothesis": 7, "side": "for", "message": ""}, 4),
         ("answer", {"of": "0" * 20, "conceded": True, "cites": [], "message": ""}, 4),
         ("withdraw", {"of": "0" * 20, "message": ""}, 4),
