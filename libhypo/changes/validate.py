@@ -41,7 +41,7 @@ class Requirement(NamedTuple):
     role: Role  # of its runs with the change
     old_role: Role  # of those without
     clean_runs: int = 1
-    tries: int = 1  # that the old code gets to be red
+    tries: int = 1  # that the old code gets to be red, if more than the clean runs
     is_optional: bool = False  # it may stay red
     was_red_elsewhere: bool = False  # it was seen to fail on other code than the base, if at all
     before: Event | None = None  # for a suite, its run on the base
@@ -124,6 +124,12 @@ class _Trial:
     def _run(self, role: Role, check: Check, count: int, source: Source | None) -> Measurement:
         return self.recorder.run(role, self.recorder.variant(check, source), Count(count))
 
+    def _run_old(self, requirement: Requirement, source: Source) -> Measurement:
+        """Run a check on code without the change. Green means no more there than here, so it takes as many runs."""
+        return self._run(
+            requirement.old_role, requirement.check, max(requirement.tries, requirement.clean_runs), source
+        )
+
     def _cite(self, found: Measurement, role: Role | None = None) -> str:
         self.runs.append(self.recorder.record(found, role))
         return found.outcome
@@ -165,7 +171,7 @@ class _Trial:
         elif requirement.expect != "turns-green" or self._has_failed_without:
             return self._cite(alone)
         else:
-            old = self._run(requirement.old_role, check, requirement.tries, candidate.old)
+            old = self._run_old(requirement, candidate.old)
             if old.outcome != "green":
                 self._has_failed_without = True
                 self._cite(old)
@@ -197,7 +203,7 @@ class _Trial:
             return True
         olds = []
         for one in due:
-            olds.append(self._run(one.old_role, one.check, one.tries, candidate.old))
+            olds.append(self._run_old(one, candidate.old))
             if olds[-1].outcome != "green":
                 break
         if olds[-1].outcome == "green" and self._shows_in_scratch(due):
@@ -211,7 +217,7 @@ class _Trial:
         saved = self.candidate.base.saved
         if any(one.was_red_elsewhere for one in requirements) or not self.recorder.store.has(saved):
             return True
-        return any(self._note(self._run(one.role, one.check, one.tries, saved)) != "green" for one in requirements)
+        return any(self._note(self._run_old(one, saved)) != "green" for one in requirements)
 
     def tests_still_bite(self, requirements: Sequence[Requirement]) -> bool:
         """Where the change edits tests, run the checks on the old code with those edits. They have to stay red."""
@@ -219,12 +225,12 @@ class _Trial:
         edits = self._edited_judges([one.check for one in passed])
         old, weakened = self.candidate.old, []
         for one in passed if edits else ():
-            found = self._run(one.old_role, one.check, one.tries, old.apply(edits))
+            found = self._run_old(one, old.apply(edits))
             if found.outcome == "green":
                 weakened.append(one)
             (self._cite if found.outcome == "red" else self.recorder.record)(found)
         # A defect that no scratch checkout shows proves nothing here.
-        if any(self._note(self._run(one.role, one.check, one.tries, old)) != "green" for one in weakened):
+        if any(self._note(self._run_old(one, old)) != "green" for one in weakened):
             self.flaw = Flaw("test-weakened", [change.path for change in edits])
         return not self.flaw
 
@@ -261,11 +267,11 @@ class _Trial:
         source = self.candidate.old.apply(
             test_edits(self.topic, self.candidate.changes, test.check, self.scope.test_paths)
         )
-        found = self._run(test.old_role, test.check, test.tries, source)
+        found = self._run_old(test, source)
         for pattern in () if "expect" in test.check else test.patterns:
             if found.outcome == "broken":
                 self.recorder.record(found)
-                found = self._run(test.old_role, test.check | {"expect": pattern}, test.tries, source)
+                found = self._run_old(test._replace(check=test.check | {"expect": pattern}), source)
         return self._cite(found) == "red"
 
     def compare_suites(self, requirement: Requirement) -> None:

@@ -83,7 +83,11 @@ class Runner:
     def _sample(self, variant: Variant, number: int, by: Judge, is_cancelled: Callable[[], bool]) -> Sample:
         check = variant.check
         seed = int.from_bytes(os.urandom(4)) >> 1 if variant.seed is None else variant.seed
-        with self.pool.checkout(variant.source) if variant.source else nullcontext(self._root) as root:
+        with (
+            self.pool.checkout(variant.source, variant.keep_builds)
+            if variant.source
+            else nullcontext(self._root) as root
+        ):
             argv, cwd, environment = self._command(variant, root)
             environment |= {"HYPO_RUN": str(variant.number or number), "HYPO_SEED": str(seed)}
             expect = self._restored(check.get("expect", ""), root)

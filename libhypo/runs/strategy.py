@@ -18,6 +18,7 @@ class Variant(NamedTuple):
     source: Source | None = None  # None is the worktree itself
     env: Mapping[str, str | None] = {}  # None unsets
     collect: Sequence[str] = ()  # globs of the files to keep, if the run writes them
+    keep_builds: bool = False  # in a scratch checkout, spare what git ignores from the last source
     seed: int | None = None  # for HYPO_SEED; None draws one
     number: int | None = None  # for HYPO_RUN; None counts the strategy's runs
 

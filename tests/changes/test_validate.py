@@ -23,8 +23,8 @@ NOTE = {"notes.txt": "more notes\n"}
 
 
 class Fix:
-    def __init__(self, p, check=CHECK):
-        self.p = p.open("--once", "--solo", "--suite", SUITE)
+    def __init__(self, p, check=CHECK, options=("--once",)):
+        self.p = p.open(*options, "--solo", "--suite", SUITE)
         self.prepare(check)
 
     def prepare(self, check):
@@ -216,3 +216,13 @@ def test_a_symlink_to_a_folder_is_rolled_back(tmp_path):
     (p.work / "current").symlink_to("tests")
     p.hypo("retract", "-m", "wrong idea")
     assert not (p.work / "current").is_symlink() and (p.work / "tests/test_shop.py").exists()
+
+
+@pytest.mark.parametrize("way", [Fix, Unit])
+def test_one_lucky_run_of_the_old_code_does_not_discredit_a_cure(way, tmp_path):
+    p = Project(tmp_path, FILES)
+    change = way(p, f'test "$HYPO_RUN" = 1 -a -e README || {CHECK}', options=())
+    arrives({"README": "with this, the first run passes\n"}, *MERGE)(p)
+    edit(p, {"shop.py": FIXED})
+    assert_judged(p, change.submit(), None)
+    assert [(run["count"], run["reds"]) for run in p.runs("test-before" if way is Fix else "unit-before")][-1] == (2, 1)

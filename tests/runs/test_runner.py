@@ -40,7 +40,7 @@ def test_an_answer_stops_the_runs_under_way(runner, p):
 def test_a_variant_sets_and_unsets_and_collects_only_fresh_files(runner, p):
     p.write(p.root / "old.out", "old")
     script = 'echo "$NEW ${LC_ALL-unset} $HYPO_SEED" > new.out'
-    variant = Variant({"command": script}, None, {"NEW": "set", "LC_ALL": None}, ["*.out"], 7)
+    variant = Variant({"command": script}, None, {"NEW": "set", "LC_ALL": None}, ["*.out"], seed=7)
     assert runner.run(Repeat(variant)).shown.files == {str(p.root / "new.out"): b"set unset 7\n"}
 
 

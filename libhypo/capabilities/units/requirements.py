@@ -13,9 +13,7 @@ def requirements_of(topic: Topic, unit: Unit) -> list[Requirement]:
     state, plan, is_rebased = topic.state, plan_of(topic.state), was_rebased(topic)
 
     def requirement(expect: Expectation, one: Unit) -> Requirement:
-        count = clean_runs(one.before)
-        tries = count if "metric" in one.check else one.check.get("repeat", 1)
-        return Requirement(expect, one.check, "unit", "unit-before", count, tries)
+        return Requirement(expect, one.check, "unit", "unit-before", clean_runs(one.before))
 
     if unit.is_compared:
         own = requirement("improves", unit)
