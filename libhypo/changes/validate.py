@@ -277,7 +277,8 @@ class _Trial:
     def compare_suites(self, requirement: Requirement) -> None:
         """Run the suite with the change. Only what it breaks counts, not what failed before or came with a merge."""
         known = requirement.before and suite.recorded_suite(self.topic, requirement.before)
-        fresh = None if known and not self.candidate.has_moved else self._suite_before(requirement)
+        is_current = known and (not self.candidate.has_moved or self.recorder.ran_on(known, self.candidate.old))
+        fresh = None if is_current else self._suite_before(requirement)
         before = known if known and (fresh is None or fresh.outcome == "broken") else fresh
         assert before
         after = self._suite_after(requirement, before, self._alone)

@@ -93,6 +93,9 @@ class Recorder:
             source, env = source or source_of(self.topic, on), on.get("env", {})
         return Variant(check, source.laid(self._probes) if source else None, env)
 
+    def ran_on(self, found: Measurement, source: Source) -> bool:
+        return found.run["content"] == self.store.digest(source.laid(self._probes))
+
     def play(
         self,
         role: Role,

@@ -164,8 +164,10 @@ def _check_fix(topic: Topic, attempt: Event, partial: bool, jobs: int | None) ->
     requirements = fix_requirements(topic.state, tests, partial)
     if isinstance(suite, Requirement):
         requirements.append(suite)
-    runs = [run for run in cited if run.data["role"] in ("triage", "test-before")]
-    runs += evidence_for_fix(topic, validate(topic, candidate, requirements, Scope(attempt.id, is_review=True), jobs))
+    fresh = evidence_for_fix(topic, validate(topic, candidate, requirements, Scope(attempt.id, is_review=True), jobs))
+    repeated = [(run.data["check"], run.data["content"]) for run in fresh]
+    controls = [run for run in cited if run.data["role"] in ("triage", "test-before")]
+    runs = [run for run in controls if (run.data.get("check"), run.data["content"]) not in repeated] + fresh
     if why := evidence.shortfall(topic.state, runs, partial):
         raise _does_not_hold(topic, why)
     if isinstance(suite, Event):

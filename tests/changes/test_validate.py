@@ -226,3 +226,14 @@ def test_one_lucky_run_of_the_old_code_does_not_discredit_a_cure(way, tmp_path):
     edit(p, {"shop.py": FIXED})
     assert_judged(p, change.submit(), None)
     assert [(run["count"], run["reds"]) for run in p.runs("test-before" if way is Fix else "unit-before")][-1] == (2, 1)
+
+
+def test_the_suite_runs_once_on_merged_code_for_all_attempts(tmp_path):
+    p = Project(tmp_path, FILES)
+    change = Fix(p)
+    arrives(NOTE, *MERGE)(p)
+    edit(p, {"shop.py": FIXED, "other.py": "ANSWER = 0\n"})
+    assert change.submit()["error"]["code"] == "does-not-hold"
+    edit(p, {"other.py": FILES["other.py"]})
+    assert_judged(p, change.submit(), None)
+    assert len(p.runs("suite-before")) == 2 and len(p.events("review")[-1]["data"]["runs"]) == 3
