@@ -18,10 +18,10 @@ from libhypo.views.labels import Labels
 from libhypo.views.runs import duration
 from libhypo.views.status import stage
 
-_AGAIN = "to resume: git hypo round --agents"
+_RESUME = "to resume: git hypo round --agents"
 
 
-def _require_sound(args: Namespace) -> None:
+def _check_options(args: Namespace) -> None:
     if not args.agents:
         raise UsageError("usage", "--rounds goes with --agents", "git hypo round --agents --rounds N")
     if args.command or arguments.given(args, "expect", "repeat", "metric", "above", "below", "jobs"):
@@ -36,23 +36,22 @@ def _require_sound(args: Namespace) -> None:
 
 
 def _summary(state: State, done: HandOff) -> Iterator[Block]:
-    shown = [event for event in done.events if event.kind != "run" or event.data["role"] == "probe"]
-    steps = [f"{event.kind} {describe(state, event, Labels()).result}".strip() for event in shown]
+    events = [event for event in done.events if event.kind != "run" or event.data["role"] == "probe"]
+    steps = [f"{event.kind} {describe(state, event, Labels()).result}".strip() for event in events]
     yield Para(f"  {', '.join(dict.fromkeys(steps)) or 'no step'} ({duration(done.ms)})")
     if lines := done.digest if done.exit == 0 and done.events else done.last_lines:
         yield Listing("\n".join(lines))
 
 
 def run_agents(args: Namespace, session: Session) -> None:
-    _require_sound(args)
+    _check_options(args)
     topic, why = session.topic, arguments.text(args)
     hand_offs: list[dict[str, object]] = []
 
     def began(role: str) -> None:
         state = topic.state
-        session.output.aside(
-            f"{role}: {stage(state)}" + (f" of {state.node(state.filing_round)}" if state.filing_round else "")
-        )
+        of_round = f" of {state.node(state.filing_round)}" if state.filing_round else ""
+        session.output.aside(f"{role}: {stage(state)}{of_round}")
 
     def ended(done: HandOff) -> None:
         session.show(*_summary(topic.state, done))
@@ -67,6 +66,6 @@ def run_agents(args: Namespace, session: Session) -> None:
         session.show(Para(Strong("stopped: "), stop.reason))
     session.show(*briefing(topic))
     if stop.hint:
-        raise Negative(stop.code, stop.reason, f"{stop.hint}\n{_AGAIN}")
+        raise Negative(stop.code, stop.reason, f"{stop.hint}\n{_RESUME}")
     if not hand_offs and not session.narrator.events and turn(topic).role == "user":
         raise Refused(stage(topic.state), stop.reason, " or ".join(map(str, turn(topic).commands[:2])))

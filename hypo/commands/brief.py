@@ -1,5 +1,5 @@
 """Print all that a fresh instance needs for the next step, by default for the role whose turn it is: the duty and its
-bounds, the working language, the plan, node and attempt, the reviewer's last objection, reusable probes, earlier
+bounds, the working language, the plan, step and attempt, the reviewer's last objection, reusable probes, earlier
 learnings, the user's instructions and the exact commands. At a gate, and on a closed topic, it is the user's turn.
 
 The reviewer gets the goal, the non-goals, the criterion, the tests, the diff and what `git hypo scan` finds in it,
@@ -19,7 +19,7 @@ from argparse import Namespace
 
 from hypo.parser import Parser
 from hypo.session import Session
-from libhypo.capabilities.agents.briefs import Reader, brief, deliver, independent, lane_brief, node
+from libhypo.capabilities.agents import briefs
 from libhypo.capabilities.agents.capability import AGENTS
 from libhypo.errors import UsageError
 from libhypo.topic.topic import Topic
@@ -33,8 +33,8 @@ def configure(parser: Parser) -> None:
     parser.add_argument("--full", action="store_true", help="cut nothing")
 
 
-def _signature(topic: Topic, args: Namespace, role: str) -> str:
-    """The --as that the role's commands need. Whoever asks for the next brief may be about to hand it on."""
+def _actor(topic: Topic, args: Namespace, role: str) -> str:
+    """Return the --as that the role's commands need. Whoever asks for the next brief may be about to hand it on."""
     if topic.state.solo or role == "user":
         return ""
     ambient = os.environ.get("HYPO_ACTOR", "").strip()
@@ -42,7 +42,7 @@ def _signature(topic: Topic, args: Namespace, role: str) -> str:
     if name in AGENTS and not args.role:
         name = role
     if role == "reviewer":
-        name = independent(topic.state, name)
+        name = briefs.reviewer_name(topic.state, name)
     return "" if name == ambient else name
 
 
@@ -51,15 +51,15 @@ def run(args: Namespace, session: Session) -> None:
     state, acting = topic.state, turn(topic).role
     role = args.role or (acting if args.lane is None else "diagnostician")
     if args.lane is None:
-        made = brief(topic, Reader(role, _signature(topic, args, role), args.topic or ""), args.full)
+        made = briefs.brief(topic, briefs.Reader(role, _actor(topic, args, role), args.topic or ""), args.full)
     elif role == "diagnostician":
         from libhypo.capabilities.trace import brief as trace
 
-        made = lane_brief(topic, trace.lane_brief(state, args.lane), args.full)
+        made = briefs.lane_brief(topic, trace.lane_brief(state, args.lane), args.full)
     else:
         raise UsageError("usage", f"a lane's worker is a diagnostician, not the {role}", "git hypo brief --lane LANE")
     session.show(*made.blocks)
-    at = node(state) or (None, None)
+    step, attempt = briefs.current_attempt(state) or (None, None)
     session.data = {
         "topic": state.name,
         "role": role,
@@ -67,12 +67,12 @@ def run(args: Namespace, session: Session) -> None:
         "round": state.last_round,
         "phase": stage(state),
         "lane": args.lane,
-        "node": at[0],
-        "attempt": at[1],
+        "node": step,
+        "attempt": attempt,
         "commands": made.commands,
         "tells": [tell.data["message"] for tell in made.tells],
         "cut": made.is_cut,
         "text": made.text,
     }
     if args.lane is None:
-        deliver(topic, role, made)
+        briefs.mark_delivered(topic, role, made)

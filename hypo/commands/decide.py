@@ -21,6 +21,8 @@ from hypo.session import Session
 from libhypo.errors import UsageError
 from libhypo.loop.board import decide
 from libhypo.protocol.events import Choice
+from libhypo.views.document import Para
+from libhypo.views.labels import Labels
 
 
 def configure(parser: Parser) -> None:
@@ -29,20 +31,14 @@ def configure(parser: Parser) -> None:
     arguments.add_text(parser, "TEXT", "why")
 
 
-def _accept(args: Namespace, session: Session) -> None:
-    from libhypo.capabilities.guard.gate import accept
-    from libhypo.capabilities.guard.views import acceptance_line
-    from libhypo.views.document import Para
-    from libhypo.views.labels import Labels
-
-    events = accept(session.topic, args.paths, arguments.text(args))
-    session.show(*(Para(*acceptance_line(event, Labels())) for event in events))
-
-
 def run(args: Namespace, session: Session) -> None:
     if bool(args.paths) != (args.choice == "accept") or "" in args.paths:
         raise UsageError("usage", "accept takes a path, and no other decision does", "git hypo decide accept PATH")
     if args.paths:
-        _accept(args, session)
+        from libhypo.capabilities.guard.gate import accept
+        from libhypo.capabilities.guard.views import acceptance_line
+
+        events = accept(session.topic, args.paths, arguments.text(args))
+        session.show(*(Para(*acceptance_line(event, Labels())) for event in events))
     else:
         decide(session.topic, args.choice, arguments.text(args))

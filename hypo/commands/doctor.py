@@ -21,7 +21,7 @@ def configure(parser: Parser) -> None:
     pass
 
 
-def _places(paths: list[str], root: str) -> str:
+def _short_paths(paths: list[str], root: str) -> str:
     home = os.path.expanduser("~") + "/"
     short = (path.removeprefix(root + "/") if root else path for path in paths)
     return ", ".join("~/" + path.removeprefix(home) if path.startswith(home) else path for path in short)
@@ -40,8 +40,8 @@ def run(args: Namespace, session: Session) -> None:
         ran = hook["lastRan"] or ""
         if hook["installed"] and not ran:
             ran = "never" if root else "unknown outside a repository"
-        rows[name] = [name, _places(hook["files"], root) or "no", ran]
-    rows |= {name: [name, _places(paths, root) or "no", ""] for name, paths in found.parts.items()}
+        rows[name] = [name, _short_paths(hook["files"], root) or "no", ran]
+    rows |= {name: [name, _short_paths(paths, root) or "no", ""] for name, paths in found.parts.items()}
     session.show(Table(["Part", "Installed", "Last ran"], rows.values()))
     for note in found.notes:
         session.say(f"note: {note}")

@@ -33,7 +33,7 @@ from libhypo.views.labels import Labels
 
 def configure(parser: Parser) -> None:
     parser.add_argument("severity", nargs="?", type=str.upper, choices=get_args(Severity), help="how grave it is")
-    parser.add_argument("place", nargs="?", metavar="FILE:LINE", help="where it is")
+    parser.add_argument("location", nargs="?", metavar="FILE:LINE", help="where it is")
     parser.add_argument("--class", dest="title", metavar="CLASS", help="the kind of mistake, in a word or two")
     arguments.add_text(parser, "TEXT", "what goes wrong, and for which input")
     arguments.add_check(parser)
@@ -43,7 +43,7 @@ def configure(parser: Parser) -> None:
 
 
 def run(args: Namespace, session: Session) -> None:
-    parts = [args.severity, args.place, args.title is not None]
+    parts = [args.severity, args.location, args.title is not None]
     if any([*parts, args.command]) if args.recheck or args.withdraw else not all(parts):
         raise UsageError(
             "usage",
@@ -60,7 +60,7 @@ def run(args: Namespace, session: Session) -> None:
         found = [findings.withdraw(topic, args.withdraw, arguments.text(args, "why the finding does not hold"))]
     else:
         message, check = arguments.text(args, "what goes wrong"), arguments.check(topic, args)
-        found = [findings.record(topic, args.severity, args.place, args.title, message, check, args.jobs)]
+        found = [findings.record(topic, args.severity, args.location, args.title, message, check, args.jobs)]
     if not args.recheck:
         session.data["finding"] = finding_facts(found[0])
     session.show(*(Para(*finding_line(finding, Labels())) for finding in found))

@@ -21,6 +21,7 @@ Examples:
 from argparse import Namespace
 from contextlib import suppress
 
+from hypo.arguments import load
 from hypo.hook_event import answer_event
 from hypo.parser import Parser
 from hypo.session import Session
@@ -37,22 +38,17 @@ def configure(parser: Parser) -> None:
 
 
 def _pre_push(args: Namespace, session: Session) -> None:
-    from hypo.arguments import load
     from libhypo.git.checkout import inherited_checkout
-    from libhypo.integrations.hooks.session_state import note_run
+    from libhypo.integrations.hooks.session_state import record_run
 
     with suppress(OSError):  # the check matters more than the note of it
-        note_run(inherited_checkout("."), "git", "pre-push")
+        record_run(inherited_checkout("."), "git", "pre-push")
     scan, parser = load("scan")
+    flags = ["--acceptance-only"] if args.acceptance_only else []
     try:
-        scan.run(
-            parser.read(
-                ["--pre-push", f"--base={args.base}", *(["--acceptance-only"] if args.acceptance_only else [])]
-            ),
-            session,
-        )
+        scan.run(parser.read(["--pre-push", f"--base={args.base}", *flags]), session)
     except Negative as found:
-        hint = "mend that and commit; or, if the user approves of it as it is: git push --no-verify"
+        hint = "fix that and commit; or, if the user approves of it as it is: git push --no-verify"
         raise Negative(found.code, found.message, hint) from None
 
 

@@ -30,7 +30,7 @@ from libhypo.integrations.hooks.clients import CLIENTS
 from libhypo.integrations.install.completion import SHELLS, plan_completion
 from libhypo.integrations.install.doctor import missing_requirements
 from libhypo.integrations.install.man import man_prefix, plan_man
-from libhypo.integrations.install.plan import Edit, InstallPlan, apply, pending_edits, refuse_escaping_symlinks
+from libhypo.integrations.install.plan import Edit, InstallPlan, apply, refuse_escaping_symlinks
 from libhypo.integrations.install.pre_push import plan_pre_push
 from libhypo.integrations.install.settings import plan_hooks
 from libhypo.integrations.install.skill import plan_skill, skill_folders
@@ -117,7 +117,7 @@ def _difference(edit: Edit) -> Listing:
 def run(args: Namespace, session: Session) -> None:
     _check_options(args)
     plan = _plan(args)
-    edits, is_hook = pending_edits(plan.edits), args.part in (*CLIENTS, "pre-push")
+    edits, is_hook = plan.pending, args.part in (*CLIENTS, "pre-push")
     notes = list(plan.notes)
     if is_hook and not args.remove:
         notes += missing_requirements(not args.acceptance_only)

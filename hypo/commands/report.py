@@ -42,14 +42,14 @@ def configure(parser: Parser) -> None:
 
 def _document(topic: Topic, is_postmortem: bool) -> tuple[str, dict[str, Any]]:
     from libhypo.capabilities.trail.attention import attention_blocks, attention_of
-    from libhypo.reports.completion import completion_report, reason, status_of
+    from libhypo.reports.completion import completion_report, status_of, status_reason
     from libhypo.reports.postmortem import TO_WRITE, postmortem
 
     state, found = topic.state, status_of(topic)
     blocks = [*(postmortem if is_postmortem else completion_report)(topic), *attention_blocks(topic)]
     return defused(markdown(blocks, topic.folder + "/")), {
         "status": found.status,
-        "reason": reason(found, Labels()),
+        "reason": status_reason(found, Labels()),
         "state": state.standing,
         "prediction": state.framing.get("predict"),
         "hypotheses": [{"id": h.id, "claim": h.claim, "status": h.status} for h in state.ranked()],

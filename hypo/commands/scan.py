@@ -28,7 +28,8 @@ from hypo.annotations import annotate
 from hypo.parser import Parser
 from hypo.process import write
 from hypo.session import Session
-from libhypo.capabilities.guard.scan import Result, scan
+from libhypo.capabilities.guard.result import Result
+from libhypo.capabilities.guard.scan import scan
 from libhypo.errors import Negative, UsageError
 from libhypo.git.checkout import Checkout, inherited_checkout
 
@@ -63,15 +64,15 @@ def _heads(args: Namespace) -> list[str | None]:
 
 
 def _allowed(checkout: Checkout, args: Namespace) -> list[str]:
-    """Each path from the caller's folder, as git takes it; and from the root, as a scan prints it."""
+    """Return the --allow paths from the root. Each may be given from here, as git takes it, or as a scan prints it."""
     if "" in args.allow:
         raise UsageError("usage", "--allow is given an empty path", "name a file, a folder or a glob")
     here = os.path.realpath(args.cwd)
     found = []
-    for typed in args.allow:
-        local = os.path.join(here, typed)
-        is_local = typed.startswith(("./", "../", checkout.root)) or os.path.lexists(local)
-        found.append(os.path.relpath(local, checkout.root) if is_local else typed)
+    for path in args.allow:
+        local = os.path.join(here, path)
+        is_local = path.startswith(("./", "../", checkout.root)) or os.path.lexists(local)
+        found.append(os.path.relpath(local, checkout.root) if is_local else path)
     return found
 
 
@@ -112,12 +113,8 @@ def run(args: Namespace, session: Session) -> None:
         write("" if args.json else session.data["draft"])
         return
     allow = _allowed(checkout, args)
-    result = Result.joined(
-        [
-            scan(checkout, args.base, head=head, allow=allow, acceptance_only=args.acceptance_only)
-            for head in _heads(args)
-        ]
-    )
+    scan_to = partial(scan, checkout, args.base, allow=allow, acceptance_only=args.acceptance_only)
+    result = Result.joined([scan_to(head=head) for head in _heads(args)])
     session.data = {"root": checkout.root, "base": args.base, **result.facts()}
     session.show(*result.blocks())
     _annotate(result, args)

@@ -16,7 +16,7 @@ from hypo import arguments
 from hypo.parser import Parser
 from hypo.session import Session
 from libhypo.capabilities.agents.capability import AGENTS
-from libhypo.capabilities.agents.tells import held, tell
+from libhypo.capabilities.agents.tells import pending_tells, tell
 
 
 def configure(parser: Parser) -> None:
@@ -26,6 +26,6 @@ def configure(parser: Parser) -> None:
 
 def run(args: Namespace, session: Session) -> None:
     tell(session.topic, args.role, arguments.text(args, "what the role is to do"))
-    count = len(held(session.topic.state, args.role))
+    count = len(pending_tells(session.topic.state, args.role))
     session.data |= {"role": args.role, "held": count}
     session.say(f"held for the {args.role}'s next brief" + (f", with {count - 1} more" if count > 1 else ""))

@@ -10,9 +10,10 @@ from libhypo.protocol.events import Event
 from libhypo.protocol.ids import short
 from libhypo.protocol.state import Hypothesis, State
 from libhypo.reports.mermaid import flowchart
-from libhypo.reports.status import ReportStatus, closing, fixes, relapse, report_status, statuses, suite_run
+from libhypo.reports.status import ReportStatus, close_event, fixes, recurrence, report_status, statuses, suite_run
 from libhypo.topic.topic import Topic
 from libhypo.topic.turns import turn
+from libhypo.views.briefing import learning
 from libhypo.views.capability import Views
 from libhypo.views.document import (
     Block,
@@ -31,7 +32,7 @@ from libhypo.views.document import (
 from libhypo.views.labels import Labels, labels_of
 from libhypo.views.runs import command_text, comparison_blocks, files_summary, files_table, run_line
 
-_SHOWN = 30  # of a list
+_MAX_LISTED = 30
 _WIDTH = 1000  # of a user's text; a forge takes only so much, and the archive has it whole
 
 
@@ -41,12 +42,16 @@ def status_of(topic: Topic) -> ReportStatus:
     return report_status(topic.state, turn(topic).role == "user" or awaited_consent(topic) is not None)
 
 
-def reason(found: ReportStatus, tr: Labels) -> str:
+def status_reason(found: ReportStatus, tr: Labels) -> str:
     return tr(found.reason, ids=quoted(", ".join(found.ids)))
 
 
 def quoted(text: str) -> str:
     return one_line(text, _WIDTH)
+
+
+def _capped(items: Sequence[Text], tr: Labels) -> Sequence[Text]:
+    return [*items[:_MAX_LISTED], tr("{n} more", n=len(items) - _MAX_LISTED)] if len(items) > _MAX_LISTED else items
 
 
 def run_item(event: Event, tr: Labels) -> list[str | Span]:
@@ -55,12 +60,12 @@ def run_item(event: Event, tr: Labels) -> list[str | Span]:
 
 
 def probe_item(rerun: Event, tr: Labels) -> list[str | Span]:
-    """A probe as the review ran it. That it was a second run is of no use to a report's reader."""
+    """Return a probe as the review ran it. That it was a second run is of no use to a report's reader."""
     return run_item(rerun._replace(data=rerun.data | {"role": "probe"}), tr)
 
 
 def causes(state: State, tr: Labels) -> Iterator[Text]:
-    """What a review has confirmed."""
+    """Yield the causes that a review has confirmed."""
     for h in state.hypotheses.values():
         if h.status in ("confirmed", "fixed", "deferred", "fix-failed"):
             yield [h.id, " (", tr.toned(h.status), ")", tr.colon, quoted(h.claim)]
@@ -69,8 +74,8 @@ def causes(state: State, tr: Labels) -> Iterator[Text]:
 def opening(topic: Topic, tr: Labels) -> Iterator[Block]:
     state, found = topic.state, status_of(topic)
     framing = state.framing
-    yield Para(*tr.field("Status", Strong(found.status), " · ", reason(found, tr)))
-    ending = closing(state)
+    yield Para(*tr.field("Status", Strong(found.status), " · ", status_reason(found, tr)))
+    ending = close_event(state)
     fields = (
         ("Symptom", framing.get("symptom")),
         ("Success criterion", framing.get("success")),
@@ -81,7 +86,7 @@ def opening(topic: Topic, tr: Labels) -> Iterator[Block]:
 
 
 def _prediction(state: State, tr: Labels) -> Iterator[Block]:
-    """A prediction is worth something only as it was first made."""
+    """Yield the prediction as it was first made, which alone is worth something, and what happened."""
     framings = (event.data["framing"] for event in state.events.values() if event.kind in ("start", "frame"))
     if not (made := list(dict.fromkeys(filter(None, (framing.get("predict") for framing in framings))))):
         return
@@ -89,15 +94,11 @@ def _prediction(state: State, tr: Labels) -> Iterator[Block]:
     refuted = ", ".join(h.id for h in state.hypotheses.values() if h.status == "ruled-out")
     work: list[Text] = [f"{name} {tr(status)}" for name, status in statuses(state).items()]
     happened = [*causes(state, tr), *work] or [tr("no cause is confirmed")]
+    if refuted:
+        happened.append(f"{tr('ruled-out')} {refuted}")
+    items = [tr.field("Revised to" if index else first, quoted(text)) for index, text in enumerate(made)]
     yield Heading(2, tr("Prediction"))
-    yield Items(
-        [
-            *(tr.field("Revised to" if index else first, quoted(text)) for index, text in enumerate(made)),
-            tr.field(
-                "What happened", separated([*happened, (f"{tr('ruled-out')} {refuted}" if refuted else "")], "; ")
-            ),
-        ]
-    )
+    yield Items([*items, tr.field("What happened", separated(happened, "; "))])
 
 
 def _works(state: State, tr: Labels) -> Iterator[Block]:
@@ -108,21 +109,20 @@ def _works(state: State, tr: Labels) -> Iterator[Block]:
         reviewer = tr("{name}, self-reviewed", name=approval.actor) if state.solo else approval.actor
         before = state.cited(round_.diagnosis.data) if round_.diagnosis else []
         yield Heading(3, [round_.name, tr.colon, one_line(round_.claim, 200)])
-        yield Items(
-            [
-                *([tr.field("Root cause", quoted(round_.verdict.data["message"]))] if round_.verdict else ()),
-                tr.field("partly fixed" if is_partial else "Fix", quoted(attempt.data["message"])),
-                tr.field("Approved by", reviewer, " · ", quoted(approval.data["message"])),
-                *(tr.field("Before the fix", probe_item(run, tr)) for run in before),
-                *(run_item(run, tr) for run in state.cited(approval.data) if "suite" not in run.data),
-            ]
-        )
-        yield files_table(files[:_SHOWN], tr)
-        if len(files) > _SHOWN:
-            yield Para(tr("{n} more", n=len(files) - _SHOWN), f" ({files_summary(files, tr)})")
+        items = [tr.field("Root cause", quoted(round_.verdict.data["message"]))] if round_.verdict else []
+        items += [
+            tr.field("partly fixed" if is_partial else "Fix", quoted(attempt.data["message"])),
+            tr.field("Approved by", reviewer, " · ", quoted(approval.data["message"])),
+            *(tr.field("Before the fix", probe_item(run, tr)) for run in before),
+            *(run_item(run, tr) for run in state.cited(approval.data) if "suite" not in run.data),
+        ]
+        yield Items(items)
+        yield files_table(files[:_MAX_LISTED], tr)
+        if len(files) > _MAX_LISTED:
+            yield Para(tr("{n} more", n=len(files) - _MAX_LISTED), f" ({files_summary(files, tr)})")
     for views in active(Views, state):
         yield from (Heading(3, block.text) if isinstance(block, Heading) else block for block in views.works(state))
-    ending, again = closing(state), relapse(state)
+    ending, again = close_event(state), recurrence(state)
     if ending and ending.data["runs"]:
         yield Items(tr.field("At closing", run_item(run, tr)) for run in state.cited(ending.data))
     elif again:
@@ -153,12 +153,12 @@ def _weak_evidence(state: State, tr: Labels) -> Iterator[Text]:
         yield tr("The failure comes and goes, so clean runs make it unlikely, not impossible.")
     elif not baseline and not state.framing.get("done"):
         yield tr("No reproduction was seen to fail before the work.")
-    doubted: dict[str, list[str]] = {}
+    caveats_of: dict[str, list[str]] = {}
     for name, attempt, approval in kept_changes(state):
         runs, suite = state.cited(approval.data), suite_run(state, approval)
         result = suite and suite.data["suite"]["result"]
         has_test = attempt.kind != "attempt" or any(run.data["role"] == "test" for run in runs)
-        doubts = {
+        caveats = {
             "partial: one cause of several": approval.data.get("partial"),
             "rests on an observation": len(evidence.scripted(runs)) < len(runs),
             "no regression test was recorded with the fix": not has_test,
@@ -167,41 +167,35 @@ def _weak_evidence(state: State, tr: Labels) -> Iterator[Text]:
             "the suite could not be compared": result == "unknown",
             "no new failure, but tests were lost": result == "tests-lost",
         }
-        for doubt in filter(doubts.get, doubts):
-            doubted.setdefault(doubt, []).append(name)
+        for caveat in filter(caveats.get, caveats):
+            caveats_of.setdefault(caveat, []).append(name)
         for label, key in (("Tests declared to be at fault", "source"), ("Changed, but left out", "left_out")):
             if paths := attempt.data.get(key):
                 yield [name, tr.colon, *tr.field(label, separated(map(Code, paths[:10]), ", "))]
-    yield from ([", ".join(names), tr.colon, tr(doubt)] for doubt, names in doubted.items())
+    yield from ([", ".join(names), tr.colon, tr(caveat)] for caveat, names in caveats_of.items())
     for round_ in (round_ for round_ in state.fixes if round_.accepted):
         yield [round_.name, tr.colon, *tr.field("Costly fix", ", ".join(map(tr, sorted(round_.accepted))))]
 
 
-def _put_off(h: Hypothesis, tr: Labels) -> Text:
-    """Where the edits of a deferred fix are kept."""
+def _deferred_patch(h: Hypothesis, tr: Labels) -> Text:
+    """Return a link to the edits of a deferred fix, if any were archived."""
     decisions = h.rounds[-1].of_kind("decide") if h.status == "deferred" and h.rounds else []
     archives = [archive for event in decisions for archive in event.data.get("rollback", {}).get("archives", ())]
     return tr.field("Rolled back", Link(tr("patch"), archives[0]["path"])) if archives else ""
 
 
 def _loose_ends(state: State, tr: Labels) -> Iterator[Text]:
-    from libhypo.views.briefing import learning
-
-    ending = closing(state)
+    ending = close_event(state)
     if ending and state.ending == "mitigated":
         yield tr.field("Monitoring", quoted(ending.data["monitoring"]) or tr("none"))
     for h in state.ranked():
         if h.status in ("confirmed", "deferred", "fix-failed", "inconclusive"):
             learnt = one_line(learning(h), 400)
-            yield separated([h.id, tr.toned(h.status), one_line(h.claim, 200), learnt, _put_off(h, tr)])
-    pending = state.queue()
-    yield from (tr.field("Not tested", separated([h.id, one_line(h.claim, 200)])) for h in pending[:_SHOWN])
-    if len(pending) > _SHOWN:
-        yield tr.field("Not tested", tr("{n} more", n=len(pending) - _SHOWN))
-    if any(
-        event.kind == "frame" and event.data["framing"].keys() & {"success", "repro", "suite", "done", "expect"}
-        for event in state.events.values()
-    ):
+            yield separated([h.id, tr.toned(h.status), one_line(h.claim, 200), learnt, _deferred_patch(h, tr)])
+    untested = [separated([h.id, one_line(h.claim, 200)]) for h in state.queue()]
+    yield from (tr.field("Not tested", text) for text in _capped(untested, tr))
+    revised = {key for event in state.events.values() if event.kind == "frame" for key in event.data["framing"]}
+    if revised & {"success", "repro", "suite", "done", "expect"}:
         yield tr("The success criterion or its commands were revised after the start.")
 
 
@@ -210,8 +204,8 @@ def risks(state: State, tr: Labels) -> list[Text]:
     return [*theirs, *_weak_evidence(state, tr), *_loose_ends(state, tr)]
 
 
-def commits_of(topic: Topic, events: Sequence[Event]) -> dict[str, str]:
-    """The commit that names each event, where this history still has it."""
+def _commits_of(topic: Topic, events: Sequence[Event]) -> dict[str, str]:
+    """Return the commit that names each event, where this history still has it."""
     greps = [f"--grep=Hypo-Event: {event.id}" for event in events]
     shape = "--format=%h %(trailers:key=Hypo-Event,valueonly,separator=%x20)"
     span = f"{topic.state.start.data['head']}..HEAD"
@@ -225,7 +219,7 @@ def _undo(topic: Topic, tr: Labels) -> Iterator[Block]:
     if not changes:
         yield Para(tr("Nothing to undo: no change to the source was approved."))
         return
-    commits = commits_of(topic, [change.approval for change in changes])
+    commits = _commits_of(topic, [change.approval for change in changes])
     patches = (topic.path(change.attempt.data["patch"]["path"]) for change in reversed(changes))
     yield Para(
         tr("From the repository's root. It works after a squash too, and unlike git revert it keeps the record.")
@@ -239,7 +233,7 @@ def _undo(topic: Topic, tr: Labels) -> Iterator[Block]:
 
 
 def _hypotheses(state: State, tr: Labels) -> Iterator[Block]:
-    """The picture, and what ruled each one out."""
+    """Yield the flowchart, and what ruled each hypothesis out."""
     yield flowchart(state, tr)
     items: list[Text] = []
     for h in state.hypotheses.values():
@@ -247,7 +241,7 @@ def _hypotheses(state: State, tr: Labels) -> Iterator[Block]:
             runs = [probe_item(run, tr) for run in state.cited(approval.data)[:1]]
             items.append(separated([h.id, tr.toned(h.status), one_line(approval.data["message"], 400), *runs]))
     if items:
-        yield Items(items[:_SHOWN] + ([tr("{n} more", n=len(items) - _SHOWN)] if len(items) > _SHOWN else []))
+        yield Items(_capped(items, tr))
 
 
 def section(title: str, blocks: Iterable[Block], tr: Labels) -> list[Block]:

@@ -6,7 +6,7 @@ from libhypo.protocol.state import State
 from libhypo.views.document import Listing, one_line
 from libhypo.views.labels import Labels
 
-_SHOWN = 40  # forges refuse to draw a large chart
+_MAX_NODES = 40  # forges refuse to draw a large chart
 _PUNCTUATION = r"[!-&(-+:-@\[-^`{-~]|(?<![^\W_])[-_/]|[-_/](?![^\W_])"  # in a word, - _ and / are harmless
 _COLOURS = {
     "fixed": "#1a7f37",
@@ -21,19 +21,19 @@ _COLOURS = {
 
 
 def _label(text: str) -> str:
-    """Mermaid reads much into punctuation, even between quotes. An entity is only ever text."""
+    """Escape punctuation as entities, which are only ever text. Mermaid reads it as syntax, even between quotes."""
     return re.sub(_PUNCTUATION, lambda match: f"#{ord(match[0])};", one_line(text, 70))
 
 
 def flowchart(state: State, tr: Labels) -> Listing:
-    weighty = sorted(state.hypotheses.values(), key=lambda h: list(_COLOURS).index(h.status))
-    shown = sorted(weighty[:_SHOWN], key=lambda h: h.number)
+    by_status = sorted(state.hypotheses.values(), key=lambda h: list(_COLOURS).index(h.status))
+    drawn = sorted(by_status[:_MAX_NODES], key=lambda h: h.number)
     lines = [f'S(["{_label(state.framing.get("symptom") or state.name)}"])']
-    for h in shown:
+    for h in drawn:
         rounds = ", ".join(f"R{round_.number:02}" for round_ in h.rounds[-3:])
         arrow = ("==>" if h.status == "fixed" else "-->" if rounds else "-.->") + (f"|{rounds}|" if rounds else "")
         lines.append(f'S {arrow} {h.id}["{h.id} · {_label(h.claim)}<br/>{tr(h.status)}"]')
-    if len(weighty) > _SHOWN:
-        lines.append(f'S -.-> more["{tr("{n} more", n=len(weighty) - _SHOWN)}"]')
-    lines += (f"style {h.id} stroke:{_COLOURS[h.status]},stroke-width:2px" for h in shown)
+    if len(by_status) > _MAX_NODES:
+        lines.append(f'S -.-> more["{tr("{n} more", n=len(by_status) - _MAX_NODES)}"]')
+    lines += (f"style {h.id} stroke:{_COLOURS[h.status]},stroke-width:2px" for h in drawn)
     return Listing("\n    ".join(["flowchart LR", *lines]), "mermaid")

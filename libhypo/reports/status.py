@@ -7,23 +7,23 @@ from libhypo.protocol.events import Event
 from libhypo.protocol.state import Round, State
 from libhypo.views.capability import Views
 
-Word = Literal["PASS", "FAIL", "INCOMPLETE", "BLOCKED", "NO_GO"]
+Status = Literal["PASS", "FAIL", "INCOMPLETE", "BLOCKED", "NO_GO"]
 
 
 class ReportStatus(NamedTuple):
-    """`reason` is a label, with a place for the `ids`."""
+    """A status and its reason. `reason` is a label, with a field for the `ids`."""
 
-    status: Word
+    status: Status
     reason: str
     ids: tuple[str, ...] = ()
 
 
-def closing(state: State) -> Event | None:
+def close_event(state: State) -> Event | None:
     return next((e.event for e in reversed(state.log) if e.event.kind == "close"), None) if state.ending else None
 
 
 def fixes(state: State) -> list[tuple[Round, Event, Event]]:
-    """Each approved fix that stands: its round, its attempt and its approval."""
+    """Return each approved fix that stands: its round, its attempt and its approval."""
     return [(round_, state.events[round_.fix.data["of"]], round_.fix) for round_ in state.fixes if round_.fix]
 
 
@@ -36,14 +36,14 @@ def suite_run(state: State, approval: Event) -> Event | None:
     return next((run for run in reversed(state.cited(approval.data)) if "suite" in run.data), None)
 
 
-def relapse(state: State) -> Event | None:
-    """The latest run that looked for the problem after a whole fix was approved, if it was red."""
+def recurrence(state: State) -> Event | None:
+    """Return the latest run that looked for the problem after a whole fix was approved, if it was red."""
     approvals = {approval.id for _, _, approval in fixes(state) if not approval.data.get("partial")}
     for event in reversed(state.events.values()) if approvals else ():
         if event.id in approvals:
             break
-        is_closing = event.kind == "run" and event.data["role"] == "rerun" and not event.data["round"]
-        if is_closing or (event.kind == "run" and event.data["role"] == "repro"):
+        role = event.data["role"] if event.kind == "run" else None
+        if role == "repro" or (role == "rerun" and not event.data["round"]):  # the latter is a run at closing
             return event if event.data["outcome"] == "red" else None
     return None
 
@@ -54,9 +54,8 @@ def _ended(state: State) -> ReportStatus | None:
     if state.ending != "solved":
         return None
     if found := tuple(name for views in active(Views, state) for name in views.open_defects(state)):
-        return ReportStatus(
-            "INCOMPLETE", "It is closed as solved, but a reproduced finding is still open: {ids}.", found
-        )
+        reason = "It is closed as solved, but a reproduced finding is still open: {ids}."
+        return ReportStatus("INCOMPLETE", reason, found)
     suites = [suite_run(state, change.approval) for change in kept_changes(state)]
     if suites and suites[-1] and suites[-1].data["suite"]["result"] == "unknown":
         return ReportStatus("INCOMPLETE", "It is closed as solved, but the suite could not show that nothing broke.")
@@ -69,7 +68,7 @@ def _between_rounds(state: State) -> ReportStatus | None:
     def having(*wanted: str) -> tuple[str, ...]:
         return tuple(name for name, status in every.items() if status in wanted)
 
-    if relapse(state):
+    if recurrence(state):
         return ReportStatus("FAIL", "The problem showed again after the approved fix.")
     if state.is_fixed:
         return None

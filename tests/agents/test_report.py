@@ -121,7 +121,7 @@ def test_a_test_that_was_declared_at_fault_is_shown_to_the_reviewer_and_in_the_r
     p.hypo("review", "approve", "-m", "so it is", actor="reviewer")
     assert "--source PATH" in p.hypo("brief").stdout
     p.write(p.work / "tests/test_it.sh", "test 1 = 1\n")
-    p.hypo("fix", "-m", "mend the test", "--source", "tests/test_it.sh", cwd=p.work)
+    p.hypo("fix", "-m", "fix the test", "--source", "tests/test_it.sh", cwd=p.work)
     assert re.search(r"declared to be at fault.*tests/test_it.sh", p.hypo("brief").stdout)
     p.hypo("review", "approve", "-m", "it was", actor="reviewer")
     assert re.search(r"declared to be at fault.*tests/test_it.sh", part(p.hypo("report").stdout, "Risk"))

@@ -11,9 +11,12 @@ from libhypo.protocol.events import Event
 from libhypo.protocol.state import IN_REPAIR, Round
 from libhypo.topic.capability import StepHooks
 from libhypo.topic.topic import Topic
+from libhypo.views.board import plan
+from libhypo.views.briefing import escalation_report
 from libhypo.views.capability import Views, Weighted
-from libhypo.views.document import Block, Items, Listing, Para, one_line
+from libhypo.views.document import Items, Listing, Para, one_line
 from libhypo.views.labels import Labels
+from libhypo.views.runs import command_text
 
 EVERY_LEARNING = "Every learning in the log, latest first"
 REFERENCES = os.path.join(os.path.dirname(__file__), "skill", "references")
@@ -21,11 +24,11 @@ REFERENCES = os.path.join(os.path.dirname(__file__), "skill", "references")
 
 def listed(title: str, lines: Iterable[str], weight: int, in_order: bool = False) -> Section:
     items = [one_line(line) for line in lines]
-    return Section(title, ([Items(items)] if items else []), weight, in_order)
+    return Section(title, [Items(items)] if items else [], weight, in_order)
 
 
 def _probe_files(topic: Topic) -> list[str]:
-    """The latest first."""
+    """Return a line that names the files in the probes folder, latest first, if there are any."""
     from libhypo.evidence.inputs import probe_files
 
     folder = topic.path(topic.layout.probes)
@@ -37,24 +40,20 @@ def _learnings(topic: Topic, weight: int, reviews_only: bool = False) -> Section
     return listed("Learnings, latest first", summaries.learnings(topic.state, reviews_only), weight)
 
 
-def borrowed(topic: Topic, blocks: Iterable[Block], weight: int) -> list[Section]:
-    return sections_of(blocks, topic.folder + "/", weight)
-
-
-def _weighted(topic: Topic, parts: Iterable[Weighted]) -> list[Section]:
-    return [section for blocks, weight in parts for section in borrowed(topic, blocks, weight)]
+def as_sections(topic: Topic, parts: Iterable[Weighted]) -> list[Section]:
+    """Return parts of other views as sections."""
+    return [section for blocks, weight in parts for section in sections_of(blocks, topic.folder + "/", weight)]
 
 
 def _of_capabilities(topic: Topic, role: str) -> list[Section]:
-    return _weighted(topic, (part for views in active(Views, topic.state) for part in views.brief(topic.state, role)))
+    return as_sections(topic, (part for views in active(Views, topic.state) for part in views.brief(topic.state, role)))
 
 
 def _change(topic: Topic, attempt: Event) -> Iterator[Section]:
     """Yield what the capabilities find in a change, and its diff."""
     from libhypo.capabilities.agents.diffs import readable_diff
 
-    for hooks in every(StepHooks):
-        yield from borrowed(topic, hooks.review_notes(topic), 6)
+    yield from as_sections(topic, (Weighted(hooks.review_notes(topic), 6) for hooks in every(StepHooks)))
     if "patch" in attempt.data:
         yield Section("Diff", [Para(", ".join(map(summaries.file_summary, attempt.data["files"])))], 2)
         yield Section("", [Listing(readable_diff(topic, attempt.data["patch"]), "diff")], 12, True)
@@ -64,20 +63,22 @@ def for_orchestrator(topic: Topic) -> Iterator[Section]:
     state = topic.state
     yield listed("Goal", [*summaries.goal(state, False), *summaries.baseline(state)], 3)
     if round_ := state.round if state.filing_round else None:
-        said = [f"Diagnostician: {event.data['message']}" for event in (round_.verdict, *round_.attempts[-1:]) if event]
-        yield listed("This round", [*summaries.under_test(round_), f"Status: {round_.hypothesis.status}", *said], 3)
+        notes = [
+            f"Diagnostician: {event.data['message']}" for event in (round_.verdict, *round_.attempts[-1:]) if event
+        ]
+        yield listed("This round", [*summaries.under_test(round_), f"Status: {round_.hypothesis.status}", *notes], 3)
     yield listed("Board, in rank order", map(summaries.hypothesis_line, state.ranked()), 5)
     yield from _of_capabilities(topic, "orchestrator")
     yield listed(EVERY_LEARNING, summaries.learnings(state), 0) if state.phase == "rerank" else _learnings(topic, 3)
 
 
-def _plan(topic: Topic, round_: Round) -> Iterator[str]:
+def _round_plan(topic: Topic, round_: Round) -> Iterator[str]:
     from libhypo.loop.diagnosis import stored_probe
-    from libhypo.views.runs import command_text
 
     yield from summaries.under_test(round_)
     if topic.state.phase in IN_REPAIR:
-        yield from [f"Diagnosis: {round_.verdict.data['message']}"] if round_.verdict else ()
+        if round_.verdict:
+            yield f"Diagnosis: {round_.verdict.data['message']}"
         for event in (*round_.of_kind("cost")[-1:], *round_.of_kind("decide")[-1:]):
             label = "Costly plan" if event.kind == "cost" else f"The user said {event.data['choice']}"
             yield f"{label}: {event.data['message']}".removesuffix(": ")
@@ -95,7 +96,7 @@ def for_diagnostician(topic: Topic) -> Iterator[Section]:
     yield listed("Goal", [*summaries.goal(state, True), *summaries.baseline(state)], 4)
     if round_ := state.open_round:
         in_repair = state.phase in IN_REPAIR
-        yield listed("Plan", _plan(topic, round_), 16)
+        yield listed("Plan", _round_plan(topic, round_), 16)
         yield listed("The reviewer's objections, latest first", summaries.objections(round_), 16, True)
         runs = evidence.confirming(state, round_) if in_repair else reversed(round_.probes)
         title = "Must turn green: the probes, as the review ran them again" if in_repair else "Runs of this round"
@@ -118,11 +119,8 @@ def _diagnosis_under_review(topic: Topic, round_: Round) -> Iterator[Section]:
     runs = topic.state.cited(verdict.data) or round_.probes
     lines = [f"Verdict: {verdict.data['finding']}", *map(summaries.run_summary, runs)]
     lines += [f"Also: {summaries.run_summary(run)}" for run in round_.probes if run not in runs]
-    lines += [
-        f"Withdrawn by the author: {summaries.run_summary(run)}"
-        for run in round_.runs("probe")
-        if run not in round_.probes
-    ]
+    withdrawn = (run for run in round_.runs("probe") if run not in round_.probes)
+    lines += [f"Withdrawn by the author: {summaries.run_summary(run)}" for run in withdrawn]
     yield listed("Evidence (git hypo show RUN has the output)", lines, 6)
     excerpts = [Listing(run.data["excerpt"]) for run in runs[-1:] if run.data.get("excerpt")]
     yield Section("Output of the last of them", excerpts, 2, True)
@@ -130,18 +128,15 @@ def _diagnosis_under_review(topic: Topic, round_: Round) -> Iterator[Section]:
 
 def _fix_under_review(topic: Topic, round_: Round) -> Iterator[Section]:
     attempt = round_.attempts[-1].data
+    runs = topic.state.cited(attempt)
     against = evidence.against_attempt(topic.state, partial=False)
-    lines = [
-        *([f"It cannot be approved as a whole fix: {against}"] if against else []),
-        *map(summaries.run_summary, topic.state.cited(attempt)),
-        *(
-            [f"Tests declared to be at fault, so judge their edits: {', '.join(attempt['source'])}"]
-            if attempt["source"]
-            else []
-        ),
-        *([f"Changed, but left out: {', '.join(attempt['left_out'])}"] if attempt["left_out"] else []),
-    ]
-    if any(run.data["role"] == "test-before" for run in topic.state.cited(attempt)):
+    lines = [f"It cannot be approved as a whole fix: {against}"] if against else []
+    lines += map(summaries.run_summary, runs)
+    if attempt["source"]:
+        lines.append(f"Tests declared to be at fault, so judge their edits: {', '.join(attempt['source'])}")
+    if attempt["left_out"]:
+        lines.append(f"Changed, but left out: {', '.join(attempt['left_out'])}")
+    if any(run.data["role"] == "test-before" for run in runs):
         lines.append("test-before is the old code with the tests as they are now, and has to be red")
     yield listed("Tests (git hypo show RUN has the output)", lines, 5)
     yield from _change(topic, round_.attempts[-1])
@@ -164,12 +159,9 @@ def for_reviewer(topic: Topic) -> Iterator[Section]:
 
 
 def for_user(topic: Topic) -> Iterator[Section]:
-    from libhypo.views.board import plan
-    from libhypo.views.briefing import escalation_report
-
     state = topic.state
     if state.phase == "escalation" and not leader(state):
-        yield from borrowed(topic, escalation_report(state), 4)
+        yield from as_sections(topic, [Weighted(list(escalation_report(state)), 4)])
     elif not leader(state):
         yield Section("Plan", [Items(plan(state, Labels()))], 4)
     if round_ := state.open_round:
@@ -181,7 +173,3 @@ def for_user(topic: Topic) -> Iterator[Section]:
     yield listed("Board, in rank order", map(summaries.hypothesis_line, state.ranked()), 4)
     yield from _of_capabilities(topic, "user")
     yield _learnings(topic, 2)
-
-
-def for_lane(topic: Topic, parts: Iterable[Weighted]) -> list[Section]:
-    return [*_weighted(topic, parts), listed("Non-goals", topic.state.framing.get("non_goals", ()), 2)]

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from libhypo.capabilities.agents import brief_sections, duties
-from libhypo.capabilities.agents.tells import held, note_reading
+from libhypo.capabilities.agents.tells import mark_read, pending_tells
 from libhypo.capabilities.agents.truncate import Section, fit, size
 from libhypo.changes.consent import awaited_consent
 from libhypo.errors import NeedsConsent
@@ -22,7 +22,7 @@ from libhypo.views.status import stage
 
 LIMIT = 4000
 _LANGUAGES = {"en": "English", "zh": "Chinese (中文, zh)"}
-_MATERIAL = {
+_SECTIONS = {
     "orchestrator": brief_sections.for_orchestrator,
     "diagnostician": brief_sections.for_diagnostician,
     "reviewer": brief_sections.for_reviewer,
@@ -37,7 +37,7 @@ class Reader(NamedTuple):
     actor: str = ""
     topic: str = ""
 
-    def typed(self, command: Suggestion) -> str:
+    def command_line(self, command: Suggestion) -> str:
         return command._replace(actor="").render(self.topic, self.actor)
 
 
@@ -49,7 +49,7 @@ class Brief(NamedTuple):
     is_cut: bool
 
 
-def independent(state: State, name: str) -> str:
+def reviewer_name(state: State, name: str) -> str:
     """Return `name`, unless it belongs to an author of the work under review."""
     work = [*state.current.attempts, *state.current.of_kind("verdict")] if state.open_round else under_review(state)
     authors = {event.actor.casefold() for event in work}
@@ -57,8 +57,8 @@ def independent(state: State, name: str) -> str:
     return next(name for name in names if name.casefold() not in authors)
 
 
-def node(state: State) -> tuple[int, int] | None:
-    """The node of the open round, and which attempt at it this is."""
+def current_attempt(state: State) -> tuple[int, int] | None:
+    """Return the open round's step (1 is the diagnosis, 2 the fix), and which attempt at it this is."""
     if not (round_ := state.open_round):
         return None
     is_writing = not state.phase.endswith("-review")
@@ -74,8 +74,9 @@ def _workplace(topic: Topic) -> list[str]:
 
 def _head(topic: Topic, role: str, acting: str) -> Section:
     state = topic.state
-    where = ([state.node(state.filing_round)] if state.filing_round else []) + [state.ending or stage(state)]
-    if found := node(state):
+    where = [state.node(state.filing_round)] if state.filing_round else []
+    where.append(state.ending or stage(state))
+    if found := current_attempt(state):
         where.append(f"{'diagnosis' if found[0] == 1 else 'fix'} attempt {found[1]}")
     if state.phase in IN_REPAIR:
         where.append(f"{state.current.strikes} of 3 strikes")
@@ -89,11 +90,11 @@ def _head(topic: Topic, role: str, acting: str) -> Section:
 def _duty(topic: Topic, role: str, acting: str) -> Section:
     if role == "user":
         text = "An agent shows this to the user and stops. The choice is theirs."
-        return Section("Duty", ([Para(text)] if role == acting and not topic.state.ending else []))
+        return Section("Duty", [Para(text)] if role == acting and not topic.state.ending else [])
     if topic.state.ending:
         return Section("Duty", [Para("Nothing is left to do. Record no step, and say so.")])
     task = duties.duty(topic.state, role).text if role == acting else "It is not your turn. Record no step, and say so."
-    return Section("Duty", [Para(task), Para(f"{duties.BOUNDS[role]} {duties.SHARED}")])
+    return Section("Duty", [Para(task), Para(f"{duties.BOUNDS[role]} {duties.SHARED_BOUNDS}")])
 
 
 def _acceptance(found: NeedsConsent | None, role: str, acting: str) -> list[Section]:
@@ -107,69 +108,71 @@ def _acceptance(found: NeedsConsent | None, role: str, acting: str) -> list[Sect
     return [Section("Waits for the user", [Para(found.message), advice], 40)]
 
 
-def _commands(topic: Topic, reader: Reader, found: NeedsConsent | None) -> list[str]:
+def _commands(topic: Topic, role: str, unaccepted: NeedsConsent | None) -> list[Suggestion]:
     acting, offered = turn(topic)
-    if found and reader.role == "user":
-        return [reader.typed(found.suggestions[0])]
-    if reader.role != acting:
+    if unaccepted and role == "user":
+        return [unaccepted.suggestions[0]]
+    if role != acting:
         return []
-    if acting == "user":
-        return [*map(reader.typed, offered or [Suggestion("report")])]
-    return [*map(reader.typed, duties.commands(topic.state, acting, offered))]
+    if role == "user":
+        return offered or [Suggestion("report")]
+    return duties.commands(topic.state, role, offered)
 
 
 def _fitted(sections: Iterable[Section], room: int, whole: str) -> tuple[list[Block], bool]:
-    """The blocks, and whether they are cut. `whole` is the command that cuts nothing."""
+    """Return the blocks, and whether they are cut. `whole` is the command that cuts nothing."""
     sections = [section for section in sections if section.blocks]
     parts = fit(sections, room, Para("Parts marked … are cut. The whole: ", Code(whole)))
     return [block for part in parts for block in part], len(parts) > len(sections)
 
 
-def _told(tells: list[Event]) -> Section:
+def _instructions(tells: list[Event]) -> Section:
     return brief_sections.listed("The user tells you", (tell.data["message"] for tell in tells), 30, True)
 
 
 def brief(topic: Topic, reader: Reader, is_full: bool = False) -> Brief:
-    """Nothing is recorded: `deliver` does that."""
+    """Return the reader's brief. Nothing is recorded: `mark_delivered` does that."""
     role, acting = reader.role, turn(topic).role
     unaccepted = awaited_consent(topic)
-    tells, commands = held(topic.state, role), _commands(topic, reader, unaccepted)
+    tells = pending_tells(topic.state, role)
+    commands = [reader.command_line(command) for command in _commands(topic, role, unaccepted)]
     sections = [
         _head(topic, role, acting),
         _duty(topic, role, acting),
-        _told(tells),
+        _instructions(tells),
         *_acceptance(unaccepted, role, acting),
-        *_MATERIAL[role](topic),
-        Section("Commands (capitals stand for your words)", ([Items(map(Code, commands))] if commands else [])),
-        Section("Answer", ([Para(duties.DIGEST)] if role != "user" and not topic.state.ending else [])),
+        *_SECTIONS[role](topic),
+        Section("Commands (capitals stand for your words)", [Items(map(Code, commands))] if commands else []),
+        Section("Answer", [Para(duties.DIGEST)] if role != "user" and not topic.state.ending else []),
     ]
-    beyond = sum(size(section.whole()) for section in sections if section.title == brief_sections.EVERY_LEARNING)
-    whole = reader.typed(Suggestion("brief", f"{role} --full"))
-    blocks, is_cut = _fitted(sections, sys.maxsize if is_full else LIMIT + beyond, whole)
+    extra = sum(size(section.whole()) for section in sections if section.title == brief_sections.EVERY_LEARNING)
+    whole = reader.command_line(Suggestion("brief", f"{role} --full"))
+    blocks, is_cut = _fitted(sections, sys.maxsize if is_full else LIMIT + extra, whole)
     return Brief(blocks, plain(blocks), commands, tells, is_cut)
 
 
 def lane_brief(topic: Topic, parts: Iterable[Weighted], is_full: bool = False) -> Brief:
-    """Return a lane's brief, made of `parts`. Its worker takes no turn, so what it is told stays held."""
-    tells = held(topic.state, "diagnostician")
+    """Return a lane's brief, made of `parts`. Its worker takes no turn, so its instructions stay held."""
+    tells = pending_tells(topic.state, "diagnostician")
     sections = [
-        *brief_sections.for_lane(topic, parts),
-        _told(tells),
+        *brief_sections.as_sections(topic, parts),
+        brief_sections.listed("Non-goals", topic.state.framing.get("non_goals", ()), 2),
+        _instructions(tells),
         Section("Answer", [Para(duties.DIGEST), Items(_workplace(topic))]),
     ]
-    whole = Reader("", "", topic.name).typed(Suggestion("brief", "--lane LANE --full"))
+    whole = Suggestion("brief", "--lane LANE --full").render(topic.name)
     blocks, is_cut = _fitted(sections, sys.maxsize if is_full else LIMIT, whole)
     return Brief(blocks, plain(blocks), [], tells, is_cut)
 
 
 def briefing(topic: Topic) -> list[Block]:
-    """Where things stand, for the user who comes back to them."""
+    """Return where things stand, for the user who comes back to them."""
     sections = [*brief_sections.for_user(topic), *_acceptance(awaited_consent(topic), "user", turn(topic).role)]
     return _fitted(sections, LIMIT, "git hypo brief user --full")[0]
 
 
-def deliver(topic: Topic, role: str, made: Brief) -> None:
-    """Note which of the user's instructions the role has now seen whole."""
+def mark_delivered(topic: Topic, role: str, made: Brief) -> None:
+    """Record which of the user's instructions the role has now seen whole."""
     if made.tells and turn(topic).role == role:
         lines = set(made.text.split("\n"))
-        note_reading(topic, [tell for tell in made.tells if defused(f"- {one_line(tell.data['message'])}") in lines])
+        mark_read(topic, [tell for tell in made.tells if defused(f"- {one_line(tell.data['message'])}") in lines])

@@ -1,7 +1,7 @@
 """The events of this package: a user's instruction for a role, and the reading of it."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, Literal, TypedDict
+from typing import Any, Literal, TypedDict, get_args
 
 from libhypo.protocol.capability import Capability
 from libhypo.protocol.events import Event, EventSpec, Hex, Prose
@@ -9,7 +9,7 @@ from libhypo.protocol.state import State
 from libhypo.views.capability import Views
 
 Agent = Literal["orchestrator", "diagnostician", "reviewer"]
-AGENTS: tuple[Agent, ...] = ("orchestrator", "diagnostician", "reviewer")
+AGENTS: tuple[Agent, ...] = get_args(Agent)
 
 
 class Tell(TypedDict):
@@ -29,9 +29,9 @@ class Agents(Capability, Views):
     def carry(
         self, ours: State, theirs: State, events: Sequence[Event], numbers: Mapping[int, int]
     ) -> Iterator[tuple[str, Any]]:
-        from libhypo.capabilities.agents.tells import held
+        from libhypo.capabilities.agents.tells import pending_tells
 
-        yield from ((tell.kind, tell.data) for tell in held(theirs) if tell in events)
+        yield from ((tell.kind, tell.data) for tell in pending_tells(theirs) if tell in events)
 
 
 CAPABILITY = Agents()

@@ -8,8 +8,8 @@ from libhypo.protocol.events import Stored
 from libhypo.topic.topic import Topic
 
 
-def _spelt_out(topic: Topic, section: bytes) -> bytes:
-    """A patch holds text with CRLF or trailing spaces as binary. The objects of this checkout may have it."""
+def _text_hunks(topic: Topic, section: bytes) -> bytes:
+    """Return hunks for text that a patch holds as binary (CRLF, trailing spaces), if this checkout has its objects."""
     from libhypo.git.hunks import hunks
 
     ids = re.search(rb"(?m)^index ([0-9a-f]+)\.\.([0-9a-f]+)", section)
@@ -41,5 +41,5 @@ def readable_diff(topic: Topic, patch: Stored) -> str:
     for section in re.split(rb"(?m)^(?=diff --git )", content.removesuffix(b"# end of patch\n")):
         head, mark, body = (re.split(rb"(?m)^(@@|GIT binary patch$)", section, maxsplit=1) + [b"", b""])[:3]
         parts.append(re.sub(rb"(?m)^(?:index|---|\+\+\+) .*\n", b"", head))
-        parts.append(_spelt_out(topic, head) if mark.startswith(b"GIT") else mark + body)
+        parts.append(_text_hunks(topic, head) if mark.startswith(b"GIT") else mark + body)
     return b"".join(parts).decode(errors="replace")

@@ -1,15 +1,16 @@
 """Run the loop's hand-offs, one at a time, until the user is needed. It keeps no state: stop it at any time."""
 
 import fcntl
+import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
 from libhypo.capabilities.agents.capability import AGENTS
 from libhypo.capabilities.agents.handoff import HandOff, hand_off
-from libhypo.capabilities.agents.settings import role_command
 from libhypo.changes.consent import awaited_consent
-from libhypo.errors import Refused
+from libhypo.errors import Refused, UsageError
+from libhypo.git.runner import Git
 from libhypo.protocol.capability import spec_of
 from libhypo.protocol.ids import short
 from libhypo.protocol.state import State
@@ -22,7 +23,7 @@ from libhypo.views.status import stage
 
 ROUNDS = 10
 TIMEOUT = 1800
-PATIENCE = 3  # reworks of one node, or hand-offs in a row that leave a step unfinished
+_MAX_REPEATS = 3  # reworks of one diagnosis or fix, or hand-offs in a row that leave a step unfinished
 
 
 class Stop(NamedTuple):
@@ -43,6 +44,39 @@ def _sole_driver(topic: Topic) -> Iterator[None]:
                 "follow them with git hypo status, or leave word: git hypo tell ROLE -m TEXT",
             ) from None
         yield
+
+
+def _is_committed(topic: Topic, file: str) -> bool:
+    """Whether git tracks a config file. A repository's config may include one of its own files."""
+    return any(
+        Git(tree.root, topic.checkout.git.environment)
+        .exact()
+        .ask("ls-files", "--", f":(literal,icase){path[len(tree.root) + 1 :]}")
+        for path in {os.path.normpath(file), os.path.realpath(file)}
+        for tree in topic.worktrees
+        if path.startswith(tree.root + "/")
+    )
+
+
+def _role_command(topic: Topic, role: str) -> str:
+    """Return a role's command. It comes from git config, and never from a file that a clone could bring."""
+    key = f"hypo.{role}"
+    hint = f"git config {key} COMMAND; git hypo help round has examples"
+    origin, _, command = (topic.checkout.git.ask("config", "-z", "--show-origin", "--get", key) or "").partition("\0")
+    if not command.strip("\0").strip():
+        raise UsageError(
+            "no-agent",
+            f"it is the {role}'s turn, and git config has no {key}",
+            f"{hint}\nor take the step yourself: git hypo brief",
+        )
+    file = os.path.join(topic.root, origin.removeprefix("file:"))
+    if origin.startswith("file:") and _is_committed(topic, file):
+        raise Refused(
+            "committed-agent",
+            f"a role's command never comes from a committed file, and {key} is set in {os.path.normpath(file)}",
+            f"take it out of that file, then: {hint}",
+        )
+    return command.removesuffix("\0")
 
 
 def _overstepped(state: State, done: HandOff) -> Stop | None:
@@ -77,7 +111,7 @@ def _fault(state: State, done: HandOff, timeout: float) -> Stop | None:
     return None
 
 
-def _idle(done: HandOff) -> Stop | None:
+def _recorded_nothing(done: HandOff) -> Stop | None:
     if done.events:
         return None
     status = "" if done.exit is None else f" (exit {done.exit})" if done.exit >= 0 else f" (signal {-done.exit})"
@@ -89,7 +123,7 @@ def _idle(done: HandOff) -> Stop | None:
 
 
 def _awaits_acceptance(topic: Topic, done: HandOff) -> Stop | None:
-    """The role whose turn it is goes first, since it may undo the edit or send it back."""
+    """Stop for an edit that needs consent. The role whose turn it is goes first: it may undo it or send it back."""
     found = awaited_consent(topic) if turn(topic).role == done.role else None
     return Stop("gate", f"{found.message}; if they agree: {found.suggestions[0]}") if found else None
 
@@ -117,13 +151,13 @@ class _Progress:
             self._reworks += 1
         elif tries or any(event.kind in ("review", "round") for event in done.events):
             self._reworks = 0
-        if self._reworks >= PATIENCE:
+        if self._reworks >= _MAX_REPEATS:
             return Stop(
                 "repeated-rework",
                 f"the work needed rework {self._reworks} times in a row",
                 "settle what is wrong: git hypo tell diagnostician|reviewer -m TEXT",
             )
-        if self._unfinished >= PATIENCE:
+        if self._unfinished >= _MAX_REPEATS:
             return Stop(
                 "unfinished",
                 f"the {done.role} left its step unfinished {self._unfinished} times in a row",
@@ -142,7 +176,7 @@ class _Progress:
         return None
 
 
-def _settle(topic: Topic) -> None:
+def _commit_pending(topic: Topic) -> None:
     """Make the commits that a role could not, as in a sandbox whose .git is read-only."""
     if pending_jobs(topic) and not topic.history.is_diverged:
         with writing(topic, settles=True):
@@ -150,25 +184,21 @@ def _settle(topic: Topic) -> None:
 
 
 def drive(
-    topic: Topic,
-    rounds: int = ROUNDS,
-    timeout: float = TIMEOUT,
-    began: Callable[[str], None] = lambda role: None,
-    ended: Callable[[HandOff], None] = lambda done: None,
+    topic: Topic, rounds: int, timeout: float, began: Callable[[str], None], ended: Callable[[HandOff], None]
 ) -> Stop:
-    """A round that is under way counts as the first of `rounds`, and each try of a planned unit as one."""
+    """Hand off steps until one ends the run. An open round is the first of `rounds`, and a unit's try counts as one."""
     with _sole_driver(topic):
         allow(topic, "any")
-        _settle(topic)
+        _commit_pending(topic)
         progress = _Progress(topic, rounds)
         while not (stop := progress.pause()):
             role = turn(topic).role
-            command = role_command(topic, role)
+            command = _role_command(topic, role)
             began(role)
             ended(done := hand_off(topic, role, command, timeout))
-            if stop := _fault(topic.state, done, timeout) or _awaits_acceptance(topic, done) or _idle(done):
+            if stop := _fault(topic.state, done, timeout) or _awaits_acceptance(topic, done) or _recorded_nothing(done):
                 break
-            _settle(topic)
+            _commit_pending(topic)
             if stop := progress.stalled(done):
                 break
         return stop

@@ -11,7 +11,7 @@ BOUNDS = {
     "diagnostician": "Keep to this task, and name other suspects in your message. Never review your own work.",
     "reviewer": "Try to falsify. You are not given the author's reasoning; do not look it up. Edit no file.",
 }
-SHARED = "Take only this step. Only the user runs decide. Never edit the records or run git commit."
+SHARED_BOUNDS = "Take only this step. Only the user runs decide. Never edit the records or run git commit."
 DIGEST = "A digest of one or two lines: what you recorded, and the fact that decided it."
 UNACCEPTED = {
     "reviewer": "Only the user can accept that edit. If it is wrong, rework. Else stop, and say they are needed.",
@@ -63,7 +63,7 @@ _DUTIES = {
 }
 _PROBE = PROBE._replace(last=COMMAND)
 _ADD = ADD._replace(arguments=f"{ADD.arguments} --likelihood LEVEL --cost LEVEL --gain LEVEL")
-_SPELT_OUT = {
+_FULL_FORMS = {
     ADD: [_ADD],
     ROUND: [Suggestion("round", "H", WHY)],
     RANK: [
@@ -74,7 +74,7 @@ _SPELT_OUT = {
     ],
     FIX: [FIX._replace(last=f'{FIX.last} --test "COMMAND"')],
 }
-_MORE = {
+_EXTRA_COMMANDS = {
     "repair": [RETRACT],
     "diagnosis-review": [_PROBE],
     "repair-review": [
@@ -105,7 +105,7 @@ def commands(state: State, role: str, offered: list[Suggestion]) -> list[Suggest
             found.append(Suggestion("probe", "--withdraw RUN", WHY))
         return [*found, Suggestion("verdict", "true|false|inconclusive", WHY)]
     own = duty(state, role)
-    spelt_out = {**_SPELT_OUT, **own.spelt_out}
-    found = [fuller for command in offered for fuller in spelt_out.get(command, [command])]
+    full_forms = {**_FULL_FORMS, **own.spelt_out}
+    found = [fuller for command in offered for fuller in full_forms.get(command, [command])]
     found.sort(key=lambda command: not (command == CLOSE and state.is_fixed))
-    return [*own.commands, *found, *_MORE.get(state.phase, ())]
+    return [*own.commands, *found, *_EXTRA_COMMANDS.get(state.phase, ())]

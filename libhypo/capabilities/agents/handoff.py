@@ -3,7 +3,7 @@
 import tempfile
 from typing import NamedTuple
 
-from libhypo.capabilities.agents.briefs import Reader, brief, deliver, independent
+from libhypo.capabilities.agents.briefs import Reader, brief, mark_delivered, reviewer_name
 from libhypo.git.runner import unhooked_environment
 from libhypo.protocol.events import Event
 from libhypo.runs.capture import Capture
@@ -40,10 +40,10 @@ def _edited(topic: Topic, base: Base, recorded: list[Event]) -> list[str]:
 
 
 def hand_off(topic: Topic, role: str, command: str, timeout: float) -> HandOff:
-    actor = independent(topic.state, role) if role == "reviewer" else role
+    actor = reviewer_name(topic.state, role) if role == "reviewer" else role
     theirs = open_topic(topic.root, topic.dated, actor)
     made = brief(theirs, Reader(role))
-    deliver(theirs, role, made)
+    mark_delivered(theirs, role, made)
     known = set(theirs.state.events)
     base = None if role == "diagnostician" else Base.of(topic.sources, topic.sources.snapshot())
     environment = unhooked_environment() | {"HYPO_ACTOR": actor, "HYPO_TOPIC": topic.dated, "PWD": topic.root}

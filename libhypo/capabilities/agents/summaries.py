@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from libhypo.protocol import evidence
 from libhypo.protocol.events import Event, FileChange
 from libhypo.protocol.ids import short
-from libhypo.protocol.state import Hypothesis, LogEntry, Round, State
+from libhypo.protocol.state import Hypothesis, Round, State
 from libhypo.views.document import one_line
 from libhypo.views.runs import REASONS, command_text
 
-_TELLING = r"(?i)error|exception|assert|expected|panic"
+_ERROR_LINE = r"(?i)error|exception|assert|expected|panic"
 _GOAL = {"symptom": "Symptom", "success": "Success", "scope": "Scope"}
 _TESTS = {"repro": "Reproduction", "suite": "Suite", "done": "Done when"}
 
@@ -26,10 +26,8 @@ def goal(state: State, with_tests: bool) -> Iterator[str]:
 def baseline(state: State) -> Iterator[str]:
     if run := state.baseline and state.baseline.data:
         lines = run.get("excerpt", "").splitlines()
-        ending = one_line(next((line for line in reversed(lines) if re.search(_TELLING, line)), "".join(lines[-1:])))
-        yield f"Baseline: {run['outcome']}, {run['reds']} of {run['count']} runs red" + (
-            f": {ending}" if ending else ""
-        )
+        last = one_line(next((line for line in reversed(lines) if re.search(_ERROR_LINE, line)), "".join(lines[-1:])))
+        yield f"Baseline: {run['outcome']}, {run['reds']} of {run['count']} runs red" + (f": {last}" if last else "")
 
 
 def hypothesis_line(h: Hypothesis) -> str:
@@ -37,9 +35,8 @@ def hypothesis_line(h: Hypothesis) -> str:
     if h.status != "pending":
         return f"{h.id} {h.status}: {h.claim}"
     odds = f"likelihood {traits['likelihood']}, cost {traits['cost']}, gain {traits['gain']}"
-    return f"{h.id} pending ({odds}): {h.claim}" + (
-        f". Criterion: {traits['criterion']}" if traits["criterion"] else ""
-    )
+    criterion = f". Criterion: {traits['criterion']}" if traits["criterion"] else ""
+    return f"{h.id} pending ({odds}): {h.claim}{criterion}"
 
 
 def under_test(round_: Round) -> Iterator[str]:
@@ -50,10 +47,9 @@ def under_test(round_: Round) -> Iterator[str]:
 def run_summary(event: Event) -> str:
     run = event.data
     rate = f"{run['count']} clean runs" if run["outcome"] == "green" else f"{run['reds']} of {run['count']} runs red"
-    notes = [
-        *([REASONS.get(run["reason"], run["reason"])] if run["outcome"] == "broken" or "check" not in run else []),
-        *([rate] if run["count"] > 1 else []),
-    ]
+    notes = [REASONS.get(run["reason"], run["reason"])] if run["outcome"] == "broken" or "check" not in run else []
+    if run["count"] > 1:
+        notes.append(rate)
     head = f"{run['role']} {short(event.id)} {run['outcome']}" + (f" ({', '.join(notes)})" if notes else "")
     if check := run.get("check"):
         options = f"--expect {check['expect']!r} -- " if "expect" in check else ""
@@ -67,7 +63,7 @@ def file_summary(file: FileChange) -> str:
 
 
 def objections(round_: Round) -> Iterator[str]:
-    """Of this node, the last one first. A hook that spoilt an approval counts as one."""
+    """Yield the objections since the last approval, latest first. A hook that spoilt an approval counts as one."""
     for _, event in reversed(round_.events):
         if event.kind == "stale":
             yield f"A hook rewrote {', '.join(event.data['paths'])} after approval. Submit it again as it is now."
@@ -78,7 +74,7 @@ def objections(round_: Round) -> Iterator[str]:
 
 
 def earlier_probes(state: State) -> Iterator[str]:
-    """The last run of each probe that worked, outside the open round. The latest come first."""
+    """Yield the last run of each probe that worked, outside the open round. The latest come first."""
     seen: set[object] = set()
     now = state.open_round.number if state.open_round else None
     for event in reversed(state.events.values()):
@@ -91,21 +87,17 @@ def earlier_probes(state: State) -> Iterator[str]:
             seen.add(evidence.same_probe(event))
 
 
-def _taught(state: State, entry: LogEntry, reviews_only: bool) -> Iterator[str]:
-    event, node = entry.event, entry.round.name + " " if entry.round else ""
-    if event.kind == "review" and entry.round:
-        subject = state.events[event.data["of"]]
-        fate = "fix-failed" if "rollback" in event.data else "partly fixed" if event.data.get("partial") else "fixed"
-        yield f"{node}{subject.data.get('finding', fate)}: {event.data['message']}"
-        for number, failure in reversed(entry.round.failed) if subject.kind == "attempt" else ():
-            if failure is not event:
-                yield f"{node}attempt {number} failed: {failure.data['message']}"
-    elif not reviews_only and event.data.get("message"):
-        kind = f"user's {event.data['choice']}" if event.kind == "decide" else event.kind
-        yield f"{node}{'insight' if kind == 'rank' else kind}: {event.data['message']}"
-
-
 def learnings(state: State, reviews_only: bool = False) -> Iterator[str]:
-    """All that the log has, the latest first."""
+    """Yield every learning in the log, the latest first."""
     for entry in reversed(state.log):
-        yield from _taught(state, entry, reviews_only)
+        event, lead = entry.event, entry.round.name + " " if entry.round else ""
+        if event.kind == "review" and entry.round:
+            subject, review = state.events[event.data["of"]], event.data
+            result = "fix-failed" if "rollback" in review else "partly fixed" if review.get("partial") else "fixed"
+            yield f"{lead}{subject.data.get('finding', result)}: {review['message']}"
+            for number, failure in reversed(entry.round.failed) if subject.kind == "attempt" else ():
+                if failure is not event:
+                    yield f"{lead}attempt {number} failed: {failure.data['message']}"
+        elif not reviews_only and event.data.get("message"):
+            kind = f"user's {event.data['choice']}" if event.kind == "decide" else event.kind
+            yield f"{lead}{'insight' if kind == 'rank' else kind}: {event.data['message']}"

@@ -22,9 +22,9 @@ def tell(topic: Topic, role: Agent, message: str) -> Event:
 
 
 def _replay(state: State) -> tuple[dict[str, Event], set[tuple[str, str | None]]]:
-    """The held instructions, and who has read which in the step under way. None stands for whoever ends that step."""
+    """Return the held instructions, and who has read which in the open step. None stands for whoever ends it."""
     waiting: dict[str, Event] = {}
-    late: set[str] = set()  # told during this step, so perhaps after the role was briefed
+    late: set[str] = set()  # given during this step, so perhaps after the role was briefed
     read: set[tuple[str, str | None]] = set()
     own = {event.id for event in state.events_of("agents")}  # not those of a merged branch
     for event in state.events.values() if own else ():
@@ -41,15 +41,15 @@ def _replay(state: State) -> tuple[dict[str, Event], set[tuple[str, str | None]]
     return waiting, read
 
 
-def held(state: State, role: str | None = None) -> list[Event]:
-    """Oldest first."""
+def pending_tells(state: State, role: str | None = None) -> list[Event]:
+    """Return the instructions that are still held, for one role or for all, oldest first."""
     return [event for event in _replay(state)[0].values() if role in (None, event.data["role"])]
 
 
-def note_reading(topic: Topic, shown: Sequence[Event]) -> None:
-    """Record that a brief showed these. Where nothing can be recorded, they simply stay held."""
+def mark_read(topic: Topic, tells: Sequence[Event]) -> None:
+    """Record that a brief showed these instructions. Where nothing can be recorded, they simply stay held."""
     read = _replay(topic.state)[1]
-    if new := [event.id for event in shown if read.isdisjoint([(event.id, None), (event.id, topic.actor)])]:
+    if new := [event.id for event in tells if read.isdisjoint([(event.id, None), (event.id, topic.actor)])]:
         from libhypo.topic.writing import writing
 
         last = topic.state.last.id

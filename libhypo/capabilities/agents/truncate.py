@@ -11,7 +11,7 @@ _SHORTEST = 110  # bytes; an item that is cut to less says nothing
 
 
 class Section(NamedTuple):
-    """`weight` is its claim on the room that is short; with none, it is never cut.
+    """A part of a brief. `weight` is its share of the room when that is short; with none, it is never cut.
 
     Items are cut evenly, so that all of them show. With `in_order`, the first ones stay whole instead.
     """
@@ -22,30 +22,30 @@ class Section(NamedTuple):
     in_order: bool = False
 
     def whole(self) -> list[Block]:
-        return [*([Heading(2, self.title)] if self.title else []), *self.blocks]
+        return [Heading(2, self.title), *self.blocks] if self.title else [*self.blocks]
 
 
 def size(blocks: Iterable[Block]) -> int:
-    """As plain text, after some other block."""
+    """Return the bytes that these blocks take as plain text, after some other block."""
     return len(plain([Para(), *blocks]).encode(errors="backslashreplace")) - 1
 
 
-def clipped(text: str, room: int) -> str:
+def _clipped(text: str, room: int) -> str:
     data = text.encode(errors="backslashreplace")
     return text if len(data) <= room else data[: max(0, room - 3)].decode(errors="ignore") + "…"
 
 
-def _shares(needs: Sequence[int], weights: Sequence[int], room: int) -> list[int]:
-    """Divide the room by weight. What one does not need goes to the others."""
-    shares, left = [0] * len(needs), sum(weights)
-    for index in sorted(range(len(needs)), key=lambda index: needs[index] / weights[index]):
-        shares[index] = min(needs[index], max(0, room) * weights[index] // left)
-        room, left = room - shares[index], left - weights[index]
+def _shares(needs: Sequence[int], room: int) -> list[int]:
+    """Divide the room evenly. What one does not need goes to the others."""
+    shares = [0] * len(needs)
+    for served, index in enumerate(sorted(range(len(needs)), key=needs.__getitem__)):
+        shares[index] = min(needs[index], max(0, room) // (len(needs) - served))
+        room -= shares[index]
     return shares
 
 
 def _rows(blocks: Iterable[Block], folder: str = "") -> Iterator[tuple[bool, str]]:
-    """Each line, and whether it is one of a listing."""
+    """Yield each line, and whether it is one of a listing."""
     for block in blocks:
         if isinstance(block, Listing):
             yield from ((True, line) for line in visible(block.text).rstrip().split("\n"))
@@ -64,11 +64,11 @@ def _row(is_listing: bool, text: str) -> Block:
 
 
 def sections_of(blocks: Iterable[Block], folder: str, weight: int) -> list[Section]:
-    """Another view's document, with a section for each heading. `folder` is where its links start."""
+    """Split another view's document into a section for each heading. `folder` is where its links start."""
     found: list[tuple[str, list[Block]]] = [("", [])]
     for block in blocks:
         if isinstance(block, Heading):
-            found.append((clipped(one_line(flat(block.text)), _TITLE), []))
+            found.append((_clipped(one_line(flat(block.text)), _TITLE), []))
         else:
             found[-1][1].extend(_row(*row) for row in _rows([block], folder))
     return [Section(title, rows, weight) for title, rows in found]
@@ -89,25 +89,27 @@ def _cut(section: Section, room: int) -> list[Block]:
     if section.in_order and needs:
         shares = [*needs[:-1], min(needs[-1], room - sum(needs[:-1]))]
     else:
-        shares = _shares(needs, [1] * len(needs), room)
+        shares = _shares(needs, room)
     kept = [
-        _row(is_listing, clipped(text, len(text.encode(errors="backslashreplace")) - (need - share)))
+        _row(is_listing, _clipped(text, len(text.encode(errors="backslashreplace")) - (need - share)))
         for (is_listing, text), need, share in zip(rows, needs, shares, strict=False)
     ]
-    return [*head, *kept, *([Para(f"… {len(rows) - len(kept)} more")] if len(kept) < len(rows) else [])]
+    if len(kept) < len(rows):
+        kept.append(Para(f"… {len(rows) - len(kept)} more"))
+    return head + kept
 
 
 def fit(sections: Sequence[Section], room: int, pointer: Block) -> list[list[Block]]:
-    """The blocks of each section. If any is cut, `pointer` follows them, to say where the rest is."""
+    """Return the blocks of each section. If any is cut, `pointer` follows them, to say where the rest is."""
     fitted = [section.whole() for section in sections]
     needs = [size(blocks) for blocks in fitted]
     if sum(needs) <= room:
         return fitted
-    loose = [index for index, section in enumerate(sections) if section.weight]
-    room -= size([pointer]) + sum(needs) - sum(needs[index] for index in loose)
-    loose.sort(key=lambda index: needs[index] / sections[index].weight)
-    left = sum(sections[index].weight for index in loose)
-    for index in loose:
+    cuttable = [index for index, section in enumerate(sections) if section.weight]
+    room -= size([pointer]) + sum(needs) - sum(needs[index] for index in cuttable)
+    cuttable.sort(key=lambda index: needs[index] / sections[index].weight)
+    left = sum(sections[index].weight for index in cuttable)
+    for index in cuttable:
         share = room * sections[index].weight // left
         if needs[index] > share:
             fitted[index] = _cut(sections[index], share)

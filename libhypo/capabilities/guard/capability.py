@@ -31,7 +31,7 @@ class Guard(Capability, Views, StepHooks):
     def carry(
         self, ours: State, theirs: State, events: Sequence[Event], numbers: Mapping[int, int]
     ) -> Iterator[tuple[str, Any]]:
-        """A repeated finding gets a new id, which its revisions then have to name."""
+        """Yield the events to repeat. A repeated finding gets a new id, which its revisions then have to name."""
         from libhypo.capabilities.guard.gate import consents
 
         originals = {finding.event.id: finding.event.data for finding in finding_statuses(theirs)}
@@ -56,8 +56,8 @@ class Guard(Capability, Views, StepHooks):
             yield Weighted([Heading(2, "Open findings"), Items(found)], 3)
 
     def risks(self, state: State) -> Sequence[Text]:
-        tr, accepted = labels_of(state), [event for event in state.events_of("guard") if event.kind == "guard.accept"]
-        return [*views.open_findings(state, tr), *(views.acceptance_line(event, tr) for event in accepted)]
+        tr = labels_of(state)
+        return [*views.open_findings(state, tr), *views.acceptances(state, tr)]
 
     def open_defects(self, state: State) -> list[str]:
         return [finding.name for finding in finding_statuses(state) if finding.status == "reproduced"]

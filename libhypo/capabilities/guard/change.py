@@ -38,7 +38,7 @@ class ScannedChange(NamedTuple):
 
 
 def of_checkout(checkout: Checkout, base: str) -> ScannedChange:
-    """All since the merge base: committed, staged, unstaged and untracked."""
+    """Return every change since the merge base: committed, staged, unstaged and untracked."""
     report = reports(checkout, base, [("HEAD", "HEAD")])[0]
     fork, head = report["resolved"]["mergeBaseSha"], report["resolved"]["headSha"]
     committed, staged, unstaged, untracked = ({p.rstrip("/") for p in paths} for paths in report["paths"].values())
@@ -59,7 +59,7 @@ def of_commit(checkout: Checkout, base: str, head: str) -> ScannedChange:
 
 
 def since_source(checkout: Checkout, start: Source, objects: Objects, untouched: Container[str]) -> ScannedChange:
-    """From a starting point to the working tree, whatever was committed or staged on the way."""
+    """Return the change from a starting point to the working tree, whatever was committed or staged on the way."""
     git = checkout.exact
     committed = split(start_tree_diff(git, start.commit, "HEAD").output() if start.commit else git("ls-files", "-z"))
     dirty = uncommitted(checkout)

@@ -14,7 +14,6 @@ from libhypo.source.model import Source, Symlink
 
 SIZE_LIMIT = 2 << 20
 
-
 # Gives the content of the paths that hold a file. Past SIZE_LIMIT, content may be cut.
 Reader = Callable[[Collection[str]], dict[str, bytes]]
 

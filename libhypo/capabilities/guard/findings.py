@@ -9,8 +9,7 @@ import shlex
 from libhypo.capabilities.guard.base import base_of_topic
 from libhypo.capabilities.guard.contents import SIZE_LIMIT, read_file
 from libhypo.capabilities.guard.events import Finding, Revise, Severity
-from libhypo.capabilities.guard.statuses import FindingStatus, finding_statuses
-from libhypo.capabilities.guard.views import OPEN
+from libhypo.capabilities.guard.statuses import OPEN, FindingStatus, finding_statuses
 from libhypo.errors import UsageError
 from libhypo.evidence.check_files import OUTSIDE, named_files
 from libhypo.evidence.record import Count, Recorder, measure
@@ -25,11 +24,11 @@ from libhypo.topic.writing import allow, writing
 _CLASS_LIMIT = 80
 
 
-def _place(topic: Topic, typed: str) -> tuple[str, int]:
-    """A range or a column may follow the line. A deleted file can be named too."""
-    match = re.fullmatch(r"(.+?)(?::|#L)([1-9]\d{0,8})(?:[-:]L?\d+)?:?", typed, re.DOTALL | re.ASCII)
+def _parse_location(topic: Topic, location: str) -> tuple[str, int]:
+    """Return the path and line of FILE:LINE, which a range or a column may follow. A deleted file can be named too."""
+    match = re.fullmatch(r"(.+?)(?::|#L)([1-9]\d{0,8})(?:[-:]L?\d+)?:?", location, re.DOTALL | re.ASCII)
     if not match:
-        raise UsageError("bad-place", f"{typed!r} is not FILE:LINE", "as in: src/cart.py:42")
+        raise UsageError("bad-place", f"{location!r} is not FILE:LINE", "as in: src/cart.py:42")
     line = int(match[2])
     for path in (source_paths(topic, [match[1]], folder)[0] for folder in (".", topic.root)):
         text = read_file(topic.checkout, path)
@@ -41,7 +40,7 @@ def _place(topic: Topic, typed: str) -> tuple[str, int]:
 
 
 def _run_now(topic: Topic, check: Check, count: Count, jobs: int | None, subject: str) -> Event:
-    """A crash proves nothing by itself. One whose stack passes through the file at fault is the defect."""
+    """Run the check. A crash proves nothing, unless its stack passes through the file at fault."""
     run = measure(topic, "triage", check, count, jobs)
     output = run.data.get("excerpt", "")
     expect = run.data["outcome"] == "broken" and suggested_expect(run.data["reason"], run.data.get("exit"), output)
@@ -54,8 +53,8 @@ def _run_now(topic: Topic, check: Check, count: Count, jobs: int | None, subject
     return run
 
 
-def _try(topic: Topic, check: Check, jobs: int | None, subject: str) -> list[str]:
-    """Run it now and, if it is red, at the base, where the tests and new scripts are as they are now.
+def _reproduce(topic: Topic, check: Check, jobs: int | None, subject: str) -> list[str]:
+    """Run the check now and, if it is red, at the base, where the tests and new scripts are as they are now.
 
     `subject`, the file at fault, is never one of those.
     """
@@ -75,32 +74,25 @@ def _try(topic: Topic, check: Check, jobs: int | None, subject: str) -> list[str
 
 
 def record(
-    topic: Topic,
-    severity: Severity,
-    location: str,
-    title: str,
-    message: str,
-    check: Check | None,
-    jobs: int | None = None,
+    topic: Topic, severity: Severity, location: str, title: str, message: str, check: Check | None, jobs: int | None
 ) -> FindingStatus:
     allow(topic, "any")
-    path, line = _place(topic, location)
+    path, line = _parse_location(topic, location)
     if not 0 < len(title := " ".join(title.split())) <= _CLASS_LIMIT:
         raise UsageError("bad-class", f"a class has 1 to {_CLASS_LIMIT} characters", "as in: --class swallowed-error")
-    runs = _try(topic, check, jobs, path) if check else []
+    runs = _reproduce(topic, check, jobs, path) if check else []
     with writing(topic) as draft:
-        draft.add(
-            "guard.finding", Finding(severity=severity, path=path, line=line, title=title, message=message, runs=runs)
-        )
+        finding = Finding(severity=severity, path=path, line=line, title=title, message=message, runs=runs)
+        draft.add("guard.finding", finding)
         return finding_statuses(topic.state)[-1]
 
 
-def recheck(topic: Topic, jobs: int | None = None) -> list[FindingStatus]:
+def recheck(topic: Topic, jobs: int | None) -> list[FindingStatus]:
     """Run the command of each open finding again. A fact whose command is green now is resolved."""
     allow(topic, "any")
     todo = [finding for finding in finding_statuses(topic.state) if finding.runs and finding.status in OPEN]
     for finding in todo:
-        runs = _try(topic, finding.runs[0].data["check"], jobs, finding.event.data["path"])
+        runs = _reproduce(topic, finding.runs[0].data["check"], jobs, finding.event.data["path"])
         with writing(topic) as draft:
             draft.add("guard.revise", Revise(of=finding.event.id, runs=runs))
     names = {finding.name for finding in todo}

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Sequence
 
 from libhypo.capabilities.guard.base import base_of_topic, surfaces_of
 from libhypo.capabilities.guard.events import Accept
-from libhypo.capabilities.guard.scan import Result, scan
+from libhypo.capabilities.guard.scan import missing_parser, scan
 from libhypo.capabilities.guard.views import open_findings
 from libhypo.changes.base import base_of_fix
 from libhypo.errors import HypoError, NeedsConsent, UsageError
@@ -23,24 +23,21 @@ from libhypo.source.snapshot import fingerprint
 from libhypo.suggestions import Suggestion
 from libhypo.topic.topic import Topic
 from libhypo.topic.writing import writing
-from libhypo.views.document import Block, Code, Heading, Items, Para, Span, Text
+from libhypo.views.document import Block, Code, Heading, Items, Para, Text, separated
 from libhypo.views.labels import Labels
 
-_SHOWN = 20
+_MAX_LISTED = 20
 
 
 def consents(state: State) -> list[Event]:
-    """The acceptances in force. One that was given in advance is spent by the first approval that uses it."""
+    """Return the acceptances in force. One that was given in advance is spent by the first approval that uses it."""
+    own = {event.id for event in state.events_of("guard") if event.kind == "guard.accept"}
     live: list[Event] = []
-    if state.events_of("guard"):
-        own = {event.id for event in state.events_of("guard") if event.kind == "guard.accept"}
-        for event in state.events.values():
-            if event.id in own:
-                live.append(event)
-            elif live and (kept := kept_paths(state, event)):
-                live = [
-                    one for one in live if one.data["files"] or not any(is_under(p, [one.data["path"]]) for p in kept)
-                ]
+    for event in state.events.values() if own else ():
+        if event.id in own:
+            live.append(event)
+        elif live and (kept := kept_paths(state, event)):
+            live = [one for one in live if one.data["files"] or not any(is_under(p, [one.data["path"]]) for p in kept)]
     return live
 
 
@@ -54,7 +51,9 @@ def _unaccepted(topic: Topic, surfaces: Iterable[str]) -> list[str]:
 
 
 def _accept_command(paths: Sequence[str]) -> Suggestion:
-    return Suggestion("decide accept", shlex.join(f"./{path}" if path[0] == "-" else path for path in paths[:_SHOWN]))
+    return Suggestion(
+        "decide accept", shlex.join(f"./{path}" if path[0] == "-" else path for path in paths[:_MAX_LISTED])
+    )
 
 
 def require_accepted(topic: Topic, paths: Collection[str], then: str) -> None:
@@ -71,37 +70,26 @@ def require_accepted(topic: Topic, paths: Collection[str], then: str) -> None:
         )
 
 
-def _scan_work(topic: Topic, acceptance_only: bool) -> Result:
-    """The fix that is under way, else all of the topic's work."""
-    base = base_of_fix(topic) if topic.state.phase in IN_REPAIR else base_of_topic(topic)
-    return scan(
-        topic.checkout, Source(base.commit, base.entries), acceptance_only=acceptance_only, objects=topic.sources.reader
-    )
-
-
 def _committed_since_approval(topic: Topic) -> list[str]:
-    """What was committed by hand, for the fix or the unit that is under way."""
-    state = topic.state
+    """Return what was committed by hand, for the fix or the unit that is under way."""
+    state, objects = topic.state, Objects(topic.checkout.exact)
     if state.phase in IN_REPAIR:
-        anchor = base_of_fix(topic).commit
-    else:
-        anchor = base_of_topic(topic).commit if has_plan(state) else "HEAD"
-    kept = (
-        set() if state.phase in IN_REPAIR else {p for event in state.events.values() for p in kept_paths(state, event)}
-    )
-    return [
-        change.path for change in Objects(topic.checkout.exact).differences(anchor, "HEAD") if change.path not in kept
-    ]
+        return [change.path for change in objects.differences(base_of_fix(topic).commit, "HEAD")]
+    if not has_plan(state):
+        return []
+    kept = {path for event in state.events.values() for path in kept_paths(state, event)}
+    changes = objects.differences(base_of_topic(topic).commit, "HEAD")
+    return [change.path for change in changes if change.path not in kept]
 
 
-def accept(topic: Topic, typed: Sequence[str], message: str = "") -> list[Event]:
+def accept(topic: Topic, names: Sequence[str], message: str = "") -> list[Event]:
     """Accept the changed surfaces at these paths, as they are now. Where none has changed, the next change."""
     with writing(topic) as draft:
         rules.allow(topic.state, "any")
         surfaces, dirty = surfaces_of(topic), topic.sources.snapshot().dirty
         changed = [path for path in sorted({*dirty, *_committed_since_approval(topic)}) if path in surfaces]
         events = []
-        for name in dict.fromkeys(typed):
+        for name in dict.fromkeys(names):
             # A refusal prints paths from the root, and they have to work from any folder.
             path = name if name in changed else source_paths(topic, [name])[0]
             files = {one: fingerprint(topic.root, one) for one in changed if is_under(one, [path])}
@@ -116,29 +104,30 @@ def accept(topic: Topic, typed: Sequence[str], message: str = "") -> list[Event]
 
 
 def brief_blocks(topic: Topic) -> list[Block]:
-    """For the reviewer: what a scan of the work finds now, and the findings that are still open."""
+    """Return for the reviewer what a scan finds now, and the findings that are still open.
+
+    The scan covers the fix that is under way, else all of the topic's work.
+    """
     items: list[Text] = []
+    if missing := missing_parser():
+        items.append(f"The code was not scanned: {missing.message}; {missing.details['install']}")
     try:
-        try:
-            result = _scan_work(topic, acceptance_only=False)
-        except HypoError as error:
-            if error.code != "no-scan-extra":
-                raise
-            result = _scan_work(topic, acceptance_only=True)
-            items.append(f"The code was not scanned: {error.message}; {error.details['install']}")
+        base = base_of_fix(topic) if topic.state.phase in IN_REPAIR else base_of_topic(topic)
+        start = Source(base.commit, base.entries)
+        result = scan(topic.checkout, start, acceptance_only=bool(missing), objects=topic.sources.reader)
     except HypoError as error:
         return [Heading(2, "Scan"), Para(f"The scan could not run: {error.message}")]
     artifacts = topic.sources.artifacts()
     touched = [path for path in result.acceptance_changes if path not in artifacts]
     waiting = _unaccepted(topic, touched)
     for path in touched:
-        word: list[str | Span] = (
-            ["waits for the user: ", Code(str(_accept_command([path])))] if path in waiting else ["accepted"]
-        )
-        items.append([Code(path), ": acceptance-surface, ", *word])
+        note: Text = ["waits for the user: ", Code(str(_accept_command([path])))] if path in waiting else "accepted"
+        items.append(separated([[Code(path), ": acceptance-surface"], note], ", "))
     items += [[Code(f"{one.path}:{one.line}"), f": {one.kind}: ", Code(one.text)] for one in result.findings]
     items += [["not scanned: ", Code(path), f" ({why})"] for path, why in result.not_scanned.items()]
-    if len(items) > _SHOWN:
-        items[_SHOWN:] = [[f"{len(items) - _SHOWN} more: ", Code(f"git hypo scan --base {result.merge_base[:12]}")]]
-    items += open_findings(topic.state, Labels())[:_SHOWN]
+    if len(items) > _MAX_LISTED:
+        items[_MAX_LISTED:] = [
+            [f"{len(items) - _MAX_LISTED} more: ", Code(f"git hypo scan --base {result.merge_base[:12]}")]
+        ]
+    items += open_findings(topic.state, Labels())[:_MAX_LISTED]
     return [Heading(2, "Scan and findings"), Items(items)] if items else []

@@ -41,7 +41,9 @@ class Language:
         self.modes = [re.compile(mode.encode()) for mode in own.get("modes", ())]
         self.within: bytes = own.get("within", "").encode()
         self.tops = tuple(word.encode() for word in own.get("tops", ()))
-        self.long_quotes = (b'"""', b"'''", b"`", *([own["quote"].encode()] if "quote" in own else []))
+        self.long_quotes = [b'"""', b"'''", b"`"]
+        if "quote" in own:
+            self.long_quotes.append(own["quote"].encode())
         self.wrappers = frozenset(_table("common")["wrappers"])
         self.functions = frozenset(_table("common")["functions"])
 
@@ -67,17 +69,17 @@ def suffix_of(path: str) -> str:
 
 
 def is_source(path: str) -> bool:
-    """By its name alone, whether or not there are rules for it."""
+    """Whether a path names source code, with or without rules for its language."""
     suffix = suffix_of(path)
     return suffix in _table("common")["suffixes"] or _paths()["other_suffixes"].fullmatch(suffix) is not None
 
 
-def is_test(path: str) -> bool:
+def is_test_code(path: str) -> bool:
     return _paths()["tests"].search("/" + path) is not None
 
 
 def language_of(path: str, content: bytes) -> Language | None:
-    """By the suffix, else by the `#!` line."""
+    """Return a file's language, by its suffix, else by its `#!` line. None if there are no rules for it."""
     if suffix := suffix_of(path):
         return _language(suffix)
     program = re.match(rb"#!\s*\S*/(?:env\s+(?:-\S+\s+)*)?([a-z]+)", content)

@@ -33,7 +33,7 @@ class Result:
 
     @staticmethod
     def joined(results: Sequence[Result]) -> Result:
-        """The scans of several pushed commits, as one."""
+        """Return the scans of several pushed commits, as one."""
         whole = results[0] if results else Result("", "", [])
         for more in results[1:]:
             known = {finding.key for finding in whole.findings}
@@ -66,7 +66,8 @@ class Result:
             *(f"{path}: acceptance-surface ({self.acceptance_source})" for path in self.acceptance_changes),
             *(f"allowed: {path}" for path in self.allowed),
             *(f"not scanned: {path} ({why})" for path, why in sorted(self.not_scanned.items())),
-            *([f"not scanned: {tests} (test code)"] if tests else []),
-            *(f"note: {note}" for note in self.notes),
         ]
+        if tests:
+            lines.append(f"not scanned: {tests} (test code)")
+        lines += (f"note: {note}" for note in self.notes)
         return [Para(line) for line in lines]

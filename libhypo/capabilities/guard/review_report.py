@@ -7,8 +7,9 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from libhypo.capabilities.guard.base import base_of_topic
-from libhypo.capabilities.guard.statuses import FindingStatus, finding_statuses
-from libhypo.capabilities.guard.views import OPEN, location, worded
+from libhypo.capabilities.guard.statuses import OPEN, FindingStatus, finding_statuses
+from libhypo.capabilities.guard.views import finding_message, location
+from libhypo.evidence.inputs import with_probes
 from libhypo.protocol.ids import short
 from libhypo.topic.topic import Topic
 from libhypo.views.document import one_line
@@ -37,7 +38,7 @@ def _evidence(finding: FindingStatus) -> str:
 
 
 def _by_class(found: Sequence[FindingStatus]) -> dict[str, list[FindingStatus]]:
-    """The gravest first. Letter case and separators do not make another class."""
+    """Group findings by class, the gravest first. Letter case and separators do not make another class."""
     classes: dict[str, list[FindingStatus]] = {}
     spelling: dict[str, str] = {}
     for finding in sorted(found, key=lambda one: (_label(one), one.event.data["path"], one.event.data["line"])):
@@ -52,7 +53,7 @@ def _section(found: Sequence[FindingStatus]) -> Iterator[str]:
         yield f"- {title}"
         for one in instances:
             where = f"[{_label(one)}] {one_line(location(one))}"
-            yield f"  - {where} {worded(one, Labels())} ({one.name}; {_evidence(one)})"
+            yield f"  - {where} {finding_message(one, Labels())} ({one.name}; {_evidence(one)})"
 
 
 def finding_facts(finding: FindingStatus) -> dict[str, Any]:
@@ -63,7 +64,7 @@ def finding_facts(finding: FindingStatus) -> dict[str, Any]:
         "path": data["path"],
         "line": data["line"],
         "class": data["title"],
-        "message": worded(finding, Labels()),
+        "message": finding_message(finding, Labels()),
         "status": finding.status,
         "reproduced": finding.status in ("reproduced", "pre-existing"),
         "preExisting": finding.status == "pre-existing",
@@ -72,35 +73,28 @@ def finding_facts(finding: FindingStatus) -> dict[str, Any]:
     }
 
 
-def _moved(topic: Topic, facts: Sequence[FindingStatus]) -> list[str]:
-    """The facts whose red run was on other code than is here now."""
-    from libhypo.evidence.inputs import with_probes
-
-    digest = with_probes(topic).digest() if facts else ""
-    return [one.name for one in facts if one.runs[0].data["content"] != digest]
-
-
 def review_report(topic: Topic) -> tuple[str, dict[str, Any]]:
-    """The text, and the same as JSON. The labels are a format that others read, so they stay English."""
+    """Return the text, and the same as JSON. The labels are a format that others read, so they stay English."""
     every = finding_statuses(topic.state)
-    facts = [one for one in every if one.status in ("reproduced", "pre-existing")]
-    doubts = [one for one in every if one.status == "unreproduced"]
-    tally = Counter(map(_label, facts))
-    counts = {label: tally[label] for label in ("P1", "P2", "P3", "pre-existing")} | {"unreproduced": len(doubts)}
-    status = "FAIL" if len(facts) > tally["pre-existing"] else "INCOMPLETE" if doubts else "PASS"
+    proven = [one for one in every if one.status in ("reproduced", "pre-existing")]
+    unproven = [one for one in every if one.status == "unreproduced"]
+    tally = Counter(map(_label, proven))
+    counts = {label: tally[label] for label in ("P1", "P2", "P3", "pre-existing")} | {"unreproduced": len(unproven)}
+    status = "FAIL" if len(proven) > tally["pre-existing"] else "INCOMPLETE" if unproven else "PASS"
     summary = ", ".join(f"{count} {label}" for label, count in counts.items() if count) or "No findings."
     base = base_of_topic(topic).commit
     notes = [f"{one.name} at {one_line(location(one))} is {one.status}." for one in every if one.status not in OPEN]
-    if moved := _moved(topic, facts):
-        notes.append(f"The code has changed since the run of {', '.join(moved)}: git hypo finding --recheck")
+    digest = with_probes(topic).digest() if proven else ""
+    if outdated := [one.name for one in proven if one.runs[0].data["content"] != digest]:
+        notes.append(f"The code has changed since the run of {', '.join(outdated)}: git hypo finding --recheck")
     lines = [
         f"STATUS: {status}",
         f"SUMMARY: {summary}",
         f"TARGET: topic {topic.name}, the working tree of {one_line(topic.state.branch)} against {base[:12]}",
-        "FINDINGS:" + (" none" if not facts else ""),
-        *_section(facts),
-        "LIMITATIONS:" + (" none" if not doubts and not notes else ""),
-        *_section(doubts),
+        "FINDINGS:" if proven else "FINDINGS: none",
+        *_section(proven),
+        "LIMITATIONS:" if unproven or notes else "LIMITATIONS: none",
+        *_section(unproven),
         *(f"- {note}" for note in notes),
         f"RULE: {_RULE}",
     ]
@@ -110,7 +104,7 @@ def review_report(topic: Topic) -> tuple[str, dict[str, Any]]:
         "counts": counts,
         "target": {"topic": topic.name, "branch": topic.state.branch, "base": base},
         "findings": [finding_facts(one) for one in every],
-        "classes": {title: [one.name for one in found] for title, found in _by_class([*facts, *doubts]).items()},
-        "limitations": [f"{one.name} at {location(one)} {worded(one, Labels())}" for one in doubts] + notes,
+        "classes": {title: [one.name for one in found] for title, found in _by_class(proven + unproven).items()},
+        "limitations": [f"{one.name} at {location(one)} {finding_message(one, Labels())}" for one in unproven] + notes,
         "rule": _RULE,
     }

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Collection, Container
 
 from libhypo.capabilities.guard.change import of_checkout, of_commit, really_changed, since_source
-from libhypo.capabilities.guard.result import Finding, Result
+from libhypo.capabilities.guard.result import Result
 from libhypo.capabilities.guard.surfaces import REVIEW, Globs, Surfaces
 from libhypo.errors import Failed
 from libhypo.git.checkout import Checkout
@@ -16,20 +16,20 @@ from libhypo.source.model import Source
 from libhypo.source.path_kinds import is_cache
 from libhypo.source.snapshot import fingerprint
 
-__all__ = ["Finding", "Result", "require_parser", "scan"]
 
-
-def require_parser() -> None:
+def missing_parser() -> Failed | None:
+    """Return the error that keeps code from being scanned, if there is one."""
     try:
         import ast_grep_py  # noqa: F401
     except ImportError:
         install = f"install the scan extra: {sys.executable} -m pip install 'git-hypo[scan]'"
-        raise Failed(
+        return Failed(
             "no-scan-extra",
             "scanning code needs ast-grep-py, which is not installed",
             f"{install}\nor check the surfaces alone: --acceptance-only",
             install=install,
-        ) from None
+        )
+    return None
 
 
 def scan(
@@ -42,20 +42,20 @@ def scan(
     objects: Objects | None = None,
     untouched: Container[str] = (),
 ) -> Result:
-    """From the merge base with `base` to the checkout, or to the commit `head`; or from a `Source` to now.
+    """Scan from the merge base with `base` to the checkout, or to the commit `head`; or from a `Source` to now.
 
     `allow` holds the paths, folders and globs whose change the user has approved. `objects` holds a source's
     overlay, and the `untouched` paths are known to be as they were then.
     """
-    if not acceptance_only:
-        require_parser()
+    if not acceptance_only and (error := missing_parser()):
+        raise error
     if isinstance(base, Source):
         change = since_source(checkout, base, objects or Objects(checkout.exact), untouched)
     else:
         change = of_commit(checkout, base, head) if head else of_checkout(checkout, base)
     hidden = [layer.version for layer in change.hidden if REVIEW in layer.paths]
     surfaces, approved = Surfaces(change.before, change.after, *hidden), Globs(allow)
-    result = Result(change.base, surfaces.source, surfaces.doubts())
+    result = Result(change.base, surfaces.source, surfaces.warnings())
     touched = [p for p in sorted(change.paths) if p in surfaces and not (p in change.untracked and is_cache(p))]
     for path in really_changed(checkout, change, touched):
         if path in approved:
@@ -63,7 +63,7 @@ def scan(
         else:
             result.acceptance_changes[path] = fingerprint(checkout.root, path)
     if not acceptance_only:
-        from libhypo.capabilities.guard.handlers import scan_code
+        from libhypo.capabilities.guard.code_scan import scan_code
 
         scan_code(checkout, change, result)
         inner = (path for path in change.paths if os.path.lexists(f"{checkout.root}/{path}/.git"))

@@ -19,7 +19,7 @@ Declared = Callable[[re.Pattern[str]], Container[str]]
 
 
 class Site(NamedTuple):
-    """`guarded`, `caught` and `body` hold words only, so layout, quotes and comments do not count."""
+    """Code that catches or drops an error. Its tuples hold words only, so layout, quotes and comments do not count."""
 
     line: int
     kind: str  # empty where nothing is wrong
@@ -71,7 +71,7 @@ def _select(node: SgNode, selector: str) -> list[SgNode]:
 
 
 class Tree:
-    """Of `text`, a part of a file that has `skipped` lines above it."""
+    """The syntax tree of `text`, a part of a file that has `skipped` lines above it."""
 
     def __init__(self, text: str, language: Language, skipped: int, declared: Declared) -> None:
         self._declared = declared
@@ -81,7 +81,7 @@ class Tree:
         self._text, self._root = text, SgRoot(text, language.grammar).root()
 
     def sites(self, rules: Iterable[Patterns]) -> list[Site]:
-        """Where two rules find fault with one line, the first has it."""
+        """Return the sites that these rules find. Where two rules find fault with one line, the first has it."""
         found = []
         faulted: dict[int, str] = {}
         for rule in rules:
@@ -95,19 +95,19 @@ class Tree:
         return sorted(found)
 
     def broken_spans(self) -> list[range]:
-        """The lines that the grammar could not make sense of."""
-        places = (node.range() for node in self._root.find_all(kind="ERROR"))
-        return [range(self._first + location.start.line, self._first + location.end.line + 1) for location in places]
+        """Return the lines that the grammar could not make sense of."""
+        spans = (node.range() for node in self._root.find_all(kind="ERROR"))
+        return [range(self._first + span.start.line, self._first + span.end.line + 1) for span in spans]
 
     def _code(self, nodes: Iterable[SgNode]) -> str:
-        """Without comments."""
+        """Return the text of these nodes, without comments."""
         text = " ".join([node.text() for node in nodes])
         if "#" not in text and "/" not in text:
             return text.strip()
         return self._words["lexeme"].sub(lambda match: match["string"] or "", text).strip()
 
     def _shape(self, code: str) -> str:
-        """With every string emptied, and on one line."""
+        """Return the code on one line, with every string emptied."""
         if '"' in code or "'" in code or "`" in code:
             code = self._words["lexeme"].sub('""', code)
         return " ".join(code.split()).rstrip(";, ")
@@ -153,12 +153,8 @@ class Tree:
         guarded = self._code(_select(node, rule.table["guards"]))
         is_broad = rule["broad"].search(types) is not None
         kind, raises, works = self._judge(node, rule, statements, name or rule.table.get("error", ""), is_broad)
-        if (
-            kind
-            and not is_broad
-            and "expected" in rule.table
-            and rule["expected"].fullmatch(f"{types} @ {self._shape(guarded)}")
-        ):
+        may_be_expected = kind and not is_broad and "expected" in rule.table
+        if may_be_expected and rule["expected"].fullmatch(f"{types} @ {self._shape(guarded)}"):
             kind = ""
         return Site(
             self._first + node.range().start.line,
@@ -176,7 +172,7 @@ class Tree:
     def _judge(
         self, node: SgNode, rule: Patterns, statements: list[str], name: str, is_broad: bool
     ) -> tuple[str, bool, bool]:
-        """What is wrong with a handler, whether the error can leave it, and whether it does any work."""
+        """Return what is wrong with a handler, whether the error can leave it, and whether it does any work."""
         words, shapes = self._words, [self._shape(code) for code in statements]
         around = self._functions(node) if "implicit" in rule.table and shapes[-1:] == ["return"] else ()
         if any(rule["implicit"].match(function.text()) for function in around):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 from collections import Counter
-from functools import cache
+from functools import cache, cached_property
 
 from libhypo.capabilities.guard.languages import Language, Patterns
 from libhypo.capabilities.guard.sites import Declared, Site, Tree
@@ -18,7 +18,7 @@ _COMMENTING = (b"/*", b"*/", b"=begin", b"<<")
 
 @cache
 def _block(indent: int) -> re.Pattern[bytes]:
-    """Deeper lines, and the blank lines, comments and brackets among them."""
+    """Match deeper lines, and the blank lines, comments and brackets among them."""
     return re.compile(rb"(?:(?:\n[ \t]*(?:[{)#/].*)?(?=\n))*+\n[ \t]{%d,}\S.*)*+" % (indent + 1))
 
 
@@ -38,7 +38,6 @@ class SourceFile:
 
     def __init__(self, content: bytes, language: Language, declared: Declared, skipped: int = 0) -> None:
         self.content, self.language, self._declared, self._skipped = content, language, declared, skipped
-        self._parsed: tuple[list[tuple[Site, str]], list[range]] | None = None
 
     def part(self, content: bytes = b"", skipped: int = 0) -> SourceFile:
         return SourceFile(content, self.language, self._declared, skipped)
@@ -56,7 +55,7 @@ class SourceFile:
         return any(map(self.content.__contains__, self.language.triggers))
 
     def _window(self, start: int, end: int) -> bytes:
-        """A line that holds a trigger, with the block under it and a few lines above."""
+        """Return a line that holds a trigger, with the block under it and a few lines above."""
         content, line = self.content, self.content[start:end]
         below = _block(len(line) - len(line.lstrip())).match(content, end)
         if not (below and below[0]):
@@ -72,43 +71,38 @@ class SourceFile:
         """Whether a site may be here that `old` lacks. Code can also come out of a comment or a string."""
         if not self._has_trigger():
             return False
-        return (
-            not old._has_trigger()
-            or not self._windows() <= old._windows()
-            or any(
-                self.content.count(mark) < old.content.count(mark)
-                for mark in (*self.language.long_quotes, *_COMMENTING)
-            )
-        )
+        if not old._has_trigger() or not self._windows() <= old._windows():
+            return True
+        marks = (*self.language.long_quotes, *_COMMENTING)
+        return any(self.content.count(mark) < old.content.count(mark) for mark in marks)
 
     def _search(self, rules: list[Patterns]) -> tuple[list[tuple[Site, str]], list[range]]:
         text = self.content.decode("utf-8-sig", "replace")
         tree, lines = Tree(text, self.language, self._skipped, self._declared), text.split("\n")
         return [(site, lines[site.line - self._skipped - 1].strip()) for site in tree.sites(rules)], tree.broken_spans()
 
-    def _parse(self) -> tuple[list[tuple[Site, str]], list[range]]:
-        if self._parsed is None:
-            self._parsed = [], []
-            if self._has_trigger():
-                self._parsed = self._search(self.language.rules)
-        return self._parsed
+    @cached_property
+    def _parsed(self) -> tuple[list[tuple[Site, str]], list[range]]:
+        return self._search(self.language.rules) if self._has_trigger() else ([], [])
 
     def sites(self) -> list[tuple[Site, str]]:
-        """Each with the text of its line."""
-        return self._parse()[0]
+        """Return the sites, each with the text of its line."""
+        return self._parsed[0]
 
     def bare_sites(self) -> list[tuple[Site, str]]:
-        """The statements whose errors, if they have any, nothing checks."""
+        """Return the statements whose errors, if they have any, nothing checks."""
         return self._search(self.language.bare)[0]
 
     def is_understood(self) -> bool:
-        return not self._parse()[1]
+        return not self._parsed[1]
 
     def first_unparsed(self, old: SourceFile) -> int:
-        """The first line, of those that could matter, with syntax that the grammar lacks; else 0."""
-        broken = {line for span in self._parse()[1] for line in span}
-        number, counted, known = self._skipped + 1, 0, old._windows() if broken else ()
-        for start, end in self._trigger_lines() if broken else ():
+        """Return the first line, of those that could matter, with syntax that the grammar lacks; else 0."""
+        broken = {line for span in self._parsed[1] for line in span}
+        if not broken:
+            return 0
+        number, counted, known = self._skipped + 1, 0, old._windows()
+        for start, end in self._trigger_lines():
             number, counted = number + self.content.count(b"\n", counted, start), start
             if number in broken and self._window(start, end) not in known:
                 return number
@@ -117,12 +111,12 @@ class SourceFile:
 
 @cache
 def _top(language: Language, indent: bytes) -> re.Pattern[bytes]:
-    """A blank line, and the start of a definition."""
+    """Match a blank line, and the start of a definition."""
     return re.compile(b"\n\n" + (indent + rb"[\w@/\[]" if indent else b"|\n\n".join(map(re.escape, language.tops))))
 
 
 def narrowed(old: SourceFile, new: SourceFile) -> tuple[SourceFile, SourceFile]:
-    """Both, without the definitions at the start and at the end that they share."""
+    """Return both versions, without the definitions at the start and at the end that they share."""
     was, now, language = old.content, new.content, new.language
     member = _FIRST_MEMBER.search(now) if language.within else None
     if not ((member or language.tops) and was and now):

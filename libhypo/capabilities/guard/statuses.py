@@ -8,6 +8,8 @@ from libhypo.capabilities.guard.events import Finding, Revise
 from libhypo.protocol.events import Event
 from libhypo.protocol.state import State
 
+OPEN = ("reproduced", "pre-existing", "unreproduced")
+
 
 class FindingStatus(NamedTuple):
     name: str
@@ -20,8 +22,8 @@ def cited_runs(state: State, data: Finding | Revise) -> list[Event]:
     return [run for key in data["runs"] if (run := state.events.get(key)) and run.kind == "run" and "check" in run.data]
 
 
-def _failure(run: Event) -> str:
-    """The class of the exception that ended a run; empty for a failed check."""
+def _exception_class(run: Event) -> str:
+    """Return the class of the exception that ended a run; empty for a failed check."""
     from libhypo.runs.outcome import key_line
 
     named = re.match(r"(?!\S*Assert)[\w.]*(?:Error|Exception)\b", key_line(run.data.get("excerpt", "")))
@@ -31,7 +33,11 @@ def _failure(run: Event) -> str:
 def _status(runs: Sequence[Event], was: str) -> str:
     outcomes = [run.data["outcome"] for run in runs]
     if outcomes[:1] == ["red"]:
-        return "pre-existing" if outcomes[1:] == ["red"] and _failure(runs[0]) == _failure(runs[1]) else "reproduced"
+        return (
+            "pre-existing"
+            if outcomes[1:] == ["red"] and _exception_class(runs[0]) == _exception_class(runs[1])
+            else "reproduced"
+        )
     return "resolved" if outcomes == ["green"] and was != "unreproduced" else was
 
 

@@ -29,7 +29,7 @@ def is_record(path: str) -> bool:
 
 
 def _prose(text: str) -> Iterator[str]:
-    """The stripped lines, with fenced code and comments blanked."""
+    """Yield the stripped lines, with fenced code and comments blanked."""
     fence = ""
     for line in map(str.strip, re.sub(r"(?ms)^[ \t]*<!--(?:(?!<!--).)*?-->", "", text).splitlines()):
         if fence:
@@ -49,7 +49,7 @@ def _heading(line: str, below: str) -> str | None:
 
 
 def listed_globs(text: str) -> list[str] | None:
-    """The globs under `Acceptance surfaces`, or None where there is no such section."""
+    """Return the globs under `Acceptance surfaces`, or None where there is no such section."""
     lines, globs, is_inside, has_section = list(_prose(text)), [], False, False
     for line, below in zip(lines, [*lines[1:], ""], strict=False):
         if (heading := _heading(line, below)) is not None:
@@ -64,7 +64,7 @@ def listed_globs(text: str) -> list[str] | None:
 
 
 class Globs:
-    """Anchored at the root. `**` spans folders; a glob with no wildcard, or a final slash, takes in all below it."""
+    """Globs from the root. `**` spans folders; a glob with no wildcard, or a final slash, takes in all below it."""
 
     def __init__(self, globs: Iterable[str]) -> None:
         self.globs = [re.sub(r"^(?:\.?/)+", "", glob.replace("\\", "/")) for glob in globs]
@@ -93,7 +93,7 @@ class Globs:
 
 
 def read_review(version: Reader) -> tuple[list[str] | None, str]:
-    """The globs, and the file that holds them: REVIEW.md may be a symlink."""
+    """Return the globs, and the file that holds them: REVIEW.md may be a symlink."""
     name, content = REVIEW, version([REVIEW]).get(REVIEW, b"")
     if isinstance(content, Symlink):
         name = os.path.normpath(os.fsdecode(content))
@@ -109,7 +109,7 @@ def read_review(version: Reader) -> tuple[list[str] | None, str]:
 
 
 class Surfaces:
-    """What any of some versions freezes, so that an edit to REVIEW.md cannot thaw a path."""
+    """The paths that any of these versions freezes, so that an edit to REVIEW.md cannot unfreeze one."""
 
     def __init__(self, base: Reader, *later: Reader) -> None:
         read = [read_review(version) for version in (base, *later)]
@@ -119,17 +119,12 @@ class Surfaces:
         self.source = CONVENTION if all(globs is None for globs, _ in read) else REVIEW
 
     def __contains__(self, path: str) -> bool:
-        return path in self._files or (
-            (
-                path in self._globs
-                or self._globs.lie_under(path)
-                or (self._by_convention and not FOLDERS.isdisjoint(path.lower().split("/")))
-            )
-            and not is_record(path)
-        )
+        is_listed = path in self._globs or self._globs.lie_under(path)
+        is_conventional = self._by_convention and not FOLDERS.isdisjoint(path.lower().split("/"))
+        return path in self._files or ((is_listed or is_conventional) and not is_record(path))
 
-    def doubts(self) -> list[str]:
-        """Globs that look like another tool's, and so freeze less than their author meant."""
+    def warnings(self) -> list[str]:
+        """Return a note for each glob that looks like another tool's, and so freezes less than its author meant."""
         return [
             f"{REVIEW}: {glob} is taken literally: globs have no braces, brackets or negation"
             for glob in self._globs.globs

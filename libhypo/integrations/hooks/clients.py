@@ -38,12 +38,12 @@ class Client:
         self.name, self.files, self.shell, self.events = name, files, shell, events
         self.home_variable, self.is_flat = home_variable, is_flat
 
-    def spelling(self, event: str) -> str:
+    def event_name(self, event: str) -> str:
         """Return an event's name as this client writes it."""
         return event[0].lower() + event[1:] if self.is_flat else event
 
     def folder(self, root: str | None) -> str:
-        """Where a project's settings are, or without a `root`, the user's."""
+        """Return where a project's settings are, or without a `root`, the user's."""
         if root is not None:
             return os.path.join(root, f".{self.name}")
         return os.path.abspath(os.environ.get(self.home_variable) or os.path.expanduser(f"~/.{self.name}"))
@@ -56,7 +56,7 @@ CLIENTS = {client.name: client for client in (CLAUDE, CODEX, CURSOR)}
 
 
 def _text(table: dict[str, Any], *keys: str) -> str:
-    """The first of these fields that holds text."""
+    """Return the first of these fields that holds text."""
     return next((value for key in keys if isinstance(value := table.get(key), str) and value), "")
 
 
@@ -101,7 +101,7 @@ class Event:
 
     @property
     def folders(self) -> list[str]:
-        """Where the agent works. The hook's own folder is the last resort: Cursor starts user hooks in ~/.cursor."""
+        """Return where the agent works. The hook's own folder comes last: Cursor starts user hooks in ~/.cursor."""
         listed = self._payload.get("workspace_roots")
         roots = [root for root in listed if isinstance(root, str) and root] if isinstance(listed, list) else ["."]
         here = _text(self._input, "working_directory") or _text(self._payload, "cwd")
@@ -109,7 +109,7 @@ class Event:
 
     @property
     def exit_status(self) -> int | None:
-        """The shell command's exit status, or None if the client does not state it or the command did not end."""
+        """Return the shell command's exit status; None if the client does not state it or the command did not end."""
         payload = self._payload
         if self.name == TOOL_FAILURE:
             if payload.get("is_interrupt") or payload.get("failure_type") in ("timeout", "permission_denied"):

@@ -8,11 +8,11 @@ from libhypo.disk.lock import locked
 from libhypo.errors import Failed, HypoError
 from libhypo.git.checkout import Checkout, open_checkout
 from libhypo.integrations.hooks.clients import START, STOP, SUBAGENT_STOP, Event
-from libhypo.integrations.hooks.session_state import SessionState, note_run
+from libhypo.integrations.hooks.session_state import SessionState, record_run
 
 
 def checkout_around(folder: str) -> Checkout | None:
-    """None outside git, and for a folder that is gone."""
+    """Return the checkout around a folder; None outside git, and for a folder that is gone."""
     try:
         return open_checkout(folder) if os.path.isdir(folder) else None
     except Failed as error:
@@ -22,8 +22,8 @@ def checkout_around(folder: str) -> Checkout | None:
 
 
 def _at_stop(session: SessionState, event: Event, several: bool) -> list[str]:
-    """A session that went into a topic's worktree and came back answers for both."""
-    from libhypo.integrations.hooks.stop import news
+    """Return the new findings in every worktree of the session: it may have gone into a topic's and come back."""
+    from libhypo.integrations.hooks.stop import unreported
 
     lines = []
     try:
@@ -32,11 +32,11 @@ def _at_stop(session: SessionState, event: Event, several: bool) -> list[str]:
             checkout = session.checkout if is_here else checkout_around(root)
             if checkout and checkout.root == root:
                 lead = "" if is_here and not several else root + "/"
-                lines += [lead + line for line in news(SessionState(checkout, event.session), event)]
+                lines += [lead + line for line in unreported(SessionState(checkout, event.session), event)]
     except HypoError as error:
         if not lines:
             raise
-        lines.append(f"the rest was not checked: {error.message}")  # these lines are marked as told
+        lines.append(f"the rest was not checked: {error.message}")  # these lines are marked as reported
     return lines
 
 
@@ -56,7 +56,7 @@ def _after_tool(session: SessionState, event: Event) -> list[str]:
 
 def _serve(checkout: Checkout, event: Event, several: bool) -> list[str]:
     session = SessionState(checkout, event.session)
-    with locked(session.session):  # clients run hooks side by side
+    with locked(session.folder):  # clients run hooks side by side
         if event.name == START:
             from libhypo.integrations.hooks.session_start import save_start
 
@@ -73,21 +73,21 @@ def _serve(checkout: Checkout, event: Event, several: bool) -> list[str]:
 
 
 def message_for(event: Event) -> str:
-    """What the agent is to be told, if anything. A failure in one workspace root hides no finding in another."""
+    """Return the message for the agent, or "". A failure in one workspace root hides no finding in another."""
     found = filter(None, map(checkout_around, event.folders if event.name else ()))
     checkouts = {checkout.root: checkout for checkout in found}
     lines, failure = [], None
     for checkout in checkouts.values():
-        note_run(checkout, event.client.name, event.name)
+        record_run(checkout, event.client.name, event.name)
         try:
             lines += _serve(checkout, event, len(checkouts) > 1)
         except HypoError as error:
-            note_run(checkout, event.client.name, event.name, error.message)
+            record_run(checkout, event.client.name, event.name, error.message)
             failure = error
     if failure and not lines:
         raise failure
     if lines and event.name in (STOP, SUBAGENT_STOP):
-        from libhypo.integrations.hooks.stop import reason
+        from libhypo.integrations.hooks.stop import block_message
 
-        return reason(lines)
+        return block_message(lines)
     return "\n".join(lines)

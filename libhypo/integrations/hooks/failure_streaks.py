@@ -21,7 +21,7 @@ _REPORTS = frozenset({"coverage", "htmlcov", "test-results", "reports", "report.
 
 
 def _code(snapshot: Snapshot) -> dict[str, str]:
-    """The dirty files, without notes and without what a test run itself leaves behind."""
+    """Return the dirty files, without notes and without what a test run itself leaves behind."""
     outputs = {path for path in snapshot.untracked if path.endswith(_OUTPUTS) or _REPORTS.intersection(path.split("/"))}
     return {path: content for path, content in snapshot.dirty.items() if path not in outputs and _is_code(path)}
 
@@ -31,7 +31,7 @@ def _is_code(path: str) -> bool:
 
 
 def _has_changed(checkout: Checkout, streak: dict[str, Any], head: str, code: dict[str, str]) -> bool:
-    """By content, so that to stage or commit the same code is no change."""
+    """Whether the code differs from the last failure's. To stage or commit the same content is no change."""
     earlier = streak["code"]
     paths = set(code)
     if head and streak["head"] not in ("", head):

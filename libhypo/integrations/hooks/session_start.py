@@ -27,7 +27,7 @@ def _stamp(checkout: Checkout, path: str) -> str:
 
 
 def survey(checkout: Checkout) -> tuple[str, dict[str, str]]:
-    """HEAD (empty if unborn), and for each dirty path a stamp that any write changes."""
+    """Return HEAD (empty if unborn), and for each dirty path a stamp that any write changes."""
     from libhypo.git.changes import uncommitted
 
     head = checkout.exact.start(*_HEAD)
@@ -68,14 +68,14 @@ def _save(session: SessionState, head: str, stamps: dict[str, str]) -> None:
 
 
 def save_start(session: SessionState) -> None:
-    """Once: a resume or a compaction keeps the first."""
+    """Save the starting point, once: a resume or a compaction keeps the first."""
     if not session.load("start"):
         _save(session, *survey(session.checkout))
     session.forget_old_sessions()
 
 
 def assume_start(session: SessionState) -> None:
-    """For a worktree that is first met in mid-session. Nobody knows who made its edits, so they all count."""
+    """Save HEAD as the start of a worktree first met in mid-session. Its edits have no known author, so all count."""
     _save(session, session.checkout.exact.ask(*_HEAD) or "", {})
 
 

@@ -18,8 +18,8 @@ if TYPE_CHECKING:
 _KEPT_SECONDS = 30 * 86400
 
 
-def _name(text: str) -> str:
-    """A file name for any id or path."""
+def _file_name(text: str) -> str:
+    """Return a file name for any id or path."""
     return re.sub(r"[^\w-]", "_", text[-64:], flags=re.ASCII) + f"-{crc32(ascii(text).encode()):08x}"
 
 
@@ -33,18 +33,18 @@ def _writable(checkout: Checkout) -> str:
     return os.path.dirname(Private(checkout).writable("hooks/"))
 
 
-def note_run(checkout: Checkout, client: str, event: str, failure: str = "") -> None:
+def record_run(checkout: Checkout, client: str, event: str, failure: str = "") -> None:
     with open(f"{_writable(checkout)}/{client}.{event}", "wb") as file:
         file.write(failure.encode(errors="backslashreplace"))
 
 
 def last_run(checkout: Checkout, client: str, event: str) -> tuple[str, str] | None:
-    """When a hook last ran, in UTC, and why it failed if it did."""
+    """Return when a hook last ran, in UTC, and why it failed if it did."""
     from libhypo.git.private import Private
 
     name = f"hooks/{client}.{event}"
-    places = (os.path.join(checkout.common_dir, "hypo", name), Private(checkout).find(name))
-    path = max((path for path in places if path and os.path.isfile(path)), key=os.path.getmtime, default=None)
+    paths = (os.path.join(checkout.common_dir, "hypo", name), Private(checkout).find(name))
+    path = max((path for path in paths if path and os.path.isfile(path)), key=os.path.getmtime, default=None)
     if path is None:
         return None
     with open(path, errors="replace", encoding="utf-8") as file:
@@ -52,32 +52,32 @@ def last_run(checkout: Checkout, client: str, event: str) -> tuple[str, str] | N
 
 
 class SessionState:
-    """One session's state for one worktree. Hold a lock on `session` while using it."""
+    """One session's state for one worktree. Hold a lock on `folder` while using it."""
 
     def __init__(self, checkout: Checkout, session: str) -> None:
         self.checkout = checkout
-        self.session = f"{_writable(checkout)}/sessions/{_name(session)}"
-        self._stem = f"{self.session}/{_name(checkout.root)}"
-        os.makedirs(self.session, 0o700, exist_ok=True)
+        self.folder = f"{_writable(checkout)}/sessions/{_file_name(session)}"
+        self._stem = f"{self.folder}/{_file_name(checkout.root)}"
+        os.makedirs(self.folder, 0o700, exist_ok=True)
 
     def path(self, part: str) -> str:
         return f"{self._stem}.{part}"
 
     def load(self, part: str) -> dict[str, Any]:
-        """Empty where nothing is saved. A file cut short by a crash counts as that, which forgives no edit."""
+        """Return a saved part, or {}. A file cut short by a crash counts as none, which forgives no edit."""
         return _loaded(self.path(part))
 
     def save(self, part: str, value: dict[str, Any]) -> None:
         replace_file(self.path(part), json.dumps(value).encode())
 
     def worktrees(self) -> list[str]:
-        """The roots of all that this session was seen in."""
-        starts = (_loaded(f"{self.session}/{name}") for name in os.listdir(self.session) if name.endswith(".start"))
+        """Return the roots of the worktrees that this session was seen in."""
+        starts = (_loaded(f"{self.folder}/{name}") for name in os.listdir(self.folder) if name.endswith(".start"))
         return sorted(start["root"] for start in starts if start)
 
     def forget_old_sessions(self) -> None:
-        os.utime(self.session)
-        for entry in os.scandir(os.path.dirname(self.session)):
+        os.utime(self.folder)
+        for entry in os.scandir(os.path.dirname(self.folder)):
             if entry.stat().st_mtime < time.time() - _KEPT_SECONDS:
                 import shutil
 

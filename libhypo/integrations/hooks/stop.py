@@ -1,4 +1,4 @@
-"""At a stop: scan from the session's start, and say what the agent has not been told yet."""
+"""At a stop: scan from the session's start, and report what is new to the agent."""
 
 from __future__ import annotations
 
@@ -16,16 +16,12 @@ _LINES, _WIDTH = 20, 240  # clients cut a message at about 10,000 characters
 
 
 def _scan(session: SessionState, start: dict[str, Any], head: str) -> tuple[dict[str, str], Failed | None]:
-    """{key: line} for all that the session did, and the error if only the surfaces could be checked."""
-    from libhypo.capabilities.guard.scan import require_parser, scan
+    """Return {key: line} for all that the session did, and the error if only the surfaces could be checked."""
+    from libhypo.capabilities.guard.scan import missing_parser, scan
 
-    try:
-        require_parser()
-        failure = None
-    except Failed as error:
-        failure = Failed(
-            error.code, f"only acceptance surfaces were checked: {error.message}", error.details["install"]
-        )
+    if failure := missing_parser():
+        message = f"only acceptance surfaces were checked: {failure.message}"
+        failure = Failed(failure.code, message, failure.details["install"])
     source, objects, untouched = starting_point(session, start, head)
     result = scan(session.checkout, source, acceptance_only=failure is not None, objects=objects, untouched=untouched)
     surfaces = {
@@ -35,10 +31,10 @@ def _scan(session: SessionState, start: dict[str, Any], head: str) -> tuple[dict
     return surfaces | {finding.key: str(finding) for finding in result.findings}, failure
 
 
-def news(session: SessionState, event: Event) -> list[str]:
-    """The lines that block this stop. A finding that went away and came back is new again.
+def unreported(session: SessionState, event: Event) -> list[str]:
+    """Return the lines that block this stop. A finding that went away and came back is new again.
 
-    Subagents are not stopped for what anyone was told. The main agent always hears, since it alone answers the user.
+    Subagents are not stopped for what was reported to anyone. The main agent gets all, as it alone answers the user.
     """
     start, reported = session.load("start"), session.load("told")
     head, stamps = survey(session.checkout)
@@ -51,29 +47,27 @@ def news(session: SessionState, event: Event) -> list[str]:
         found = reported["found"]
     else:
         found, failure = _scan(session, start, head)
-    heard = {who: found.keys() & reported.get(who, ()) for who in ("main", "subagents")}
+    known = {who: found.keys() & reported.get(who, ()) for who in ("main", "subagents")}
     who = "subagents" if event.name == SUBAGENT_STOP else "main"
     blocks = reported.get("blocks", 0) if event.follows_block else 0
-    new = [key for key in found if key not in heard["main"] and key not in heard[who] and blocks < _BLOCKS_IN_A_ROW]
-    heard[who].update(new)
+    new = [key for key in found if key not in known["main"] and key not in known[who] and blocks < _BLOCKS_IN_A_ROW]
+    known[who].update(new)
     state = {"scanned": [head, stamps], "found": found, "blocks": blocks + bool(new)}
-    session.save("told", state | {who: sorted(keys) for who, keys in heard.items()})
+    session.save("told", state | {who: sorted(keys) for who, keys in known.items()})
     if failure and not new:
         raise failure
     return [found[key] for key in new] + ([failure.message] if failure else [])
 
 
-def reason(lines: list[str]) -> str:
+def block_message(lines: list[str]) -> str:
     from libhypo.views.document import one_line
 
-    more = len(lines) - _LINES
-    return "\n".join(
-        [
-            "git-hypo found these among this session's changes:",
-            *(f"- {one_line(line, _WIDTH)}" for line in lines[:_LINES]),
-            *([f"- and {more} more; git hypo scan --base REF lists all since a commit"] if more > 0 else []),
-            "Acceptance surfaces are frozen: undo such an edit unless the user asked for it. "
-            "Let each error through, or catch only the one that you can handle. "
-            "Where a change is right as it is, keep it and tell the user why. You will not be stopped for it again.",
-        ]
+    items = [f"- {one_line(line, _WIDTH)}" for line in lines[:_LINES]]
+    if len(lines) > _LINES:
+        items.append(f"- and {len(lines) - _LINES} more; git hypo scan --base REF lists all since a commit")
+    advice = (
+        "Acceptance surfaces are frozen: undo such an edit unless the user asked for it. "
+        "Let each error through, or catch only the one that you can handle. "
+        "Where a change is right as it is, keep it and tell the user why. You will not be stopped for it again."
     )
+    return "\n".join(["git-hypo found these among this session's changes:", *items, advice])

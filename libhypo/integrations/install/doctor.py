@@ -24,7 +24,7 @@ from libhypo.ledger.files import checksum
 
 
 def missing_requirements(reads_code: bool = True) -> list[str]:
-    """What would keep any hook from doing its whole job."""
+    """Return what would keep any hook from doing its whole job."""
     found = []
     if not shutil.which("git-hypo"):
         found.append("git-hypo is not on PATH, so no hook can start it; pipx or uv tool puts it there")
@@ -33,7 +33,7 @@ def missing_requirements(reads_code: bool = True) -> list[str]:
     return found
 
 
-def _is_newer(path: str, ran: str | None) -> bool:
+def _changed_since_run(path: str, ran: str | None) -> bool:
     """Whether a hook has not run since its file was written. To edit one costs Codex's trust in it."""
     return not ran or int(os.path.getmtime(path)) > datetime.fromisoformat(ran).timestamp()
 
@@ -64,20 +64,20 @@ class InstallReport:
         return row | {"lastRan": when, "lastError": failure or None}
 
     def _client(self, client: Client) -> list[dict[str, Any]]:
-        places: dict[str, list[str]] = {event: [] for event in client.events}
+        files_of: dict[str, list[str]] = {event: [] for event in client.events}
         for path in dict.fromkeys(f"{client.folder(root)}/{name}" for root in self._roots for name in client.files):
             try:
                 settings = Settings(client, path)
                 for event in settings.events():
-                    places[event].append(path)
+                    files_of[event].append(path)
                 if settings.table.get("disableAllHooks") is True:
                     self.notes.append(f"{path} sets disableAllHooks")
             except (Failed, OSError) as error:
                 self.notes.append(str(error))
-        rows = [self._row(client.name, event, files) for event, files in places.items()]
-        if any(places.values()) and not all(places.values()):
+        rows = [self._row(client.name, event, files) for event, files in files_of.items()]
+        if any(files_of.values()) and not all(files_of.values()):
             self.notes.append(f"{client.name} lacks some of the hooks: git hypo install {client.name}")
-        if client is CODEX and any(_is_newer(path, row["lastRan"]) for row in rows for path in row["files"]):
+        if client is CODEX and any(_changed_since_run(path, row["lastRan"]) for row in rows for path in row["files"]):
             self.notes.append(CODEX_TRUST)
         return rows
 

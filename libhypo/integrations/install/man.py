@@ -11,7 +11,7 @@ from libhypo.integrations.install.plan import Edit, InstallPlan, read_if_exists
 
 
 def _shipped_pages() -> list[str]:
-    """The pages of the source tree that runs, else those that the wheel brought."""
+    """Return the pages of the source tree that runs, else those that the wheel brought."""
     source = os.path.join(os.path.dirname(libhypo.__path__[0]), "man")
     if os.path.exists(source + "/git-hypo.txt"):
         return sorted(glob(escape(source) + "/*.[15]"))
@@ -44,6 +44,5 @@ def plan_man(prefix: str, remove: bool) -> InstallPlan:
     beside_path = os.path.join(prefix, "bin") in map(os.path.normpath, os.get_exec_path())
     if remove or folder in listed or ("" in listed and beside_path):
         return InstallPlan(edits, [], prefix)
-    return InstallPlan(
-        edits, [f'man may not look there; if so, add to your profile: export MANPATH="{folder}:$MANPATH"']
-    )
+    note = f'man may not look there; if so, add to your profile: export MANPATH="{folder}:$MANPATH"'
+    return InstallPlan(edits, [note])

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import stat
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from libhypo.disk.atomic import replace_file
@@ -32,9 +31,14 @@ class InstallPlan(NamedTuple):
     notes: list[str]  # what the user still has to do, or should know
     base: str = ""  # folders below this one go when they are left empty
 
+    @property
+    def pending(self) -> list[Edit]:
+        """Return the edits that change something."""
+        return [edit for edit in self.edits if edit.action != "keep"]
+
 
 def read_if_exists(path: str) -> bytes | None:
-    """What a file holds, behind any symlink, or None if there is none."""
+    """Return what a file holds, behind any symlink, or None if there is none."""
     try:
         status = os.stat(path)
     except FileNotFoundError:
@@ -52,9 +56,9 @@ def read_if_exists(path: str) -> bytes | None:
 def refuse_escaping_symlinks(checkout: Checkout, plan: InstallPlan) -> None:
     """Refuse a write that a tracked symlink leads out of the worktree. A user's own symlink is followed anywhere."""
     links = set()
-    for edit in plan.edits:
+    for edit in plan.pending:
         target = os.path.relpath(os.path.realpath(edit.path), checkout.root).split("/")
-        if edit.action != "keep" and (target[0] == ".." or ".git" in target):
+        if target[0] == ".." or ".git" in target:
             path = edit.path
             while path.startswith(checkout.root + "/"):
                 if os.path.islink(path):
@@ -83,7 +87,7 @@ def _prune(folder: str, base: str) -> None:
 
 def apply(plan: InstallPlan) -> None:
     """Make the planned edits."""
-    for edit in pending_edits(plan.edits):
+    for edit in plan.pending:
         try:
             if edit.new is not None:
                 _write(edit, edit.new)
@@ -96,8 +100,3 @@ def apply(plan: InstallPlan) -> None:
                 f"cannot {edit.action} {edit.path}: {error.strerror}",
                 "fix that, and run the command again; an agent's sandbox may forbid it, so use your own terminal",
             ) from None
-
-
-def pending_edits(edits: Iterable[Edit]) -> list[Edit]:
-    """Return the edits that change something."""
-    return [edit for edit in edits if edit.action != "keep"]

@@ -19,7 +19,7 @@ _OURS = re.compile(re.escape(f"{_HEAD}{_CALL} --base ") + r"""(?:[\w@%+=:,./-]|'
 
 
 def hook_path(checkout: Checkout) -> str:
-    """The script that git runs; under husky, the one that its generated script runs."""
+    """Return the script that git runs; under husky, the one that its generated script runs."""
     folder = os.path.normpath(checkout.path(checkout.git.text("rev-parse", "--git-path", "hooks")))
     return os.path.join(folder.removesuffix("/_") if folder.endswith("/.husky/_") else folder, "pre-push")
 
@@ -40,7 +40,7 @@ def _require_private_folder(checkout: Checkout, path: str) -> None:
 
 
 def _check_base(checkout: Checkout, base: str) -> list[str]:
-    """A mistyped base is an error. One that may come to exist is a note."""
+    """Refuse a mistyped base, and return a note for one that may come to exist."""
     try:
         resolve(checkout, base)
     except UsageError:

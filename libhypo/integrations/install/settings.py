@@ -17,7 +17,7 @@ CODEX_TRUST = "Codex skips hooks that you have not trusted, without a word: open
 
 
 class Settings:
-    """One file. What is not ours keeps its value and its order, and the file its indentation and line endings."""
+    """A settings file. What is not ours keeps its value and order, and the file its indentation and line endings."""
 
     def __init__(self, client: Client, path: str) -> None:
         self.client, self.path, self.content = client, path, read_if_exists(path)
@@ -59,7 +59,7 @@ class Settings:
             raise self._invalid(f"is not {form}: {error}") from None
 
     def _entries(self, event: str) -> list[Any]:
-        entries = self._hooks.get(name := self.client.spelling(event))
+        entries = self._hooks.get(name := self.client.event_name(event))
         if not isinstance(entries, list | None):
             raise self._invalid(f"has {name} hooks that are not a list")
         return entries or []
@@ -69,17 +69,12 @@ class Settings:
             return [entry]
         return entry["hooks"] if isinstance(entry, dict) and isinstance(entry.get("hooks"), list) else []
 
+    def _calls_us(self, entry: Any) -> bool:
+        return any(HOOK_CALL.search(_command(handler)) for handler in self._handlers(entry))
+
     def events(self) -> list[str]:
-        """The events that call us, also from within a command of the user's own."""
-        return [
-            event
-            for event in self.client.events
-            if any(
-                HOOK_CALL.search(_command(handler))
-                for entry in self._entries(event)
-                for handler in self._handlers(entry)
-            )
-        ]
+        """Return the events that call us, also from within a command of the user's own."""
+        return [event for event in self.client.events if any(map(self._calls_us, self._entries(event)))]
 
     def add(self) -> None:
         """Add our hook to each event that lacks it."""
@@ -92,7 +87,7 @@ class Settings:
                 entry: dict[str, Any] = {"command": command, **matcher}
             else:
                 entry = {**matcher, "hooks": [{"type": "command", "command": command}]}
-            self._hooks[self.client.spelling(event)] = [*self._entries(event), entry]
+            self._hooks[self.client.event_name(event)] = [*self._entries(event), entry]
             self.table["hooks"] = self._hooks
 
     def remove(self) -> None:
@@ -106,9 +101,9 @@ class Settings:
                     kept.append(entry)
                 elif others:
                     kept.append(entry | {"hooks": others})
-            self._hooks[self.client.spelling(event)] = kept
+            self._hooks[self.client.event_name(event)] = kept
             if not kept:
-                del self._hooks[self.client.spelling(event)]
+                del self._hooks[self.client.event_name(event)]
             if not self._hooks:
                 del self.table["hooks"]
 

@@ -34,7 +34,7 @@ def shipped_skill() -> dict[str, bytes]:
 
 
 def _plan_folder(folder: str, wanted: dict[str, bytes], remove: bool, force: bool) -> tuple[list[Edit], list[str]]:
-    """The edits, and the files in their way that we did not write."""
+    """Return the edits, and the files in their way that we did not write."""
     present = _files(folder)
     receipt = present.pop(_RECEIPT, None)
     rows = (line.partition(" ") for line in (receipt or b"").decode("utf-8-sig", "replace").splitlines())
@@ -54,7 +54,7 @@ def _plan_folder(folder: str, wanted: dict[str, bytes], remove: bool, force: boo
     return edits, edited
 
 
-def plan_skill(folders: list[str], base: str, remove: bool = False, force: bool = False) -> InstallPlan:
+def plan_skill(folders: list[str], base: str, remove: bool, force: bool) -> InstallPlan:
     """Plan to install or remove the skill. Files that the user edited stay, unless `force` is set."""
     wanted, plan = shipped_skill(), InstallPlan([], [], base)
     for folder in {os.path.realpath(folder): folder for folder in folders}.values():
