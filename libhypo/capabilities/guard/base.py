@@ -1,7 +1,5 @@
 """What a topic's work is compared with."""
 
-from __future__ import annotations
-
 from libhypo.capabilities.guard.contents import in_commit, on_disk
 from libhypo.capabilities.guard.surfaces import Surfaces
 from libhypo.changes.base import base_of_fix, load_base

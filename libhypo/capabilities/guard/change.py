@@ -1,7 +1,5 @@
 """A change to scan: its paths, and the versions on both sides. The paths come from change-scope's code."""
 
-from __future__ import annotations
-
 import os
 from collections import Counter
 from collections.abc import Container

@@ -1,7 +1,5 @@
 """The half of a scan that reads code: which files are scanned, and what is new in them."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections import Counter

@@ -1,7 +1,5 @@
 """Read the content of files: in a commit, in the index or on disk."""
 
-from __future__ import annotations
-
 import os
 import stat
 from collections.abc import Callable, Collection

@@ -1,7 +1,5 @@
 """A first REVIEW.md: the paths that look like acceptance surfaces, and the questions that only the owner can answer."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """Record what a reviewer found. The runs decide whether it is a fact, and whether it was there before."""
 
-from __future__ import annotations
-
 import os
 import re
 import shlex

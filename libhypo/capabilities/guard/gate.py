@@ -1,7 +1,5 @@
 """The approval gate: a change to an acceptance surface waits for the user's word."""
 
-from __future__ import annotations
-
 import shlex
 from collections.abc import Collection, Iterable, Sequence
 

@@ -1,7 +1,5 @@
 """The rules, read from rules/*.toml. rules/common.toml explains the format."""
 
-from __future__ import annotations
-
 import os
 import re
 import tomllib

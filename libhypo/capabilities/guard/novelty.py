@@ -1,7 +1,5 @@
 """Which sites are new? Each is paired with the old site that it came from, if any, and the two are compared."""
 
-from __future__ import annotations
-
 import os
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping

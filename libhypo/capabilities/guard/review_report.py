@@ -1,7 +1,5 @@
 """The review report: status, counts, target, each class with all its instances, limitations, and the rule."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any

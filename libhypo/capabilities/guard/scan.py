@@ -1,7 +1,5 @@
 """Scan a change for edited acceptance surfaces, and for errors that it newly hides."""
 
-from __future__ import annotations
-
 import os
 import sys
 from collections.abc import Collection, Container

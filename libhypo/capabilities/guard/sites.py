@@ -1,7 +1,5 @@
 """Find the places in a file where errors are caught or dropped, and judge each by its language's rules."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Container, Iterable, Iterator
 from functools import cache

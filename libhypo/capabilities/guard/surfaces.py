@@ -1,7 +1,5 @@
 """Acceptance surfaces: the paths that say whether work is done, and that only the user may change."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterable, Iterator

@@ -1,7 +1,5 @@
 """Findings and acceptances, as the board and the commands show them."""
 
-from __future__ import annotations
-
 from libhypo.capabilities.guard.statuses import OPEN, FindingStatus, finding_statuses
 from libhypo.protocol.events import Event
 from libhypo.protocol.ids import short

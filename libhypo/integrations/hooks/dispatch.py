@@ -1,7 +1,5 @@
 """From an event to its answer. Each kind of work is imported only when there is some."""
 
-from __future__ import annotations
-
 import os
 
 from libhypo.disk.lock import locked

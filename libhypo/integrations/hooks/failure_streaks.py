@@ -1,7 +1,5 @@
 """After a test run: notice one command that keeps failing while the code keeps changing."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from libhypo.git.changes import start_tree_diff

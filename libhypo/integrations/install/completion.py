@@ -1,7 +1,5 @@
 """Put the completion scripts where bash and zsh look. Both load by command name, so each name gets a small file."""
 
-from __future__ import annotations
-
 import os
 import shlex
 from collections.abc import Iterator, Mapping

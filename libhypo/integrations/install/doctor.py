@@ -1,7 +1,5 @@
 """What is installed, and when each hook last really ran. It only reads."""
 
-from __future__ import annotations
-
 import os
 import shutil
 import sys

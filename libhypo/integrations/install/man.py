@@ -1,7 +1,5 @@
 """Copy the man pages to where man looks, for installers that leave them inside their own environment."""
 
-from __future__ import annotations
-
 import os
 from glob import escape, glob
 

@@ -1,7 +1,5 @@
 """Edits to files outside any topic: all planned first, so that a refusal or a dry run changes nothing."""
 
-from __future__ import annotations
-
 import os
 import stat
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Write the pre-push hook. A hook that is not word for word ours is never touched."""
 
-from __future__ import annotations
-
 import os
 import re
 import shlex

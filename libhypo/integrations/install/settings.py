@@ -1,7 +1,5 @@
 """Merge our hooks into an agent client's settings file, and take them out again."""
 
-from __future__ import annotations
-
 import json
 import os
 import re

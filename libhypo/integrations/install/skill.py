@@ -1,7 +1,5 @@
 """Copy the skill to where agent clients look. A receipt tells an earlier release's file from one a user edited."""
 
-from __future__ import annotations
-
 import os
 
 import libhypo
