@@ -1,7 +1,5 @@
 """Read the content of files: in a commit, in the index or on disk."""
 
-from __future__ import annotations
-
 import os
 import stat
 from collections.abc import Callable, Collection
@@ -13,7 +11,6 @@ from libhypo.git.objects import Objects
 from libhypo.source.model import Source, Symlink
 
 SIZE_LIMIT = 2 << 20
-
 
 # Gives the content of the paths that hold a file. Past SIZE_LIMIT, content may be cut.
 Reader = Callable[[Collection[str]], dict[str, bytes]]
