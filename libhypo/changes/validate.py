@@ -10,7 +10,8 @@ A check that `turns-green` has to pass four tests:
 
 import os
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
+from functools import partial
 from typing import Literal, NamedTuple
 
 from libhypo import stats
@@ -54,7 +55,8 @@ class Scope(NamedTuple):
     subject: str = ""  # the event that a run of the suite is about
     work: Collection[str] = ()  # paths that look like tests, and are the code at fault
     test_paths: Sequence[str] = ()  # paths that are tests, whatever they look like
-    is_review: bool = False  # the edits to tests have passed their controls before
+    is_review: bool = False  # it has passed the controls for its edits to tests before
+    is_judged_alone: bool = False  # the edits that it leaves out are other work, and may fail its checks meanwhile
 
 
 class Flaw(NamedTuple):
@@ -117,9 +119,6 @@ class _Trial:
         self.recorder, self.topic, self.candidate, self.scope = recorder, recorder.topic, candidate, scope
         self.runs: list[Event] = []
         self.flaw: Flaw | None = None
-        # The worktree also holds the edits that are left out, so then the change is tried alone, where that works.
-        self._alone: Source | None = candidate.new if candidate.others else None
-        self._has_failed_without = False
 
     def _run(self, role: Role, check: Check, count: int, source: Source | None) -> Measurement:
         return self.recorder.run(role, self.recorder.variant(check, source), Count(count))
@@ -156,30 +155,40 @@ class _Trial:
         role, check, count = requirement.role, requirement.check, requirement.clean_runs
         if any((run.data["role"], run.data["check"]) == (role, check) and is_clean(run, count) for run in self.runs):
             return True
-        outcome = (self._alone and self._try_alone(requirement)) or self._cite(self._run(role, check, count, None))
+        run = partial(self._run, role, check, count)
+        if self.scope.is_review and not self.scope.is_judged_alone:  # it has passed without the other edits before
+            self._cite(run(None))
+        elif self._cite_without_others(run(None), run, lambda found: found.outcome == "green"):
+            self.flaw = Flaw("needs-left-out", [change.path for change in self.candidate.others])
+        outcome = self.runs[-1].data["outcome"]
         return not self.flaw and (outcome == "green" or (outcome == "red" and requirement.is_optional))
 
-    def _try_alone(self, requirement: Requirement) -> str | None:
-        """Return the check's outcome on the change alone, or None if a scratch checkout cannot tell."""
-        candidate, role, check = self.candidate, requirement.role, requirement.check
-        alone = self._run(role, check, requirement.clean_runs, self._alone)
-        if alone.outcome != "green":
-            everything = candidate.new.apply(candidate.others)
-            if self._note(self._run(role, check, requirement.clean_runs, everything)) == "green":
-                self.flaw = Flaw("needs-left-out", [change.path for change in candidate.others])
-                return self._cite(alone)
-        elif requirement.expect != "turns-green" or self._has_failed_without:
-            return self._cite(alone)
+    def _cite_without_others(
+        self, found: Measurement, run: Callable[[Source], Measurement], is_good: Callable[[Measurement], bool]
+    ) -> bool:
+        """Cite a run in the worktree, or the same on the change alone if the edits left out made the difference.
+
+        A scratch checkout lacks ignored folders, so it may be what made the difference. A run there with those edits
+        tells which. Return whether the change was good only with them.
+        """
+        candidate, is_alone = self.candidate, self.scope.is_judged_alone
+        if not candidate.others or not (is_good(found) or is_alone):
+            self._cite(found)
+            return False
+        event = self.recorder.record(found) if is_good(found) else None
+        alone = run(candidate.new)
+        if is_good(alone) and event:
+            decides = False
+        elif is_alone and not is_good(alone):
+            decides = True
         else:
-            old = self._run_old(requirement, candidate.old)
-            if old.outcome != "green":
-                self._has_failed_without = True
-                self._cite(old)
-                return self._cite(alone)
-            self._note(old)
-        self._note(alone)
-        self._alone = None
-        return None
+            self._note(both := run(candidate.new.apply(candidate.others)))
+            decides = is_good(both) == is_good(found)
+        if not event:
+            event = self.recorder.record(found, "triage" if decides else None)
+        control = self.recorder.record(alone, None if decides else "triage")
+        self.runs.append(control if decides else event)
+        return decides and is_good(found)
 
     def _improves(self, requirement: Requirement) -> bool:
         """Compare a metric, with both sides in scratch checkouts so that neither has warm caches."""
@@ -199,7 +208,7 @@ class _Trial:
         """Where the code has moved since the checks failed, something else may have turned them green."""
         candidate = self.candidate
         due = [one for one in self._passed(requirements) if one.was_red_elsewhere or candidate.has_moved]
-        if self._has_failed_without or not due:
+        if not due:
             return True
         olds = []
         for one in due:
@@ -238,7 +247,7 @@ class _Trial:
         """Return the edits to files that have a say in these checks, less those that the user judges."""
         topic, scope, start = self.topic, self.scope, self.topic.state.start.data
         commands = [CheckFiles(topic, check) for check in checks]
-        if not any(command.runs_code for command in commands):
+        if not any(not command.only_searches for command in commands):
             return []
         named = {path for check in checks for path in named_files(topic, check)}
 
@@ -276,28 +285,30 @@ class _Trial:
 
     def compare_suites(self, requirement: Requirement) -> None:
         """Run the suite with the change. Only what it breaks counts, not what failed before or came with a merge."""
-        known = requirement.before and suite.recorded_suite(self.topic, requirement.before)
-        is_current = known and (not self.candidate.has_moved or self.recorder.ran_on(known, self.candidate.old))
-        fresh = None if is_current else self._suite_before(requirement)
-        before = known if known and (fresh is None or fresh.outcome == "broken") else fresh
-        assert before
-        after = self._suite_after(requirement, before, self._alone)
-        if (
-            self._alone
-            and after.run["suite"]["result"] == "regression"
-            and suite.compare(fresh or self._suite_before(requirement), after)["result"] != "regression"
-        ):  # it is the scratch checkout that the suite cannot bear
-            del after.run["suite"], after.run["of"]
-            self._note(after)
-            after = self._suite_after(requirement, known or before, None)
-        self._cite(after)
+        run = partial(suite.run_suite, self.recorder, requirement.role, requirement.check)
+        if requirement.before:
+            before = suite.recorded_suite(self.topic, requirement.before)
+        else:
+            self.recorder.record(before := run(self.candidate.old), requirement.old_role)
+        after = run(None)
+        if requirement.before and self.candidate.has_moved and not suite.is_all_clean(before, after):
+            before = self._suite_after_move(run, before, after)
 
-    def _suite_before(self, requirement: Requirement) -> Measurement:
-        found = suite.run_suite(self.recorder, requirement.old_role, requirement.check, self.candidate.old)
-        self.recorder.record(found)
-        return found
+        def compared(found: Measurement) -> Measurement:
+            return found._replace(run=found.run | {"of": self.scope.subject, "suite": suite.compare(before, found)})
 
-    def _suite_after(self, requirement: Requirement, before: Measurement, source: Source | None) -> Measurement:
-        found = suite.run_suite(self.recorder, requirement.role, requirement.check, source)
-        found.run["of"], found.run["suite"] = self.scope.subject, suite.compare(before, found)
-        return found
+        self._cite_without_others(
+            compared(after), lambda source: compared(run(source)), lambda found: not suite.regresses(before, found)
+        )
+
+    def _suite_after_move(
+        self, run: Callable[[Source], Measurement], known: Measurement, after: Measurement
+    ) -> Measurement:
+        """Return the suite's run on the moved base, unless the scratch checkout is why it differs from `known`."""
+        saved = self.candidate.base.saved
+        self._note(moved := run(self.candidate.old))
+        if suite.regresses(moved, after) != suite.regresses(known, after) and self.recorder.store.has(saved):
+            self._note(same := run(saved))
+            if (same.outcome, same.tests) != (known.outcome, known.tests):
+                return known
+        return known if moved.outcome == "broken" else moved

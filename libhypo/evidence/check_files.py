@@ -16,6 +16,7 @@ OUTSIDE = "(outside) "  # marks a script that lies outside the worktree
 _MATCHER = r"[ef]?grep|rg|diff|cmp|jq"
 # These run none of the files that they name.
 _READER = rf"{_MATCHER}|cd|pushd|git|test|\[\[?|cat|tee|wc|ls|find|sed|awk|head|tail|echo|mypy|ruff|eslint|tsc"
+_SEARCH = r"(?:(?:git )?[ef]?grep|rg)(?!.* (?:-\w*f\b|--file\b)) |(?:cd|test|\[\[?|ls|find|wc|mypy|ruff|eslint|tsc) "
 _CHECK_NAME = r"(?i)(?:^|[/_.-])(?:check|bench|verify|validate|guard|probe|smoke|done)[^/]*$"
 _EXPECTED_NAME = r"(?i)expected|golden"
 _SCRIPT = r".*\.(?:py|sh|bash|zsh|[cm]?[jt]sx?|rb|pl|t|php|go|rs|lua|bats|R|sql)"
@@ -49,7 +50,7 @@ class CheckFiles:
         self.files: set[str] = set()
         self.suites: set[str] = set()
         self.runs_tests = False
-        self.runs_code = False  # else it only reads files, as grep does, and no test has a say in it
+        self.only_searches = True  # as grep does: then what it reads is the work, even a test
         commands = list(shell.walk(check["command"]))
         self._inspects_output = _inspects_output([command for _, command in commands])
         for folder, command in commands:
@@ -85,10 +86,10 @@ class CheckFiles:
             return
         program, arguments, wrapper = words[0], (*words[1:], *command.inputs), command.words[: -len(words)]
         self._add_files(word for word in arguments if re.search(_EXPECTED_NAME, word) and "." in word)
+        self.only_searches &= bool(re.match(_SEARCH, " ".join(words))) and "run" not in wrapper
         is_module = wrapper[-1:] == ["-m"]
         if re.fullmatch(_READER, program) and not is_module and "run" not in wrapper:  # `hatch run test` is a task
             return
-        self.runs_code = True
         if "/" in program:
             self._add_script(program)
         if os.path.basename(program) == "make":

@@ -93,9 +93,6 @@ class Recorder:
             source, env = source or source_of(self.topic, on), on.get("env", {})
         return Variant(check, source.laid(self._probes) if source else None, env)
 
-    def ran_on(self, found: Measurement, source: Source) -> bool:
-        return found.run["content"] == self.store.digest(source.laid(self._probes))
-
     def play(
         self,
         role: Role,
@@ -176,8 +173,12 @@ class Recorder:
 
     def record(self, found: Measurement, role: Role | None = None) -> Event:
         """Add a measurement to the ledger, under another role if one is given."""
+        run = found.run | {"role": role or found.run["role"]}
+        if role == "triage":  # it judges no change
+            run.pop("of", None)
+            run.pop("suite", None)
         with writing(self.topic) as draft:
-            return draft_run(draft, found._replace(run=found.run | {"role": role or found.run["role"]}))
+            return draft_run(draft, found._replace(run=run))
 
     def measure(self, role: Role, check: Check, count: Count = ONCE, source: Source | None = None) -> Event:
         """Run a check, then record it."""

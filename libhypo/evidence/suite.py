@@ -59,3 +59,12 @@ def recorded_suite(topic: Topic, event: Event) -> Measurement:
 def compare(before: Measurement, after: Measurement) -> Comparison:
     results = junit.load(after.tests) if after.files else None
     return junit.compare(before.outcome, after.outcome, junit.load(before.tests), results, _STOPPED in after.output)
+
+
+def regresses(before: Measurement, after: Measurement) -> bool:
+    return compare(before, after)["result"] == "regression"
+
+
+def is_all_clean(before: Measurement, after: Measurement) -> bool:
+    """Whether no test fails or is lost, so that no other run before could change the comparison."""
+    return after.outcome == "green" and compare(before, after)["result"] == "clean"

@@ -146,7 +146,7 @@ def _suite_requirement(topic: Topic, attempt: Event) -> Requirement | Event | No
     check, current = suite_check(topic), topic.state.current
     if check is None:
         return None
-    for run in current.runs("suite"):
+    for run in reversed(current.runs("suite")):
         if run.data.get("of") == attempt.id and run.data["check"] == check and run.data["outcome"] != "broken":
             return run
     earlier = [run for run in current.runs("suite-before") if run.data["check"] == check]

@@ -28,11 +28,13 @@ def incoming_commits(git: Git, since: str, own_events: Container[str]) -> list[s
     ours = {ids[0] for ids, events in rows if any(event in own_events for event in events)}
     foreign = {ids[0] for ids, events in rows if len(ids) > 2 or (events and ids[0] not in ours)}
     order = {ids[0]: None for ids, _ in rows}
-    for (new, why), (old, _) in pairwise(_reflog(git) if len(ours | foreign) < len(rows) else ()):
+    moves = _reflog(git) if len(ours | foreign) < len(rows) else []
+    made_here = {commit for commit, why in moves if _COMMITS.match(why)}  # as on a side branch
+    for (new, why), (old, _) in pairwise(moves):
         if new in order and _CATCHES_UP.match(why):
             gained = (git.ask("rev-list", "--first-parent", new, f"^{old}", f"^{since}", "--") or "").split()
             if ours.isdisjoint(gained):  # else it is this topic's own work, from another clone
-                foreign.update(gained)
+                foreign.update(set(gained) - made_here)
     return [commit for commit in order if commit in foreign]
 
 

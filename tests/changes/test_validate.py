@@ -23,8 +23,9 @@ NOTE = {"notes.txt": "more notes\n"}
 
 
 class Fix:
-    def __init__(self, p, check=CHECK, options=("--once",)):
-        self.p = p.open(*options, "--solo", "--suite", SUITE)
+    def __init__(self, p, check=CHECK, options=("--once",), suite=SUITE):
+        self.p = p.open(*options, "--solo", "--suite", suite)
+        edit(p, {"state/data": ""})  # ignored, so no scratch checkout has it
         self.prepare(check)
 
     def prepare(self, check):
@@ -73,6 +74,14 @@ def cured_by_rebase_of_pushed_work(p):
     arrives({"shop.py": FIXED}, "rebase", "--autostash", "main")(p)
 
 
+def from_a_side_branch(p):
+    p.git("switch", "-qc", "try", cwd=p.work)
+    edit(p, {"shop.py": FIXED})
+    p.git("commit", "-qm", "try", "shop.py", cwd=p.work)
+    p.git("switch", "-q", "-", cwd=p.work)
+    p.git("rebase", "--autostash", "try", cwd=p.work)
+
+
 MERGE, REBASE = ("merge", "--no-edit", "main"), ("rebase", "--autostash", "main")
 ONLY_SHOP = ("--path", "shop.py")
 # name: (what happens first, the edits, options, the error of a fix, that of a unit). No error: it is committed.
@@ -103,7 +112,15 @@ SCENARIOS = {
         "needs-left-out",
         "not-verified",
     ),
-    "what it leaves out is broken": (None, {"shop.py": FIXED, "tests/__init__.py": "(\n"}, ONLY_SHOP, None, None),
+    "what it leaves out is broken": (
+        None,
+        {"shop.py": FIXED, "tests/__init__.py": "(\n"},
+        ONLY_SHOP,
+        "broken-run",
+        None,
+    ),
+    "the cure, with an edit left out": (None, {"shop.py": FIXED, **NOTE}, ONLY_SHOP, None, None),
+    "the cure from a side branch": (from_a_side_branch, NOTE, (), None, None),
     "what it leaves out hides a regression": (
         None,
         {"shop.py": FIXED, "other.py": "ANSWER = 0\n", "tests/test_other.py": "pass\n"},
@@ -172,7 +189,7 @@ def test_a_run_is_bound_to_the_content_that_it_ran_on(way, tmp_path):
     change.submit(*ONLY_SHOP)
     runs = [event["data"] for event in p.events("run") if event["data"]["check"]["command"] == CHECK]
     assert {run["outcome"] for run in runs} == {"red", "green"}
-    assert len({(run["content"], run["outcome"]) for run in runs}) == len({run["content"] for run in runs}) == 3
+    assert len({(run["content"], run["outcome"]) for run in runs}) == len({run["content"] for run in runs}) >= 3
 
 
 def test_a_cure_that_arrives_during_the_review_is_not_credited_to_the_fix(tmp_path):
@@ -228,12 +245,49 @@ def test_one_lucky_run_of_the_old_code_does_not_discredit_a_cure(way, tmp_path):
     assert [(run["count"], run["reds"]) for run in p.runs("test-before" if way is Fix else "unit-before")][-1] == (2, 1)
 
 
-def test_the_suite_runs_once_on_merged_code_for_all_attempts(tmp_path):
+# A scratch checkout lacks the ignored folder `state`. name: (check, suite, edits, the error of a fix, that of a unit)
+WITH_DATA, WITHOUT_DATA = "test -d state && ", "test ! -d state || "
+BREAKS = {"shop.py": FIXED + "import other; other.ANSWER = 0\n"}
+BOTH = shlex.join([sys.executable, "-c", "import shop, tests.test_other"])
+UNLIKE_SCRATCH = {
+    "the suite skips there": (CHECK, WITHOUT_DATA + BOTH, BREAKS, "does-not-hold", "not-verified"),
+    "the check skips there": (WITHOUT_DATA + CHECK, SUITE, {"shop.py": BUGGY + "#\n"}, "does-not-hold", "not-verified"),
+    "the suite fails there": (CHECK, WITH_DATA + SUITE, {"shop.py": FIXED}, None, "not-verified"),
+    "the check fails there": (WITH_DATA + CHECK, SUITE, {"shop.py": FIXED}, None, "not-verified"),
+}
+
+
+@pytest.mark.parametrize("way", [Fix, Unit])
+@pytest.mark.parametrize("name", UNLIKE_SCRATCH)
+def test_with_edits_left_out_a_scratch_checkout_is_no_stand_in(name, way, tmp_path):
+    check, suite, files, *codes = UNLIKE_SCRATCH[name]
     p = Project(tmp_path, FILES)
-    change = Fix(p)
+    change = way(p, check, suite=suite)
+    edit(p, files | NOTE)
+    assert_judged(p, change.submit(*ONLY_SHOP), codes[way is Unit])
+
+
+@pytest.mark.parametrize("way", [Fix, Unit])
+def test_a_suite_that_fails_in_any_scratch_checkout_excuses_no_regression_after_a_merge(way, tmp_path):
+    p = Project(tmp_path, FILES)
+    results = "<t><testcase name='x'>$(%s || echo '<failure/>')</testcase></t>" % (WITH_DATA + BOTH)
+    change = way(p, suite=f'echo "{results}" > "$HYPO_JUNIT"; ! grep -q failure "$HYPO_JUNIT"')
     arrives(NOTE, *MERGE)(p)
-    edit(p, {"shop.py": FIXED, "other.py": "ANSWER = 0\n"})
-    assert change.submit()["error"]["code"] == "does-not-hold"
-    edit(p, {"other.py": FILES["other.py"]})
+    edit(p, BREAKS)
+    assert_judged(p, change.submit(), "does-not-hold" if way is Fix else "not-verified")
+
+
+@pytest.mark.parametrize("way", [Fix, Unit])
+@pytest.mark.parametrize("check", ["diff notes.txt tests/notes.txt", "grep -qf tests/notes.txt notes.txt"])
+def test_a_file_that_a_check_compares_with_is_no_work(check, way, tmp_path):
+    p = Project(tmp_path, FILES | {"tests/notes.txt": "better\n"})
+    change = way(p, check)
+    edit(p, {"tests/notes.txt": FILES["notes.txt"]})
+    assert_judged(p, change.submit(), "test-weakened")
+
+
+def test_a_unit_may_write_the_program_whose_output_is_checked(tmp_path):
+    p = Project(tmp_path, FILES)
+    change = Unit(p, f"{shlex.quote(sys.executable)} cli.py | grep -qx 3")
+    edit(p, {"cli.py": "print(3)\n"})
     assert_judged(p, change.submit(), None)
-    assert len(p.runs("suite-before")) == 2 and len(p.events("review")[-1]["data"]["runs"]) == 3

@@ -19,6 +19,7 @@ from libhypo.changes.settle import keep, store_patch, submit
 from libhypo.changes.validate import Scope, validate, weakened
 from libhypo.errors import Negative, Refused
 from libhypo.evidence.broken import broken
+from libhypo.evidence.check_files import named_files
 from libhypo.git.objects import Change
 from libhypo.git.patches import make_patch
 from libhypo.ledger import files
@@ -26,6 +27,7 @@ from libhypo.protocol.events import Decision, Event
 from libhypo.protocol.ids import short
 from libhypo.protocol.rules import way_forward
 from libhypo.source.base import Base
+from libhypo.source.path_kinds import is_test
 from libhypo.topic.capability import DecisionRow
 from libhypo.topic.draft import Draft
 from libhypo.topic.topic import Topic
@@ -42,11 +44,14 @@ def present_edits(topic: Topic, named: Sequence[str] = ()) -> Candidate:
 
 def _validated(topic: Topic, unit: Unit, work: Candidate, is_review: bool, jobs: int | None) -> list[Event]:
     """Return the runs that judge a unit's edits. Any flaw but a weakened test shows in them."""
-    scope = Scope(unit.origin, unit.terms.get("subjects", ()), unit.terms.get("check_paths", ()), is_review)
+    # An edit to a script that is the check's own has been refused by now, so any other script is the work.
+    scripts = [path for path in named_files(topic, unit.check) if not is_test(path)]
+    subjects, check_paths = [*unit.terms.get("subjects", ()), *scripts], unit.terms.get("check_paths", ())
+    scope = Scope(unit.origin, subjects, check_paths, is_review, is_judged_alone=True)
     runs, flaw, _ = validate(topic, work, requirements_of(topic, unit), scope, jobs)
     if flaw and flaw.code == "test-weakened":
-        subjects = " ".join(f"--subject {shlex.quote(path)}" for path in flaw.paths[:5])
-        raise weakened(flaw, f"git hypo unit set {unit.id} {subjects} -m WHY")
+        options = " ".join(f"--subject {shlex.quote(path)}" for path in flaw.paths[:5])
+        raise weakened(flaw, f"git hypo unit set {unit.id} {options} -m WHY")
     return runs
 
 
