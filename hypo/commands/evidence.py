@@ -35,16 +35,15 @@ from libhypo.capabilities.trace.facts import evidence_facts
 from libhypo.capabilities.trace.ranking import SIDES, rank
 from libhypo.capabilities.trace.record import split_ids
 from libhypo.capabilities.trace.tiers import TIERS
-from libhypo.capabilities.trace.views import evidence_text, standing
+from libhypo.capabilities.trace.views import evidence_text, ranking_line
 from libhypo.errors import UsageError
 from libhypo.views.document import Para
 from libhypo.views.labels import Labels
 
 
 def configure(parser: Parser) -> None:
-    for side, what in zip(
-        SIDES, ("it supports H", "it speaks against H", "H predicts something that is missing"), strict=True
-    ):
+    helps = {"for": "it supports H", "against": "it speaks against H", "gap": "H predicts something that is missing"}
+    for side, what in helps.items():
         parser.add_argument(
             f"--{side}", action="extend", type=split_ids, default=[], metavar="H", help=f"{what}; may be repeated"
         )
@@ -73,6 +72,6 @@ def run(args: Namespace, session: Session) -> None:
         found = steps.observe(session.topic, claim, sides, args.tier, pointers, args.replace)
     session.data = evidence_facts(found)
     session.show(
-        Para(("withdrawn: " if args.withdraw else ""), *evidence_text(found, Labels(), False)),
-        standing(rank(session.topic.state)),
+        Para("withdrawn: " if args.withdraw else "", *evidence_text(found, Labels(), False)),
+        ranking_line(rank(session.topic.state)),
     )

@@ -20,7 +20,7 @@ reason H needs-extra-assumptions|explains-less -m WHY:: A reason for a lower ran
 unknown -m FACT:: The missing fact that matters most.
 probe [H] -m WHAT [--round] [-- COMMAND]:: The probe that best tells the leaders apart. COMMAND fails while the defect
   of H, by default the leader, is there. `--round` opens a round with it; without `-m`, with the one recorded.
-report [--draft]:: Write TOPIC-trace.md and commit it. It exits 3 and lists what is lacking until there are three
+report [--draft]:: Write TOPIC-trace.md and commit it. It exits 3 and lists what is missing until there are three
   hypotheses in different lanes with evidence sought on both sides, the three lenses, an answered rebuttal against the
   present leader, sources on 80% of claims, and a reason for each rank. `--draft` prints it anyway, gaps marked.
 export [FILE]:: Print the trace as an oms trace.json, or write it to FILE.
@@ -52,6 +52,7 @@ from libhypo.capabilities.trace.ranking import rank
 from libhypo.capabilities.trace.record import split_ids
 from libhypo.errors import UsageError
 from libhypo.views.document import Items
+from libhypo.views.markdown import markdown
 
 _CHECK = ("command", "expect", "repeat", "timeout", "metric", "above", "below", "jobs")
 
@@ -111,9 +112,8 @@ def _separate(args: Namespace, session: Session, *names: str) -> str:
 
 def _reason(args: Namespace, session: Session, name: str, reason: str) -> str:
     number, reason = _number(session, name), _choice(reason, get_args(Judgement))
-    steps.record(
-        session.topic, "reason", {"hypothesis": number, "judgement": reason, "message": arguments.text(args, "why")}
-    )
+    data = {"hypothesis": number, "judgement": reason, "message": arguments.text(args, "why")}
+    steps.record(session.topic, "reason", data)
     return f"H{number} {reason.replace('-', ' ')}"
 
 
@@ -125,9 +125,8 @@ def _unknown(args: Namespace, session: Session) -> str:
 def _probe(args: Namespace, session: Session, name: str | None = None) -> str | None:
     topic = session.topic
     recorded = rank(topic.state).trace.probe
-    text = arguments.text(
-        args, "" if args.round and (recorded or not args.command) else "how the probe tells the leaders apart"
-    )
+    is_optional = args.round and (recorded or not args.command)
+    text = arguments.text(args, "" if is_optional else "how the probe tells the leaders apart")
     check = arguments.check(topic, args, recorded.get("check") if recorded and not text else None)
     if text:
         number = steps.set_probe(topic, name, text, check, args.round).data["hypothesis"]
@@ -141,15 +140,13 @@ def _report(args: Namespace, session: Session) -> None:
     from libhypo.capabilities.trace.report import report_page
 
     if args.draft:
-        from libhypo.views.markdown import markdown
-
         page = report_page(session.topic.state, is_draft=True)
         session.data["report"] = markdown(page) if args.json else ""
         session.show(*page)
     else:
-        session.data["path"] = steps.write_report(session.topic)
         from libhypo.capabilities.trace.brief import summary
 
+        session.data["path"] = steps.write_report(session.topic)
         session.show(*(block for block in summary(session.topic.state) if isinstance(block, Items)))
 
 
@@ -220,19 +217,17 @@ def configure(parser: Parser) -> None:
 
 def run(args: Namespace, session: Session) -> None:
     action = _ACTIONS[args.action]
-    usage = f"git hypo trace {args.action} {action.operands}".strip() + (
-        " -m TEXT" if "message" in action.options else ""
-    )
-    places = action.operands.split()
-    if not sum(not place.startswith("[") for place in places) <= len(args.operands) <= len(places):
-        where = "; its text goes after -m" if "message" in action.options and len(args.operands) > len(places) else ""
+    takes_text, operands = "message" in action.options, action.operands.split()
+    usage = f"git hypo trace {args.action} {action.operands}".strip() + (" -m TEXT" if takes_text else "")
+    if not sum(not operand.startswith("[") for operand in operands) <= len(args.operands) <= len(operands):
+        where = "; its text goes after -m" if takes_text and len(args.operands) > len(operands) else ""
         raise UsageError("usage", f"{args.action} takes {action.operands or 'no operand'}{where}", usage)
     for option in sorted({option for other in _ACTIONS.values() for option in other.options} - set(action.options)):
         if getattr(args, option) not in (None, False):
             name = {"command": "a command", "message_file": "--file"}.get(option, "--" + option.replace("_", "-"))
             raise UsageError("usage", f"{name} does not go with {args.action}", usage)
-    if said := action.run(args, session, *args.operands):
-        session.say(said)
-        session.show(views.standing(rank(session.topic.state)))
+    if message := action.run(args, session, *args.operands):
+        session.say(message)
+        session.show(views.ranking_line(rank(session.topic.state)))
     if args.json and args.action != "export":
         session.data |= trace_facts(session.topic.state)

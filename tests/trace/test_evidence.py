@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from libhypo.capabilities.trace.excerpts import pin
+from libhypo.capabilities.trace.excerpts import redacted_excerpt
 from libhypo.runs.redact import Redactor
 from tests.project import GREEN, RED
 from tests.trace.tracing import LANES, begin, observe, order, refusal, step
@@ -167,7 +167,7 @@ def test_no_secret_is_pinned(p):
     ids=lambda value: str(value)[:20],
 )
 def test_what_is_masked_in_a_line(path, line, pinned):
-    assert pin(Redactor({}, "/nowhere"), path, [line]) == (pinned or line)
+    assert redacted_excerpt(Redactor({}, "/nowhere"), path, [line]) == (pinned or line)
 
 
 def test_a_mistake_is_corrected_and_stays_on_record(p):

@@ -100,7 +100,7 @@ def test_nobody_is_dropped_and_only_a_tie_lacks_a_reason():
         assert sorted(numbers(found)) == list(range(1, count + 1)), seed
         assert found.leader is found.entries[0] and not found.leader.reasons, seed
         for entry in found.entries[1:]:
-            assert entry.reasons or entry.key()[:-1] == found.leader.key()[:-1], seed
+            assert entry.reasons or entry.sort_key()[:-1] == found.leader.sort_key()[:-1], seed
 
 
 @pytest.mark.parametrize(

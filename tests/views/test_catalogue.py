@@ -11,8 +11,8 @@ from libhypo.views.zh import CHINESE
 from tests.project import ROOT
 
 # A call that takes a label, and the label's position.
-TAKES_LABEL = {"tr": 0, "tr.field": 0, "section": 0, "ReportStatus": 1, "_missing": 1, "Why": 1, "_cite": 1, "Gap": 1}
-TABLES = [tiers.TIERS, lanes.DEFAULT_LANES, lanes.FURTHER_LANES, judgment.CAUSES, views.FLAGS, runs.ROLES, runs.REASONS]
+TAKES_LABEL = {"tr": 0, "tr.field": 0, "section": 0, "ReportStatus": 1, "_missing": 1, "Why": 1, "_cite": 1, "Todo": 1}
+TABLES = [tiers.TIERS, lanes.LANES, judgment.CAUSES, views.FLAGS, runs.ROLES, runs.REASONS]
 ENGLISH_ONLY = {"libhypo/capabilities/trace/brief.py"}  # briefs are for agents
 
 

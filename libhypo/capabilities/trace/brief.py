@@ -3,8 +3,8 @@
 import shlex
 
 from libhypo.capabilities.trace import views
-from libhypo.capabilities.trace.completeness import gaps
-from libhypo.capabilities.trace.lanes import DEFAULT_LANES, FURTHER_LANES, lane_name
+from libhypo.capabilities.trace.completeness import todos
+from libhypo.capabilities.trace.lanes import DEFAULT_LANES, LANES, lane_name
 from libhypo.capabilities.trace.ranking import SIDES, RankedHypothesis, rank
 from libhypo.capabilities.trace.tiers import NEEDS, TIERS
 from libhypo.errors import UsageError
@@ -23,10 +23,8 @@ def _own(entry: RankedHypothesis, tr: Labels) -> list[Block]:
         tr.field(label, one_line(str(traits[key]), _WIDTH)) for key, label in _TRAITS.items() if traits.get(key)
     ]
     for side in SIDES:
-        items += [
-            views.evidence_text(found._replace(sources=found.sources[:2]), tr, False)
-            for found in entry.evidence[side][:_EVIDENCE]
-        ]
+        for found in entry.evidence[side][:_EVIDENCE]:
+            items.append(views.evidence_text(found._replace(sources=found.sources[:2]), tr, False))
     items += [[Strong("To do"), f": look for evidence {side} {entry.id}"] for side in entry.unsought]
     return [Para(*tr.field(entry.id, one_line(entry.hypothesis.claim, _WIDTH))), Items(items)]
 
@@ -54,7 +52,7 @@ def _contract(state: State, lane: str, target: str) -> Items:
 
 
 def lane_brief(state: State, lane: str) -> list[Weighted]:
-    """All that one lane's worker needs. It holds no ranking and no other lane's findings, which would sway them."""
+    """Return what one lane's worker needs, without the ranking or other lanes' findings, which would sway them."""
     name, tr = lane_name(lane), Labels()
     if not name:
         raise UsageError(
@@ -66,18 +64,17 @@ def lane_brief(state: State, lane: str) -> list[Weighted]:
     blocks: list[Block] = [
         Heading(1, f"Lane {name} · {state.name}"),
         Para(*tr.field("Observation", one_line(state.framing.get("symptom", ""), 4 * _WIDTH))),
-        Para(*tr.field("Your question", (DEFAULT_LANES | FURTHER_LANES).get(name, f"Can {name} explain it?"))),
+        Para(*tr.field("Your question", LANES.get(name, f"Can {name} explain it?"))),
         Heading(2, "Your hypotheses"),
         *([block for entry in own[:_OWN] for block in _own(entry, tr)] or [Para("None yet: add the first.")]),
-        *([Para(f"{len(own) - _OWN} more: ", Code("git hypo trace"))] if len(own) > _OWN else []),
     ]
+    if len(own) > _OWN:
+        blocks.append(Para(f"{len(own) - _OWN} more: ", Code("git hypo trace")))
     contract: list[Block] = [
         Heading(2, "Contract"),
         _contract(state, name, own[0].id if len(own) == 1 else "H"),
         Heading(2, "Tiers"),
-        Items(
-            f"{tier} {title}" + (f": needs {NEEDS.get(tier)}" if tier in NEEDS else "") for tier, title in TIERS.items()
-        ),
+        Items(f"{tier} {title}" + (f": needs {NEEDS[tier]}" if tier in NEEDS else "") for tier, title in TIERS.items()),
         Para("A pointer is FILE:LINE, a commit, a run, a proof or a URL. Give every claim one."),
     ]
     rivals: list[Block] = []
@@ -92,21 +89,14 @@ def lane_brief(state: State, lane: str) -> list[Weighted]:
 
 def summary(state: State) -> list[Block]:
     """Return the trace in a few lines."""
-    if not (leader := rank(state).leader):
-        return []
     ranking, tr = rank(state), labels_of(state)
-    items: list[Text] = [
-        tr.field(
-            label,
-            f"{entry.id} ",
-            one_line(entry.hypothesis.claim, _WIDTH),
-            " · ",
-            views.strength_span(entry.strength, tr),
-        )
-        for label, entry in (("Best explanation", leader), ("Runner-up", ranking.runner_up))
-        if entry
-    ]
+    if not ranking.leader:
+        return []
+    items: list[Text] = []
+    for label, entry in zip(("Best explanation", "Runner-up"), ranking.contenders, strict=False):
+        claim = one_line(entry.hypothesis.claim, _WIDTH)
+        items.append(tr.field(label, f"{entry.id} ", claim, " · ", views.strength_span(entry.strength, tr)))
     items += views.open_questions(ranking, tr, _WIDTH)
-    if missing := [tr(gap.what, **gap.values) for gap in gaps(ranking) if gap.blocks]:
+    if missing := [tr(todo.what, **todo.values) for todo in todos(ranking) if todo.blocks]:
         items.append(tr.field("Still missing", one_line("; ".join(missing), _WIDTH)))
     return [Heading(2, tr("Trace")), Items([*items, *views.report_link(state, tr)])]

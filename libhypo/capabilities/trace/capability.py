@@ -34,7 +34,7 @@ class Tracing(Capability, Views):
             check(state, kind, data)
 
     def next_step(self, state: State, default: Next) -> Next:
-        """A topic that has a reproduction, or has begun its rounds, is led by the loop."""
+        """Add the trace's next command. It comes after the loop's if the topic has a reproduction or a round."""
         if state.phase != "ready" or state.is_fixed:
             return default
         from libhypo.capabilities.trace.completeness import next_command
@@ -57,7 +57,7 @@ class Tracing(Capability, Views):
             if origin_of(event) not in known:
                 data = _renumbered(event.data, numbers) | {"origin": origin_of(event)}
                 if "bears" in data:
-                    data["bears"] = [_renumbered(bearing, numbers) for bearing in data["bears"]]
+                    data["bears"] = [_renumbered(stance, numbers) for stance in data["bears"]]
                 yield event.kind, data
 
     def describe(self, state: State, event: Event, tr: Labels) -> Description:
@@ -76,7 +76,7 @@ class Tracing(Capability, Views):
         return [report_name(state)]
 
     def duty(self, state: State, role: str) -> Duty | None:
-        """A topic that has only a symptom asks why. One with a reproduction or a round has joined the loop."""
+        """Ask for a trace in a topic that has only a symptom. One with a reproduction or a round is in the loop."""
         recorded = state.events_of("trace")
         if state.rounds or state.framing.get("repro") or (recorded and recorded[-1].kind == "trace.report"):
             return None

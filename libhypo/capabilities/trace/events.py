@@ -22,14 +22,14 @@ class Source(TypedDict):
     text: NotRequired[Prose]  # the cited lines, as they stood
 
 
-class Bearing(TypedDict):
+class Stance(TypedDict):
     hypothesis: int
     side: Side
 
 
 class Evidence(Step):
     claim: Prose
-    bears: list[Bearing]
+    bears: list[Stance]
     tier: Tier
     sources: list[Source]
     imported: NotRequired[bool]  # then the tier is only claimed

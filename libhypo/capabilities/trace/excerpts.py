@@ -40,7 +40,7 @@ def _masked(line: str, patterns: Sequence[str]) -> str:
     return kept + line[at:]
 
 
-def pin(redactor: Redactor, path: str, lines: Sequence[str]) -> str:
+def redacted_excerpt(redactor: Redactor, path: str, lines: Sequence[str]) -> str:
     patterns = _IN_ANY_FILE + (_IN_SETTINGS if re.search(_SETTINGS_FILE, path) else ())
     text = re.sub(_KEY_BODY, "[redacted]", redactor.output("\n".join(line[:_SCANNED] for line in lines)))
     masked = (_masked(line, patterns) for line in text.split("\n"))

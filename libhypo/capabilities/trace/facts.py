@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from libhypo.capabilities.trace.completeness import critical_unknown, gaps
+from libhypo.capabilities.trace.completeness import critical_unknown, todos
 from libhypo.capabilities.trace.ranking import SIDES, RankedHypothesis, Ranking, lane_strength, rank
 from libhypo.capabilities.trace.record import Observation, Rebuttal, Trace
 from libhypo.capabilities.trace.tiers import is_checked
@@ -23,11 +23,11 @@ def evidence_facts(found: Observation) -> dict[str, Any]:
     }
 
 
-def _entry(ranking: Ranking, entry: RankedHypothesis, place: int) -> dict[str, Any]:
+def _entry(ranking: Ranking, entry: RankedHypothesis, position: int) -> dict[str, Any]:
     reasons = list(dict.fromkeys(why.reason for why in entry.reasons))
     return {
         "id": entry.id,
-        "rank": place,
+        "rank": position,
         "lane": entry.lane or None,
         "claim": entry.hypothesis.claim,
         "status": entry.hypothesis.status,
@@ -54,7 +54,7 @@ def _rebuttal(trace: Trace, rebuttal: Rebuttal) -> dict[str, Any]:
 
 def trace_facts(state: State) -> dict[str, Any]:
     ranking, tr = rank(state), Labels()
-    trace, missing = ranking.trace, gaps(ranking)
+    trace, missing = ranking.trace, todos(ranking)
     probe = trace.probe and {"text": trace.probe["message"], "check": trace.probe.get("check")}
     return {
         "leader": ranking.leader and ranking.leader.id,
@@ -69,14 +69,14 @@ def trace_facts(state: State) -> dict[str, Any]:
         "criticalUnknown": critical_unknown(ranking) or None,
         "discriminatingProbe": probe,
         "doubtful": ranking.is_doubtful,
-        "complete": not any(gap.blocks for gap in missing),
+        "complete": not any(todo.blocks for todo in missing),
         "missing": [
             {
-                "code": gap.code,
-                "message": tr(gap.what, **gap.values),
-                "command": str(gap.command),
-                "blocks": gap.blocks,
+                "code": todo.code,
+                "message": tr(todo.what, **todo.values),
+                "command": str(todo.command),
+                "blocks": todo.blocks,
             }
-            for gap in missing
+            for todo in missing
         ],
     }

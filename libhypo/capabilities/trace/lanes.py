@@ -10,7 +10,7 @@ DEFAULT_LANES = {
     "config-env": "Does a setting, a version or the environment differ where it happens?",
     "measurement-artifact": "Is the measurement wrong: the query, the sample, or one key reused across entities?",
 }
-FURTHER_LANES = {
+LANES = DEFAULT_LANES | {
     "timing": "Does it depend on order, concurrency, retries or a clock?",
     "data": "Is stored or incoming data other than what the code assumes?",
     "upstream": "Did a dependency or another service change?",
@@ -23,12 +23,12 @@ _SPELLINGS = {
 
 
 def lane_name(typed: str) -> str:
-    """One name for every spelling: `Configuration and environment` is config-env."""
+    """Return one name for every spelling: `Configuration and environment` is config-env."""
     words = re.findall(r"[^\W_]+[+#]*", typed.casefold())
     joined = "".join(word for word in words if word != "and").replace("与", "")
     return next((lane for lane, form in _SPELLINGS.items() if re.fullmatch(form, joined)), "-".join(words))
 
 
 def lane_of(hypothesis: Hypothesis) -> str:
-    """Empty where none was given."""
+    """Return its lane, or "" if none was given."""
     return lane_name(hypothesis.traits.get("lane", ""))

@@ -18,7 +18,7 @@ SIDES: tuple[Side, ...] = ("for", "against", "gap")
 
 
 class Why(NamedTuple):
-    """`reason` is one of the six. `detail` is a label, with places for `values`."""
+    """Why a hypothesis ranks lower. `reason` is one of the six. `detail` is a label, with fields for `values`."""
 
     reason: str
     detail: str
@@ -33,7 +33,7 @@ class RankedHypothesis:
         self.lane, self.root = lane_of(hypothesis), root
         self.evidence: dict[Side, list[Observation]] = {side: [] for side in SIDES}
         self.searched: set[str] = set()
-        self.given: list[Why] = []
+        self.stated_reasons: list[Why] = []
         self.lost: dict[int, Rebuttal] = {}  # by the winner
         self.reasons: list[Why] = []
 
@@ -65,7 +65,7 @@ class RankedHypothesis:
         return "contested" if counter == support else "strong" if support <= 2 else "moderate"
 
     @property
-    def footing(self) -> tuple[int, int]:
+    def strength_rank(self) -> tuple[int, int]:
         """The part of its rank that only stronger evidence can change."""
         strength = self.strength
         return STRENGTHS.index(strength), -self.best("against") if strength == "contradicted" else self.best("for")
@@ -75,14 +75,14 @@ class RankedHypothesis:
         """Tier by tier: what speaks against it less what speaks for it, and its gaps."""
         return [(no - yes, gaps) for yes, no, gaps in zip(*self.counts.values(), strict=True)]
 
-    def key(self) -> tuple[object, ...]:
+    def sort_key(self) -> tuple[object, ...]:
         return (
             self.root != self.number,
             not self.is_contender,
-            self.footing,
+            self.strength_rank,
             any(rebuttal.leader == self.number for rebuttal in self.lost.values()),
             self.balance,
-            len(self.given),
+            len(self.stated_reasons),
             -WEIGHT[self.hypothesis.traits.get("confidence", "medium")],
             self.number,
         )
@@ -106,18 +106,15 @@ def _derived(entry: RankedHypothesis, leader: RankedHypothesis) -> Iterator[Why]
         yield Why("merged", "{id} stands for both", {"id": f"H{entry.root}"})
         return
     if against and entry.best("against") <= entry.best("for"):
-        is_level = entry.best("against") == entry.best("for")
-        detail = (
-            "{id} (tier {tier}) is as strong as its best support"
-            if is_level
-            else "{id} (tier {tier}) outweighs all its support"
-        )
+        detail = "{id} (tier {tier}) outweighs all its support"
+        if entry.best("against") == entry.best("for"):
+            detail = "{id} (tier {tier}) is as strong as its best support"
         yield _cite("contradicted", detail, against[0])
     if gaps:
         yield _cite("predicted-observation-missing", "see {id} (tier {tier})", gaps[0])
     for winner in entry.lost:
         yield Why("lost-the-rebuttal", "{id} won", {"id": f"H{winner}"})
-    yield from entry.given
+    yield from entry.stated_reasons
     if entry.hypothesis.status == "moot":
         yield Why("explains-less", "it was marked moot", {})
     elif entry.counts["for"] < leader.counts["for"]:
@@ -131,7 +128,7 @@ def _derived(entry: RankedHypothesis, leader: RankedHypothesis) -> Iterator[Why]
 
 
 def _explain(entry: RankedHypothesis, leader: RankedHypothesis) -> list[Why]:
-    """Empty only where the evidence cannot tell it from the leader."""
+    """Return why it ranks below the leader. There is no reason only if the evidence cannot tell them apart."""
     reasons = list(_derived(entry, leader))
     if not reasons and entry.evidence["against"] and entry.balance != leader.balance:
         return [_cite("contradicted", "{id} (tier {tier}) tips the balance", entry.evidence["against"][0])]
@@ -145,7 +142,7 @@ class Ranking:
         self.trace, self.state = trace, trace.state
         self.of = {number: RankedHypothesis(h, trace.roots[number]) for number, h in self.state.hypotheses.items()}
         self._gather()
-        self.entries = sorted(self.of.values(), key=RankedHypothesis.key)
+        self.entries = sorted(self.of.values(), key=RankedHypothesis.sort_key)
         self.contenders = [entry for entry in self.entries if entry.is_contender]
         self.leader = self.contenders[0] if self.contenders else None
         self.runner_up = self.contenders[1] if len(self.contenders) > 1 else None
@@ -155,21 +152,21 @@ class Ranking:
     def _gather(self) -> None:
         trace = self.trace
         for found in sorted(trace.evidence, key=lambda found: found.tier):
-            for number, side in {
-                (n, b["side"]) for b in found.bears for n in (b["hypothesis"], trace.roots[b["hypothesis"]])
-            }:
+            stances = {(stance["hypothesis"], stance["side"]) for stance in found.stances}
+            for number, side in stances | {(trace.roots[number], side) for number, side in stances}:
                 self.of[number].evidence[side].append(found)
         for search in trace.searches:
             self.of[search["hypothesis"]].searched.add(search["side"])
         for reason in trace.reasons.values():
-            self.of[reason["hypothesis"]].given.append(Why(reason["judgement"], "{why}", {"why": reason["message"]}))
+            why = Why(reason["judgement"], "{why}", {"why": reason["message"]})
+            self.of[reason["hypothesis"]].stated_reasons.append(why)
         for rebuttal in filter(trace.is_answered, trace.rebuttals.values()):
             winner, loser = rebuttal.sides
             self.of[winner].lost.pop(loser, None)
             self.of[loser].lost[winner] = rebuttal
 
     def lanes(self) -> dict[str, list[RankedHypothesis]]:
-        """Each lane in use, strongest first, and then the default ones that are empty."""
+        """Return each lane in use, strongest first, and then the default ones that are empty."""
         lanes: dict[str, list[RankedHypothesis]] = {}
         for entry in self.entries:
             if entry.lane:
@@ -177,22 +174,18 @@ class Ranking:
         return lanes | {lane: [] for lane in DEFAULT_LANES if lane not in lanes}
 
     def challenges(self) -> list[Rebuttal]:
-        """The rebuttals against the present leader."""
-        return [
-            rebuttal
-            for rebuttal in self.trace.rebuttals.values()
-            if self.leader and rebuttal.leader == self.leader.number
-        ]
+        """Return the rebuttals against the present leader."""
+        return [one for one in self.trace.rebuttals.values() if self.of[one.leader] is self.leader]
 
     @property
     def is_doubtful(self) -> bool:
-        """Unless the leader has strong support, a clear lead and its author's confidence."""
+        """Whether the leader is without strong support, a clear lead or its author's confidence."""
         leader, second = self.leader, self.runner_up
         return (
             leader is None
             or leader.strength != "strong"
             or leader.hypothesis.traits.get("confidence") == "low"
-            or (second is not None and second.footing == leader.footing)
+            or (second is not None and second.strength_rank == leader.strength_rank)
         )
 
 
@@ -201,5 +194,5 @@ def lane_strength(entries: Sequence[RankedHypothesis]) -> str:
 
 
 def rank(state: State) -> Ranking:
-    """Return the ranking. It is made anew after each event, since rounds and withdrawn runs bear on it too."""
+    """Return the ranking. It is made anew after each event, since rounds and withdrawn runs affect it too."""
     return state.model("trace", lambda state, _ranking, _events: Ranking(Trace(state)))

@@ -4,20 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from libhypo.capabilities.trace import tiers
-from libhypo.capabilities.trace.events import (
-    Answer,
-    Bearing,
-    Import,
-    Lens,
-    Merge,
-    Probe,
-    Reason,
-    Search,
-    Separation,
-    Side,
-    Source,
-)
+from libhypo.capabilities.trace import events, tiers
+from libhypo.capabilities.trace.events import Side, Source, Stance
 from libhypo.errors import UsageError
 from libhypo.protocol.events import Event
 from libhypo.protocol.ids import short
@@ -32,7 +20,7 @@ class Observation(NamedTuple):
     name: str
     origin: str
     claim: str
-    bears: list[Bearing]
+    stances: list[Stance]
     tier: int
     claimed: int
     sources: list[Source]
@@ -47,7 +35,7 @@ class Observation(NamedTuple):
         return any(source["kind"] != "unresolved" for source in self.sources)
 
     def hypotheses(self, side: Side) -> list[int]:
-        return [bearing["hypothesis"] for bearing in self.bears if bearing["side"] == side]
+        return [stance["hypothesis"] for stance in self.stances if stance["side"] == side]
 
 
 class Rebuttal(NamedTuple):
@@ -55,7 +43,7 @@ class Rebuttal(NamedTuple):
     challenger: int
     leader: int
     message: str
-    answer: Answer | None = None
+    answer: events.Answer | None = None
 
     @property
     def sides(self) -> tuple[int, int]:
@@ -65,12 +53,12 @@ class Rebuttal(NamedTuple):
 
 
 def split_ids(typed: str) -> list[str]:
-    """`H1,H2` names two."""
+    """Return the ids in one argument: `H1,H2` names two."""
     return typed.replace(",", " ").split() or [typed]
 
 
 def identity(claim: str, tier: int, sources: Iterable[Source]) -> tuple[str, int, frozenset[str]]:
-    """Equal for one observation, however often it is recorded."""
+    """Return a key that is equal for one observation, however often it is recorded."""
     return claim.casefold(), tier, frozenset(source["pointer"] for source in sources)
 
 
@@ -80,7 +68,7 @@ def origin_of(event: Event) -> str:
 
 
 def named_hypotheses(data: Any) -> list[int]:
-    """Every hypothesis that an event's data names."""
+    """Return every hypothesis that an event's data names."""
     return [row[key] for row in data.get("bears", [data]) for key in ("hypothesis", "other") if key in row]
 
 
@@ -94,29 +82,29 @@ def _round_evidence(state: State) -> Iterator[Observation]:
             if verdict.data["finding"] != "inconclusive":
                 side: Side = "for" if verdict.data["finding"] == "true" else "against"
                 runs = [Source(kind="run", pointer=f"run {short(run)}", event=run) for run in verdict.data["runs"]]
-                bears = [Bearing(hypothesis=hypothesis.number, side=side)]
+                stances = [Stance(hypothesis=hypothesis.number, side=side)]
                 name = f"R{round_.number:02}"
-                yield Observation(name, round_.origin, verdict.data["message"], bears, 1, 1, runs, verdict.actor)
+                yield Observation(name, round_.origin, verdict.data["message"], stances, 1, 1, runs, verdict.actor)
                 break
 
 
 class Trace:
-    """Where a later word replaces an earlier one, only the last is here. The ledger has them all."""
+    """The state of a trace. Where an event replaces an earlier one, only the last is here; the ledger has both."""
 
     def __init__(self, state: State) -> None:
         self.state = state
         self.observations: dict[str, Observation] = {}  # by origin, the withdrawn ones too
         self.withdrawn: dict[str, str] = {}  # origin: why
-        self.searches: list[Search] = []
-        self.lenses: dict[str, Lens] = {}
+        self.searches: list[events.Search] = []
+        self.lenses: dict[str, events.Lens] = {}
         self.rebuttals: dict[str, Rebuttal] = {}
-        self.merges: dict[int, Merge] = {}  # by the hypothesis that was merged into another
-        self.separations: dict[frozenset[int], Separation] = {}
-        self.reasons: dict[tuple[int, str], Reason] = {}
+        self.merges: dict[int, events.Merge] = {}  # by the hypothesis that was merged into another
+        self.separations: dict[frozenset[int], events.Separation] = {}
+        self.reasons: dict[tuple[int, str], events.Reason] = {}
         self.unknown = ""
-        self.probe: Probe | None = None
-        self.imported = Import()
-        self._void = tiers.withdrawn_runs(state)
+        self.probe: events.Probe | None = None
+        self.imported = events.Import()
+        self._withdrawn_runs = tiers.withdrawn_runs(state)
         for event in state.events_of("trace"):
             self._apply(event)
         self.observations.update((found.origin, found) for found in _round_evidence(state))
@@ -125,8 +113,8 @@ class Trace:
 
     def _apply(self, event: Event) -> None:
         kind, data = event.kind.removeprefix("trace."), event.data
-        if strangers := [number for number in named_hypotheses(data) if number not in self.state.hypotheses]:
-            raise LookupError(f"H{min(strangers)}")
+        if unknown := [number for number in named_hypotheses(data) if number not in self.state.hypotheses]:
+            raise LookupError(f"H{min(unknown)}")
         if kind == "evidence":
             self._observe(event)
         elif kind == "withdraw":
@@ -160,7 +148,7 @@ class Trace:
     def _observe(self, event: Event) -> None:
         data, origin = event.data, origin_of(event)
         claimed, sources = data["tier"], data["sources"][:SOURCE_LIMIT]
-        tier = tiers.earned(self.state, claimed, sources, self._void)
+        tier = tiers.earned(self.state, claimed, sources, self._withdrawn_runs)
         name, actor = f"E{len(self.observations) + 1}", self.state.events.get(origin, event).actor
         self.observations.setdefault(
             origin, Observation(name, origin, data["claim"], data["bears"], tier, claimed, sources, actor)
@@ -178,20 +166,21 @@ class Trace:
         return roots
 
     def cited(self, rebuttal: Rebuttal) -> list[Observation]:
-        """What its answer cites, of the evidence that still stands."""
+        """Return what its answer cites, of the evidence that still stands."""
         cites = rebuttal.answer["cites"] if rebuttal.answer else ()
         return [self.observations[key] for key in cites if key in self.observations and key not in self.withdrawn]
 
     def favours(self, found: Observation, winner: int, loser: int) -> bool:
-        return any(self.roots[b["hypothesis"]] == (winner if b["side"] == "for" else loser) for b in found.bears)
+        """Whether it supports the winner, or counts against the loser."""
+        return any(self.roots[s["hypothesis"]] == (winner if s["side"] == "for" else loser) for s in found.stances)
 
     def is_answered(self, rebuttal: Rebuttal) -> bool:
-        """An answer lapses when the evidence on its side is withdrawn."""
+        """Whether its answer stands. That lapses when the evidence on its side is withdrawn."""
         winner, loser = (self.roots[number] for number in rebuttal.sides)
         return any(self.favours(found, winner, loser) for found in self.cited(rebuttal))
 
     def observation(self, typed: str) -> Observation:
-        """`E3`, `e03` and `3` are one id."""
+        """Return the observation with this id. `E3`, `e03` and `3` are the same."""
         match = re.fullmatch(r"([ER]?)([0-9]{1,9})", typed.strip().upper())
         name = match and (f"R{int(match[2]):02}" if match[1] == "R" else f"E{int(match[2])}")
         for found in self.observations.values():

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from libhypo.capabilities.trace import views
-from libhypo.capabilities.trace.completeness import LENSES, critical_unknown, gaps
+from libhypo.capabilities.trace.completeness import LENSES, critical_unknown, todos
 from libhypo.capabilities.trace.events import Side
-from libhypo.capabilities.trace.lanes import DEFAULT_LANES, FURTHER_LANES
+from libhypo.capabilities.trace.lanes import LANES
 from libhypo.capabilities.trace.ranking import Ranking, rank
 from libhypo.capabilities.trace.record import Rebuttal
 from libhypo.ledger.layout import Layout
@@ -63,15 +63,14 @@ def _lenses(ranking: Ranking, tr: Labels) -> Iterator[Text]:
         if lens is None:
             yield tr.field(name, _missing(tr, "no finding, and no reason why it does not apply"))
         else:
-            yield tr.field(name, (f"{tr('does not apply')}{tr.colon}" if not lens["applies"] else ""), lens["message"])
+            yield tr.field(name, "" if lens["applies"] else tr("does not apply") + tr.colon, lens["message"])
 
 
 def _exchange(ranking: Ranking, rebuttal: Rebuttal, tr: Labels) -> Iterator[Text]:
-    yield tr.field(
-        tr("{id} challenges {other}", id=f"H{rebuttal.challenger}", other=f"H{rebuttal.leader}"), rebuttal.message
-    )
+    leader = f"H{rebuttal.leader}"
+    yield tr.field(tr("{id} challenges {other}", id=f"H{rebuttal.challenger}", other=leader), rebuttal.message)
     if rebuttal.answer:
-        label = tr("{id} concedes" if rebuttal.answer["conceded"] else "{id} answers", id=f"H{rebuttal.leader}")
+        label = tr("{id} concedes" if rebuttal.answer["conceded"] else "{id} answers", id=leader)
         cited = ", ".join(found.name for found in ranking.trace.cited(rebuttal)) or tr("none")
         yield tr.field(label, rebuttal.answer["message"], " · ", tr("cites {ids}", ids=cited))
     if not ranking.trace.is_answered(rebuttal):
@@ -80,10 +79,9 @@ def _exchange(ranking: Ranking, rebuttal: Rebuttal, tr: Labels) -> Iterator[Text
 
 def _rebuttals(ranking: Ranking, tr: Labels) -> Iterator[Text]:
     imported = ranking.trace.imported
-    if said := separated(
-        [imported.get("challenger", ""), imported.get("challenge", ""), imported.get("leader_response", "")]
-    ):
-        yield tr.field("As imported, with no evidence cited", said)
+    parts = [imported.get("challenger", ""), imported.get("challenge", ""), imported.get("leader_response", "")]
+    if any(parts):
+        yield tr.field("As imported, with no evidence cited", separated(parts))
     for rebuttal in ranking.trace.rebuttals.values():
         yield from _exchange(ranking, rebuttal, tr)
     if not ranking.challenges():
@@ -112,30 +110,31 @@ def _best(ranking: Ranking, tr: Labels) -> Iterator[Block]:
         tr.field("Strength", views.strength_span(leader.strength, tr), " · ", views.rank_text(leader, ranking, tr)),
         tr.field("Status", tr(leader.hypothesis.status)),
     ]
-    yield Items(items + ([tr("Doubt is high, so this is provisional.")] if ranking.is_doubtful else []))
+    if ranking.is_doubtful:
+        items.append(tr("Doubt is high, so this is provisional."))
+    yield Items(items)
 
 
 def _unknowns(ranking: Ranking, tr: Labels) -> Iterator[Block]:
     critical = critical_unknown(ranking)
-    yield Para(critical) if critical else Para(tr("None is recorded."))
+    yield Para(critical or tr("None is recorded."))
     own = ((entry.id, entry.hypothesis.traits.get("unknown", "")) for entry in ranking.entries)
     yield Items(tr.field(name, text) for name, text in own if text not in ("", critical))
 
 
-def further_lanes(ranking: Ranking) -> dict[str, str]:
+def _further_lanes(ranking: Ranking, tr: Labels) -> Iterator[Block]:
     """While doubt is high, the lanes that nobody has tried, each with its question."""
     used = {entry.lane for entry in ranking.entries}
-    lanes = DEFAULT_LANES | FURTHER_LANES if ranking.is_doubtful else {}
-    return {lane: question for lane, question in lanes.items() if lane not in used}
+    if ranking.is_doubtful and (unused := [lane for lane in LANES if lane not in used]):
+        yield Items(tr.field(lane, tr(LANES[lane])) for lane in unused)
 
 
 def report_page(state: State, is_draft: bool = False) -> list[Block]:
     ranking, tr = rank(state), labels_of(state)
-    missing = gaps(ranking) if is_draft else []
+    missing = todos(ranking) if is_draft else []
     probe = views.probe_text(ranking) or [tr("None is recorded.")]
-    further = [tr.field(lane, tr(question)) for lane, question in further_lanes(ranking).items()]
     sections: dict[str, Sequence[Block]] = {
-        "Still missing": ([views.lack_items(missing, tr)] if missing else []),
+        "Still missing": [views.todo_items(missing, tr)] if missing else [],
         "Observation": [*_observation(ranking, tr)],
         "Ranked hypotheses": [views.ranking_table(ranking, tr, is_whole=True), views.lane_items(ranking, tr)],
         "Evidence for": [*_evidence(ranking, tr, ("for",))] or [Para(tr("none"))],
@@ -148,10 +147,10 @@ def report_page(state: State, is_draft: bool = False) -> list[Block]:
         "Critical unknown": [*_unknowns(ranking, tr)],
         "Discriminating probe": [Para(*probe)],
         "Reasons for each rank": [Para(tr(views.ORDER)), views.reason_items(ranking, tr)],
-        "Further lanes": ([Items(further)] if further else []),
+        "Further lanes": [*_further_lanes(ranking, tr)],
     }
     page: list[Block] = [
-        Heading(1, separated([tr("Trace report"), state.name, (tr("DRAFT") if is_draft else "")])),
+        Heading(1, separated([tr("Trace report"), state.name, tr("DRAFT") if is_draft else ""])),
         Para(Link(tr("Board"), Layout(state.name).board, is_navigation=True)),
     ]
     return page + [block for title, blocks in sections.items() if blocks for block in (Heading(2, tr(title)), *blocks)]

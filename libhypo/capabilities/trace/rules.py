@@ -1,11 +1,11 @@
 """The rules of a trace. Every write is checked here, and `verify` replays a ledger through them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from libhypo.capabilities.trace import tiers
-from libhypo.capabilities.trace.completeness import ANSWER, SEARCHED, gaps, needs_search, unanswered
-from libhypo.capabilities.trace.events import Answer, Challenge, Evidence, Merge, Report, Separation, Withdrawal
+from libhypo.capabilities.trace.completeness import ADD, ANSWER, SEARCHED, needs_search, todos, unanswered
+from libhypo.capabilities.trace.events import Answer, Challenge, Evidence, Merge, Separation, Withdrawal
 from libhypo.capabilities.trace.ranking import RankedHypothesis, rank
 from libhypo.capabilities.trace.record import SOURCE_LIMIT, named_hypotheses, origin_of
 from libhypo.errors import Refused, UsageError
@@ -41,14 +41,19 @@ def _evidence(state: State, data: Evidence) -> None:
         raise UsageError("bad-value", f"there is no tier {tier}", "pass --tier 1 to 6")
     if len(data["sources"]) > SOURCE_LIMIT:
         raise UsageError("bad-value", f"an observation has at most {SOURCE_LIMIT} sources", "cite those that matter")
-    if not data.get("imported") and not tiers.earns(
-        state, tier, data["sources"], tiers.withdrawn_runs(state) if tier == 1 else ()
-    ):
-        raise Refused(
-            "tier-not-earned",
-            f"tier {tier} ({tiers.TIERS[tier]}) needs {tiers.NEEDS[tier]}",
-            f"{_EARN[tier]}\nor claim less: --tier 4 for an inference, 5 for circumstance",
-        )
+    if data.get("imported"):
+        return
+    if not tiers.earns(state, tier, data["sources"], tiers.withdrawn_runs(state) if tier == 1 else ()):
+        raise tier_not_earned(tier)
+
+
+def tier_not_earned(tier: int, problems: Sequence[str] = ()) -> Refused:
+    """Return the refusal of a tier. `problems` say which of its sources do not resolve."""
+    return Refused(
+        "tier-not-earned",
+        "; ".join([f"tier {tier} ({tiers.TIERS[tier]}) needs {tiers.NEEDS[tier]}", *problems]),
+        f"{_EARN[tier]}\nor claim less: --tier 4 for an inference, 5 for circumstance",
+    )
 
 
 def _withdraw(state: State, data: Withdrawal) -> None:
@@ -64,19 +69,15 @@ def _withdraw(state: State, data: Withdrawal) -> None:
         raise Refused(
             "round-stands",
             f"{found.name} is an approved round, and only another round replaces it",
-            f"git hypo set H{found.bears[0]['hypothesis']} --reopen -m WHY",
+            f"git hypo set H{found.stances[0]['hypothesis']} --reopen -m WHY",
         )
 
 
 def rivals(state: State) -> tuple[RankedHypothesis, RankedHypothesis]:
-    """The leader and the strongest runner-up."""
+    """Return the leader and the strongest runner-up."""
     ranking = rank(state)
     if not (ranking.leader and ranking.runner_up):
-        raise Refused(
-            "no-rival",
-            "a rebuttal takes two hypotheses that still stand",
-            "git hypo add CLAIM --lane LANE --predicts TEXT",
-        )
+        raise Refused("no-rival", "a rebuttal takes two hypotheses that still stand", str(ADD))
     return ranking.leader, ranking.runner_up
 
 
@@ -92,10 +93,8 @@ def _challenge(state: State, data: Challenge) -> None:
 
 def _answer(state: State, data: Answer) -> None:
     ranking = rank(state)
-    trace, rebuttal = (
-        ranking.trace,
-        next((rebuttal for rebuttal in unanswered(ranking) if rebuttal.origin == data["of"]), None),
-    )
+    trace = ranking.trace
+    rebuttal = next((rebuttal for rebuttal in unanswered(ranking) if rebuttal.origin == data["of"]), None)
     if rebuttal is None:
         raise no_challenge()
     rebuttal = rebuttal._replace(answer=data)
@@ -109,7 +108,7 @@ def _answer(state: State, data: Answer) -> None:
             if usable
             else f"record some first: git hypo evidence --for {winner.id} --source POINTER -m CLAIM",
         )
-    if data["conceded"] and loser.footing < winner.footing:
+    if data["conceded"] and loser.strength_rank < winner.strength_rank:
         raise Refused(
             "evidence-outweighs",
             f"{loser.id} has stronger evidence than {winner.id}, and a concession cannot outweigh that",
@@ -171,31 +170,27 @@ def _merge(state: State, data: Merge) -> None:
 
 
 def require_complete(state: State) -> RankedHypothesis:
-    """The leader, once the trace has all that its report needs."""
+    """Refuse unless the trace has all that its report needs. Return the leader."""
     ranking, tr = rank(state), Labels()
-    missing = [gap for gap in gaps(ranking) if gap.blocks]
+    missing = [todo for todo in todos(ranking) if todo.blocks]
     if missing or ranking.leader is None:
-        commands = [*dict.fromkeys(str(gap.command) for gap in missing)]
+        commands = [*dict.fromkeys(str(todo.command) for todo in missing)]
         if needs_search(missing):
             commands.append(f"where you looked and found nothing: {SEARCHED}")
         raise Refused(
             "trace-incomplete",
-            "the report lacks:" + "".join(f"\n- {tr(gap.what, **gap.values)}" for gap in missing),
+            "the report lacks:" + "".join(f"\n- {tr(todo.what, **todo.values)}" for todo in missing),
             "\n".join([*commands, "or see it as it is: git hypo trace report --draft"]),
         )
     return ranking.leader
 
 
-def _report(state: State, data: Report) -> None:
-    require_complete(state)
-
-
-_CHECKS: dict[str, Callable[[State, Any], None]] = {
+_CHECKS: dict[str, Callable[[State, Any], object]] = {
     "trace.evidence": _evidence,
     "trace.withdraw": _withdraw,
     "trace.challenge": _challenge,
     "trace.answer": _answer,
     "trace.merge": _merge,
     "trace.separate": _separate,
-    "trace.report": _report,
+    "trace.report": lambda state, _data: require_complete(state),
 }

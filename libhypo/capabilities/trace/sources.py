@@ -42,15 +42,15 @@ class _RunsAndProofs:
                 for file in stored_files(event):
                     self.names.setdefault(os.path.basename(file["path"]), []).append((file, event))
 
-    def by_name(self, typed: str) -> tuple[Stored, Event] | None:
-        """The last file whose path ends as typed. A name that is on the caller's disk must hold the same content."""
-        for file, event in reversed(self.names.get(os.path.basename(typed), ())):
+    def by_name(self, typed: str) -> Stored | None:
+        """Return the last file whose path ends as typed. If the caller's disk has one, their content must match."""
+        for file, _ in self.names.get(os.path.basename(typed), [])[::-1]:
             if os.path.isfile(typed) and os.path.getsize(typed) <= _COMPARE_LIMIT and os.access(typed, os.R_OK):
                 with open(typed, "rb") as content:
                     if files.checksum(content.read()) == file["checksum"]:
-                        return file, event
+                        return file
             elif ("/" + file["path"]).endswith("/" + typed):
-                return file, event
+                return file
         return None
 
     def by_path(self, name: str) -> Event | None:
@@ -61,9 +61,8 @@ def _event_source(event: Event, name: str = "") -> Source:
     if event.kind == "run":
         return Source(kind="run", pointer=f"run {short(event.id)}", event=event.id)
     paths = [file["path"] for file in stored_files(event)]
-    return Source(
-        kind="proof", pointer=name or (paths[0] if len(paths) == 1 else f"proof {short(event.id)}"), event=event.id
-    )
+    name = name or (paths[0] if len(paths) == 1 else f"proof {short(event.id)}")
+    return Source(kind="proof", pointer=name, event=event.id)
 
 
 def _locate_file(topic: Topic, records: _RunsAndProofs, pointer: Pointer) -> Pointer:
@@ -71,7 +70,7 @@ def _locate_file(topic: Topic, records: _RunsAndProofs, pointer: Pointer) -> Poi
     if pointer.kind not in ("line", "path", "prose") or not pointer.target.isprintable():
         return pointer
     if filed := records.by_name(pointer.target):
-        return pointer._replace(target=topic.checkout.path(topic.path(filed[0]["path"])))
+        return pointer._replace(target=topic.checkout.path(topic.path(filed["path"])))
     path = os.path.realpath(pointer.target)
     return pointer._replace(target=path) if path.startswith(topic.root + "/") and os.path.isfile(path) else pointer
 
@@ -87,20 +86,20 @@ def _look_up(topic: Topic, pointers: Collection[Pointer]) -> dict[Pointer, Found
     """
     here = os.path.realpath(".") + "/"
     roots = [tree.root for tree in topic.worktrees if os.path.lexists(tree.root + "/.git")]
-    home = max((root for root in roots if here.startswith(root + "/")), key=len, default="")
-    folders = (here[len(home) + 1 :], "", topic.folder) if home else ("", topic.folder)
+    own_root = max((root for root in roots if here.startswith(root + "/")), key=len, default="")
+    folders = (here[len(own_root) + 1 :], "", topic.folder) if own_root else ("", topic.folder)
     found: dict[Pointer, Found] = {}
     absent = [pointer for pointer in pointers if pointer.kind != "commit"]
-    for root in dict.fromkeys(filter(None, (topic.root, home, *roots[:1]))):
-        for pointer, one in zip(
-            absent, resolve(_checkout(topic, root), absent, folders) if absent else (), strict=True
-        ):
+    for root in dict.fromkeys(filter(None, (topic.root, own_root, *roots[:1]))):
+        if not absent:
+            break
+        for pointer, one in zip(absent, resolve(_checkout(topic, root), absent, folders), strict=True):
             is_folder = one.pointer.kind == "path" and os.path.isdir(os.path.join(root, one.pointer.target))
             found[pointer] = one._replace(problem=_FOLDER) if is_folder and not one.problem else one
         absent = [pointer for pointer in absent if found[pointer].problem in (ABSENT, OUTSIDE, PROSE, _FOLDER)]
     names = [one for one in pointers if one.kind == "commit"] + [one for one in absent if one.kind != "line"]
     if names:  # what no file is named may be a branch or a tag
-        revisions = resolve(_checkout(topic, home or topic.root), [Pointer("commit", one.target) for one in names])
+        revisions = resolve(_checkout(topic, own_root or topic.root), [Pointer("commit", one.target) for one in names])
         for pointer, one in zip(names, revisions, strict=True):
             found[pointer] = found.get(pointer, one) if one.problem else one
     return found
@@ -125,14 +124,14 @@ def _source(topic: Topic, records: _RunsAndProofs, typed: str, found: Found) -> 
     if event:
         source = _event_source(event, name + _line_suffix(pointer))
     if found.lines is not None:
-        from libhypo.capabilities.trace.excerpts import pin
+        from libhypo.capabilities.trace.excerpts import redacted_excerpt
 
-        source["text"] = pin(topic.redactor, pointer.target, found.lines)
+        source["text"] = redacted_excerpt(topic.redactor, pointer.target, found.lines)
     return Resolved(source)
 
 
 def resolve_sources(topic: Topic, typed: Iterable[str]) -> dict[str, Resolved]:
-    """Each pointer as it would be recorded. One that does not resolve is kept as typed, and earns nothing."""
+    """Return each pointer as it would be recorded. One that does not resolve stays as typed, and earns nothing."""
     records, resolved, pointers = _RunsAndProofs(topic), {}, {}
     for text in typed:
         pointer = classify(re.sub(r"(?i)^\s*proof(?::\s*|\s+)", "", text[:_POINTER_LIMIT]))

@@ -3,42 +3,25 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, cast
 
-from libhypo.capabilities.trace import rules
-from libhypo.capabilities.trace.completeness import is_reported, probe_target, unanswered
-from libhypo.capabilities.trace.events import (
-    Answer,
-    Basis,
-    Bearing,
-    Challenge,
-    Evidence,
-    Merge,
-    Probe,
-    Report,
-    Side,
-    Source,
-    Tier,
-    Withdrawal,
-)
+from libhypo.capabilities.trace import events, rules
+from libhypo.capabilities.trace.completeness import ADD, is_reported, probe_target, unanswered
+from libhypo.capabilities.trace.events import Basis, Side, Source, Stance, Tier
 from libhypo.capabilities.trace.ranking import rank
 from libhypo.capabilities.trace.record import Observation, report_name
 from libhypo.capabilities.trace.tiers import HUNCH, earned, withdrawn_runs
 from libhypo.errors import Refused, UsageError
 from libhypo.protocol import rules as loop_rules
 from libhypo.protocol.events import Check, Event, Open
-from libhypo.protocol.state import State
+from libhypo.topic.rendering import write_page
 from libhypo.topic.topic import Topic
 from libhypo.topic.writing import writing
 from libhypo.views.labels import labels_of
+from libhypo.views.pages import stamped
 
 
 def record(topic: Topic, kind: str, data: Any) -> Event:
     with writing(topic) as draft:
         return draft.add(f"trace.{kind}", data)
-
-
-def _bearings(state: State, sides: Mapping[Side, Sequence[str]]) -> list[Bearing]:
-    pairs = dict.fromkeys((state.hypothesis(name).number, side) for side, names in sides.items() for name in names)
-    return [Bearing(hypothesis=number, side=side) for number, side in pairs]
 
 
 def _sources(topic: Topic, pointers: Sequence[str]) -> tuple[list[Source], list[str]]:
@@ -63,24 +46,21 @@ def observe(
     """Record evidence. One that `replaces` another takes from it whatever is not given anew."""
     sources, problems = _sources(topic, pointers)
     with writing(topic) as draft:
-        data = Evidence(
-            claim=claim, bears=_bearings(topic.state, sides), tier=cast(Tier, tier or HUNCH), sources=sources
-        )
+        state = topic.state
+        pairs = dict.fromkeys((state.hypothesis(name).number, side) for side, names in sides.items() for name in names)
+        stances = [Stance(hypothesis=number, side=side) for number, side in pairs]
         if replaces:
-            old = rank(topic.state).trace.observation(replaces)
-            sources = sources or old.sources
-            now_earned = earned(topic.state, old.claimed, sources, withdrawn_runs(topic.state))
-            data = Evidence(
-                claim=claim or old.claim,
-                bears=data["bears"] or old.bears,
-                tier=cast(Tier, tier or min(old.tier, now_earned)),
-                sources=sources,
-            )
-            draft.add("trace.withdraw", Withdrawal(of=old.origin, message=""))
+            old = rank(state).trace.observation(replaces)
+            claim, stances, sources = claim or old.claim, stances or old.stances, sources or old.sources
+            tier = tier or min(old.tier, earned(state, old.claimed, sources, withdrawn_runs(state)))
+            draft.add("trace.withdraw", events.Withdrawal(of=old.origin, message=""))
+        data = events.Evidence(claim=claim, bears=stances, tier=cast(Tier, tier or HUNCH), sources=sources)
         try:
             event = draft.add("trace.evidence", data)
         except Refused as refusal:
-            raise Refused(refusal.code, "; ".join([refusal.message, *problems]), refusal.hint) from None
+            if refusal.code == "tier-not-earned":
+                raise rules.tier_not_earned(data["tier"], problems) from None
+            raise
     for problem in problems:
         topic.listener.notice(f"{problem}. It is kept, but does not count as a source")
     return rank(topic.state).trace.observations[event.id]
@@ -89,16 +69,16 @@ def observe(
 def withdraw(topic: Topic, name: str, why: str) -> Observation:
     with writing(topic) as draft:
         found = rank(topic.state).trace.observation(name)
-        draft.add("trace.withdraw", Withdrawal(of=found.origin, message=why))
+        draft.add("trace.withdraw", events.Withdrawal(of=found.origin, message=why))
         return found
 
 
 def challenge(topic: Topic, challenger: str | None, message: str) -> Event:
-    """By the strongest runner-up, against the leader."""
+    """Record the strongest runner-up's challenge to the leader."""
     with writing(topic) as draft:
         leader, second = rules.rivals(topic.state)
         number = topic.state.hypothesis(challenger).number if challenger else second.number
-        return draft.add("trace.challenge", Challenge(hypothesis=number, other=leader.number, message=message))
+        return draft.add("trace.challenge", events.Challenge(hypothesis=number, other=leader.number, message=message))
 
 
 def answer(topic: Topic, cites: Sequence[str], message: str, conceded: bool = False) -> Event:
@@ -107,7 +87,7 @@ def answer(topic: Topic, cites: Sequence[str], message: str, conceded: bool = Fa
         if not (waiting := unanswered(ranking)):
             raise rules.no_challenge()
         origins = list(dict.fromkeys(ranking.trace.observation(name).origin for name in cites))
-        data = Answer(of=waiting[-1].origin, conceded=conceded, cites=origins, message=message)
+        data = events.Answer(of=waiting[-1].origin, conceded=conceded, cites=origins, message=message)
         return draft.add("trace.answer", data)
 
 
@@ -119,20 +99,18 @@ def merge(topic: Topic, hypothesis: str, into: str, basis: Basis | None, message
             "two hypotheses merge only for one mechanism or for independent evidence, never for sounding alike",
             f"pass --basis mechanism or --basis evidence, or: git hypo trace separate H{one} H{other} -m WHY",
         )
-    return record(topic, "merge", Merge(hypothesis=one, other=other, basis=basis, message=message))
+    return record(topic, "merge", events.Merge(hypothesis=one, other=other, basis=basis, message=message))
 
 
 def set_probe(topic: Topic, hypothesis: str | None, message: str, check: Check | None, for_round: bool) -> Event:
-    """A command is red while one defect is there, so it stays with the hypothesis that it was written for."""
+    """Record the discriminating probe. Its command is red while one defect is there, so it keeps its hypothesis."""
     with writing(topic) as draft:
-        state, data = topic.state, Probe(message=message)
+        state = topic.state
         leader = rank(state).leader
         target = state.hypothesis(hypothesis) if hypothesis else leader and leader.hypothesis
         if target is None:
-            raise UsageError(
-                "no-hypothesis", "there is no hypothesis to probe", "git hypo add CLAIM --lane LANE --predicts TEXT"
-            )
-        data["hypothesis"] = target.number
+            raise UsageError("no-hypothesis", "there is no hypothesis to probe", str(ADD))
+        data = events.Probe(message=message, hypothesis=target.number)
         if check:
             data["check"] = check
         if for_round:
@@ -166,16 +144,14 @@ def probe_round(topic: Topic, hypothesis: str | None, check: Check | None, jobs:
 
 
 def write_report(topic: Topic) -> str:
-    """Write the report and commit it with the archive. Returns its path from the worktree's root."""
+    """Write the report and commit it with the archive. Return its path from the worktree's root."""
     from libhypo.capabilities.trace.report import report_page
-    from libhypo.topic.rendering import write_page
-    from libhypo.views.pages import stamped
 
     with writing(topic) as draft:
         state = topic.state
         leader = rules.require_complete(state)
         if not state.ending and not is_reported(rank(state)):
-            draft.add("trace.report", Report(hypothesis=leader.number))
+            draft.add("trace.report", events.Report(hypothesis=leader.number))
         write_page(topic, report_name(topic.state), stamped(report_page(state)))
         summary = labels_of(state)("report {topic}: {id} leads", topic=topic.name, id=leader.id)
         draft.commit("trace", summary, [leader.hypothesis.claim])

@@ -68,7 +68,7 @@ def earns(state: State, tier: int, sources: Sequence[Source], withdrawn: Collect
 
 
 def earned(state: State, claimed: int, sources: Sequence[Source], withdrawn: Collection[str]) -> int:
-    """The tier at which a claim counts. It is never stronger than the one claimed."""
+    """Return the tier at which a claim counts. It is never stronger than the one claimed."""
     if claimed not in NEEDS:
         return claimed
     fallback = INFERENCE if any(map(is_checked, sources)) else HUNCH

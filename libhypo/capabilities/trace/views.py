@@ -3,14 +3,13 @@
 from collections.abc import Iterator, Sequence
 
 from libhypo.capabilities.trace.completeness import (
-    NAMED,
     SEARCHED,
-    Gap,
+    Todo,
     critical_unknown,
-    gaps,
     needs_search,
     probe_target,
     some_of,
+    todos,
 )
 from libhypo.capabilities.trace.events import Source
 from libhypo.capabilities.trace.ranking import SIDES, RankedHypothesis, Ranking, Why, lane_strength, rank
@@ -73,10 +72,10 @@ def _lead(entry: RankedHypothesis, tr: Labels) -> str:
 
 
 def rank_text(entry: RankedHypothesis, ranking: Ranking, tr: Labels) -> str:
-    """Why an entry stands where it does. What was said against the leader stays in sight."""
+    """Return why an entry has its rank. For the leader, that includes the reasons stated against it."""
     first = ranking.entries[0]
     if entry is first:
-        return "; ".join([_lead(entry, tr), *(reason_text(why, tr) for why in entry.given)])
+        return "; ".join([_lead(entry, tr), *(reason_text(why, tr) for why in entry.stated_reasons)])
     reasons = "; ".join(reason_text(why, tr) for why in entry.reasons)
     return reasons or tr("the evidence is level with that of {id}, and no reason is given yet", id=first.id)
 
@@ -86,27 +85,24 @@ def _cut(text: str, width: int) -> str:
 
 
 def _cell(evidence: Sequence[Observation]) -> str:
-    shown = [f"{found.name} (T{found.tier})" for found in evidence[:_IN_CELL]]
-    return ", ".join(shown + ([f"+{len(evidence) - _IN_CELL}"] if len(evidence) > _IN_CELL else [])) or "-"
+    names = ", ".join(f"{found.name} (T{found.tier})" for found in evidence[:_IN_CELL]) or "-"
+    return f"{names}, +{len(evidence) - _IN_CELL}" if len(evidence) > _IN_CELL else names
 
 
 def ranking_table(ranking: Ranking, tr: Labels, is_whole: bool = False) -> Table:
-    """Unless `is_whole`, what fits a terminal."""
+    """Return the ranking as a table: all columns if `is_whole`, else those that fit a terminal."""
     header = ["Rank", "ID", "Lane", "Hypothesis", "Strength", "For", "Against", "Gaps"]
-    rows: list[list[Text]] = []
+    if is_whole:
+        header += ["Confidence", "Reason"]
+    rows = []
     for index, entry in enumerate(ranking.entries, 1):
         row: list[Text] = [str(index), entry.id, entry.lane or "-", entry.hypothesis.claim]
         row += [strength_span(entry.strength, tr), *(_cell(entry.evidence[side]) for side in SIDES)]
-        confidence = tr(entry.hypothesis.traits.get("confidence", "-"))
-        rows.append(
-            row
-            + (
-                [confidence, ", ".join(dict.fromkeys(reason_name(why, tr) for why in entry.reasons)) or "-"]
-                if is_whole
-                else []
-            )
-        )
-    return Table([tr(label) for label in header + (["Confidence", "Reason"] if is_whole else [])], rows)
+        if is_whole:
+            reasons = dict.fromkeys(reason_name(why, tr) for why in entry.reasons)
+            row += [tr(entry.hypothesis.traits.get("confidence", "-")), ", ".join(reasons) or "-"]
+        rows.append(row)
+    return Table([tr(label) for label in header], rows)
 
 
 def reason_items(ranking: Ranking, tr: Labels) -> Items:
@@ -114,73 +110,51 @@ def reason_items(ranking: Ranking, tr: Labels) -> Items:
 
 
 def lane_items(ranking: Ranking, tr: Labels) -> Items:
-    return Items(
-        [
-            Strong(lane),
-            tr.colon,
-            strength_span(lane_strength(entries), tr),
-            (f" ({', '.join(e.id for e in entries)})" if entries else ""),
-        ]
-        for lane, entries in ranking.lanes().items()
-    )
+    items: list[Text] = []
+    for lane, entries in ranking.lanes().items():
+        ids = f" ({', '.join(entry.id for entry in entries)})" if entries else ""
+        items.append([Strong(lane), tr.colon, strength_span(lane_strength(entries), tr), ids])
+    return Items(items)
 
 
-def source_text(source: Source, tr: Labels, is_whole: bool = True) -> list[str | Span]:
+def source_text(source: Source, tr: Labels, is_whole: bool) -> list[str | Span]:
     kind, pointer = source["kind"], source["pointer"]
-    shown: Span = Code(pointer[:12] if kind == "commit" else pointer)
+    name: Span = Code(pointer[:12] if kind == "commit" else pointer)
     if kind == "proof" and is_whole and "/" in pointer and "text" not in source:
-        shown = Link(pointer.rpartition("/")[2], pointer, is_navigation=True)
+        name = Link(pointer.rpartition("/")[2], pointer, is_navigation=True)
     if kind in ("url", "unresolved"):
-        return [shown, f" ({tr('not checked' if kind == 'url' else 'does not resolve')})"]
-    if "text" in source:
-        return (
-            [shown, " → ", Code(one_line(source["text"], 0 if is_whole else 80))] if source["text"].strip() else [shown]
-        )
-    return [shown, (f" ({tr('text withheld')})" if kind == "line" else "")]
-
-
-def tier_text(found: Observation, tr: Labels) -> str:
-    text = tr("tier {tier}, {name}", tier=found.tier, name=tr(TIERS[found.tier]))
-    return (
-        text
-        if found.tier == found.claimed
-        else tr("claimed tier {claimed}, not earned; counts as {text}", claimed=found.claimed, text=text)
-    )
+        return [name, f" ({tr('not checked' if kind == 'url' else 'does not resolve')})"]
+    if source.get("text", "").strip():
+        return [name, " → ", Code(one_line(source["text"], 0 if is_whole else 80))]
+    return [name, f" ({tr('text withheld')})" if kind == "line" and "text" not in source else ""]
 
 
 def evidence_text(found: Observation, tr: Labels, is_whole: bool = True) -> list[str | Span]:
-    bearings = [
-        tr(SIDE_LABELS[side], ids=some_of([f"H{number}" for number in numbers[: NAMED + 1]]))
+    sides = [
+        tr(SIDE_LABELS[side], ids=some_of(f"H{number}" for number in numbers))
         for side in SIDES
         if (numbers := found.hypotheses(side))
     ]
-    return separated(
-        [
-            [Strong(found.name), f" {', '.join(bearings)}{tr.colon}", _cut(found.claim, 0 if is_whole else 160)],
-            tier_text(found, tr),
-            *(source_text(source, tr, is_whole) for source in found.sources),
-            (tr("no source") if not found.sources else ""),
-        ]
-    )
+    tier = tr("tier {tier}, {name}", tier=found.tier, name=tr(TIERS[found.tier]))
+    if found.tier != found.claimed:
+        tier = tr("claimed tier {claimed}, not earned; counts as {text}", claimed=found.claimed, text=tier)
+    claim: Text = [Strong(found.name), f" {', '.join(sides)}{tr.colon}", _cut(found.claim, 0 if is_whole else 160)]
+    sources: list[Text] = [source_text(source, tr, is_whole) for source in found.sources]
+    return separated([claim, tier, *(sources or [tr("no source")])])
 
 
-def lack_items(missing: Sequence[Gap], tr: Labels) -> Items:
-    items: list[Text] = [
-        [
-            tr(gap.what, **gap.values),
-            (f" ({tr('optional')})" if not gap.blocks else ""),
-            tr.colon,
-            Code(str(gap.command)),
-        ]
-        for gap in missing
-    ]
+def todo_items(missing: Sequence[Todo], tr: Labels) -> Items:
+    items: list[Text] = []
+    for todo in missing:
+        note = "" if todo.blocks else f" ({tr('optional')})"
+        items.append([tr(todo.what, **todo.values), note, tr.colon, Code(str(todo.command))])
     if needs_search(missing):
         items.append([tr("where you looked and found nothing"), tr.colon, Code(str(SEARCHED))])
     return Items(items)
 
 
 def probe_text(ranking: Ranking, width: int = 0) -> list[str | Span]:
-    """Empty where none is recorded."""
+    """Return the discriminating probe, or nothing if none is recorded."""
     probe, target = ranking.trace.probe, probe_target(ranking)
     if probe is None:
         return []
@@ -195,37 +169,34 @@ def open_questions(ranking: Ranking, tr: Labels, width: int = 0) -> Iterator[Tex
         yield tr.field("Discriminating probe", probe)
 
 
-def standing(ranking: Ranking) -> Para:
-    """The ranking in one line, for the end of a step."""
-    shown: list[Text] = [[entry.id, " ", strength_span(entry.strength, Labels())] for entry in ranking.entries[:5]]
-    return (
-        Para("ranking: ", *separated([*shown, ("…" if len(ranking.entries) > 5 else "")], ", "))
-        if shown
-        else Para("no hypothesis yet")
-    )
+def ranking_line(ranking: Ranking) -> Para:
+    """Return the ranking in one line, for the end of a step."""
+    best: list[Text] = [[entry.id, " ", strength_span(entry.strength, Labels())] for entry in ranking.entries[:5]]
+    if len(ranking.entries) > 5:
+        best.append("…")
+    return Para("ranking: ", *separated(best, ", ")) if best else Para("no hypothesis yet")
 
 
 def overview(state: State) -> list[Block]:
     ranking, tr = rank(state), labels_of(state)
-    evidence, missing = ranking.trace.evidence, gaps(ranking)
+    evidence, missing = ranking.trace.evidence, todos(ranking)
     blocks: list[Block] = [Heading(1, f"{tr('Trace')} · {state.name}"), Para(state.framing.get("symptom", ""))]
     if ranking.entries:
         blocks += [Heading(2, tr("Ranking")), ranking_table(ranking, tr)]
         blocks += [Heading(2, tr("Reasons for each rank")), reason_items(ranking, tr)]
     blocks += [Heading(2, tr("Lanes")), lane_items(ranking, tr)]
     if evidence:
-        earlier: list[Text] = [
-            [tr("{n} more", n=len(evidence) - _LISTED), tr.colon, Code("git hypo trace report --draft")]
-        ]
-        listed = [evidence_text(found, tr, False) for found in evidence[-_LISTED:]]
-        blocks += [Heading(2, tr("Evidence")), Items((earlier if len(evidence) > _LISTED else []) + list(listed))]
+        listed: list[Text] = [evidence_text(found, tr, False) for found in evidence[-_LISTED:]]
+        if (more := len(evidence) - _LISTED) > 0:
+            listed.insert(0, [tr("{n} more", n=more), tr.colon, Code("git hypo trace report --draft")])
+        blocks += [Heading(2, tr("Evidence")), Items(listed)]
     if questions := list(open_questions(ranking, tr)):
         blocks += [Heading(2, tr("Open questions")), Items(questions)]
-    return [*blocks, Heading(2, tr("Still missing")), lack_items(missing, tr)] if missing else blocks
+    return [*blocks, Heading(2, tr("Still missing")), todo_items(missing, tr)] if missing else blocks
 
 
 def report_link(state: State, tr: Labels) -> list[Link]:
-    """Empty until there is a report."""
+    """Return the link to the report, or nothing until there is one."""
     is_written = any(event.kind == "trace.report" for event in state.events_of("trace"))
     return [Link(tr("Trace report"), report_name(state))] if is_written else []
 

@@ -54,12 +54,9 @@ def _rebuttal(ranking: Ranking) -> dict[str, Any] | None:
             "leader_response": rebuttal.answer["message"] if rebuttal.answer else "",
             "re_ranked": any(ranking.of[one.leader] is not ranking.leader for one in trace.rebuttals.values()),
         }
-    said = {
-        key: value
-        for key, value in imported.items()
-        if key in ("challenger", "challenge", "leader_response", "re_ranked")
-    }
-    return {"challenger": "", "leader_response": "", "re_ranked": False} | said if said else None
+    keys = ("challenger", "challenge", "leader_response", "re_ranked")
+    notes = {key: value for key, value in imported.items() if key in keys}
+    return {"challenger": "", "leader_response": "", "re_ranked": False} | notes if notes else None
 
 
 def _phase(ranking: Ranking) -> str:
@@ -98,7 +95,7 @@ def export(topic: Topic) -> dict[str, Any]:
 
 
 def save(exported: dict[str, Any], path: str) -> None:
-    """An earlier export of the same trace is replaced. Any other file is someone's work."""
+    """Write the export. It replaces an earlier one of the same trace, but no other file: that is someone's work."""
     if os.path.isfile(path) and os.path.getsize(path):
         with open(path, encoding="utf-8-sig", errors="replace") as file:
             opening = json.dumps({"trace_id": exported["trace_id"]}, ensure_ascii=False, indent=2)[:-2]

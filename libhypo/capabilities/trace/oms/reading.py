@@ -12,7 +12,7 @@ from libhypo.evidence.pointers import classify
 from libhypo.protocol.events import Level, Traits
 
 FILE_LIMIT, HYPOTHESIS_LIMIT, CLAIM_LIMIT = 8 << 20, 1000, 20_000
-_HINT = "mend that key, or leave it out; git hypo trace export prints the shape"
+_HINT = "fix that key, or leave it out; git hypo trace export prints the shape"
 _TIER_WORDS = {"controlled": 1, "experiment": 1, "primary": 2, "independent": 3, "inference": 4, "circumstantial": 5}
 _TIER_WORDS |= {"hunch": 6, "intuition": 6, "speculation": 6}
 _LEVELS: dict[str, Level] = {"high": "high", "medium": "medium", "moderate": "medium", "low": "low"}
@@ -41,7 +41,7 @@ class Explanation(NamedTuple):
     claims: list[Claim]
 
 
-class Foreign(NamedTuple):
+class OmsTrace(NamedTuple):
     explanations: list[Explanation]
     ranking: list[str]
     unknown: str
@@ -75,12 +75,12 @@ class _Node:
         return cast(str, self.of(str)).replace("\r\n", "\n").strip()
 
     def word(self) -> str:
-        """Text, or a number as text."""
+        """Return text, or a number as text."""
         return str(self.value) if type(self.value) in (int, float) else self.text().casefold()
 
 
 def _tier(node: _Node) -> int:
-    word = node.word() if type(node.value) in (int, float, str) else ("?" if node.value is not None else "")
+    word = node.word() if type(node.value) in (int, float, str) else "" if node.value is None else "?"
     if match := re.match(r"(?:t|tier)?[ _-]?([1-6])(?:\.0)?(?![0-9]|[.,][0-9])", word):
         return int(match[1])
     named = next((tier for name, tier in _TIER_WORDS.items() if name in word), None)
@@ -129,7 +129,7 @@ def _explanation(node: _Node) -> Explanation:
 
 
 def load(path: str) -> bytes:
-    """A file's content, as far as is needed to see that it is over the limit. `-` is stdin."""
+    """Return a file's content, as far as is needed to see that it is over the limit. `-` is stdin."""
     try:
         with open(0 if path == "-" else path, "rb", closefd=path != "-") as file:
             return file.read(FILE_LIMIT + 1)
@@ -145,7 +145,7 @@ def _parse(content: bytes) -> _Node:
     except UnicodeDecodeError:
         raise UsageError("bad-trace", "the file is not UTF-8 text", "save it as UTF-8") from None
     except (ValueError, RecursionError) as error:
-        raise UsageError("bad-trace", f"the file is not JSON: {error}", "mend it, or name a trace.json") from None
+        raise UsageError("bad-trace", f"the file is not JSON: {error}", "fix it, or name a trace.json") from None
     return top if type(top.value) is dict else top.wrong("an object, with keys such as hypotheses")
 
 
@@ -161,7 +161,7 @@ def _hypotheses(node: _Node) -> list[_Node]:
     )
 
 
-def read(content: bytes) -> Foreign:
+def read(content: bytes) -> OmsTrace:
     top = _parse(content)
     for key in ("phase", "report_path"):
         top[key].text()  # their shape alone: both follow from the ledger
@@ -172,7 +172,7 @@ def read(content: bytes) -> Foreign:
         **{key: rebuttal[key].text() for key in ("challenger", "challenge", "leader_response")},
         "re_ranked": rebuttal["re_ranked"].of(bool),
     }
-    return Foreign(
+    return OmsTrace(
         [_explanation(row) for row in _hypotheses(top["hypotheses"])],
         [row.text() for row in top["ranking"].rows()],
         top["critical_unknown"].text(),
