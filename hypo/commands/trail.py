@@ -46,19 +46,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from libhypo.topic.topic import Topic
 
-# action: the options that only some actions have
-_OPTIONS = {
-    "add": ("supersedes", "author"),
-    "show": (),
-    "audit": ("base", "transcript", "append"),
-    "brief": ("base", "transcript", "author"),
-    "attention": ("model", "flag", "author"),
-}
-
 
 def configure(parser: Parser) -> None:
     parser.takes_dashed = True
-    parser.add_argument("action", nargs="?", default="show", choices=_OPTIONS, help="what to do")
+    parser.add_argument("action", nargs="?", default="show", choices=_ACTIONS, help="what to do")
     parser.add_argument("cells", nargs="*", metavar="CELL", help="for add: PHASE DECISION WHY EVIDENCE RESULT")
     group = parser.add_mutually_exclusive_group()
     group.add_argument("--task", metavar="NAME", help="use .audit/NAME.tsv at the root")
@@ -74,12 +65,12 @@ def configure(parser: Parser) -> None:
     parser.add_argument("--author", metavar="NAME", help="the model that wrote the trail; the default is who acts")
 
 
-def _command_for(args: Namespace, action: str, *placeholders: str) -> str:
+def _command_for(args: Namespace, action: str, placeholders: str) -> str:
     """Return the command for another action on the same trail."""
     from shlex import quote
 
     named = [f"--{name} {quote(value)}" for name in ("file", "task", "topic") if (value := getattr(args, name))]
-    return " ".join(["git hypo trail", action, *named, *placeholders])
+    return " ".join(["git hypo trail", action, *named, placeholders])
 
 
 def _actor(args: Namespace) -> str:
@@ -89,8 +80,8 @@ def _actor(args: Namespace) -> str:
 def _topic(trail: Trail, session: Session) -> Topic | None:
     from libhypo.topic.topic import open_topic
 
-    place = trail.location
-    return place and session.use(open_topic(place.worktree.root, place.dated, session.args.actor))
+    location = trail.location
+    return location and session.use(open_topic(location.worktree.root, location.dated, session.args.actor))
 
 
 def _append(trail: Trail, entries: list[NewRow], session: Session) -> list[dict[str, str]]:
@@ -136,12 +127,13 @@ def _show(trail: Trail, args: Namespace, session: Session) -> None:
     from libhypo.capabilities.trail.references import Rows
     from libhypo.views.labels import Labels
 
-    rows = Rows(read_rows(trail.path))
-    shown, attention = [row for row in rows.all if not is_review(row)], latest_attention(rows)
+    rows = Rows(trail.path)
+    decisions, attention = [row for row in rows.all if not is_review(row)], latest_attention(rows)
     if args.json:
-        session.data |= {"rows": [row_facts(rows, row) for row in shown], "attention": attention and attention.facts()}
-    elif shown:
-        session.show(rows_table(rows, shown), *section(attention, Labels()))
+        session.data["rows"] = [row_facts(rows, row) for row in decisions]
+        session.data["attention"] = attention and attention.facts()
+    elif decisions:
+        session.show(rows_table(rows, decisions), *section(attention, Labels()))
     else:
         session.say(f"{trail.name} has no rows yet; add one: {ADD}")
 
@@ -152,17 +144,15 @@ def _audit(trail: Trail, args: Namespace, session: Session) -> None:
     from libhypo.capabilities.trail.references import Rows
     from libhypo.capabilities.trail.views import audit_blocks, audit_facts, summary
 
-    found = audit(trail, Rows(read_rows(trail.path)), args.base, args.transcript or ())
+    found = audit(trail, Rows(trail.path), args.base, args.transcript or ())
     session.data |= audit_facts(found)
     session.show(*audit_blocks(found, trail.name))
     for row, reasons in found.faults.items():
         annotate(args.json, trail.name, row.line, "git hypo trail audit", "; ".join(reasons))
     if not found.faults and not found.unmentioned:
         return session.say(summary(found))
-    words = ["PHASE DECISION WHY EVIDENCE RESULT"]
-    if found.faults:
-        words.append("--supersedes ROW")
-    hints = [f"give the true evidence: {_command_for(args, 'add', *words)}"]
+    cells = "PHASE DECISION WHY EVIDENCE RESULT" + (" --supersedes ROW" if found.faults else "")
+    hints = [f"give the true evidence: {_command_for(args, 'add', cells)}"]
     if args.append:
         session.data["appended"] = added = _append(trail, corrections(found), session)
         session.say(f"correcting rows added to {trail.name}: {len(added)}")
@@ -177,7 +167,7 @@ def _brief(trail: Trail, args: Namespace, session: Session) -> None:
     from libhypo.capabilities.trail.views import brief
     from libhypo.views.plain import plain
 
-    rows, authors = Rows(read_rows(trail.path)), _authors(trail, args, session)
+    rows, authors = Rows(trail.path), _authors(trail, args, session)
     found = audit(trail, rows, args.base, args.transcript or ())
     pointers = [f"the trail: {trail.path}", *(f"the transcript: {path}" for path in args.transcript or ())]
     if args.base:
@@ -195,15 +185,26 @@ def _attention(trail: Trail, args: Namespace, session: Session) -> None:
     from libhypo.capabilities.trail.references import Rows
     from libhypo.views.labels import Labels
 
-    rows = Rows(read_rows(trail.path))
-    _append(trail, review_entries(rows, args.model or "", args.flag or (), _authors(trail, args, session)), session)
-    attention = latest_attention(Rows(read_rows(trail.path)))
+    entries = review_entries(Rows(trail.path), args.model or "", args.flag or (), _authors(trail, args, session))
+    _append(trail, entries, session)
+    attention = latest_attention(Rows(trail.path))
     session.data["attention"] = attention and attention.facts()
     session.show(*section(attention, Labels()))
 
 
+# action: its function, and the options that only some actions have
+_ACTIONS = {
+    "add": (_add, {"supersedes", "author"}),
+    "show": (_show, set()),
+    "audit": (_audit, {"base", "transcript", "append"}),
+    "brief": (_brief, {"base", "transcript", "author"}),
+    "attention": (_attention, {"model", "flag", "author"}),
+}
+
+
 def run(args: Namespace, session: Session) -> None:
-    for name in {name for names in _OPTIONS.values() for name in names}.difference(_OPTIONS[args.action]):
+    action, options = _ACTIONS[args.action]
+    for name in sorted({name for _, names in _ACTIONS.values() for name in names} - options):
         if getattr(args, name) is not None:
             raise UsageError("usage", f"trail {args.action} has no option --{name}", "git hypo help trail")
     if args.action != "add" and args.cells:
@@ -213,5 +214,4 @@ def run(args: Namespace, session: Session) -> None:
         raise UsageError("usage", f"a row has five cells, not {len(args.cells)}{odd}", f"quote each one: {ADD}")
     trail = find_trail(args.file, args.task, args.topic, is_reading=args.action != "add")
     session.names_next, session.data = False, {"file": trail.path}
-    actions = {"add": _add, "show": _show, "audit": _audit, "brief": _brief, "attention": _attention}
-    actions[args.action](trail, args, session)
+    action(trail, args, session)

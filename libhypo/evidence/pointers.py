@@ -1,19 +1,16 @@
-"""Pointers to evidence, as people type them, and whether the repository bears them out."""
-
-from __future__ import annotations
+"""Pointers to evidence, as people type them, and whether they resolve in the repository."""
 
 import os
 import re
 from collections.abc import Iterable, Sequence
 from itertools import islice
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from libhypo.errors import UsageError
-
-if TYPE_CHECKING:
-    from libhypo.git.checkout import Checkout
-    from libhypo.protocol.events import Event
-    from libhypo.protocol.state import State
+from libhypo.git.checkout import Checkout
+from libhypo.git.runner import split
+from libhypo.protocol.events import Event
+from libhypo.protocol.state import State
 
 Kind = Literal["url", "pull-request", "run", "commit", "line", "path", "prose"]
 QUOTED_LINES = 20  # of a longer range, the start is quoted
@@ -135,15 +132,14 @@ def _commits(checkout: Checkout, pointers: list[Pointer]) -> dict[Pointer, Found
 
 def _quotable(checkout: Checkout, paths: Iterable[str]) -> set[str]:
     """The files that git tracks or would add, less those whose name says that they hold secrets."""
-    from libhypo.git.runner import split
     from libhypo.source.path_kinds import is_junk
 
-    open_paths = {path for path in paths if not is_junk(path) and not re.search(_SECRET_FILE, path)}
-    if not open_paths:
-        return open_paths
-    names = open_paths if len(open_paths) <= _NAMED_PATHS else ()
+    allowed = {path for path in paths if not is_junk(path) and not re.search(_SECRET_FILE, path)}
+    if not allowed:
+        return allowed
+    names = allowed if len(allowed) <= _NAMED_PATHS else ()
     listing = checkout.exact("--literal-pathspecs", "ls-files", "-zco", "--exclude-standard", "--", *names)
-    return open_paths.intersection(split(listing))
+    return allowed.intersection(split(listing))
 
 
 def _quote(checkout: Checkout, pointers: Iterable[Pointer]) -> dict[Pointer, Found]:
@@ -165,8 +161,8 @@ def _quote(checkout: Checkout, pointers: Iterable[Pointer]) -> dict[Pointer, Fou
                 found[pointer] = Found(pointer, f"the file has {length} line{'s' if length != 1 else ''}")
             else:
                 lines = [text[number] for number in _quoted_range(pointer)]
-                is_open = path in quotable and not any("\0" in line for line in lines)
-                found[pointer] = Found(pointer, lines=lines if is_open else None)
+                is_quotable = path in quotable and not any("\0" in line for line in lines)
+                found[pointer] = Found(pointer, lines=lines if is_quotable else None)
     return found
 
 

@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from libhypo.capabilities.trail.families import families, has_known_family
 from libhypo.capabilities.trail.references import REFERENCE, Rows, reference, row_by_number
-from libhypo.capabilities.trail.store import NewRow, read_rows
+from libhypo.capabilities.trail.store import NewRow
 from libhypo.capabilities.trail.table import Row
 from libhypo.disk.paths import confined
 from libhypo.errors import Refused, UsageError
+from libhypo.protocol.state import State
 from libhypo.views.document import Block, Heading, Items, Para, one_line
 from libhypo.views.labels import Labels, labels_of
 
 if TYPE_CHECKING:
-    from libhypo.protocol.state import State
     from libhypo.topic.topic import Topic
 
 PHASE = "attention"
@@ -70,7 +70,7 @@ def _flag(rows: Rows, typed: str, model: str) -> NewRow:
 
 
 def review_entries(rows: Rows, model: str, flags: Iterable[str], authors: Sequence[str]) -> list[NewRow]:
-    """The rows that record a review."""
+    """Return the rows that record a review."""
     model = one_line(model)
     if not any(letter.isalnum() for letter in re.sub(r"\\[xu][0-9a-f]+", "", model)):
         raise UsageError("no-model", "the review has to name the model that made it", RECORD)
@@ -130,13 +130,12 @@ def section(attention: Attention | None, tr: Labels) -> list[Block]:
 
 
 def _in_topic(topic: Topic) -> Attention | None:
-
     path = confined(topic.root, topic.path(topic.layout.trail))
-    return latest_attention(Rows(read_rows(path))) if os.path.lexists(path) else None
+    return latest_attention(Rows(path)) if os.path.lexists(path) else None
 
 
 def attention_blocks(topic: Topic) -> list[Block]:
-    """The section that ends a report. It is empty where no review is recorded."""
+    """Return the section that ends a report, or nothing if no review is recorded."""
     return section(_in_topic(topic), labels_of(topic.state))
 
 

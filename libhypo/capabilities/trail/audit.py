@@ -11,17 +11,18 @@ from libhypo.capabilities.trail.citations import Cited, cited_in
 from libhypo.capabilities.trail.claims import Claim, claim_of
 from libhypo.capabilities.trail.corroboration import ClaimResult, corroborate, worst
 from libhypo.capabilities.trail.evidence import CitationResolver, CitationStatus
-from libhypo.capabilities.trail.history import out_of_order, written_apart
+from libhypo.capabilities.trail.history import out_of_order, written_on_branches
 from libhypo.capabilities.trail.locate import Trail
 from libhypo.capabilities.trail.references import Rows, superseding
 from libhypo.capabilities.trail.store import NewRow
-from libhypo.capabilities.trail.table import TIME_FORMAT, Row, utc
+from libhypo.capabilities.trail.table import Row, timestamp, utc
 from libhypo.capabilities.trail.unmentioned import Commit, unmentioned_commits
 from libhypo.evidence.pointers import Pointer
 from libhypo.git.checkout import open_checkout
 
 PHASE = "audit"
 _CLOCK_SKEW = 60  # seconds that another machine's clock may be ahead
+_Statuses = list[tuple[str, CitationStatus]]  # of one evidence cell, by the text of each citation
 
 
 class Remark(NamedTuple):
@@ -55,7 +56,7 @@ def _is_correction(row: Row) -> bool:
 
 
 def _time_problems(rows: Rows, resolver: CitationResolver, path: str) -> Iterator[Remark]:
-    now = time.strftime(TIME_FORMAT, time.gmtime(time.time() + _CLOCK_SKEW))
+    now = timestamp(time.time() + _CLOCK_SKEW)
     timed = []
     for row in rows.live():
         if not utc(row.ts):
@@ -64,16 +65,14 @@ def _time_problems(rows: Rows, resolver: CitationResolver, path: str) -> Iterato
             yield Remark(row, "future", f"its timestamp {row.ts} is in the future")
         else:
             timed.append(row)
-    early = dict(out_of_order(timed))
-    apart = written_apart(resolver.checkout, path, timed) if early and path else set()
+    early = out_of_order(timed)
+    excused = written_on_branches(resolver.checkout, path, timed) if early and path else set()
     for row, later in early.items():
-        if row.number not in apart:
+        if row.number not in excused:
             yield Remark(row, "out-of-order", f"its timestamp {row.ts} is out of order: {later} stands above it")
 
 
-def _citation_statuses(
-    cited: Mapping[str, Cited], resolver: CitationResolver
-) -> dict[str, list[tuple[str, CitationStatus]]]:
+def _citation_statuses(cited: Mapping[str, Cited], resolver: CitationResolver) -> dict[str, _Statuses]:
     """For each evidence cell, what it cites. A file that has changed since may stand in a commit of the same cell."""
     known = resolver.statuses({one.pointer for found in cited.values() for one in found.citations})
     past: dict[tuple[str, Pointer], list[tuple[str, Pointer]]] = {}
@@ -83,12 +82,13 @@ def _citation_statuses(
         for pointer in pointers:
             if pointer.kind in ("line", "path") and known[pointer].kind == "unresolved":
                 past[cell, pointer] = [(commit, pointer) for commit in commits[:10]]
-    held = resolver.found_in_commits({pair for pairs in past.values() for pair in pairs})
+    existing = resolver.found_in_commits({pair for pairs in past.values() for pair in pairs})
+    in_commits = {key for key, pairs in past.items() if existing.intersection(pairs)}
     statuses = {}
     for cell, found in cited.items():
         names = [one.text for one in found.citations if " " in one.text and known[one.pointer].kind == "resolves"]
         statuses[cell] = [
-            (text, CitationStatus("resolves") if held.intersection(past.get((cell, pointer), ())) else known[pointer])
+            (text, CitationStatus("resolves") if (cell, pointer) in in_commits else known[pointer])
             for text, pointer, is_sure in found.citations
             if (is_sure and not any(text in name.split() for name in names))
             or known[pointer].kind == "resolves"
@@ -97,9 +97,7 @@ def _citation_statuses(
     return statuses
 
 
-def _remarks(
-    row: Row, statuses: list[tuple[str, CitationStatus]], commands: list[str], judgment: ClaimResult | None
-) -> Iterator[Remark]:
+def _remarks(row: Row, statuses: _Statuses, commands: list[str], judgment: ClaimResult | None) -> Iterator[Remark]:
     for text, status in dict(statuses).items():
         if status.kind != "resolves":
             verb = " does not resolve" if status.kind == "unresolved" else ""
@@ -113,7 +111,7 @@ def _remarks(
         yield Remark(row, "prose", reason)
 
 
-def _judge_by_ledger(claim: Claim, statuses: list[tuple[str, CitationStatus]]) -> ClaimResult | None:
+def _judge_by_ledger(claim: Claim, statuses: _Statuses) -> ClaimResult | None:
     """A run that the tool made is in no transcript. Its own record answers for it."""
     runs = [status.run for _, status in statuses if status.run]
     if not runs or claim.commands:
@@ -147,12 +145,12 @@ def _judge_rows(
     return dict(sorted(judged.items())), unread
 
 
-def audit(trail: Trail, rows: Rows, base: str | None = None, transcripts: Sequence[str] = ()) -> Audit:
+def audit(trail: Trail, rows: Rows, base: str | None, transcripts: Sequence[str]) -> Audit:
     """Check the live rows: their evidence, their times, and with `transcripts`, their claims.
 
     With `base`, also list the commits since then that no row mentions.
     """
-    checkout = trail.home or open_checkout(".")
+    checkout = trail.checkout or open_checkout(".")
     path = trail.path.removeprefix(checkout.root + "/") if trail.path.startswith(checkout.root + "/") else ""
     resolver = CitationResolver(checkout, list(dict.fromkeys(("", os.path.dirname(path)))))
     live = [row for row in rows.live() if not is_review(row)]
@@ -165,11 +163,9 @@ def audit(trail: Trail, rows: Rows, base: str | None = None, transcripts: Sequen
         row: _judge_by_ledger(claim, statuses[row.evidence]) or found for row, (claim, found) in judged.items()
     }
     remarks = [Remark(row, "malformed", row.flaw) for row in live if row.flaw]
-    remarks += [
-        Remark(row, "unresolved", f"the row that it supersedes ({rows.dangling[row.number]}) was changed or removed")
-        for row in live
-        if row.number in rows.dangling
-    ]
+    for row in live:
+        if lost := rows.dangling.get(row.number):
+            remarks.append(Remark(row, "unresolved", f"the row that it supersedes ({lost}) was changed or removed"))
     for row in decisions:
         commands = judged[row][0].commands if row in judged and judgments[row].has_run else cited[row.evidence].commands
         remarks += _remarks(row, statuses[row.evidence], commands, judgments.get(row))
@@ -188,8 +184,6 @@ def corrections(found: Audit) -> list[NewRow]:
         entry = NewRow(PHASE, f"correction: {row.decision}", "; ".join(reasons), f"row {row.number}", result)
         entries.append(superseding(entry, [row]))
     for commit in found.unmentioned:
-        why = f"no row mentioned this {'revert' if commit.is_revert else 'commit'}"
-        entries.append(
-            NewRow(PHASE, commit.subject or "(no subject)", why, f"commit {commit.commit[:12]}", "unexplained")
-        )
+        why = f"no row mentioned this {commit.kind}"
+        entries.append(NewRow(PHASE, commit.subject or "(no subject)", why, f"commit {commit.id[:12]}", "unexplained"))
     return entries

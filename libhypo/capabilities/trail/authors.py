@@ -19,15 +19,15 @@ def note_author(trail: Trail, name: str) -> None:
 
     Each name has one empty file, so that parallel writers need no lock. Its time is that of their last row.
     """
-    if trail.home is None:
+    if trail.checkout is None:
         return
-    mark = f"{_folder(trail, trail.home.root)}/{os.fsencode(name)[:_NAME_LIMIT].hex()}"
+    mark = f"{_folder(trail, trail.checkout.root)}/{os.fsencode(name)[:_NAME_LIMIT].hex()}"
     try:
-        os.utime(f"{trail.home.git_dir}/hypo/{mark}")
+        os.utime(f"{trail.checkout.git_dir}/hypo/{mark}")
     except OSError:  # the first time, or a git folder that is read-only
         from libhypo.git.private import Private
 
-        with open(Private(trail.home).writable(mark), "w"):
+        with open(Private(trail.checkout).writable(mark), "w"):
             pass
 
 
@@ -37,7 +37,7 @@ def noted_authors(trail: Trail) -> list[str]:
 
     from libhypo.git.private import Private
 
-    folder = trail.home and Private(trail.home).find(_folder(trail, trail.home.root))
+    folder = trail.checkout and Private(trail.checkout).find(_folder(trail, trail.checkout.root))
     first = next((row.ts for row in read_rows(trail.path) if utc(row.ts)), "")
     began = datetime.fromisoformat(first).timestamp() if first else 0
     since = began - 2 if began <= os.stat(trail.path).st_mtime + 2 else 0  # file times are coarse; rows can lie

@@ -6,6 +6,7 @@ import shlex
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from libhypo.disk.paths import confined
 from libhypo.protocol.capability import Capability
 from libhypo.topic.capability import DecisionRow, StepHooks
 
@@ -15,10 +16,9 @@ if TYPE_CHECKING:
     from libhypo.topic.draft import Draft
 
 
-class Trail(Capability, StepHooks):
+class Trails(Capability, StepHooks):
     def on_decision(self, draft: Draft, row: DecisionRow) -> None:
         from libhypo.capabilities.trail.store import NewRow, append
-        from libhypo.disk.paths import confined
 
         topic = draft.topic
         append(confined(topic.root, topic.path(topic.layout.trail)), [NewRow(*row)], topic.redactor.output)
@@ -32,4 +32,4 @@ class Trail(Capability, StepHooks):
             yield Problem("lost", path, line, reason, hint)
 
 
-CAPABILITY = Trail()
+CAPABILITY = Trails()

@@ -25,7 +25,7 @@ def to_cell(text: str) -> str:
 
 
 def from_cell(cell: str) -> str:
-    """The text, whether or not a spreadsheet has dropped the apostrophe."""
+    """Return the text, whether or not a spreadsheet has dropped the apostrophe."""
     text = cell.strip()
     return text[1:].strip() if text[:1] == "'" and _needs_apostrophe(text) else text
 

@@ -56,7 +56,7 @@ def without_remarks(text: str) -> str:
 
 
 def command_in(text: str, is_marked: bool = False) -> str:
-    """The command that `text` opens with, or "". Backticks, or a lead such as `$`, mark it as one."""
+    """Return the command that `text` opens with, or "". Backticks, or a lead such as `$`, mark it as one."""
     lead = _LEAD.match(text)
     text = text[lead.end() if lead else 0 :] if is_marked else without_remarks(text)
     if _PROGRAM.match(text):
@@ -96,9 +96,9 @@ def claim_of(row: Row, cited: list[str]) -> Claim | None:
     remarks = row.evidence
     for command in commands:
         remarks = remarks.replace(command, " ")
-    said = [_spell_out_marks(re.sub(r"`[^`]*`", "", row.result)), _spell_out_marks(remarks)]
-    said += re.findall(r"(?i)^(?:all |the )*tests (?:now |are |all )*(?:pass\w*|green)", row.decision)
-    ending, text = next(((ending, text) for text in said if (ending := _ending(text))), ("", ""))
+    statements = [_spell_out_marks(re.sub(r"`[^`]*`", "", row.result)), _spell_out_marks(remarks)]
+    statements += re.findall(r"(?i)^(?:all |the )*tests (?:now |are |all )*(?:pass\w*|green)", row.decision)
+    ending, text = next(((ending, text) for text in statements if (ending := _ending(text))), ("", ""))
     # Alone, "ok" and "verified" are no claim about a command.
     is_pass = ending in ("pass", "unclear") and bool(re.search(r"(?i)\bpass|green|exit", text) or _TESTS.search(text))
     if not commands and not is_pass:

@@ -1,4 +1,4 @@
-"""Hold each row's claim against what a transcript shows to have run before the row was written."""
+"""Check each row's claim against what a transcript shows to have run before the row was written."""
 
 import re
 from bisect import bisect_left
@@ -19,6 +19,7 @@ _WORST_FIRST: tuple[Verdict, ...] = ("contradicted", "unknown", "supported")
 _ANY_TESTS: Words = ()
 _ALWAYS = "9"  # later than any time
 _FAILING_KEPT = 1000
+_TEST_WORDS = r"test|spec|check|\bci\b|verify"
 
 
 class ClaimResult(NamedTuple):
@@ -53,15 +54,13 @@ def _outcome(observed: _ObservedRun) -> tuple[bool | None, str]:
         return None, "ran, but the client hides its exit status"
     if runners.ran_nothing(run.output):
         return None, "ran no test"
-    return (None, "exited 0, but printed failing tests") if _prints_failures(run, program) else (True, "exited 0")
+    if runners.last("failed", run.output) if runner_name(program.words) else runners.hides_failure(run.output):
+        return None, "exited 0, but printed failing tests"
+    return True, "exited 0"
 
 
 def _has_one_runner(command: str) -> bool:
     return sum(bool(runner_name(program.words)) for program in programs_in(command)) == 1
-
-
-def _prints_failures(run: Execution, program: Program) -> bool:
-    return bool(runners.last("failed", run.output) if runner_name(program.words) else runners.hides_failure(run.output))
 
 
 def _cited_programs(command: str) -> list[Words]:
@@ -72,9 +71,7 @@ def _cited_programs(command: str) -> list[Words]:
 
 def _subjects(claim: Claim) -> list[Words]:
     programs = [words for command in claim.commands for words in _cited_programs(command)]
-    is_covered = any(
-        runner_name(words) or re.search(r"test|spec|check|\bci\b|verify", " ".join(words)) for words in programs
-    )
+    is_covered = any(runner_name(words) or re.search(_TEST_WORDS, " ".join(words)) for words in programs)
     if claim.of_tests and not is_covered:
         programs.append(_ANY_TESTS)
     return programs
@@ -135,13 +132,12 @@ def _judge_pass(observed: _ObservedRun, claim: Claim, is_cited: bool) -> ClaimRe
         reason = observed.described(f"counted {' + '.join(map(str, counts))} passes, not {claim.passed}")
         # Of many summaries, some may be cut off.
         return ClaimResult("unknown" if counts[1:] else "contradicted", reason)
+    reason = observed.described("exited 0")
     if not is_cited and observed.still_failing:
-        return ClaimResult(
-            "unknown", observed.described("exited 0") + f", but `{observed.still_failing}` had last failed"
-        )
+        return ClaimResult("unknown", f"{reason}, but `{observed.still_failing}` had last failed")
     if not is_cited and claim.of_all and not is_whole_suite(observed.program.words):
-        return ClaimResult("unknown", observed.described("exited 0") + ", but may have run only some tests")
-    return ClaimResult("supported", observed.described("exited 0"))
+        return ClaimResult("unknown", f"{reason}, but may have run only some tests")
+    return ClaimResult("supported", reason)
 
 
 def _judge(history: _RunHistory, words: Words, claim: Claim, time: str) -> ClaimResult:

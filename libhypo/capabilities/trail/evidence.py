@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -40,12 +40,9 @@ class CitationResolver:
 
     @cached_property
     def events(self) -> dict[str, Event]:
-        places = homes(self._worktrees, self.checkout.root)
-        return {
-            key: event
-            for location in places
-            for key, event in History(location.ledger, location.content()).events.items()
-        }
+        locations = homes(self._worktrees, self.checkout.root)
+        histories = (History(location.ledger, location.content()) for location in locations)
+        return {key: event for history in histories for key, event in history.events.items()}
 
     @cached_property
     def _runs(self) -> EventIndex:
@@ -86,11 +83,12 @@ class CitationResolver:
             return CitationStatus("unchecked", "it is a URL" if kind == "url" else "it is a pull request or an issue")
         if kind == "run":
             is_of_ci = target.isdigit() and len(target) > 8
-            return self._run(target) or CitationStatus(
-                "unchecked" if is_of_ci else "unresolved", "no topic has such a run"
-            )
+            unknown = CitationStatus("unchecked" if is_of_ci else "unresolved", "no topic has such a run")
+            return self._run(target) or unknown
         if kind == "commit" and found.problem:
-            return self._run(target) or CitationStatus("unresolved", found.problem + self._shallow_note())
+            is_shallow = os.path.exists(self.checkout.common_dir + "/shallow")
+            note = ", which is a shallow clone (git fetch --unshallow)" if is_shallow else ""
+            return self._run(target) or CitationStatus("unresolved", found.problem + note)
         if kind == "commit" and target in unreachable:
             return CitationStatus("unresolved", "no branch or tag leads to this commit, as after a squash or a rebase")
         if kind == "commit":
@@ -101,10 +99,6 @@ class CitationResolver:
         if target in scratch:
             return CitationStatus("temporary", "it lies in a temporary folder, and git does not track it")
         return CitationStatus("resolves")
-
-    def _shallow_note(self) -> str:
-        is_shallow = os.path.exists(self.checkout.common_dir + "/shallow")
-        return ", which is a shallow clone (git fetch --unshallow)" if is_shallow else ""
 
     def statuses(self, pointers: Collection[Pointer]) -> dict[Pointer, CitationStatus]:
         """Return whether each pointer resolves, and if not, why."""
@@ -126,7 +120,7 @@ class CitationResolver:
             return set()
         names = os.fsencode("".join(f"{commit}:{pointer.target}\n" for commit, pointer in asked))
         answers = self.checkout.exact.text("cat-file", "--batch-check=%(objecttype) %(objectname)", stdin=names)
-        kinds: Mapping[tuple[str, Pointer], str] = dict(zip(asked, answers.split("\n"), strict=True))
+        kinds = dict(zip(asked, answers.split("\n"), strict=True))
         blobs = {
             pair: Entry.of(FILE, kind[5:]) for pair, kind in kinds.items() if kind.startswith("blob ") and pair[1].last
         }

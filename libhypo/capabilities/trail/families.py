@@ -24,7 +24,7 @@ def has_known_family(name: str) -> bool:
 
 
 def families(name: str) -> set[str]:
-    """The known families that the name mentions. For any other name, its first word stands for the family."""
+    """Return the known families that the name mentions. For any other name, its first word is the family."""
     text = unicodedata.normalize("NFKC", "".join(letter for letter in name if letter.isprintable())).casefold()
     words = re.findall(r"[^\W\d_]+|\d+", text)
     known = {family for family, signs in _FAMILIES.items() if re.search(rf"\b(?:{signs})", " ".join(words))}

@@ -2,14 +2,13 @@
 
 import os
 import re
-import time
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import groupby, islice
 
 from libhypo.capabilities.trail.store import read_rows
-from libhypo.capabilities.trail.table import HEADER, TIME_FORMAT, Row, parse
+from libhypo.capabilities.trail.table import HEADER, Row, parse, timestamp
 from libhypo.errors import HypoError
 from libhypo.git.checkout import Checkout
 from libhypo.git.objects import Entry, Objects
@@ -17,7 +16,7 @@ from libhypo.git.runner import Git, split
 
 _PATHS_AT_ONCE = 500
 _NAMED = r"(?:^|[/-])decisions\.tsv$|^\.audit/[^/]+\.tsv$"
-_SHOWN = 20  # problems in one file
+_PROBLEM_LIMIT = 20  # in one file
 
 
 def _key(row: Row) -> str:
@@ -26,7 +25,7 @@ def _key(row: Row) -> str:
 
 
 def _rows_of(content: bytes, path: str) -> list[Row]:
-    """None at all, if the content is no trail."""
+    """Return the rows, or none if the content is no trail."""
     with suppress(HypoError):
         return list(parse(content, path))
     return []
@@ -54,14 +53,14 @@ def _changed_trails(checkout: Checkout, fork: str) -> Iterator[tuple[str, bytes]
                 yield path, content
 
 
-def _losses(then: Sequence[Row], now: Sequence[Row], has_merges: bool) -> Iterator[tuple[int, str]]:
-    present, wanted = Counter(map(_key, now)), Counter(map(_key, then))
+def _losses(old: Sequence[Row], new: Sequence[Row], has_merges: bool) -> Iterator[tuple[int, str]]:
+    present, wanted = Counter(map(_key, new)), Counter(map(_key, old))
     if gone := wanted - present:
-        for row in (row for row in then if _key(row) in gone):
+        for row in (row for row in old if _key(row) in gone):
             yield row.line, f"row {row.number} at the merge base was changed or removed: {row.decision[:80]}"
         return
-    rest = iter(now)
-    for row in then:
+    rest = iter(new)
+    for row in old:
         # A merge puts the branch's own rows before those that the base has gained.
         match = next((one for one in rest if _key(one) == _key(row)), None)
         if match is None:
@@ -73,54 +72,55 @@ def _losses(then: Sequence[Row], now: Sequence[Row], has_merges: bool) -> Iterat
 
 
 def lost_rows(checkout: Checkout, fork: str, unchecked: list[str]) -> Iterator[tuple[str, int, str]]:
-    """(path, line, reason) wherever a trail that is committed at `fork` has done anything but grow.
+    """Yield (path, line, reason) wherever a trail that is committed at `fork` has done anything but grow.
 
-    One that cannot be read at `fork` goes into `unchecked`: mending it must be possible, and changes its bytes.
+    One that cannot be read at `fork` goes into `unchecked`: fixing it must be possible, and changes its bytes.
     """
     for path, content in _changed_trails(checkout, fork):
         try:
-            then = list(parse(content, "it"))
+            old = list(parse(content, "it"))
         except HypoError as error:
             unchecked.append(f"the rows of {path}: at the merge base, {error.message}")
             continue
-        if not then:
+        if not old:
             continue
         if not os.path.lexists(checkout.path(path)):
             yield path, 0, "this decision trail is at the merge base, and is gone now"
             continue
         try:
-            now = list(read_rows(checkout.path(path), path))
+            new = list(read_rows(checkout.path(path), path))
         except HypoError as error:
             yield path, 0, error.message
             continue
         has_merges = bool(checkout.exact("rev-list", "--merges", "-1", f"{fork}..HEAD", "--"))
-        for line, reason in islice(_losses(then, now, has_merges), _SHOWN):
+        for line, reason in islice(_losses(old, new, has_merges), _PROBLEM_LIMIT):
             yield path, line, reason
 
 
-def out_of_order(rows: Iterable[Row]) -> Iterator[tuple[Row, str]]:
-    """Each row that lies below a later time, with that time."""
-    latest = ""
+def out_of_order(rows: Iterable[Row]) -> dict[Row, str]:
+    """Return each row that lies below a later time, with that time."""
+    early, latest = {}, ""
     for row in rows:
         if row.ts < latest:
-            yield row, latest
+            early[row] = latest
         latest = max(latest, row.ts)
+    return early
 
 
-def written_apart(checkout: Checkout, path: str, rows: Sequence[Row]) -> set[int]:
-    """The rows that were in order on their own branch, before a merge or a rebase put later ones above them."""
+def written_on_branches(checkout: Checkout, path: str, rows: Sequence[Row]) -> set[int]:
+    """Return the rows that were in order on their own branch, until a merge or rebase put later ones above them."""
     git = checkout.exact.using(GIT_LITERAL_PATHSPECS="1")
     merges = git.ask("log", "--format=%P", "--no-show-signature", "--merges", "--full-history", "HEAD", "--", path)
     sides = {*(merges or "").split(), *(git.ask("rev-parse", "--quiet", "--verify", "MERGE_HEAD") or "").split()}
-    early, keys, apart = dict(out_of_order(rows)), {row: _key(row) for row in rows}, set()
+    early, keys, apart = out_of_order(rows), {row: _key(row) for row in rows}, set()
     for side in sides:
-        held = set(map(_key, _rows_of(git.start("cat-file", "blob", f"{side}:{path}").wait()[1], path)))
-        own = [row for row in rows if keys[row] in held]
-        apart |= early.keys() & set(own).difference(dict(out_of_order(own)))
+        committed_keys = set(map(_key, _rows_of(git.start("cat-file", "blob", f"{side}:{path}").wait()[1], path)))
+        own = [row for row in rows if keys[row] in committed_keys]
+        apart |= early.keys() & set(own).difference(out_of_order(own))
     first_committed = _replayed_lines(git, path)
     for committed, group in groupby(rows, lambda row: first_committed.get(row.line, "")):
         own = list(group)
-        ordered = set(own).difference(dict(out_of_order(own)))
+        ordered = set(own).difference(out_of_order(own))
         apart |= {row for row in ordered if row.ts <= committed < early.get(row, "")}
     return {row.number for row in apart}
 
@@ -136,9 +136,5 @@ def _replayed_lines(git: Git, path: str) -> dict[int, str]:
             lines.setdefault(commit, []).extend(range(int(match[2]), int(match[2]) + int(match[3])))
         elif match := re.fullmatch(r"(?:author|committer)-time (\d{1,11})", fact):
             times.setdefault(commit, []).append(int(match[1]))
-    replayed = {commit: both[0] for commit, both in times.items() if both[0] < both[-1]}
-    return {
-        line: time.strftime(TIME_FORMAT, time.gmtime(made))
-        for commit, made in replayed.items()
-        for line in lines[commit]
-    }
+    replayed = {commit: timestamp(both[0]) for commit, both in times.items() if both[0] < both[-1]}
+    return {line: authored for commit, authored in replayed.items() for line in lines[commit]}

@@ -7,14 +7,14 @@ from libhypo.capabilities.trail.table import COLUMNS, Row
 from libhypo.views.document import Strong, Table, Text
 
 
-def rows_table(rows: Rows, shown: Iterable[Row]) -> Table:
+def rows_table(rows: Rows, listed: Iterable[Row]) -> Table:
     def cells(row: Row) -> tuple[Text, ...]:
         if row.number not in rows.successor:
             return (str(row.number), *row.cells)
         mark = Strong(f"[superseded by row {rows.successor[row.number]}]", "moot")
         return (str(row.number), row.ts, row.phase, [mark, " ", row.decision], *row.cells[3:])
 
-    return Table(("row", *COLUMNS), map(cells, shown))
+    return Table(("row", *COLUMNS), map(cells, listed))
 
 
 def row_facts(rows: Rows, row: Row) -> dict[str, object]:

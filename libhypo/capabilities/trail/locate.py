@@ -19,7 +19,7 @@ ROOT_TRAIL, TASKS = TRAILS
 
 class Trail(NamedTuple):
     path: str  # absolute
-    home: Checkout | None  # the worktree whose facts it cites
+    checkout: Checkout | None  # the worktree whose facts it cites
     location: Location | None = None  # the topic that it belongs to
 
     @property
@@ -39,8 +39,9 @@ class Trail(NamedTuple):
 def _in_topic(checkout: Checkout, location: Location) -> Trail:
     from libhypo.disk.paths import confined
 
-    home = checkout if checkout.root == location.worktree.root else open_checkout(location.worktree.root)
-    return Trail(confined(home.root, f"{location.folder}/{Layout(location.name).trail}"), home, location)
+    if checkout.root != location.worktree.root:
+        checkout = open_checkout(location.worktree.root)
+    return Trail(confined(checkout.root, f"{location.folder}/{Layout(location.name).trail}"), checkout, location)
 
 
 def _topic_around(checkout: Checkout, name: str | None, is_reading: bool) -> Location | None:
@@ -54,14 +55,14 @@ def _topic_around(checkout: Checkout, name: str | None, is_reading: bool) -> Loc
 
     if name:
         return pick(worktrees, here, name)
-    places = homes(worktrees, here)
-    unfinished = [location for location in places if location.is_open()]
+    locations = homes(worktrees, here)
+    unfinished = [location for location in locations if location.is_open()]
     if own := [location for location in unfinished if location.worktree.root == here]:
         return own[0] if len(own) == 1 else pick(worktrees, here, None)
     branch = next(tree.branch for tree in worktrees if tree.root == here)
-    if own := [location for location in places if branch == f"hypo-driven-ps-{location.name}"]:
+    if own := [location for location in locations if branch == f"hypo-driven-ps-{location.name}"]:
         return own[-1]
-    others = unfinished or (places if is_reading else [])
+    others = unfinished or (locations if is_reading else [])
     return others[0] if len(others) == 1 and not os.path.lexists(f"{here}/{ROOT_TRAIL}") else None
 
 
@@ -76,7 +77,7 @@ def _named_file(file: str) -> Trail:
     return Trail(path, None)
 
 
-def _task_file(home: Checkout, task: str) -> Trail:
+def _task_file(checkout: Checkout, task: str) -> Trail:
     from libhypo.disk.paths import confined
 
     stem = task.strip().removesuffix(".tsv")
@@ -84,12 +85,10 @@ def _task_file(home: Checkout, task: str) -> Trail:
         raise UsageError(
             "bad-task", f"{task!r} cannot name a file in {TASKS}", "use a plain name, such as --task migrate-db"
         )
-    return Trail(confined(home.root, f"{TASKS}/{stem}.tsv"), home)
+    return Trail(confined(checkout.root, f"{TASKS}/{stem}.tsv"), checkout)
 
 
-def find_trail(
-    file: str | None = None, task: str | None = None, topic: str | None = None, is_reading: bool = False
-) -> Trail:
+def find_trail(file: str | None, task: str | None, topic: str | None, is_reading: bool) -> Trail:
     """Return the trail that the options name, or else the default one.
 
     `is_reading` admits the trail of a finished topic, where there is no other.

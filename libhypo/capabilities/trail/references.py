@@ -2,11 +2,11 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import cached_property
 from zlib import crc32
 
-from libhypo.capabilities.trail.store import NewRow
+from libhypo.capabilities.trail.store import NewRow, read_rows
 from libhypo.capabilities.trail.table import Row
 from libhypo.errors import UsageError
 
@@ -30,7 +30,7 @@ def superseding(entry: NewRow, rows: Iterable[Row]) -> NewRow:
 
 
 def row_by_number(rows: Iterable[Row], typed: str) -> Row:
-    """The row that a user means by `3`, `#3` or `row 3`. Those after it are not read."""
+    """Return the row that a user means by `3`, `#3` or `row 3`. Those after it are not read."""
     match, count = re.fullmatch(r"(?i)(?:r|row ?)?#?([0-9]{1,9})", typed.strip()), 0
     for row in rows:
         if match and row.number == int(match[1]):
@@ -43,8 +43,8 @@ def row_by_number(rows: Iterable[Row], typed: str) -> Row:
 class Rows:
     """A whole trail, with what its rows say of each other."""
 
-    def __init__(self, rows: Iterable[Row]) -> None:
-        self.all: Sequence[Row] = list(rows)
+    def __init__(self, path: str) -> None:
+        self.all = list(read_rows(path))
         self.successor: dict[int, int] = {}  # a superseded row's number: that of the last row to supersede it
         self.dangling: dict[int, str] = {}  # a row's number: its reference to a row that is not there
         for row in self.all:
@@ -63,13 +63,13 @@ class Rows:
         return numbers
 
     def referenced_row(self, by: Row, number: str, tag: str | None) -> Row | None:
-        """The earlier row that `by` refers to. A merge can only have moved it down."""
-        location = int(number)
-        if tag and 0 < location < by.number and _tag(self.all[location - 1]) != tag.lower():
+        """Return the earlier row that `by` refers to. A merge can only have moved it down."""
+        position = int(number)
+        if tag and 0 < position < by.number and _tag(self.all[position - 1]) != tag.lower():
             moved = self._tagged.get(tag.lower(), [])
-            at = bisect_left(moved, location)
-            location = moved[at] if at < len(moved) else 0
-        return self.all[location - 1] if 0 < location < by.number else None
+            at = bisect_left(moved, position)
+            position = moved[at] if at < len(moved) else 0
+        return self.all[position - 1] if 0 < position < by.number else None
 
     def live(self) -> list[Row]:
         """Return the rows that none supersedes."""

@@ -14,7 +14,7 @@ from libhypo.views.labels import Labels
 
 
 def step_rows(topic: Topic) -> Iterator[tuple[str, ...]]:
-    """One row for each event. Its evidence is the runs and files that it rests on, else its line of the ledger."""
+    """Yield a row for each event. Its evidence is the runs and files that it rests on, else its ledger line."""
     state, lines = topic.state, {key: line for line, key in enumerate(topic.history.events, 1)}
     for event in sorted(topic.history.events.values(), key=lambda event: event.time):
         data, is_run = event.data, event.kind == "run"

@@ -1,7 +1,5 @@
 """A trail's file: read it whole, or add rows to its end."""
 
-from __future__ import annotations
-
 import fcntl
 import os
 import stat
@@ -11,7 +9,7 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from libhypo.capabilities.trail.cells import to_line
-from libhypo.capabilities.trail.table import COLUMNS, HEAD_SIZE, HEADER, TIME_FORMAT, Row, decode, find_header, parse
+from libhypo.capabilities.trail.table import COLUMNS, HEAD_SIZE, HEADER, Row, decode, find_header, parse, timestamp
 from libhypo.errors import Failed, UsageError
 
 TRAIL_LIMIT = 64 << 20
@@ -60,15 +58,15 @@ def read_rows(path: str, name: str = "") -> Iterator[Row]:
 
 
 def _continuation(descriptor: int, size: int, path: str) -> tuple[list[str], str, str]:
-    """The file's columns, its line ending, and what it lacks before a new row. Only its two ends are read."""
+    """The file's columns, its line ending, and what must precede a new row. Only its two ends are read."""
     head = os.pread(descriptor, HEAD_SIZE, 0)
     if size > HEAD_SIZE:
         head = head[: max(head.rfind(b"\n"), head.rfind(b"\r")) + 1] or head
     text = decode(head, path)
     ending = "\r\n" if b"\r\n" in head else "\r" if b"\r" in head and b"\n" not in head else "\n"
-    is_open = text and os.pread(descriptor, 1, size - 1) not in b"\r\n"
+    is_mid_line = text and os.pread(descriptor, 1, size - 1) not in b"\r\n"
     is_blank = size <= HEAD_SIZE and not text.strip()
-    missing = ending if is_open else ""
+    missing = ending if is_mid_line else ""
     if is_blank:
         missing += HEADER + ending
     return find_header(text, path)[0], ending, missing
@@ -80,7 +78,7 @@ def append(path: str, entries: Iterable[NewRow], redact: Callable[[str], str]) -
     os.makedirs(os.path.dirname(path), exist_ok=True)
     with _locked(path, os.O_RDWR | os.O_CREAT | os.O_APPEND, fcntl.LOCK_EX) as (descriptor, size):
         names, ending, lead = _continuation(descriptor, size, path)
-        now = time.strftime(TIME_FORMAT, time.gmtime(time.time()))
+        now = timestamp(time.time())
         rows = [dict(zip(COLUMNS, (now, *cells), strict=True)) for cells in texts]
         lines = "".join(to_line(row.get(name, "") for name in names) + ending for row in rows)
         rest = (lead + lines).encode(errors="backslashreplace")

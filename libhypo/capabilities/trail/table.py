@@ -1,6 +1,7 @@
 """Read a trail, as this tool, other tools, editors and spreadsheets save it."""
 
 import re
+import time
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -37,7 +38,7 @@ def _bad(name: str, what: str, hint: str) -> UsageError:
 
 
 def decode(content: bytes, name: str) -> str:
-    """The text, with every line ending as a newline."""
+    """Return the text, with every line ending as a newline."""
     try:
         text = content.decode("utf-8-sig")
     except UnicodeDecodeError:
@@ -58,7 +59,7 @@ def _names(line: str) -> list[str]:
 
 
 def find_header(text: str, name: str) -> tuple[list[str], int]:
-    """The names of the file's columns, and how many lines stand above its first row."""
+    """Return the names of the file's columns, and how many lines stand above its first row."""
     lines = text[:HEAD_SIZE].split("\n")
     for index, line in enumerate(lines):
         names = _names(line)
@@ -78,8 +79,12 @@ def find_header(text: str, name: str) -> tuple[list[str], int]:
     )
 
 
+def timestamp(seconds: float) -> str:
+    return time.strftime(TIME_FORMAT, time.gmtime(seconds))
+
+
 def utc(typed: str) -> str:
-    """A time in TIME_FORMAT, or "" if it is none. Without a zone it is UTC, as the format has it."""
+    """Return a time in TIME_FORMAT, or "" if it is none. Without a zone it is UTC, as the format has it."""
     from datetime import UTC, datetime
 
     try:
@@ -101,7 +106,7 @@ def parse(content: bytes, name: str) -> Iterator[Row]:
     """Yield a trail's rows. Blank rows, comments, repeated headers and other columns are skipped."""
     text = decode(content, name)
     names, line = find_header(text, name)
-    places, width, number = [names.index(column) for column in COLUMNS], len(names), 0
+    indexes, width, number = [names.index(column) for column in COLUMNS], len(names), 0
     body = "".join(text.split("\n", line)[line:])
     for record in (re.sub(_QUOTED, _unquoted, body) if '"' in body else body).split("\n"):
         start = line + 1
@@ -117,7 +122,7 @@ def parse(content: bytes, name: str) -> Iterator[Row]:
             cells[width - 1 :] = [" ".join(cells[width - 1 :])]
         cells += [""] * (width - count)
         tidy = from_cell if "'" in record else str.strip
-        ts, phase, decision, why, evidence, result = [tidy(cells[place]) for place in places]
+        ts, phase, decision, why, evidence, result = [tidy(cells[index]) for index in indexes]
         is_whole = count <= width and record.count("\t") >= min(width, len(COLUMNS)) - 2
         flaw = "" if is_whole else f"it has {count} cell{'s' if count > 1 else ''}, and the header has {width}"
         yield Row(number, start, utc(ts) or ts, phase, decision, why, evidence, result, flaw)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from libhypo.capabilities.trail.evidence import CitationResolver
 from libhypo.capabilities.trail.table import Row
@@ -13,9 +13,9 @@ _ID = r"(?<=commit )[0-9a-f]{4,6}\b|\b[0-9a-f]{7,64}\b"  # unmarked, a short one
 
 
 class Commit(NamedTuple):
-    commit: str
+    id: str
     subject: str
-    is_revert: bool
+    kind: Literal["commit", "revert"]
     reverts: str  # the commit, where the message names it
 
 
@@ -45,5 +45,6 @@ def unmentioned_commits(resolver: CitationResolver, base: str, rows: Iterable[Ro
         if (event := re.search(r"(?m)^Hypo-Event: (\w+)$", message)) and event[1] in resolver.events:
             continue
         reverted = re.search(r"(?m)^This reverts commit ([0-9a-f]{7,64})", message)
-        is_revert = bool(reverted or re.match(r"(?i)revert\b", message))
-        yield Commit(commit, message.partition("\n")[0], is_revert, reverted[1] if reverted else "")
+        is_revert = reverted or re.match(r"(?i)revert\b", message)
+        subject = message.partition("\n")[0]
+        yield Commit(commit, subject, "revert" if is_revert else "commit", reverted[1] if reverted else "")

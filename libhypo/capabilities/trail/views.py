@@ -6,7 +6,6 @@ from libhypo.capabilities.trail.attention import is_review
 from libhypo.capabilities.trail.audit import Audit
 from libhypo.capabilities.trail.listing import rows_table
 from libhypo.capabilities.trail.references import Rows
-from libhypo.capabilities.trail.unmentioned import Commit
 from libhypo.views.document import Block, Code, Heading, Items, Para, Strong
 
 _BRIEF_ROWS = 200
@@ -27,20 +26,16 @@ def _count(number: int, noun: str) -> str:
     return f"{number} {noun}{'s' if number != 1 else ''}"
 
 
-def _commit_line(commit: Commit) -> Para:
-    kind = "revert" if commit.is_revert else "commit"
-    undoes = f" (it undoes {commit.reverts[:12]})" if commit.reverts else ""
-    return Para(f"no row mentions {kind} ", Code(commit.commit[:12]), f": {commit.subject}{undoes}")
-
-
 def audit_blocks(found: Audit, name: str) -> Iterator[Block]:
     lines = [(one.row, Strong(""), one.reason) for one in found.problems]
     lines += [(one.row, Strong("not checked"), one.reason) for one in found.unchecked]
     tones = {"supported": "green", "contradicted": "red", "unknown": "broken"}
     lines += [(row, Strong(one.verdict, tones[one.verdict]), one.reason) for row, one in found.claims.items()]
     for row, label, reason in sorted(lines, key=lambda line: line[0].number):
-        yield Para(f"{name}:{row.line}: row {row.number}: ", label, (": " if label.text else ""), reason)
-    yield from map(_commit_line, found.unmentioned)
+        yield Para(f"{name}:{row.line}: row {row.number}: ", label, ": " if label.text else "", reason)
+    for commit in found.unmentioned:
+        undoes = f" (it undoes {commit.reverts[:12]})" if commit.reverts else ""
+        yield Para(f"no row mentions {commit.kind} ", Code(commit.id[:12]), f": {commit.subject}{undoes}")
     yield from (Para(f"not checked: {what}") for what in found.unread)
 
 
@@ -72,7 +67,7 @@ def audit_facts(found: Audit) -> dict[str, object]:
             {"row": row.number, "verdict": one.verdict, "reason": one.reason} for row, one in found.claims.items()
         ],
         "unmentioned": [
-            {"commit": one.commit, "subject": one.subject, "revert": one.is_revert, "reverts": one.reverts or None}
+            {"commit": one.id, "subject": one.subject, "revert": one.kind == "revert", "reverts": one.reverts or None}
             for one in found.unmentioned
         ],
     }
