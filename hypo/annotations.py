@@ -12,8 +12,6 @@ _PROPERTY = _DATA | str.maketrans({":": "%3A", ",": "%2C"})
 def annotate(as_json: bool, file: str, line: int, title: str, message: str, always: bool = False) -> None:
     """Elsewhere only if `always`. The runner reads both streams, so under --json it takes stderr."""
     if always or os.environ.get("GITHUB_ACTIONS") == "true":
-        place = f"file={visible(file).translate(_PROPERTY)}" + (f",line={line}" if line else "")
-        write(
-            f"::error {place},title={title.translate(_PROPERTY)}::{visible(message).translate(_DATA)}\n",
-            2 if as_json else 1,
-        )
+        where = f"file={visible(file).translate(_PROPERTY)}" + (f",line={line}" if line else "")
+        command = f"::error {where},title={title.translate(_PROPERTY)}::{visible(message).translate(_DATA)}\n"
+        write(command, 2 if as_json else 1)

@@ -24,7 +24,8 @@ LEVELS = ("high", "medium", "low")
 def load(verb: str) -> tuple[ModuleType, Parser]:
     module = import_module(f"hypo.commands.{verb}")
     parser = Parser(f"git hypo {verb}", VERBS[verb])
-    module.configure(parser)
+    if hasattr(module, "configure"):
+        module.configure(parser)
     parser.add_argument("-t", "--topic", help="the topic, by name or as DATE-NAME; the default is HYPO_TOPIC")
     parser.add_argument(
         "--as", dest="actor", metavar="NAME", help="who acts; the default is HYPO_ACTOR, else user.name"
@@ -113,11 +114,9 @@ def _metric(args: Namespace) -> Metric | None:
             "--metric and one of --above and --below go together",
             r"as in: --metric 'took ([\d.]+)' --above 200",
         )
-    return (
-        None
-        if limit is None
-        else {"pattern": args.metric, "red": "below" if args.above is None else "above", "limit": f"{limit:.12g}"}
-    )
+    if limit is None:
+        return None
+    return {"pattern": args.metric, "red": "below" if args.above is None else "above", "limit": f"{limit:.12g}"}
 
 
 def check(topic: Topic, args: Namespace, stored: Check | None = None) -> Check | None:
@@ -134,28 +133,22 @@ def given(args: Namespace, *names: str) -> dict[str, Any]:
     return {name: value for name in names if (value := getattr(args, name, None)) is not None}
 
 
+def _add_level(parser: Parser, option: str, what: str) -> None:
+    parser.add_argument(option, type=str.lower, choices=LEVELS, metavar="LEVEL", help=what)
+
+
 def add_traits(parser: Parser) -> None:
     parser.add_argument("--criterion", metavar="TEXT", help="what you would see if the claim were true")
-    for name, what in (
-        ("likelihood", "how likely the claim is"),
-        ("cost", "how hard it is to test"),
-        ("gain", "how much the answer would tell"),
-    ):
-        parser.add_argument(
-            f"--{name}",
-            type=str.lower,
-            choices=LEVELS,
-            metavar="LEVEL",
-            help=f"{what}: high, medium (the default) or low",
-        )
+    levels = "high, medium (the default) or low"
+    _add_level(parser, "--likelihood", f"how likely the claim is: {levels}")
+    _add_level(parser, "--cost", f"how hard it is to test: {levels}")
+    _add_level(parser, "--gain", f"how much the answer would tell: {levels}")
     parser.add_argument("--probe", metavar="COMMAND", help="a test that fails while this defect is there")
     parser.add_argument("--lane", help="in a trace: code-path, config-env, measurement-artifact, or one of your own")
     parser.add_argument("--predicts", metavar="TEXT", help="in a trace: what must be seen if the claim is true")
     parser.add_argument("--refuted-by", metavar="TEXT", help="in a trace: what would show the claim to be false")
     parser.add_argument("--unknown", metavar="TEXT", help="in a trace: the fact that would settle it, and is lacking")
-    parser.add_argument(
-        "--confidence", type=str.lower, choices=LEVELS, metavar="LEVEL", help="in a trace: high, medium or low"
-    )
+    _add_level(parser, "--confidence", "in a trace: high, medium or low")
 
 
 def traits(topic: Topic, args: Namespace) -> Traits:

@@ -4,6 +4,8 @@ import re
 from argparse import Action
 from contextlib import suppress
 
+from hypo.arguments import load
+from hypo.main import split_verb
 from hypo.parser import Parser
 from hypo.verbs import VERBS
 from libhypo.errors import HypoError
@@ -15,9 +17,9 @@ def _topics() -> list[str]:
     from libhypo.topic.locate import homes
 
     here = open_checkout(".")
-    places = homes(list_worktrees(here), here.root)
-    names = [place.name for place in places]
-    return [place.name if names.count(place.name) == 1 else place.dated for place in places]
+    topics = homes(list_worktrees(here), here.root)
+    names = [topic.name for topic in topics]
+    return [topic.name if names.count(topic.name) == 1 else topic.dated for topic in topics]
 
 
 def _values(action: Action, words: list[str]) -> list[str]:
@@ -36,18 +38,17 @@ def _values(action: Action, words: list[str]) -> list[str]:
     typed = [part for word in words for part in (word.split("=", 1) if word.startswith("--") else [word])]
     named = (name for word, name in zip(typed, typed[1:], strict=False) if word in ("-t", "--topic"))
     state = open_topic(".", next(named, None)).state
-    ids = {
-        "H": [hypothesis.id for hypothesis in state.hypotheses.values()],
-        "R": [f"R{number:02}" for number in state.rounds],
-        "RUN": [event.id[:8] for event in state.round.of_kind("run")] if state.round else [],
-        "U": [
-            f"U{number}" for number, _ in enumerate((e for e in state.events_of("units") if e.kind == "units.add"), 1)
-        ],
-    }
-    return [*ids["H"], *ids["R"], *ids["RUN"]] if action.metavar == "ID" else ids[str(action.metavar)]
+    if action.metavar == "U":
+        count = sum(event.kind == "units.add" for event in state.events_of("units"))
+        return [f"U{number}" for number in range(1, count + 1)]
+    hypotheses = [hypothesis.id for hypothesis in state.hypotheses.values()]
+    runs = [event.id[:8] for event in state.round.of_kind("run")] if state.round else []
+    if action.metavar == "ID":
+        return [*hypotheses, *(f"R{number:02}" for number in state.rounds), *runs]
+    return hypotheses if action.metavar == "H" else runs
 
 
-def _after(parser: Parser, words: list[str], partial: str) -> list[str]:
+def _arguments(parser: Parser, words: list[str], partial: str) -> list[str]:
     options = {name: action for action in parser.actions() for name in action.option_strings}
     if words and words[-1] in options and options[words[-1]].nargs != 0:
         return _values(options[words[-1]], words)
@@ -56,21 +57,18 @@ def _after(parser: Parser, words: list[str], partial: str) -> list[str]:
         return [f"{flag}={value}" for value in _values(options[flag], words)]
     if partial.startswith("-"):
         return list(options)
-    places = [action for action in parser.actions() if not action.option_strings]
+    positionals = [action for action in parser.actions() if not action.option_strings]
     typed = sum(
         not word.startswith("-") and not (before in options and options[before].nargs != 0)
         for before, word in zip(["", *words], words, strict=False)
     )
-    if typed >= len(places) and not (places and places[-1].nargs in ("*", "+")):
+    if typed >= len(positionals) and not (positionals and positionals[-1].nargs in ("*", "+")):
         return []
-    return _values(places[min(typed, len(places) - 1)], words)
+    return _values(positionals[min(typed, len(positionals) - 1)], words)
 
 
 def candidates(line: list[str]) -> list[str]:
     """`line` is the command's name (hypo, hypo-VERB or change-scope), its words, and the one being typed."""
-    from hypo.arguments import load
-    from hypo.main import split_verb
-
     if len(line) < 2 or "--" in line[:-1]:
         return []
     name, *words, partial = line
@@ -80,11 +78,11 @@ def candidates(line: list[str]) -> list[str]:
         if name == "change-scope":
             from hypo.change_scope import make_parser
 
-            found = _after(make_parser(), line[1:-1], partial)
+            found = _arguments(make_parser(), line[1:-1], partial)
         elif verb in VERBS:
-            found = _after(load(verb)[1], words, partial)
+            found = _arguments(load(verb)[1], words, partial)
         elif partial.startswith("-") or words[-1:] in (["-t"], ["--topic"], ["--as"]):
-            found = _after(load("status")[1], words, partial)
+            found = _arguments(load("status")[1], words, partial)
         elif verb in (None, "help"):
             found = list(VERBS)
     # Names come from clones, and a shell puts them on the command line as they are.

@@ -29,14 +29,9 @@ def _require_verb(verb: str) -> None:
     if verb not in VERBS:
         from difflib import get_close_matches
 
-        near = get_close_matches(verb.lower(), VERBS, 2)
-        raise UsageError(
-            "no-verb",
-            f"{verb!r} is not a verb of git hypo",
-            "did you mean " + " or ".join(f"git hypo {name}" for name in near) + "?"
-            if near
-            else "git hypo -h lists the verbs",
-        )
+        near = " or ".join(f"git hypo {name}" for name in get_close_matches(verb.lower(), VERBS, 2))
+        hint = f"did you mean {near}?" if near else "git hypo -h lists the verbs"
+        raise UsageError("no-verb", f"{verb!r} is not a verb of git hypo", hint)
 
 
 def _dispatch(verb: str | None, words: list[str]) -> int:
@@ -61,13 +56,10 @@ def _dispatch(verb: str | None, words: list[str]) -> int:
 
         return write("".join(word + "\n" for word in candidates(words)))
     _require_verb(verb or "status")
-    from hypo.session import run_verb
+    from hypo.session import has_topic, run_verb
 
-    if verb is None and not words and not os.environ.get("HYPO_TOPIC"):
-        from hypo.session import has_topic
-
-        if not has_topic():
-            return write(_INTRODUCTION)
+    if verb is None and not words and not os.environ.get("HYPO_TOPIC") and not has_topic():
+        return write(_INTRODUCTION)
     return run_verb(verb or "status", words)
 
 

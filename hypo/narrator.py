@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from hypo.output import Output
-from libhypo.protocol.events import Check, Event
+from libhypo.protocol.events import Check, Event, Run
 from libhypo.protocol.state import State
 from libhypo.topic.listener import Listener
-from libhypo.views.document import Block, Code, Listing, Para, Strong, one_line, separated
+from libhypo.views.document import Block, Code, Listing, Para, Strong, code_list, one_line
 from libhypo.views.labels import Labels
 from libhypo.views.runs import command_text, comparison_blocks, duration, file_link, files_table, run_line
 from libhypo.views.verdict import DECISIONS, event_blocks
@@ -16,31 +16,26 @@ from libhypo.views.verdict import DECISIONS, event_blocks
 _PIPE_PROGRESS = 10  # seconds between lines, where there is no terminal
 
 
-def _told(state: State, event: Event) -> Iterator[Block]:
+def _needs_excerpt(state: State, run: Run) -> bool:
+    """Whether a run's output is worth showing. That of an expected red run is not."""
+    if run["outcome"] == "broken" or run["role"] in ("probe", "triage"):
+        return True
+    is_expected = run["role"] == "suite-before" or (run["role"] == "rerun" and state.phase == "diagnosis-review")
+    return run["outcome"] == "red" and not is_expected
+
+
+def _narration(state: State, event: Event) -> Iterator[Block]:
     kind, data, tr = event.kind, event.data, Labels()
     if kind == "run":
         yield Para(*run_line(event, tr, with_output=data["outcome"] == "broken"))
-        is_news = (
-            data["outcome"] == "broken"
-            or data["role"] in ("probe", "triage")
-            or (
-                data["outcome"] == "red"
-                and data["role"] != "suite-before"
-                and not (data["role"] == "rerun" and state.phase == "diagnosis-review")
-            )
-        )
-        if is_news and "excerpt" in data:
+        if "excerpt" in data and _needs_excerpt(state, data):
             yield Listing(data["excerpt"])
-        yield from comparison_blocks(data["suite"], tr) if "suite" in data else ()
+        if "suite" in data:
+            yield from comparison_blocks(data["suite"], tr)
     elif kind in ("add", "revise"):
         hypothesis = state.hypotheses[data["hypothesis"]]
-        yield Para(
-            Strong(hypothesis.id),
-            " added, " if kind == "add" else " revised, ",
-            tr.toned(hypothesis.status),
-            ": ",
-            hypothesis.claim,
-        )
+        action = " added, " if kind == "add" else " revised, "
+        yield Para(Strong(hypothesis.id), action, tr.toned(hypothesis.status), ": ", hypothesis.claim)
     elif kind == "frame":
         yield Para("revised: ", ", ".join(data["framing"]))
     elif kind == "verdict":
@@ -48,20 +43,13 @@ def _told(state: State, event: Event) -> Iterator[Block]:
     elif kind == "review":
         round_ = state.rounds[data["round"]]
         strike = f", strike {round_.strikes} of 3" if data["decision"] == "fail" else ""
-        yield Para(
-            f"{round_.name} review: ",
-            tr.toned(DECISIONS[data["decision"]]),
-            strike,
-            f"; {round_.hypothesis.id} is ",
-            tr.toned(round_.hypothesis.status),
-        )
+        decision, status = tr.toned(DECISIONS[data["decision"]]), tr.toned(round_.hypothesis.status)
+        yield Para(f"{round_.name} review: ", decision, strike, f"; {round_.hypothesis.id} is ", status)
     elif kind == "attempt":
         yield Para(f"{state.node(data['round'])} attempt {len(state.rounds[data['round']].attempts)}:")
         yield files_table(data["files"], tr)
         if data["left_out"]:
-            yield Para(
-                "changed, but left out (--path names what goes in): ", *separated(map(Code, data["left_out"]), ", ")
-            )
+            yield Para("changed, but left out (--path names what goes in): ", *code_list(data["left_out"]))
         if state.framing.get("suite") and not state.solo:
             yield Para("the suite runs at approval")
     elif kind == "decide":
@@ -69,7 +57,7 @@ def _told(state: State, event: Event) -> Iterator[Block]:
     elif kind in ("proof", "withdraw", "cost", "retract", "stale"):
         yield from event_blocks(state, None, event, tr)
     if kind in ("review", "decide") and "rollback" in data:
-        yield Para("archived and rolled back: ", *separated(map(Code, data["rollback"]["paths"]), ", "))
+        yield Para("archived and rolled back: ", *code_list(data["rollback"]["paths"]))
         yield from (Para(file_link(file)) for file in data["rollback"]["archives"])
 
 
@@ -79,7 +67,7 @@ class Narrator(Listener):
         self.events: list[Event] = []
         self.commits: list[dict[str, Any]] = []
         self.notices: list[str] = []
-        self._count, self._began, self._told = 0, 0.0, 0.0
+        self._count, self._began, self._last_progress = 0, 0.0, 0.0
 
     def running(self, role: str, check: Check, count: int, expected_ms: int | None) -> None:
         plan = [f"up to {count} runs"] if count > 1 else []
@@ -88,16 +76,16 @@ class Narrator(Listener):
         self._output.aside(
             f"{role}: {one_line(command_text(check['command']))}" + (f"  ({', '.join(plan)})" if plan else "")
         )
-        self._count, self._began, self._told = count, time.monotonic(), time.monotonic()
+        self._count, self._began, self._last_progress = count, time.monotonic(), time.monotonic()
         if self._output.terminal:
             self._output.terminal.start_progress(count)
 
     def progress(self, done: int) -> None:
         if self._output.terminal:
             self._output.terminal.done = done
-        elif time.monotonic() - self._told > _PIPE_PROGRESS and done < self._count:
-            self._told = time.monotonic()
-            left = duration(int((self._told - self._began) / done * (self._count - done) * 1000))
+        elif time.monotonic() - self._last_progress > _PIPE_PROGRESS and done < self._count:
+            self._last_progress = time.monotonic()
+            left = duration(int((self._last_progress - self._began) / done * (self._count - done) * 1000))
             self._output.aside(f"{done} of up to {self._count} runs; at most {left} more", "progress")
 
     def ran(self) -> None:
@@ -111,7 +99,7 @@ class Narrator(Listener):
 
             self._output.show(round_briefing(state))
         elif not self._output.as_json:
-            self._output.show(_told(state, event))
+            self._output.show(_narration(state, event))
 
     def committed(self, commit: str, subject: str) -> None:
         self.commits.append({"commit": commit, "subject": subject})

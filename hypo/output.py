@@ -39,4 +39,5 @@ class Output:
         if self.terminal and not label:
             self.terminal.aside(visible(line))
         else:
-            write(defused(f"{label}{(': ' if label else '')}{visible(line)}\n"), 2 if self.as_json or label else 1)
+            text = f"{label}: {line}" if label else line
+            write(defused(visible(text) + "\n"), 2 if self.as_json or label else 1)

@@ -61,10 +61,8 @@ class Parser(argparse.ArgumentParser):
         if unknown and "--" not in own and not any(word.startswith("-") for word in unknown):
             args, unknown = self.parse_known_intermixed_args(own, argparse.Namespace(command=command))
         if unknown:
-            self.error(
-                f"unrecognized arguments: {' '.join(unknown)}"
-                + ("; a command goes after --" if self.takes_command else "")
-            )
+            advice = "; a command goes after --" if self.takes_command else ""
+            self.error(f"unrecognized arguments: {' '.join(unknown)}{advice}")
         if command == []:
             self.error("no command follows --")
         return args

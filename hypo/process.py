@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import gc
 import os
+import signal
 
 from libhypo.errors import Failed, HypoError
 
@@ -37,13 +39,8 @@ def report(error: HypoError, as_json: bool = False, data: dict[str, object] | No
     from libhypo.views.plain import defused
 
     if as_json:
-        write_json(
-            {
-                "formatVersion": 1,
-                **(data or {}),
-                "error": {"code": error.code, "message": error.message, "hint": error.hint},
-            }
-        )
+        failure = {"code": error.code, "message": error.message, "hint": error.hint}
+        write_json({"formatVersion": 1, **(data or {}), "error": failure})
     rule = f" [{error.code}]" if error.exit_status == 3 else ""
     hints = "".join(f"hint: {line}\n" for line in visible(error.hint).splitlines())
     write(defused(f"error: {visible(error.message)}{rule}\n{hints}"), 2)
@@ -56,9 +53,6 @@ def _interrupt(number: int, _: object) -> None:
 
 def guarded(work: Callable[[], int], as_json: bool = False) -> int:
     """Run an executable's work. No failure that a user can cause ends in a traceback."""
-    import gc
-    import signal
-
     gc.set_threshold(1_000_000)  # a ledger is many objects and no garbage; collecting would add a third
     for number in (signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(number) == signal.SIG_DFL:
@@ -69,14 +63,8 @@ def guarded(work: Callable[[], int], as_json: bool = False) -> int:
         return report(error, as_json)
     except OSError as error:
         what = f"{error.strerror}: {error.filename}" if error.filename else str(error)
-        return report(
-            Failed(
-                "disk",
-                what,
-                "mend that, and run the command again; git hypo commit finishes a step that was already recorded",
-            ),
-            as_json,
-        )
+        hint = "fix that, and run the command again; git hypo commit finishes a step that was already recorded"
+        return report(Failed("disk", what, hint), as_json)
     except UnicodeEncodeError as error:
         what = f"{error.object[error.start : error.end]!a} cannot be passed on as {error.encoding}"
         return report(Failed("locale", what, "use UTF-8 text and a UTF-8 locale: export LC_ALL=C.UTF-8"), as_json)

@@ -66,12 +66,11 @@ class Session:
             "uncommittedSteps": len(pending_jobs(topic)),
         }
         narrator = self.narrator
-        step = (
-            {"recorded": [event._asdict() for event in narrator.events], "commits": narrator.commits}
-            if (narrator.events or narrator.commits)
-            else {}
-        )
-        return status | step | ({"notes": narrator.notices} if narrator.notices else {}) | self.data
+        if narrator.events or narrator.commits:
+            status |= {"recorded": [event._asdict() for event in narrator.events], "commits": narrator.commits}
+        if narrator.notices:
+            status["notes"] = narrator.notices
+        return status | self.data
 
     def next_step(self) -> dict[str, Any]:
         from libhypo.suggestions import Suggestion
@@ -96,12 +95,8 @@ class Session:
             step = self.next_step()
             role = "" if self.topic.state.solo else f" ({step['role']})"
             lead = f"next{role}: "
-            self.show(
-                *(
-                    Para(Strong("or: ".rjust(len(lead)) if index else lead), Code(command))
-                    for index, command in enumerate(step["commands"])
-                )
-            )
+            for index, command in enumerate(step["commands"]):
+                self.show(Para(Strong("or: ".rjust(len(lead)) if index else lead), Code(command)))
 
 
 def has_topic() -> bool:

@@ -18,25 +18,15 @@ from libhypo.views.document import Block, Code, Heading, Items, Link, Listing, P
 from libhypo.views.plain import is_navigation, plain, span_text
 from libhypo.views.runs import duration
 
-_TONES = {
-    "green": "green",
-    "fixed": "green",
-    "approved": "green",
-    "solved": "green",
-    "red": "red",
-    "fix-failed": "red",
-    "failed": "red",
-    "broken": "yellow",
-    "deferred": "yellow",
-    "inconclusive": "yellow",
-    "sent back": "yellow",
-    "confirmed": "magenta",
-    "true": "magenta",
-    "pending": "cyan",
-    "ruled-out": "dim",
-    "false": "dim",
-    "moot": "dim",
+_COLOURS = {
+    "green": ("green", "fixed", "approved", "solved"),
+    "red": ("red", "fix-failed", "failed"),
+    "yellow": ("broken", "deferred", "inconclusive", "sent back"),
+    "magenta": ("confirmed", "true"),
+    "cyan": ("pending",),
+    "dim": ("ruled-out", "false", "moot"),
 }
+_TONES = {tone: colour for colour, tones in _COLOURS.items() for tone in tones}
 _ROWS = 200  # rich lays a table out slowly, so a longer one is shown as plain columns
 _QUIET = 0.5  # seconds before a run is long enough to show progress
 
@@ -72,7 +62,8 @@ def render(console: Console, blocks: Iterable[Block], folder: str = "") -> None:
     lines: list[Segment] = []
     for block in blocks:
         if isinstance(block, Heading):
-            lines += [Segment.line()] if lines else []
+            if lines:
+                lines.append(Segment.line())
             lines += _line(block.text, folder, "bold underline" if block.level == 1 else "bold")
         elif isinstance(block, Para) and not is_navigation(block):
             lines += _line(block.text, folder)
@@ -92,7 +83,7 @@ class Terminal:
         self._buffer = io.StringIO()
         self._console = Console(file=self._buffer, force_terminal=True, highlight=False, markup=False, emoji=False)
         self._ticker: Thread | None = None
-        self._over, self.done = Event(), 0
+        self._finished, self.done = Event(), 0
 
     def _flush(self) -> None:
         write(self._buffer.getvalue())
@@ -108,12 +99,12 @@ class Terminal:
         self._flush()
 
     def start_progress(self, count: int) -> None:
-        self._over, self.done = Event(), 0
+        self._finished, self.done = Event(), 0
         self._ticker = Thread(target=self._tick, args=(count, time.monotonic()), daemon=True)
         self._ticker.start()
 
     def _tick(self, count: int, began: float) -> None:
-        if self._over.wait(_QUIET):
+        if self._finished.wait(_QUIET):
             return
         from rich.progress import BarColumn, Progress, SpinnerColumn
 
@@ -127,13 +118,13 @@ class Terminal:
             redirect_stderr=False,
         ) as progress:
             task = progress.add_task("", total=count if count > 1 else None)
-            while not self._over.wait(0.1):
+            while not self._finished.wait(0.1):
                 runs = f"{self.done} of at most {count} runs, " if count > 1 else ""
                 progress.update(
                     task, completed=self.done, description=runs + duration(int((time.monotonic() - began) * 1000))
                 )
 
     def stop_progress(self) -> None:
-        self._over.set()
+        self._finished.set()
         if self._ticker:
             self._ticker.join()

@@ -1,1 +1,1 @@
-"""One module for each verb, with `configure` and `run`. Its docstring is the text of its man page."""
+"""One module for each verb, with `run` and, if it has arguments, `configure`. Its docstring is its man page."""

@@ -7,13 +7,8 @@ Examples:
 
 from argparse import Namespace
 
-from hypo.parser import Parser
 from hypo.session import Session
 from libhypo.views.board import board_page
-
-
-def configure(parser: Parser) -> None:
-    pass
 
 
 def run(args: Namespace, session: Session) -> None:

@@ -32,29 +32,26 @@ def configure(parser: Parser) -> None:
     arguments.add_jobs(parser)
 
 
-def _ways_on(topic: Topic) -> dict[str, str]:
+def _follow_ups(topic: Topic) -> dict[str, str]:
     branch, main = quote(topic.branch or topic.checkout.exact.text("rev-parse", "HEAD")), topic.worktrees[0]
-    ways = {"open a pull request": f"git push -u origin {branch}"}
-    if main.root != topic.root:
-        at = f"git -C {quote(main.root)}"
-        ways = {
-            "merge": f"{at} merge {branch}",
-            **ways,
-            "clean up": f"{at} worktree remove {quote(topic.root)} && {at} branch -d {branch}",
-        }
-    return ways
+    push = {"open a pull request": f"git push -u origin {branch}"}
+    if main.root == topic.root:
+        return push
+    git = f"git -C {quote(main.root)}"
+    clean_up = f"{git} worktree remove {quote(topic.root)} && {git} branch -d {branch}"
+    return {"merge": f"{git} merge {branch}", **push, "clean up": clean_up}
 
 
 def run(args: Namespace, session: Session) -> None:
     topic = session.topic
     ending: Ending = "mitigated" if args.mitigated else "abandoned" if args.abandon else "solved"
     close(topic, ending, arguments.text(args, "how it ended"), args.monitoring, args.jobs)
-    left, ways = leftover_edits(topic), _ways_on(topic)
-    session.data |= {"leftovers": list(left), "waysOn": ways}
+    left, follow_ups = leftover_edits(topic), _follow_ups(topic)
+    session.data |= {"leftovers": list(left), "waysOn": follow_ups}
     session.say(f"{topic.name} is closed as {ending}")
     if edits := [path for path, is_copy in left.items() if not is_copy]:
         session.show(Para("these edits are left, and are in no commit:"), Items(map(Code, edits)))
     if copies := [path for path, is_copy in left.items() if is_copy]:
         names = ", ".join(copies[:3]) + (f" and {len(copies) - 3} more" if len(copies) > 3 else "")
         session.say(f"untracked, and the same in the main checkout: {names}; removing the worktree then needs --force")
-    session.show(*(Para(f"to {what}: ", Code(command)) for what, command in ways.items()))
+    session.show(*(Para(f"to {what}: ", Code(command)) for what, command in follow_ups.items()))

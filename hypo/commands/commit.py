@@ -1,5 +1,5 @@
 """When a step's commit cannot be made (a hook rejects it, index.lock exists, a merge is under way, git has no
-identity, or .git is read-only), the step is kept and exits 4. Mend the cause, and this makes each commit that is
+identity, or .git is read-only), the step is kept and exits 4. Fix the cause, and this makes each commit that is
 owed, in order and once. It also finishes a rollback that was interrupted.
 
 With nothing owed, it commits what the archive has gained since the last node, if anything.
@@ -10,13 +10,8 @@ Examples:
 
 from argparse import Namespace
 
-from hypo.parser import Parser
 from hypo.session import Session
 from libhypo.loop.maintenance import finish_commits
-
-
-def configure(parser: Parser) -> None:
-    pass
 
 
 def run(args: Namespace, session: Session) -> None:

@@ -26,13 +26,13 @@ def configure(parser: Parser) -> None:
 def run(args: Namespace, session: Session) -> None:
     topic = session.topic
     path = Path(topic.private.writable(f"{topic.dated}/board.toml"))
-    shown = topic.recall("editing") if path.exists() else None
-    if shown:
+    original = topic.recall("editing") if path.exists() else None
+    if original:
         session.narrator.notice("this is the edit that was not recorded last time; empty the file to drop it")
     else:
-        shown = board_as_toml(topic.state, arguments.text(args))
-        path.write_text(shown, encoding="utf-8", errors="replace")
-        topic.remember("editing", shown)
+        original = board_as_toml(topic.state, arguments.text(args))
+        path.write_text(original, encoding="utf-8", errors="replace")
+        topic.remember("editing", original)
     editor = topic.checkout.git.ask("var", "GIT_EDITOR")
     if not editor or subprocess.run(["sh", "-c", f'{editor} "$@"', editor, path], check=False).returncode:
         raise Failed(
@@ -41,7 +41,7 @@ def run(args: Namespace, session: Session) -> None:
             "set one (git config core.editor), or use git hypo set",
         )
     try:
-        count = apply_edit(topic, shown, path.read_bytes(), arguments.text(args) if args.message else "")
+        count = apply_edit(topic, original, path.read_bytes(), arguments.text(args) if args.message else "")
     except Negative:  # recorded, but the new reproduction does not fail
         path.unlink()
         raise

@@ -33,20 +33,12 @@ def configure(parser: Parser) -> None:
     arguments.add_text(parser, "WHAT", "what the fix does")
     parser.add_argument("--test", metavar="COMMAND", help="a regression test, which must fail without the fix")
     parser.add_argument("--expect", metavar="REGEX", help="how that test fails without the fix, if not by a check")
-    parser.add_argument(
-        "--path", action="extend", nargs="+", default=[], help="limit the attempt to this file or folder"
-    )
-    parser.add_argument(
-        "--test-path",
-        action="extend",
-        nargs="+",
-        default=[],
-        metavar="PATH",
-        help="a test file or folder that convention does not reveal",
-    )
-    parser.add_argument(
-        "--source", action="extend", nargs="+", default=[], metavar="PATH", help="a test that is itself the defect"
-    )
+    for option, what in (
+        ("--path", "limit the attempt to this file or folder"),
+        ("--test-path", "a test file or folder that convention does not reveal"),
+        ("--source", "a test that is itself the defect"),
+    ):
+        parser.add_argument(option, action="extend", nargs="+", default=[], metavar="PATH", help=what)
     parser.add_argument("--partial", action="store_true", help="solo: this fixes one cause of several")
     arguments.add_jobs(parser)
 

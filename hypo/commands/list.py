@@ -7,18 +7,13 @@ Examples:
 from argparse import Namespace
 from typing import Any
 
-from hypo.parser import Parser
 from hypo.session import Session
 from libhypo.errors import Failed
 from libhypo.git.checkout import open_checkout
 from libhypo.git.worktrees import list_worktrees
 from libhypo.ledger.history import History
 from libhypo.topic.locate import START, Location, homes
-from libhypo.views.document import Strong, Table
-
-
-def configure(parser: Parser) -> None:
-    pass
+from libhypo.views.document import Strong, Table, Text
 
 
 def _row(location: Location) -> dict[str, Any]:
@@ -30,17 +25,13 @@ def _row(location: Location) -> dict[str, Any]:
     return row | {"state": state.standing, "round": state.last_round, "phase": state.phase}
 
 
+def _cells(row: dict[str, Any]) -> list[Text]:
+    return [row["id"], Strong(row["state"], row["state"]), str(row["round"]), row["phase"], row["worktree"]]
+
+
 def run(args: Namespace, session: Session) -> None:
     here = open_checkout(".")
     rows = session.data["topics"] = [_row(location) for location in homes(list_worktrees(here), here.root, args.topic)]
-    session.show(
-        Table(
-            ["Topic", "State", "Round", "Phase", "Worktree"],
-            [
-                [row["id"], Strong(row["state"], row["state"]), str(row["round"]), row["phase"], row["worktree"]]
-                for row in rows
-            ],
-        )
-    )
+    session.show(Table(["Topic", "State", "Round", "Phase", "Worktree"], map(_cells, rows)))
     if not rows:
         session.say(f"there is no topic; start one: {START}")

@@ -33,9 +33,7 @@ def run(args: Namespace, session: Session) -> None:
         session.data = {"topic": state.name, "tsv": (text := steps_tsv(session.topic))}
         write("" if args.json else defused(visible(text)))
     elif args.json:
-        session.data = {
-            "topic": state.name,
-            "entries": [{**entry.event._asdict(), "node": entry.round and entry.round.name} for entry in state.log],
-        }
+        entries = [{**entry.event._asdict(), "node": entry.round and entry.round.name} for entry in state.log]
+        session.data = {"topic": state.name, "entries": entries}
     else:
         session.show(*log_page(state))

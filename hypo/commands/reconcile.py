@@ -13,15 +13,10 @@ Examples:
 
 from argparse import Namespace
 
-from hypo.parser import Parser
 from hypo.session import Session
 from libhypo.git.commits import under_way
 from libhypo.loop.reconcile import reconcile
 from libhypo.topic.topic import open_topic
-
-
-def configure(parser: Parser) -> None:
-    pass
 
 
 def run(args: Namespace, session: Session) -> None:

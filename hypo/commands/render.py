@@ -8,13 +8,8 @@ Examples:
 
 from argparse import Namespace
 
-from hypo.parser import Parser
 from hypo.session import Session
 from libhypo.loop.maintenance import render_all
-
-
-def configure(parser: Parser) -> None:
-    pass
 
 
 def run(args: Namespace, session: Session) -> None:

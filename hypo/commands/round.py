@@ -40,6 +40,8 @@ from libhypo.errors import Refused
 from libhypo.loop.board import open_round
 from libhypo.views.status import status_page
 
+_SHOWS_STATUS = ("one-round-at-a-time", "checkpoint", "cost-gate", "escalation")
+
 
 def configure(parser: Parser) -> None:
     parser.add_argument("hypothesis", nargs="?", metavar="H", help="the hypothesis to test")
@@ -64,9 +66,6 @@ def run(args: Namespace, session: Session) -> None:
         else:
             open_round(topic, args.hypothesis, why, arguments.check(topic, args) if args.command else None)
     except Refused as refusal:
-        if (
-            refusal.code in ("one-round-at-a-time", "checkpoint", "cost-gate", "escalation")
-            and not session.narrator.events
-        ):
+        if refusal.code in _SHOWS_STATUS and not session.narrator.events:
             session.show(*status_page(topic.state))
         raise

@@ -14,7 +14,7 @@ from hypo.parser import Parser
 from hypo.session import Session
 from libhypo.errors import UsageError
 from libhypo.evidence.pointers import find_run
-from libhypo.protocol.state import Round, State
+from libhypo.protocol.state import Round
 from libhypo.views.board import hypothesis_table
 from libhypo.views.document import Listing
 from libhypo.views.labels import labels_of
@@ -36,17 +36,12 @@ def _facts(round_: Round) -> dict[str, object]:
     }
 
 
-def _round(state: State, number: int) -> Round:
-    if number not in state.rounds:
-        raise UsageError("no-round", f"there is no round {number}", "see the rounds: git hypo log")
-    return state.rounds[number]
-
-
 def run(args: Namespace, session: Session) -> None:
     state = session.topic.state
     tr, session.names_next = labels_of(state), False
     if match := re.fullmatch(r"[Rr]([0-9]{1,9})(?:-[Hh][0-9]+)?", args.name):
-        round_ = _round(state, int(match[1]))
+        if not (round_ := state.rounds.get(int(match[1]))):
+            raise UsageError("no-round", f"there is no round {int(match[1])}", "see the rounds: git hypo log")
         session.data = _facts(round_)
         session.show(*verdict_page(state, round_))
     elif args.name[:1] in ("H", "h"):
@@ -61,5 +56,6 @@ def run(args: Namespace, session: Session) -> None:
         stored = session.topic.read(event.data["output"]["path"]) if "output" in event.data else None
         output = (stored or b"").decode(errors="replace")
         session.data = {"id": event.id[:8], "outcome": event.data["outcome"], "run": event.data, "output": output}
-        whole = event._replace(data={key: value for key, value in event.data.items() if key != "excerpt" or not output})
-        session.show(*run_blocks(whole, tr), *([Listing(output)] if output else []))
+        if output:  # in place of the excerpt
+            event = event._replace(data={key: value for key, value in event.data.items() if key != "excerpt"})
+        session.show(*run_blocks(event, tr), *([Listing(output)] if output else []))

@@ -4,7 +4,7 @@ commit, and untracked files stay untracked. In a linked worktree, or with `--in-
 
 It then runs the reproduction until it has failed 5 times, 100 runs at most, and commits that baseline. The
 failure rate decides how many clean runs a fix will need. A reproduction that never fails, or that is broken,
-exits 1 with the topic open; mend it with `git hypo set`.
+exits 1 with the topic open; fix it with `git hypo set`.
 
 On a topic that exists it resumes, also when the topic is closed, its worktree was removed, or only a remote
 branch has it. Round numbers never restart.

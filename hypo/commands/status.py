@@ -10,13 +10,8 @@ Examples:
 
 from argparse import Namespace
 
-from hypo.parser import Parser
 from hypo.session import Session
 from libhypo.views.status import status_page
-
-
-def configure(parser: Parser) -> None:
-    pass
 
 
 def run(args: Namespace, session: Session) -> None:

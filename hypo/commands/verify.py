@@ -35,20 +35,14 @@ def run(args: Namespace, session: Session) -> None:
         "unchecked": found.unchecked,
     }
     for problem in found.problems:
-        session.say(f"{problem.file}{(f':{problem.line}' if problem.line else '')}: {problem.reason}")
-        annotate(
-            args.json,
-            problem.file,
-            problem.line,
-            f"git hypo verify: {problem.kind}",
-            f"{problem.reason}; {problem.hint}",
-        )
+        where = f"{problem.file}:{problem.line}" if problem.line else problem.file
+        session.say(f"{where}: {problem.reason}")
+        title = f"git hypo verify: {problem.kind}"
+        annotate(args.json, problem.file, problem.line, title, f"{problem.reason}; {problem.hint}")
     for what in found.unchecked:
         session.say(f"not checked: {what}")
     if found.problems:
-        raise Negative(
-            "verify-failed",
-            f"problems found: {len(found.problems)}",
-            "\n".join(list(dict.fromkeys(problem.hint for problem in found.problems))[:5]),
-        )
-    session.say(f"verified: {len(found.topics)} topics, {found.events} events".replace(" 1 topics", " 1 topic"))
+        hints = list(dict.fromkeys(problem.hint for problem in found.problems))
+        raise Negative("verify-failed", f"problems found: {len(found.problems)}", "\n".join(hints[:5]))
+    topics = "1 topic" if len(found.topics) == 1 else f"{len(found.topics)} topics"
+    session.say(f"verified: {topics}, {found.events} events")

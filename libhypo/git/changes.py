@@ -4,8 +4,6 @@ Porcelain is no help: `git diff` rewrites the index, and `git status` reports ed
 The plumbing used here is fast but trusts stat data and flags, so just the doubtful entries are read again.
 """
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterator
@@ -60,16 +58,8 @@ class Survey:
         self._index = self._start_staged("HEAD")
 
     def _start_staged(self, tree: str) -> Call:
-        return self._git.start(
-            "diff-index",
-            "--cached",
-            "--name-only",
-            "--ita-invisible-in-index",
-            "--ignore-submodules=none",
-            *_DIFF,
-            tree,
-            "--",
-        )
+        options = ("--cached", "--name-only", "--ita-invisible-in-index", "--ignore-submodules=none", *_DIFF)
+        return self._git.start("diff-index", *options, tree, "--")
 
     def _staged(self) -> list[str]:
         try:
@@ -147,7 +137,7 @@ class Survey:
                 raise Failed(
                     "broken-submodule",
                     f"the submodule {path} is not a working repository",
-                    "mend it: git submodule update --init",
+                    "fix it: git submodule update --init",
                 )
             return bool(Survey(inner, self._scratch).finish().all())
 

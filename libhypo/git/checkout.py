@@ -1,7 +1,5 @@
 """Find the checkout that a folder belongs to."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Mapping
 
@@ -39,26 +37,26 @@ class Checkout:
 def open_checkout(folder: str, environment: Mapping[str, str] | None = None) -> Checkout:
     """The checkout around `folder`, whatever repository a calling hook is in."""
     git = Git(folder, unhooked_environment() if environment is None else environment)
-    asker = git.exact()
-    call = asker.start("rev-parse", "--path-format=absolute", *(word for words in _QUESTIONS for word in words))
+    exact = git.exact()
+    call = exact.start("rev-parse", "--path-format=absolute", *(word for words in _QUESTIONS for word in words))
     answer = call.answer()
     if answer is None:
-        if "not a git repository" in call.complaint:
+        if "not a git repository" in call.stderr:
             raise Failed(
                 "no-repository",
                 f"{os.path.abspath(folder)} is not in a git repository",
                 "change to a repository, or make one: git init",
             )
-        if "must be run in a work tree" in call.complaint:
+        if "must be run in a work tree" in call.stderr:
             raise Failed(
                 "no-worktree",
                 "this is a bare repository or a .git folder, with no working tree",
                 "change to a checkout, or make one: git worktree add PATH",
             )
-        raise Failed("git-failed", f"git rev-parse: {call.complaint}", "mend what git reports, and try again")
+        raise Failed("git-failed", f"git rev-parse: {call.stderr}", "fix what git reports, and try again")
     paths = answer.split("\n")
     if len(paths) != len(_QUESTIONS):  # the repository's own path holds a newline
-        paths = [asker.text("rev-parse", "--path-format=absolute", *words) for words in _QUESTIONS]
+        paths = [exact.text("rev-parse", "--path-format=absolute", *words) for words in _QUESTIONS]
     return Checkout(git, *paths)
 
 

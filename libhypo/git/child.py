@@ -14,8 +14,8 @@ _CHUNK = 1 << 20
 
 class Child:
     def __init__(self, argv: Sequence[str], environment: Mapping[str, str]) -> None:
-        (stdin, feed), (output, stdout), (errors, stderr) = os.pipe(), os.pipe(), os.pipe()
-        self._feed, self._output, self._errors = FileIO(feed, "w"), FileIO(output), FileIO(errors)
+        (stdin, to_stdin), (output, stdout), (errors, stderr) = os.pipe(), os.pipe(), os.pipe()
+        self._stdin, self._output, self._errors = FileIO(to_stdin, "w"), FileIO(output), FileIO(errors)
         self._status: int | None = None
         theirs = (stdin, stdout, stderr)
         try:
@@ -30,8 +30,8 @@ class Child:
             for end in theirs:
                 os.close(end)
 
-    def feed_nothing(self) -> None:
-        self._feed.close()
+    def close_stdin(self) -> None:
+        self._stdin.close()
 
     def finish(self, stdin: bytes) -> tuple[int, bytes, bytes]:
         """The exit status, stdout and stderr. The pipes are served together, so none of them can fill up."""
@@ -39,9 +39,9 @@ class Child:
         poll, unwritten, left = select.poll(), memoryview(stdin), len(chunks)
         for end in chunks:
             poll.register(end, select.POLLIN)
-        if not self._feed.closed:
-            os.set_blocking(self._feed.fileno(), False)
-            poll.register(self._feed, select.POLLOUT)
+        if not self._stdin.closed:
+            os.set_blocking(self._stdin.fileno(), False)
+            poll.register(self._stdin, select.POLLOUT)
         while left:
             for end, _ in poll.poll():
                 if end in chunks:
@@ -51,14 +51,14 @@ class Child:
                         left -= 1
                 elif not (unwritten := self._write(unwritten)):
                     poll.unregister(end)
-                    self._feed.close()
+                    self._stdin.close()
         output, errors = map(b"".join, chunks.values())
         return self._reap(), output, errors
 
     def _write(self, data: memoryview) -> memoryview:
         """What is left to write."""
         try:
-            return data[self._feed.write(data[:_CHUNK]) or 0 :]
+            return data[self._stdin.write(data[:_CHUNK]) or 0 :]
         except BrokenPipeError:
             return data[:0]
 
@@ -68,7 +68,7 @@ class Child:
             self._reap()
 
     def _reap(self) -> int:
-        for pipe in (self._feed, self._output, self._errors):
+        for pipe in (self._stdin, self._output, self._errors):
             pipe.close()
         self._status = os.waitstatus_to_exitcode(os.waitpid(self._pid, 0)[1])
         return self._status

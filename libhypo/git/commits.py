@@ -1,7 +1,5 @@
 """Commit named content through `git commit`, so that hooks and signing apply, and touch nothing else."""
 
-from __future__ import annotations
-
 import os
 import re
 import shutil
@@ -9,7 +7,7 @@ from collections.abc import Collection, Sequence
 
 from libhypo.errors import Failed
 from libhypo.git.checkout import Checkout
-from libhypo.git.objects import GITLINK, Change, Entry, Objects, Overlay, index_rows
+from libhypo.git.objects import GITLINK, Change, Entry, Objects, Overlay, index_rows, temporary_folder
 from libhypo.git.runner import Git, joined
 
 FINISH = "git hypo commit"
@@ -69,34 +67,28 @@ def import_objects(checkout: Checkout, source: Git, entries: Collection[Entry | 
         checkout.exact("unpack-objects", "-q", stdin=source("pack-objects", "-q", "--stdout", stdin=ids.encode()))
 
 
-def commit(
-    checkout: Checkout,
-    scratch: str,
-    message: str,
-    files: Sequence[str],
-    entries: Overlay,
-    author: Git,
-) -> bool:
+def commit(checkout: Checkout, message: str, files: Sequence[str], entries: Overlay, author: Git) -> bool:
     """Commit `files` as they are on disk, and `entries` as given, on top of HEAD. False if nothing differs."""
-    index = os.path.join(scratch, f"commit-{os.urandom(4).hex()}")
-    if os.path.exists(checkout.index):
-        shutil.copy2(checkout.index, index)  # its stat data saves git from reading every file
-    git = checkout.exact.using(GIT_INDEX_FILE=index)
-    head = git.text("rev-parse", "HEAD")
-    git("read-tree", "--reset", "-i", head)
-    git("update-index", "-z", "--add", "--remove", "--replace", "--stdin", stdin=joined(files))
-    if entries:
-        git("update-index", "-z", "--index-info", stdin=index_rows(entries, len(head)))
-    if git.start("diff-index", "--cached", "--quiet", "--ignore-submodules=none", head, "--").wait()[0] == 0:
-        return False
-    user = author.using("core.splitIndex=false", GIT_INDEX_FILE=index)
-    call = user.start("commit", "--quiet", "--cleanup=whitespace", "--file=-", stdin=message.encode())
-    status, output = call.wait()
+    with temporary_folder() as scratch:
+        index = os.path.join(scratch, "index")
+        if os.path.exists(checkout.index):
+            shutil.copy2(checkout.index, index)  # its stat data saves git from reading every file
+        git = checkout.exact.using(GIT_INDEX_FILE=index)
+        head = git.text("rev-parse", "HEAD")
+        git("read-tree", "--reset", "-i", head)
+        git("update-index", "-z", "--add", "--remove", "--replace", "--stdin", stdin=joined(files))
+        if entries:
+            git("update-index", "-z", "--index-info", stdin=index_rows(entries, len(head)))
+        if git.start("diff-index", "--cached", "--quiet", "--ignore-submodules=none", head, "--").wait()[0] == 0:
+            return False
+        user = author.using("core.splitIndex=false", GIT_INDEX_FILE=index)
+        call = user.start("commit", "--quiet", "--cleanup=whitespace", "--file=-", stdin=message.encode())
+        status, output = call.wait()
     if status:
-        said = "\n".join(filter(None, (output.decode(errors="replace").strip(), call.complaint)))
+        printed = "\n".join(filter(None, (output.decode(errors="replace").strip(), call.stderr)))
         raise Failed(
             "commit-failed",
-            f"git commit failed{':' if said else ', as when a hook rejects it'}\n{said}".strip(),
+            f"git commit failed{':' if printed else ', as when a hook rejects it'}\n{printed}".strip(),
             f"fix that, then run: {FINISH}",
         )
     return True
@@ -108,17 +100,17 @@ def hidden_flags(checkout: Checkout) -> dict[str, bytes]:
     return {os.fsdecode(path): flag for flag, path in rows}
 
 
-def update_index(checkout: Checkout, entries: Overlay, id_length: int, promised: Collection[str] = ()) -> None:
-    """Set entries of the user's own index, and keep their flags. The `promised` ones are intents to add."""
+def update_index(checkout: Checkout, entries: Overlay, id_length: int, intents: Collection[str] = ()) -> None:
+    """Set entries of the user's own index, and keep their flags. `intents` are added with --intent-to-add."""
     if not entries:
         return
     flagged = hidden_flags(checkout)
     git = checkout.git.using("core.hooksPath=/dev/null")
-    entries = {**entries, **dict.fromkeys(promised)}
+    entries = {**entries, **dict.fromkeys(intents)}
     git("update-index", "-z", "--index-info", stdin=index_rows(entries, id_length))
     present = [path for path, entry in entries.items() if entry]
     add = ("--literal-pathspecs", "add", "--force", "--pathspec-from-file=-", "--pathspec-file-nul")
-    for option, paths in (("--refresh", present), ("--intent-to-add", list(promised))):
+    for option, paths in (("--refresh", present), ("--intent-to-add", list(intents))):
         if paths:
             git.start(*add, option, stdin=joined(paths)).wait()
     for option, tags in (("--assume-unchanged", b"hs"), ("--skip-worktree", b"sS")):
@@ -133,7 +125,7 @@ def follow_commit(checkout: Checkout, objects: Objects, old: str, new: str, ours
     wanted: dict[str, Entry | None] = {}
     for change in changes:
         entry = staged.get(change.path)
-        if change.path.startswith(ours + "/") or (change.old is None and is_placeholder(entry)):
+        if change.path.startswith(ours + "/") or (change.old is None and is_intent_to_add(entry)):
             wanted[change.path] = change.new
         elif entry != change.new:
             fits, merged = carry_over(objects, change, entry)
@@ -142,6 +134,6 @@ def follow_commit(checkout: Checkout, objects: Objects, old: str, new: str, ours
     update_index(checkout, wanted, len(new))
 
 
-def is_placeholder(entry: Entry | None) -> bool:
+def is_intent_to_add(entry: Entry | None) -> bool:
     """Whether an index entry is empty, as `git add --intent-to-add` makes it."""
     return entry is not None and entry.oid[:16] in ("e69de29bb2d1d643", "473a0f4c3be8a936")

@@ -1,7 +1,5 @@
 """Patches that apply anywhere, pass whitespace fixers unchanged, and are shown to restore what they hold."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 
@@ -62,6 +60,6 @@ def require_restores(objects: Objects, patch: bytes, changes: Sequence[Change]) 
         if call.wait()[0] or listed(git("ls-files", "-z", "--stage"), 1) != {c.path: c.new for c in changes if c.new}:
             raise Failed(
                 "archive-does-not-restore",
-                f"a patch would not restore these edits. {call.complaint}".strip(),
+                f"a patch would not restore these edits. {call.stderr}".strip(),
                 "nothing was reverted; save or undo the edits by hand, then run the command again",
             )

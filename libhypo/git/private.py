@@ -4,8 +4,6 @@ It lives in the worktree's git folder. Where that is read-only, as in agent sand
 self-ignoring folder in the worktree. Both places are always read.
 """
 
-from __future__ import annotations
-
 import json
 import os
 from functools import cached_property
@@ -30,24 +28,28 @@ class Private:
             "ls-files", "-z", "--", f":(icase){FALLBACK}"
         )
 
-    def _places(self) -> list[str]:
-        return [self._own, *([self._fallback] if os.path.isdir(self._fallback) and self._trusts_fallback else [])]
+    def _folders(self) -> list[str]:
+        has_fallback = os.path.isdir(self._fallback) and self._trusts_fallback
+        return [self._own, self._fallback] if has_fallback else [self._own]
 
     def writable(self, name: str) -> str:
         """The path under which to store `name`. Its folder exists."""
-        index = self._own
-        if not os.access(index if os.path.exists(index) else self._checkout.git_dir, os.W_OK) and self._trusts_fallback:
-            index = self._fallback
-            if not os.path.exists(index + "/.gitignore"):
-                os.makedirs(index, exist_ok=True)
-                with open(index + "/.gitignore", "w") as file:
+        folder = self._own
+        if (
+            not os.access(folder if os.path.exists(folder) else self._checkout.git_dir, os.W_OK)
+            and self._trusts_fallback
+        ):
+            folder = self._fallback
+            if not os.path.exists(folder + "/.gitignore"):
+                os.makedirs(folder, exist_ok=True)
+                with open(folder + "/.gitignore", "w") as file:
                     file.write("*\n")
-        path = os.path.join(index, name)
+        path = os.path.join(folder, name)
         os.makedirs(os.path.dirname(path), exist_ok=True)
         return path
 
     def find(self, name: str) -> str | None:
-        found = [path for place in self._places() if os.path.lexists(path := os.path.join(place, name))]
+        found = [path for folder in self._folders() if os.path.lexists(path := os.path.join(folder, name))]
         return max(found, key=lambda path: os.lstat(path).st_mtime_ns, default=None)
 
     def load(self, name: str) -> Any:
@@ -71,4 +73,4 @@ class Private:
         return self._checkout.exact.writing_objects_to(self._checkout.objects, *self.object_folders())
 
     def object_folders(self) -> list[str]:
-        return [path for index in self._places() if os.path.isdir(path := index + "/objects")]
+        return [path for folder in self._folders() if os.path.isdir(path := folder + "/objects")]

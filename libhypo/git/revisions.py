@@ -1,7 +1,5 @@
 """Turn what a user typed into exactly one commit, and two commits into exactly one merge base."""
 
-from __future__ import annotations
-
 import os
 
 from libhypo.errors import Failed, UsageError
@@ -46,10 +44,10 @@ def _one_object(checkout: Checkout, revision: str, call: Call) -> str:
             deepen = "--unshallow " if _is_shallow(checkout) else ""
             hint = f"fetch it: git fetch {deepen}{remote} +refs/heads/{branch}:refs/remotes/{revision}"
         raise UsageError("bad-revision", f"{revision!r} does not name one commit", hint)
-    if doubts := call.doubts():
+    if warnings := call.warnings():
         raise UsageError(
             "doubtful-revision",
-            f"{revision!r} may not mean what you intend: {doubts[0]}",
+            f"{revision!r} may not mean what you intend: {warnings[0]}",
             "give a full ref name, such as refs/heads/main, or a commit id",
         )
     return oid
@@ -59,8 +57,8 @@ def merge_base(checkout: Checkout, base: str, head: str) -> str:
     """The one merge base of two commit ids."""
     call = checkout.exact.start("merge-base", "--all", base, head)
     found = (call.answer() or "").split()
-    if call.doubts():
-        raise Failed("git-failed", f"git merge-base: {call.complaint}", "check the repository: git fsck")
+    if call.warnings():
+        raise Failed("git-failed", f"git merge-base: {call.stderr}", "check the repository: git fsck")
     if _is_shallow(checkout) and found not in ([base], [head]) and _meets_boundary(checkout, base, head, found):
         raise Failed(
             "shallow-history",

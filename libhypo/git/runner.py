@@ -10,7 +10,7 @@ from libhypo.git.child import Child
 
 # What `git rev-parse --local-env-vars` lists, less the user's own `-c` settings. Hooks inherit these,
 # and they would aim a command at the hook's repository wherever it runs.
-REPOSITORY_VARIABLES = frozenset(
+_REPOSITORY_VARIABLES = frozenset(
     {
         "GIT_ALTERNATE_OBJECT_DIRECTORIES",
         "GIT_COMMON_DIR",
@@ -64,7 +64,7 @@ _EXACT_SETTINGS = (
     "hook.post-index-change.enabled=false",
     "sparse.expectFilesOutsideOfPatterns=false",
 )
-_DOUBTS = ("warning:", "error:", "fatal:")
+_WARNINGS = ("warning:", "error:", "fatal:")
 _HARMLESS = (
     "is deprecated",
     "Negative patterns are ignored",
@@ -77,7 +77,7 @@ _HARMLESS = (
 
 def unhooked_environment() -> dict[str, str]:
     """This process's environment, without what git exports to its hooks."""
-    return {name: value for name, value in os.environ.items() if name not in REPOSITORY_VARIABLES}
+    return {name: value for name, value in os.environ.items() if name not in _REPOSITORY_VARIABLES}
 
 
 def split(output: bytes) -> list[str]:
@@ -95,41 +95,38 @@ class Call:
 
     def __init__(self, git: Git, args: tuple[str, ...], stdin: bytes | None) -> None:
         self._git, self._args, self._stdin = git, args, stdin
-        self.complaint = ""
+        self.stderr = ""
         try:
             self._child = Child(["git", "-C", git.folder, *git.options, *args], git.environment)
         except FileNotFoundError:
             raise Failed("no-git", "git is not on PATH", "install git 2.39 or later") from None
         if not stdin:
-            self._child.feed_nothing()
+            self._child.close_stdin()
 
     def wait(self) -> tuple[int, bytes]:
-        """The exit status and the output. `complaint` then holds what git wrote to stderr."""
+        """The exit status and the output. `stderr` then holds what git wrote to stderr."""
         status, output, errors = self._child.finish(self._stdin or b"")
-        self.complaint = errors.decode(errors="replace").strip()
+        self.stderr = errors.decode(errors="replace").strip()
         return status, output
 
     def stop(self) -> None:
         self._child.kill()
 
-    def doubts(self) -> list[str]:
+    def warnings(self) -> list[str]:
         """What git only warned about, though it means that the answer may be wrong."""
         return [
             line
-            for line in self.complaint.splitlines()
-            if (line.startswith(_DOUBTS) or line.endswith(("Permission denied", "Input/output error")))
+            for line in self.stderr.splitlines()
+            if (line.startswith(_WARNINGS) or line.endswith(("Permission denied", "Input/output error")))
             and not any(text in line for text in _HARMLESS)
         ]
 
     def output(self) -> bytes:
         status, output = self.wait()
-        if status or (self._git.is_exact and self.doubts()):
-            said = self.complaint or output.decode(errors="replace").strip() or f"exit status {status}"
-            raise Failed("git-failed", f"git {self._args[0]}: {said}", _remedy(said))
+        if status or (self._git.is_exact and self.warnings()):
+            message = self.stderr or output.decode(errors="replace").strip() or f"exit status {status}"
+            raise Failed("git-failed", f"git {self._args[0]}: {message}", _hint(message))
         return output
-
-    def text(self) -> str:
-        return os.fsdecode(self.output()).removesuffix("\n")
 
     def answer(self) -> str | None:
         """The text, or None where a failure is git's way to say "there is none"."""
@@ -137,14 +134,14 @@ class Call:
         return None if status else os.fsdecode(output).removesuffix("\n")
 
 
-def _remedy(said: str) -> str:
-    if "Permission denied" in said:
+def _hint(message: str) -> str:
+    if "Permission denied" in message:
         return "give this user access to that path, or have git ignore it, and run the command again"
-    if "filter" in said:
-        return "mend that filter (git config --get-regexp '^filter\\.'), and run the command again"
-    if "promisor" in said or "lazy fetch" in said or "unable to read tree" in said:
+    if "filter" in message:
+        return "fix that filter (git config --get-regexp '^filter\\.'), and run the command again"
+    if "promisor" in message or "lazy fetch" in message or "unable to read tree" in message:
         return "objects are missing, as in a treeless clone; fetch them: git fetch --refetch --filter=blob:none"
-    return "mend what git reports, and run the command again"
+    return "fix what git reports, and run the command again"
 
 
 class Git:
@@ -184,7 +181,7 @@ class Git:
         return self.start(*args, stdin=stdin).output()
 
     def text(self, *args: str, stdin: bytes | None = None) -> str:
-        return self.start(*args, stdin=stdin).text()
+        return os.fsdecode(self(*args, stdin=stdin)).removesuffix("\n")
 
     def ask(self, *args: str) -> str | None:
         return self.start(*args).answer()

@@ -1,16 +1,13 @@
 """List worktrees, make one, and copy uncommitted work into it."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from libhypo.disk.atomic import copy_file
-
-if TYPE_CHECKING:
-    from libhypo.git.checkout import Checkout
+from libhypo.git.checkout import Checkout
+from libhypo.git.runner import split
 
 
 class Worktree(NamedTuple):
@@ -48,8 +45,6 @@ def exclude(checkout: Checkout, path: str) -> None:
 
 def ignored_things(checkout: Checkout) -> list[str]:
     """Ignored files and folders, without what lies inside the folders."""
-    from libhypo.git.runner import split
-
     output = checkout.exact.start("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
     paths = split(output.wait()[1])
     # A folder that merely holds nothing but ignored files is listed too, just before them.

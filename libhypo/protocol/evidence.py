@@ -81,17 +81,16 @@ def shortfall(state: State, runs: list[Event], partial: bool) -> str | None:
 def against_attempt(state: State, partial: bool) -> str | None:
     """What already speaks against the attempt under review. A red is never outweighed by later luck."""
     attempt = state.current.attempts[-1]
-    if lacking := shortfall(state, state.cited(attempt.data), partial):
-        return lacking
+    if problem := shortfall(state, state.cited(attempt.data), partial):
+        return problem
     judging = ("rerun", "test") if partial else ("rerun", "test", "repro")
     for _, event in reversed(state.current.events):
         if event.id == attempt.id:
             break
         run = event.data if event.kind == "run" else {}
         if run.get("suite", {}).get("result") == "regression" and run["reason"] not in ("timeout", "killed"):
-            return "the suite has regressed" + "".join(
-                f": {', '.join(names[:10])}" for names in [run["suite"]["regressed"]] if names
-            )
+            names = ", ".join(run["suite"]["regressed"][:10])
+            return f"the suite has regressed: {names}" if names else "the suite has regressed"
         if run.get("outcome") == "red" and (run["role"] in judging or overturns(event, state.cited(attempt.data))):
             return f"run {short(event.id)} was red on this attempt"
     return None

@@ -64,7 +64,7 @@ def _set_status(state: State, hypothesis: Hypothesis, status: Status, text: str 
 def _resume(state: State, event: Event) -> None:
     state.branch = event.data["branch"]
     if state.ending:
-        state.is_back |= state.ending == "solved"
+        state.has_recurred |= state.ending == "solved"
         state.ending, state.phase = None, state.resume_phase
         state.log.append(LogEntry(event, None))
 
@@ -123,7 +123,7 @@ def _decide(state: State, event: Event) -> None:
             state.phase = "diagnosis"
     elif choice == "continue":
         state.phase, state.impasses = "ready", []
-        state.heard = (len(state.failures), len(state.regressions))
+        state.acknowledged = (len(state.failures), len(state.regressions))
     elif choice == "go":  # outside a round, it passes a plan
         state.phase = "diagnosis" if current else state.phase
     else:
@@ -150,7 +150,7 @@ def _run(state: State, event: Event) -> None:
         if verdict and verdict.data["finding"] == "false" and is_evidence:  # a red counts, whoever saw it
             state.current.probes.append(event)
     elif data["role"] == "repro" and not state.open_round and data["outcome"] != "broken":
-        state.is_back = data["outcome"] == "red"
+        state.has_recurred = data["outcome"] == "red"
     elif data["round"] and "suite" in data and data["suite"]["result"] == "regression":
         state.regressions.add(data["round"])
 
@@ -177,7 +177,7 @@ def _review(state: State, event: Event) -> None:
     if subject.kind == "verdict":
         current.diagnosis, status = event, _FOUND[subject.data["finding"]]
     elif data["decision"] == "approve":
-        current.fix, status, state.is_back = event, "fixed", False
+        current.fix, status, state.has_recurred = event, "fixed", False
         state.fixes.append(current)
     else:
         current.failed.append((current.attempts.index(subject) + 1, event))

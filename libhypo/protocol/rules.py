@@ -119,9 +119,9 @@ def impasses(state: State, pending: int) -> list[Impasse]:
     found: list[Impasse] = []
     if not pending and not state.is_fixed:
         found.append("nothing-pending")
-    if len(state.failures) >= max(2, state.heard[0] + 1):
+    if len(state.failures) >= max(2, state.acknowledged[0] + 1):
         found.append("fixes-failed")
-    if len(state.regressions) >= max(2, state.heard[1] + 1):
+    if len(state.regressions) >= max(2, state.acknowledged[1] + 1):
         found.append("regressions")
     return found
 
@@ -224,19 +224,18 @@ def _review(state: State, data: Review) -> None:
     runs = state.cited(data)
     if in_repair:
         partial = data.get("partial", False)
-        lacking = evidence.against_attempt(state, partial) or evidence.shortfall(state, runs, partial)
+        problem = evidence.against_attempt(state, partial) or evidence.shortfall(state, runs, partial)
         compared = [run.data.get("suite", {}).get("result") for run in runs if run.data.get("of") == subject.id]
         if state.framing.get("suite") and (not compared or compared[-1] in (None, "regression")):
-            lacking = lacking or "the suite did not clear this attempt"
+            problem = problem or "the suite did not clear this attempt"
     else:
-        held = {(evidence.same_probe(run), run.data["outcome"]) for run in runs if run.data["role"] == "rerun"}
-        claimed = {
-            (evidence.same_probe(run), run.data["outcome"]) for run in evidence.scripted(state.cited(subject.data))
-        }
-        holds = claimed <= held and not evidence.is_contradicted(current)
-        lacking = None if holds else "the probes did not give the same outcome again"
-    if lacking:
-        raise Refused("evidence-does-not-hold", f"approval needs evidence that holds: {lacking}", way_forward(state))
+        repeated = {(evidence.same_probe(run), run.data["outcome"]) for run in runs if run.data["role"] == "rerun"}
+        cited = evidence.scripted(state.cited(subject.data))
+        claimed = {(evidence.same_probe(run), run.data["outcome"]) for run in cited}
+        holds = claimed <= repeated and not evidence.is_contradicted(current)
+        problem = None if holds else "the probes did not give the same outcome again"
+    if problem:
+        raise Refused("evidence-does-not-hold", f"approval needs evidence that holds: {problem}", way_forward(state))
 
 
 def _attempt(state: State, data: Attempt) -> None:

@@ -4,17 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, TypeVar, cast
 
 from libhypo.errors import RESTORE, Damaged, UsageError
-from libhypo.protocol.events import (
-    Check,
-    Ending,
-    Event,
-    Framing,
-    Impasse,
-    Phase,
-    Status,
-    Stored,
-    Traits,
-)
+from libhypo.protocol.events import Check, Ending, Event, Framing, Impasse, Phase, Status, Stored, Traits
 from libhypo.protocol.ids import node_name, parse_hypothesis
 
 Model = TypeVar("Model")
@@ -121,10 +111,10 @@ class State:
         self.log: list[LogEntry] = []
         self.changes: list[BoardChange] = []  # since the last B entry
         self.fixes: list[Round] = []
-        self.is_back = False  # the symptom has returned since the last fix, or the solved topic was reopened
+        self.has_recurred = False  # the symptom has returned since the last fix, or the solved topic was reopened
         self.failures: set[int] = set()  # hypotheses that are fix-failed
         self.regressions: set[int] = set()  # rounds in which a fix broke the suite
-        self.heard = (0, 0)  # how many of those two the user has already decided on
+        self.acknowledged = (0, 0)  # how many of those two the user has already decided on
         self.impasses: list[Impasse] = []
         self.events: dict[str, Event] = {start.id: start}
         self.files: dict[str, Stored] = {}
@@ -170,7 +160,7 @@ class State:
 
     @property
     def is_fixed(self) -> bool:
-        return not self.is_back and any(fixed.fix and not fixed.fix.data.get("partial") for fixed in self.fixes)
+        return not self.has_recurred and any(fixed.fix and not fixed.fix.data.get("partial") for fixed in self.fixes)
 
     def node(self, round_number: int) -> str:
         return self.rounds[round_number].name if round_number else node_name(0, 0)

@@ -7,7 +7,7 @@ import shlex
 from libhypo.disk.atomic import PARTIAL
 from libhypo.errors import Failed
 from libhypo.git import commits
-from libhypo.git.objects import Change, Entry, Objects, temporary_folder
+from libhypo.git.objects import Change, Entry, Objects
 from libhypo.git.runner import Git, split
 from libhypo.ledger import files
 from libhypo.ledger.layout import ASIDE
@@ -52,8 +52,8 @@ def uncommitted_archive(topic: Topic) -> list[str]:
         if name.endswith(PARTIAL) and os.path.lexists(file):  # a crash left it
             os.unlink(file)
         elif not os.path.lexists(file):
-            is_record = name in topic.state.files or name == topic.layout.ledger
-            names += [name] if not is_record else []
+            if name not in topic.state.files and name != topic.layout.ledger:  # a record's deletion is not committed
+                names.append(name)
         elif name in topic.state.files or not (
             name.endswith("/")
             or ASIDE in name
@@ -65,9 +65,7 @@ def uncommitted_archive(topic: Topic) -> list[str]:
     return names
 
 
-def _archive(
-    topic: Topic, job: PendingCommit, is_last: bool, objects: Objects
-) -> tuple[list[str], dict[str, Entry | None]]:
+def _archive(topic: Topic, job: PendingCommit, is_last: bool, objects: Objects) -> tuple[list[str], dict[str, Entry]]:
     """Files to take from disk, and content to take in their place where later steps have moved them on."""
     layout, state = topic.layout, topic.state
     if topic.read(".gitattributes") is None:
@@ -93,9 +91,8 @@ def _archive(
         and not name.startswith(layout.verdicts + "/")
         and (name in then.files or name not in state.files)
     ]
-    return [topic.path(name) for name in kept], {
-        topic.path(name): objects.store(text) for name, text in earlier.items()
-    }
+    entries = {topic.path(name): objects.store(text) for name, text in earlier.items()}
+    return [topic.path(name) for name in kept], entries
 
 
 def _source(topic: Topic, job: PendingCommit, objects: Objects) -> dict[str, Entry | None]:
@@ -120,33 +117,26 @@ def make_commit(topic: Topic, job: PendingCommit, is_last: bool, variables: dict
             "HEAD is detached, so the commit would be on no branch",
             f"git switch {shlex.quote(own)}, then run: {commits.FINISH}",
         )
-    with temporary_folder() as scratch:
-        objects = Objects(git)
-        undo_index(topic, objects, job.get("undo", {}))
-        made, rewritten = _made(topic, job), []
-        if not made:
-            paths, entries = ([], {}) if job.get("source_only") else _archive(topic, job, is_last, objects)
-            source = _source(topic, job, objects)
-            reviewed = {path: fingerprint(topic.root, path) for path in job["reviewed"]}
-            try:
-                is_new = commits.commit(
-                    checkout, scratch, job["message"], paths, entries | source, _author(topic, variables)
-                )
-            except Failed as failure:
-                if rewritten := _rewritten(topic, reviewed):
-                    raise Rewritten(rewritten, failure) from None
-                raise
-            if not is_new:
-                return
-            made = _made(topic, job) or git.text("rev-parse", "HEAD")
-            landed = objects.committed(made, source.keys() & reviewed.keys())
-            rewritten = sorted(
-                {
-                    *_rewritten(topic, reviewed),
-                    *(path for path in source.keys() & reviewed.keys() if landed.get(path) != source[path]),
-                }
-            )
-        commits.follow_commit(checkout, objects, made + "^", made, topic.folder)
+    objects = Objects(git)
+    undo_index(topic, objects, job.get("undo", {}))
+    made, rewritten = _find_commit(topic, job), []
+    if not made:
+        paths, entries = ([], {}) if job.get("source_only") else _archive(topic, job, is_last, objects)
+        source = _source(topic, job, objects)
+        reviewed = {path: fingerprint(topic.root, path) for path in job["reviewed"]}
+        try:
+            is_new = commits.commit(checkout, job["message"], paths, entries | source, _author(topic, variables))
+        except Failed as failure:
+            if rewritten := _rewritten(topic, reviewed):
+                raise Rewritten(rewritten, failure) from None
+            raise
+        if not is_new:
+            return
+        made = _find_commit(topic, job) or git.text("rev-parse", "HEAD")
+        landed = objects.committed(made, source.keys() & reviewed.keys())
+        restaged = {path for path in source.keys() & reviewed.keys() if landed.get(path) != source[path]}
+        rewritten = sorted({*_rewritten(topic, reviewed), *restaged})
+    commits.follow_commit(checkout, objects, made + "^", made, topic.folder)
     topic.listener.committed(made, job["message"].partition("\n")[0])
     if rewritten:
         raise Rewritten(rewritten, None)
@@ -165,16 +155,8 @@ def _rewritten(topic: Topic, reviewed: dict[str, str]) -> list[str]:
     return [path for path, was in reviewed.items() if fingerprint(topic.root, path) != was]
 
 
-def _made(topic: Topic, job: PendingCommit) -> str | None:
+def _find_commit(topic: Topic, job: PendingCommit) -> str | None:
     """The job's commit, if there is one."""
     subject, *_, trailer = job["message"].splitlines()
-    return topic.checkout.exact.ask(
-        "rev-list",
-        "-1",
-        "--fixed-strings",
-        "--all-match",
-        f"--grep={subject}",
-        f"--grep={trailer}",
-        f"{job['head']}..HEAD",
-        "--",
-    )
+    matching = ("--fixed-strings", "--all-match", f"--grep={subject}", f"--grep={trailer}")
+    return topic.checkout.exact.ask("rev-list", "-1", *matching, f"{job['head']}..HEAD", "--")

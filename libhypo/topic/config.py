@@ -12,6 +12,7 @@ from libhypo.protocol.shapes import checker
 
 DEFAULT_SUBJECT = "hypo-driven-ps({kind}): {summary}"
 _KEYS = ("root", "subject", "lang", "suite", "env", "link", "timeout", "jobs")
+_HINT = f"correct {SETTINGS}; git help hypo describes it"
 
 
 def parse_toml(content: bytes, name: str, hint: str) -> dict[str, Any]:
@@ -37,8 +38,8 @@ def lowered(table: dict[str, Any], name: str, known: tuple[str, ...], hint: str)
     return found
 
 
-def _wrong(why: str) -> UsageError:
-    return UsageError("bad-config", f"{SETTINGS}: {why}", f"correct {SETTINGS}; git help hypo describes it")
+def _bad_config(why: str) -> UsageError:
+    return UsageError("bad-config", f"{SETTINGS}: {why}", _HINT)
 
 
 def framing_of(table: dict[str, Any]) -> Any:
@@ -47,10 +48,8 @@ def framing_of(table: dict[str, Any]) -> Any:
     if isinstance(framing.get("lang"), str):
         framing["lang"] = framing["lang"].strip().lower()
     if isinstance(link := framing.get("link"), (str, list)):
-        framing["link"] = [
-            os.path.normpath(path) if isinstance(path, str) else path
-            for path in ([link] if isinstance(link, str) else link)
-        ]
+        paths = [link] if isinstance(link, str) else link
+        framing["link"] = [os.path.normpath(path) if isinstance(path, str) else path for path in paths]
     if isinstance(env := framing.get("env"), list) and all(isinstance(pair, str) and "=" in pair for pair in env):
         framing["env"] = dict(pair.split("=", 1) for pair in env)
     elif isinstance(env, dict):
@@ -63,21 +62,20 @@ def framing_of(table: dict[str, Any]) -> Any:
 class Config:
     def __init__(self, worktree: str) -> None:
         content = files.read(worktree, SETTINGS, SETTINGS_LIMIT)
-        hint = f"correct {SETTINGS}; git help hypo describes it"
-        table = lowered(parse_toml(content, SETTINGS, hint), SETTINGS, _KEYS, hint) if content else {}
+        table = lowered(parse_toml(content, SETTINGS, _HINT), SETTINGS, _KEYS, _HINT) if content else {}
         root, self._subject = table.pop("root", DEFAULT_ROOT), table.pop("subject", DEFAULT_SUBJECT)
         if checker(Path)(root) or os.path.normpath(root) == ".":
-            raise _wrong(f"root must be a folder inside the repository, such as {DEFAULT_ROOT!r}")
+            raise _bad_config(f"root must be a folder inside the repository, such as {DEFAULT_ROOT!r}")
         self.root: str = os.path.normpath(root)
         if (
             not isinstance(self._subject, str)
             or not self._subject.strip()
             or set(re.findall(r"\{(\w*)\}", self._subject)) - {"kind", "summary", "topic"}
         ):
-            raise _wrong("subject must be text, with no other fields than {kind}, {summary} and {topic}")
+            raise _bad_config("subject must be text, with no other fields than {kind}, {summary} and {topic}")
         self.framing: Framing = framing_of(table)
         if wrong := checker(Framing)(self.framing):
-            raise _wrong(f"{wrong.path[1:]} {wrong.problem}")
+            raise _bad_config(f"{wrong.path[1:]} {wrong.problem}")
 
     def subject(self, **fields: str) -> str:
         return " ".join(re.sub(r"\{(\w+)\}", lambda match: fields[match[1]], self._subject).split())

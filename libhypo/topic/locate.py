@@ -86,10 +86,10 @@ def homes(worktrees: Sequence[Worktree], here: str, name: str | None = None) -> 
         for location in locations_in(worktree):
             if location.size >= 0 and name in (None, location.name, location.dated):
                 copies.setdefault(location.dated, []).append(location)
-    return [_home(copies[dated], here) for dated in sorted(copies)]
+    return [_main_copy(copies[dated], here) for dated in sorted(copies)]
 
 
-def _home(copies: list[Location], here: str) -> Location:
+def _main_copy(copies: list[Location], here: str) -> Location:
     """The copy on the topic's own branch, else the longest, else the nearest."""
     longest = max(copies, key=lambda location: (location.size, location.worktree.root == here))
     if len(copies) == 1:

@@ -7,7 +7,7 @@ from libhypo.ledger import files
 from libhypo.ledger.layout import ASIDE, Layout
 from libhypo.protocol.state import Round
 from libhypo.topic.topic import Topic
-from libhypo.views.pages import PAGE_VERSION, is_earlier, is_reworded, page_version, pages, reads_as
+from libhypo.views.pages import PAGE_VERSION, has_same_words, is_reworded, is_unedited, page_version, pages
 
 
 def render(topic: Topic, rounds: Iterable[int], board: bool = True, log: bool = True) -> list[str]:
@@ -34,21 +34,17 @@ def render(topic: Topic, rounds: Iterable[int], board: bool = True, log: bool = 
 def _convert(topic: Topic) -> list[str]:
     """Write every page in the present version. The board goes last, so that the next write finishes after a crash."""
     (board, text), *others = pages(topic.state, topic.state.rounds)
-    written = [name for name, wanted in others if _write(topic, name, wanted, may_be_reworded=True)]
+    written = [name for name, wanted in others if write_page(topic, name, wanted, may_be_reworded=True)]
     return [board, *written] if write_page(topic, board, text) else written
 
 
-def write_page(topic: Topic, name: str, wanted: str) -> bool:
-    """Write a page, first saving aside one that a person edited. False if it says that already."""
-    return _write(topic, name, wanted, may_be_reworded=False)
-
-
-def _write(topic: Topic, name: str, wanted: str, may_be_reworded: bool) -> bool:
+def write_page(topic: Topic, name: str, wanted: str, may_be_reworded: bool = False) -> bool:
+    """Write a page, first saving aside one that a person edited. Return False if it says that already."""
     found = topic.read(name)
     text = (found or b"").decode(errors="replace")
-    if found is not None and reads_as(text, wanted):
+    if found is not None and has_same_words(text, wanted):
         return False
-    if found and not (is_earlier(text, wanted) or (may_be_reworded and is_reworded(text, wanted))):
+    if found and not (is_unedited(text, wanted) or (may_be_reworded and is_reworded(text, wanted))):
         _save_aside(topic, name, found)
     files.write(topic.root, topic.path(name), wanted.encode())
     return True

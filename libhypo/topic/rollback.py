@@ -38,9 +38,9 @@ def undo_index(topic: Topic, objects: Objects, undo: Mapping[str, Undo]) -> None
         path: Entry.parse(step["index"])
         for path, step in undo.items()
         if staged.get(path) != step["index"]
-        and (staged.get(path) in step["staged"] or (not step["entry"] and commits.is_placeholder(staged.get(path))))
+        and (staged.get(path) in step["staged"] or (not step["entry"] and commits.is_intent_to_add(staged.get(path))))
     }
-    new = [path for path, entry in wanted.items() if commits.is_placeholder(entry) and undo[path]["entry"] != entry]
+    new = [path for path, entry in wanted.items() if commits.is_intent_to_add(entry) and undo[path]["entry"] != entry]
     if wanted:
-        promised = set(new) - objects.committed("HEAD", new).keys()
-        commits.update_index(topic.checkout, wanted, len(objects.git.text("rev-parse", "HEAD")), promised)
+        intents = set(new) - objects.committed("HEAD", new).keys()
+        commits.update_index(topic.checkout, wanted, len(objects.git.text("rev-parse", "HEAD")), intents)

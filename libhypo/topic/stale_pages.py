@@ -8,7 +8,7 @@ from libhypo.protocol.state import Round, State
 from libhypo.topic.locate import Location
 from libhypo.topic.rendering import failed_fixes
 from libhypo.views.markdown import escape, words
-from libhypo.views.pages import PAGE_VERSION, is_intact, page_version, pages, reads_as, unstamped
+from libhypo.views.pages import PAGE_VERSION, has_same_words, is_intact, page_version, pages, unstamped
 
 
 def stale_pages(location: Location, state: State, unchecked: list[str]) -> Iterator[Problem]:
@@ -23,14 +23,14 @@ def stale_pages(location: Location, state: State, unchecked: list[str]) -> Itera
     recorded = _recorded_texts(state) if version < PAGE_VERSION else {}
     for name, wanted in pages(state, state.rounds):
         found = _read(location, name)
-        if found is not None and reads_as(found, wanted):
+        if found is not None and has_same_words(found, wanted):
             continue
         is_board = name == layout.board
         if found is None or version == PAGE_VERSION or (is_board and not is_intact(found)):
             yield _stale(location, name, found)
-        elif is_board and reads_as(unstamped(found), unstamped(wanted)):
+        elif is_board and has_same_words(unstamped(found), unstamped(wanted)):
             continue
-        elif _shows(found, recorded[name], in_order=not is_board):
+        elif _contains(found, recorded[name], in_order=not is_board):
             unchecked.append(f"the wording of {location.folder}/{name}, which is in the older page format {version}")
         else:
             yield _stale(location, name, found)
@@ -57,11 +57,11 @@ def _spaced(page: str) -> str:
     return "".join(f" {word} " for word in words(page))
 
 
-def _shows(page: str, texts: Iterable[str], in_order: bool) -> bool:
-    said, position = _spaced(page), 0
+def _contains(page: str, texts: Iterable[str], in_order: bool) -> bool:
+    page_words, position = _spaced(page), 0
     for text in texts:
         sought = _spaced(escape(text))
-        start = said.find(sought, position)
+        start = page_words.find(sought, position)
         if start < 0:
             return False
         if in_order:

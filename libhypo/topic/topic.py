@@ -38,12 +38,8 @@ class Topic:
         actor: str | None = None,
         listener: Listener | None = None,
     ) -> None:
-        self.root, self.folder, self.name, self.dated = (
-            location.worktree.root,
-            location.folder,
-            location.name,
-            location.dated,
-        )
+        self.root, self.folder = location.worktree.root, location.folder
+        self.name, self.dated = location.name, location.dated
         self.layout, self.branch = Layout(self.name), location.worktree.branch
         self.worktrees, self.listener = worktrees, listener or Listener()
         self._here, self._actor = here, actor
@@ -72,15 +68,8 @@ class Topic:
     @cached_property
     def actor(self) -> str:
         name = (self._actor or "").strip() or os.environ.get("HYPO_ACTOR", "").strip()
-        return " ".join(
-            (
-                name
-                or self._here.git.ask("config", "user.name")
-                or os.environ.get("GIT_AUTHOR_NAME")
-                or os.environ.get("USER")
-                or "unknown"
-            ).split()
-        )
+        name = name or self._here.git.ask("config", "user.name") or ""
+        return " ".join((name or os.environ.get("GIT_AUTHOR_NAME") or os.environ.get("USER") or "unknown").split())
 
     @cached_property
     def redactor(self) -> Redactor:
@@ -97,8 +86,8 @@ class Topic:
         """A path in the topic's folder, from the worktree's root."""
         return f"{self.folder}/{name}"
 
-    def read(self, name: str, limit: int = LEDGER_LIMIT) -> bytes | None:
-        return files.read(self.root, self.path(name), limit)
+    def read(self, name: str) -> bytes | None:
+        return files.read(self.root, self.path(name), LEDGER_LIMIT)
 
     def recall(self, name: str) -> Any:
         """What this worktree remembers about the topic for itself, or None."""
@@ -107,7 +96,7 @@ class Topic:
     def remember(self, name: str, value: Any) -> None:
         self.private.save(f"{self.dated}/{name}.json", value)
 
-    def signature(self) -> tuple[int, int, int]:
+    def _signature(self) -> tuple[int, int, int]:
         try:
             facts = os.lstat(f"{self.root}/{self.path(self.layout.ledger)}")
         except FileNotFoundError:
@@ -116,7 +105,7 @@ class Topic:
 
     def refresh(self) -> None:
         """Catch up with other writers."""
-        if (signature := self.signature()) != self._seen:
+        if (signature := self._signature()) != self._seen:
             self.history = History(self.path(self.layout.ledger), self.read(self.layout.ledger) or b"")
             self.state, self._seen = self.history.state(), signature
             if self.state.name != self.name:
@@ -124,7 +113,7 @@ class Topic:
 
     def mark(self, is_current: bool) -> None:
         """Say whether what is in memory is what is on disk."""
-        self._seen = self.signature() if is_current else None
+        self._seen = self._signature() if is_current else None
 
 
 def open_topic(

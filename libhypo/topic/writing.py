@@ -1,7 +1,5 @@
 """The one write path: lock, fold, check the rule, append, render, commit."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -18,11 +16,13 @@ from libhypo.topic.capability import StepHooks
 from libhypo.topic.draft import Draft, PendingCommit
 from libhypo.topic.rendering import render
 from libhypo.topic.topic import Topic
+from libhypo.views.labels import labels_of
 
 LOCKED = "HYPO_LOCKED"  # tells the hooks of our commit which folder is locked
+_RESUBMIT = "submit it again as the hook left it: git hypo status"
 
 
-def require_joined(topic: Topic) -> None:
+def _require_joined(topic: Topic) -> None:
     if topic.history.is_diverged:
         raise Refused(
             "diverged", "two branches continued this topic, and their ledgers are not joined yet", "git hypo reconcile"
@@ -32,7 +32,7 @@ def require_joined(topic: Topic) -> None:
 def allow(topic: Topic, step: str) -> None:
     """Refuse a step before any time is spent on its runs."""
     topic.refresh()
-    require_joined(topic)
+    _require_joined(topic)
     rules.allow(topic.state, step)
 
 
@@ -62,7 +62,7 @@ def writing(topic: Topic, is_new: bool = False, is_joining: bool = False, settle
             if is_new:
                 raise Refused("moved-on", "someone else has just started this topic", "git hypo status")
             if not is_joining:
-                require_joined(topic)
+                _require_joined(topic)
             jobs = pending_jobs(topic)
             _roll_back(topic, jobs)
         draft = Draft(topic)
@@ -76,7 +76,7 @@ def writing(topic: Topic, is_new: bool = False, is_joining: bool = False, settle
                 topic.refresh()
             raise
         if draft.jobs or settles:
-            _settle(topic, jobs, {LOCKED: folder})
+            _make_commits(topic, jobs, {LOCKED: folder})
 
 
 def _append(draft: Draft, jobs: list[PendingCommit]) -> None:
@@ -114,7 +114,7 @@ def _roll_back(topic: Topic, jobs: list[PendingCommit]) -> None:
             topic.remember("jobs", jobs)
 
 
-def _settle(topic: Topic, jobs: list[PendingCommit], variables: dict[str, str]) -> None:
+def _make_commits(topic: Topic, jobs: list[PendingCommit], variables: dict[str, str]) -> None:
     from libhypo.topic.committing import Rewritten, make_commit
 
     stale: Rewritten | None = None
@@ -127,12 +127,8 @@ def _settle(topic: Topic, jobs: list[PendingCommit], variables: dict[str, str]) 
         except Rewritten as rewritten:
             stale = rewritten
             _record_stale(topic, jobs, rewritten.paths)
-            if rewritten.failure:
-                raise Failed(
-                    "commit-failed",
-                    f"{_why(rewritten.paths)}\n{rewritten.failure.message}",
-                    "submit it again as the hook left it: git hypo status",
-                ) from None
+            if failure := rewritten.failure:
+                raise Failed("commit-failed", f"{_why_stale(rewritten.paths)}\n{failure.message}", _RESUBMIT) from None
         except Failed as error:
             raise Failed(
                 error.code,
@@ -140,10 +136,10 @@ def _settle(topic: Topic, jobs: list[PendingCommit], variables: dict[str, str]) 
                 error.hint if error.code == "commit-failed" else "fix that, then run: git hypo commit",
             ) from None
     if stale:
-        raise Negative("approval-stale", _why(stale.paths), "submit it again as the hook left it: git hypo status")
+        raise Negative("approval-stale", _why_stale(stale.paths), _RESUBMIT)
 
 
-def _why(paths: list[str]) -> str:
+def _why_stale(paths: list[str]) -> str:
     return f"{', '.join(paths[:5])} changed after its review, as when a hook rewrites it, so the approval is stale"
 
 
@@ -152,10 +148,8 @@ def _record_stale(topic: Topic, jobs: list[PendingCommit], paths: list[str]) -> 
     approval = topic.state.events[jobs.pop(0)["event"]]
     draft = Draft(topic)
     if hooks := owner(StepHooks, approval.kind):
-        hooks.on_stale(draft, approval, paths, _why(paths))
+        hooks.on_stale(draft, approval, paths, _why_stale(paths))
     else:
-        from libhypo.views.labels import labels_of
-
         draft.add("stale", Stale(round=approval.data["round"], of=approval.id, paths=paths))
         draft.commit("board", f"R{approval.data['round']:02} {labels_of(topic.state)('approval stale')}")
     jobs[:] = [*(job for job in jobs if job["changes"] or "undo" in job), *draft.jobs]

@@ -6,10 +6,10 @@ from libhypo.ledger.layout import Layout
 from libhypo.protocol.capability import active
 from libhypo.protocol.state import Hypothesis, State
 from libhypo.views.capability import Views
-from libhypo.views.document import Block, Code, Heading, Items, Link, Para, Table, Text, separated
+from libhypo.views.document import Block, Code, Heading, Items, Link, Para, Table, Text, code_list, separated
 from libhypo.views.labels import Labels, labels_of
 from libhypo.views.log import IMPASSES
-from libhypo.views.runs import file_link, run_blocks, run_line
+from libhypo.views.runs import proof_line, run_blocks, run_line
 
 _FRAMING = {
     "symptom": "Symptom",
@@ -19,23 +19,26 @@ _FRAMING = {
     "predict": "Prediction",
 }
 _COMMANDS = {"repro": "Reproduction", "suite": "Suite", "done": "Done when"}
-_OUTSIDE_SHOWN = 20
+_OUTSIDE_LIMIT = 20
 
 
 def priority(hypothesis: Hypothesis) -> str:
     return f"{hypothesis.priority:.2g}"
 
 
-def framing_items(state: State, tr: Labels) -> Items:
+def _framing_items(state: State, tr: Labels) -> Items:
     framing: dict[str, object] = dict(state.framing)
     items = [
         tr.field(label, "; ".join(value) if isinstance(value, list) else str(value))
         for key, label in _FRAMING.items()
         if (value := framing.get(key))
     ]
-    return Items(
-        items + [tr.field(label, Code(str(framing[key]))) for key, label in _COMMANDS.items() if framing.get(key)]
-    )
+    items += [tr.field(label, Code(str(framing[key]))) for key, label in _COMMANDS.items() if framing.get(key)]
+    return Items(items)
+
+
+def _criterion(hypothesis: Hypothesis) -> Text:
+    return hypothesis.criterion or Code(hypothesis.traits.get("probe", ""))
 
 
 def hypothesis_table(hypotheses: Sequence[Hypothesis], tr: Labels, layout: Layout | None = None) -> Table:
@@ -47,7 +50,7 @@ def hypothesis_table(hypotheses: Sequence[Hypothesis], tr: Labels, layout: Layou
     for h in hypotheses:
         status, likelihood, cost = tr.toned(h.status), tr(h.traits["likelihood"]), tr(h.traits["cost"])
         if layout:
-            criterion, gain = h.criterion or Code(h.traits.get("probe", "")), tr(h.traits["gain"])
+            criterion, gain = _criterion(h), tr(h.traits["gain"])
             verdicts = separated([Link(round_.name, layout.verdict(round_.name), True) for round_ in h.rounds], ", ")
             rows.append([h.id, status, h.claim, criterion, likelihood, cost, gain, priority(h), verdicts])
         else:
@@ -67,9 +70,8 @@ def plan(state: State, tr: Labels) -> Iterator[Text]:
         yield tr.field("Criterion", current.criterion or tr("the probe is red"))
         if why := current.opening.data["why"]:
             yield tr.field("Why now", why)
-        yield tr.field(
-            "Phase", tr(state.phase), (f", {tr('strike {n} of 3', n=current.strikes)}" if current.strikes else "")
-        )
+        strikes = f", {tr('strike {n} of 3', n=current.strikes)}" if current.strikes else ""
+        yield tr.field("Phase", tr(state.phase), strikes)
     elif state.ending:
         closing = next(entry.event for entry in reversed(state.log) if entry.event.kind == "close")
         yield tr.field("Closed", tr(state.ending), " · ", closing.data["message"])
@@ -90,18 +92,13 @@ def _baseline(state: State, tr: Labels) -> Iterator[Block]:
     yield Heading(2, tr("Baseline"))
     if state.baseline:
         yield from run_blocks(state.baseline, tr)
-    items: list[Text] = [tr.field("Recent commits", separated(map(Code, start["recent"] or [start["head"]]), ", "))]
+    items: list[Text] = [tr.field("Recent commits", code_list(start["recent"] or [start["head"]]))]
     if start["dirty"]:
-        items.append(tr.field("Uncommitted at the start", separated(map(Code, start["dirty"]), ", ")))
+        items.append(tr.field("Uncommitted at the start", code_list(start["dirty"])))
     yield Items(items)
-    if others := [event for event in state.outside if event is not state.baseline][-_OUTSIDE_SHOWN:]:
+    if others := [event for event in state.outside if event is not state.baseline][-_OUTSIDE_LIMIT:]:
         yield Heading(2, tr("Latest evidence outside the rounds"))
-        yield Items(
-            run_line(event, tr)
-            if event.kind == "run"
-            else tr.field("Proof", separated([event.data["purpose"], *map(file_link, event.data["files"])]))
-            for event in others
-        )
+        yield Items(run_line(event, tr) if event.kind == "run" else proof_line(event, tr) for event in others)
 
 
 def board_page(state: State, is_whole: bool = True) -> list[Block]:
@@ -109,29 +106,23 @@ def board_page(state: State, is_whole: bool = True) -> list[Block]:
     tr, layout = labels_of(state), Layout(state.name)
     ranked = state.ranked()
     mode = "solo, self-reviewed" if state.solo else "autonomous" if state.autonomous else "supervised"
+    facts = [
+        tr.field("State", tr(state.standing)),
+        tr.field("Latest round", f"R{state.last_round:02}"),
+        tr.field("Branch", Code(state.branch or "HEAD")),
+        tr.field("Mode", tr(mode)),
+        tr.field("Language", state.framing.get("lang", "en")),
+    ]
     blocks: list[Block] = [
         Heading(1, f"{tr('Board')} · {state.name}"),
-        Para(
-            *separated(
-                [
-                    tr.field("State", tr(state.standing)),
-                    tr.field("Latest round", f"R{state.last_round:02}"),
-                    tr.field("Branch", Code(state.branch or "HEAD")),
-                    tr.field("Mode", tr(mode)),
-                    tr.field("Language", state.framing.get("lang", "en")),
-                ]
-            )
-        ),
+        Para(*separated(facts)),
         Para(Link(tr("Log"), layout.log, True)),
-        framing_items(state, tr),
+        _framing_items(state, tr),
     ]
     if ranked:
         blocks += [Heading(2, tr("Hypotheses")), hypothesis_table(ranked, tr, layout if is_whole else None)]
     if ranked and not is_whole:
-        blocks += [
-            Heading(2, tr("Criteria")),
-            Items(tr.field(h.id, h.criterion or Code(h.traits.get("probe", ""))) for h in ranked),
-        ]
+        blocks += [Heading(2, tr("Criteria")), Items(tr.field(h.id, _criterion(h)) for h in ranked)]
     if ranked or state.ending or not state.capability_events:
         blocks += [Heading(2, tr("Plan")), Items(plan(state, tr))]
     for capability in active(Views, state):

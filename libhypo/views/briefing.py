@@ -18,9 +18,9 @@ def _why_it_leads(state: State, hypothesis: Hypothesis, tr: Labels) -> Text:
         cost=tr(traits["cost"]),
         likelihood=tr(traits["likelihood"]),
     )
-    return tr.field(
-        hypothesis.id, (tr("put first by the last reranking; ") if hypothesis.number in state.pinned else ""), reason
-    )
+    if hypothesis.number in state.pinned:
+        reason = tr("put first by the last reranking; ") + reason
+    return tr.field(hypothesis.id, reason)
 
 
 def round_briefing(state: State) -> Iterator[Block]:
@@ -38,13 +38,9 @@ def round_briefing(state: State) -> Iterator[Block]:
 
 def learning(hypothesis: Hypothesis) -> str:
     """The last thing that anyone concluded about a hypothesis."""
-    said = [
-        event
-        for round_ in hypothesis.rounds
-        for _, event in round_.events
-        if event.kind in ("review", "cost", "decide")
-    ]
-    return "; ".join(dict.fromkeys(filter(None, (event.data["message"] for event in said[-3:]))))
+    events = (event for round_ in hypothesis.rounds for _, event in round_.events)
+    messages = [event.data["message"] for event in events if event.kind in ("review", "cost", "decide")]
+    return "; ".join(dict.fromkeys(filter(None, messages[-3:])))
 
 
 def escalation_report(state: State) -> Iterator[Block]:
@@ -61,9 +57,5 @@ def escalation_report(state: State) -> Iterator[Block]:
     yield Para(tr("Which cause, layer or source of evidence has not been tried?"))
     yield Heading(2, tr("The framing"))
     yield Para(tr("Is this the real symptom, and the right success criterion?"))
-    yield Items(
-        [
-            tr.field("Symptom", state.framing.get("symptom", "")),
-            tr.field("Success criterion", state.framing.get("success", "")),
-        ]
-    )
+    symptom, success = state.framing.get("symptom", ""), state.framing.get("success", "")
+    yield Items([tr.field("Symptom", symptom), tr.field("Success criterion", success)])

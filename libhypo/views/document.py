@@ -68,6 +68,11 @@ def separated(parts: Iterable[Text], separator: str = " · ") -> list[str | Span
     return [span for part in parts if part for span in (separator, *spans(part))][1:]
 
 
+def code_list(names: Iterable[str]) -> list[str | Span]:
+    """Return the names as code, with commas between them."""
+    return separated(map(Code, names), ", ")
+
+
 def visible(text: str) -> str:
     """Spell out what could steer a terminal or reorder a line. Newlines and tabs stay."""
     if text.isprintable():

@@ -4,12 +4,11 @@ from collections.abc import Iterator
 
 from libhypo.ledger.layout import Layout
 from libhypo.protocol import rules
-from libhypo.protocol.events import Event
 from libhypo.protocol.state import BoardChange, LogEntry, Round, State
-from libhypo.views.document import Block, Code, Heading, Items, Link, Para, Span, Strong, Text, separated
+from libhypo.views.document import Block, Heading, Items, Link, Para, Strong, Text, code_list, separated
 from libhypo.views.labels import Labels, labels_of
 from libhypo.views.runs import files_summary
-from libhypo.views.verdict import signed
+from libhypo.views.verdict import byline
 
 IMPASSES = {
     "nothing-pending": "nothing is pending, and the problem is unsolved",
@@ -25,11 +24,11 @@ def log_page(state: State, after: int | None = None) -> list[Block]:
     if after is None:
         blocks += [Heading(1, f"{tr('Log')} · {state.name}"), Para(Link(tr("Board"), layout.board, True))]
     for entry in state.log[after:]:
-        blocks += entry_blocks(state, entry, tr, layout)
+        blocks += _entry_blocks(state, entry, tr, layout)
     return blocks
 
 
-def entry_blocks(state: State, entry: LogEntry, tr: Labels, layout: Layout) -> list[Block]:
+def _entry_blocks(state: State, entry: LogEntry, tr: Labels, layout: Layout) -> list[Block]:
     event, round_ = entry.event, entry.round
     kind, data = event.kind, event.data
     node = round_.name if round_ else ""
@@ -44,22 +43,18 @@ def entry_blocks(state: State, entry: LogEntry, tr: Labels, layout: Layout) -> l
         title = [tr("Closed"), tr(data["ending"])]
     elif kind == "stale":
         title = [node, tr("approval stale")]
-        items = [tr.field("Approval stale, since a hook rewrote", separated(map(Code, data["paths"]), ", "))]
+        items = [tr.field("Approval stale, since a hook rewrote", code_list(data["paths"]))]
     elif kind == "carry":
-        title, items = (
-            [node, tr("carried over from a merge")],
-            [tr.field("Hypothesis", data["claim"]), tr.field("Status", tr(data["status"]))],
-        )
+        title = [node, tr("carried over from a merge")]
+        items = [tr.field("Hypothesis", data["claim"]), tr.field("Status", tr(data["status"]))]
     else:
         title = [node, tr({"retract": "Retracted", "resume": "Reopened"}.get(kind, "Merged"))]
     if kind not in ("review", "rank"):
-        items += [
-            tr.field(label, data[key])
-            for key, label in (("message", "Note"), ("monitoring", "Monitoring"))
-            if data.get(key)
-        ]
+        for key, label in (("message", "Note"), ("monitoring", "Monitoring")):
+            if data.get(key):
+                items.append(tr.field(label, data[key]))
     link = Link(tr("verdict"), layout.verdict(node)) if round_ and kind not in ("rank", "decide") else ""
-    return [Heading(2, separated(title)), Items([*items, separated([signed(event, state, tr), link])])]
+    return [Heading(2, separated(title)), Items([*items, separated([byline(event, state, tr), link])])]
 
 
 def _node(state: State, entry: LogEntry, round_: Round, tr: Labels, layout: Layout) -> tuple[list[str], list[Text]]:
@@ -76,16 +71,11 @@ def _node(state: State, entry: LogEntry, round_: Round, tr: Labels, layout: Layo
         tr.field("Learning", review["message"]),
     ]
     if "rollback" in review:
-        items += [
-            [Strong(tr("attempt {n}", n=number)), tr.colon, *_failure(state, failure)]
-            for number, failure in round_.failed[: rules.STRIKES - 1]
-        ]
+        for number, failure in round_.failed[: rules.STRIKES - 1]:
+            messages = [state.events[failure.data["of"]].data["message"], failure.data["message"]]
+            items.append([Strong(tr("attempt {n}", n=number)), tr.colon, *separated(messages)])
         items.append(tr.field("Rolled back", Link(tr("patch"), layout.failed_fix(round_.name))))
     return ["A", round_.name, result], items
-
-
-def _failure(state: State, review: Event) -> list[str | Span]:
-    return separated([state.events[review.data["of"]].data["message"], review.data["message"]])
 
 
 def board_change(change: BoardChange, tr: Labels) -> str:
@@ -101,12 +91,8 @@ def _reranking(entry: LogEntry, tr: Labels) -> Iterator[Text]:
         changes.append(tr("put first: {ids}", ids=", ".join(f"H{number}" for number in data["order"])))
     yield tr.field("Board changes", "; ".join(changes) or tr("none"))
     if data["escalation"]:
-        yield tr.field(
-            "Next plan",
-            tr("ask the user"),
-            tr.colon,
-            "; ".join(tr(IMPASSES[impasse]) for impasse in data["escalation"]),
-        )
+        reasons = "; ".join(tr(IMPASSES[impasse]) for impasse in data["escalation"])
+        yield tr.field("Next plan", tr("ask the user"), tr.colon, reasons)
     elif data["next"] is None:
         yield tr.field("Next plan", tr("close the topic"))
     else:

@@ -4,20 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from libhypo.views.document import (
-    Block,
-    Code,
-    Heading,
-    Items,
-    Link,
-    Listing,
-    Para,
-    Span,
-    Table,
-    Text,
-    spans,
-    visible,
-)
+from libhypo.views.document import Block, Code, Heading, Items, Link, Listing, Para, Span, Table, Text, spans, visible
 
 # Sphinx warns about a page that no table of contents names, unless it says so.
 FRONT_MATTER = "---\norphan: true\n---\n\n"

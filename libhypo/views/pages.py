@@ -79,7 +79,7 @@ def is_intact(page: str) -> bool:
     return version is not None and words(page[len(body) :]) == words(_stamp(body.removesuffix("\n"), version))
 
 
-def reads_as(found: str, wanted: str) -> bool:
+def has_same_words(found: str, wanted: str) -> bool:
     if found == wanted:
         return True
     # Most pages that differ do so at the end, where the log grows and the board has its checksum.
@@ -87,7 +87,7 @@ def reads_as(found: str, wanted: str) -> bool:
     return longer.endswith(shorter) and words(found) == words(wanted)
 
 
-def is_earlier(found: str, wanted: str) -> bool:
+def is_unedited(found: str, wanted: str) -> bool:
     """Whether we wrote `found` ourselves. A page that grows starts the same; the board carries its own checksum."""
     if wanted.startswith(found) or is_intact(found):
         return True

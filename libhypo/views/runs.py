@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from libhypo.protocol.events import Command, Comparison, Event, FileChange, Run, Stored
 from libhypo.protocol.ids import short
-from libhypo.views.document import Block, Code, Items, Link, Listing, Para, Span, Table, Text, separated
+from libhypo.views.document import Block, Code, Items, Link, Listing, Para, Span, Table, Text, code_list, separated
 from libhypo.views.labels import Labels
 
 ROLES = {
@@ -65,6 +65,10 @@ def file_link(file: Stored) -> Link:
     return Link(file["path"].rpartition("/")[2], file["path"])
 
 
+def proof_line(event: Event, tr: Labels) -> list[str | Span]:
+    return tr.field("Proof", separated([event.data["purpose"], *map(file_link, event.data["files"])]))
+
+
 def _facts(run: Run, tr: Labels, with_output: bool) -> Iterator[Text]:
     if "exit" in run:
         yield tr("exit {n}", n=run["exit"]) if run["exit"] >= 0 else tr("signal {n}", n=-run["exit"])
@@ -91,14 +95,8 @@ def _facts(run: Run, tr: Labels, with_output: bool) -> Iterator[Text]:
 def run_line(event: Event, tr: Labels, with_output: bool = True) -> list[str | Span]:
     run: Run = event.data
     reason = f" ({tr(REASONS[run['reason']])})" if run["reason"] in REASONS else ""
-    head: Text = [
-        tr(ROLES.get(run["role"], run["role"])),
-        " ",
-        Code(short(event.id)),
-        tr.colon,
-        tr.toned(run["outcome"]),
-        reason,
-    ]
+    role = tr(ROLES.get(run["role"], run["role"]))
+    head: Text = [role, " ", Code(short(event.id)), tr.colon, tr.toned(run["outcome"]), reason]
     return separated([head, *_facts(run, tr, with_output)])
 
 
@@ -108,9 +106,14 @@ def run_blocks(event: Event, tr: Labels) -> list[Block]:
     if check := run.get("check"):
         notes = f"  # --expect {shlex.quote(check['expect'])}" if "expect" in check else ""
         lines.append(f"{check.get('cwd', '')}$ {command_text(check['command'])}{notes}")
-    lines += filter(None, [run.get("excerpt")])
-    blocks: list[Block] = [Para(*run_line(event, tr)), *([Listing("\n".join(lines))] if lines else [])]
-    return blocks + (comparison_blocks(run["suite"], tr) if "suite" in run else [])
+    if excerpt := run.get("excerpt"):
+        lines.append(excerpt)
+    blocks: list[Block] = [Para(*run_line(event, tr))]
+    if lines:
+        blocks.append(Listing("\n".join(lines)))
+    if "suite" in run:
+        blocks += comparison_blocks(run["suite"], tr)
+    return blocks
 
 
 def comparison_blocks(suite: Comparison, tr: Labels) -> list[Block]:
@@ -122,9 +125,7 @@ def comparison_blocks(suite: Comparison, tr: Labels) -> list[Block]:
     ):
         if names:
             more = suite["counts"].get(key, 0) - len(names)
-            items.append(
-                tr.field(label, separated([*map(Code, names), (tr("{n} more", n=more) if more > 0 else "")], ", "))
-            )
+            items.append(tr.field(label, code_list(names), f", {tr('{n} more', n=more)}" if more > 0 else ""))
     if (old := suite["counts"].get("failing", 0) - suite["counts"].get("regressed", 0)) > 0:
         items.append(tr.field("Still failing", str(old)))
     return [Items(items)]
@@ -140,17 +141,11 @@ def _change(file: FileChange) -> str:
 
 
 def files_table(files: Sequence[FileChange], tr: Labels) -> Table:
-    return Table(
-        [tr("File"), tr("Change"), tr("Lines")],
-        [
-            [
-                Code(file["path"]),
-                tr(_change(file)),
-                tr("binary") if file["added"] is None else f"+{file['added']} -{file['removed']}",
-            ]
-            for file in files
-        ],
-    )
+    rows: list[list[Text]] = []
+    for file in files:
+        lines = tr("binary") if file["added"] is None else f"+{file['added']} -{file['removed']}"
+        rows.append([Code(file["path"]), tr(_change(file)), lines])
+    return Table([tr("File"), tr("Change"), tr("Lines")], rows)
 
 
 def files_summary(files: Sequence[FileChange], tr: Labels) -> str:

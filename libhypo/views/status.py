@@ -12,10 +12,6 @@ from libhypo.views.document import Block, Heading, Items, separated
 from libhypo.views.labels import labels_of
 
 
-def strikes(state: State) -> int:
-    return state.current.strikes if state.filing_round else 0
-
-
 def status_facts(state: State) -> dict[str, Any]:
     role, commands = next_step(state)
     facts: dict[str, Any] = {
@@ -24,7 +20,7 @@ def status_facts(state: State) -> dict[str, Any]:
         "state": state.standing,
         "round": state.last_round,
         "phase": state.phase,
-        "strikes": strikes(state),
+        "strikes": state.current.strikes if state.filing_round else 0,
         "solo": state.solo,
         "autonomous": state.autonomous,
         "hypothesis": state.current.hypothesis.id if state.filing_round else None,
@@ -43,14 +39,8 @@ def status_facts(state: State) -> dict[str, Any]:
 
 def status_page(state: State) -> list[Block]:
     tr = labels_of(state)
-    title = separated(
-        [
-            state.name,
-            tr(state.standing),
-            (f"R{state.last_round:02}" if state.last_round else ""),
-            (tr(state.phase) if not state.ending else ""),
-        ]
-    )
+    round_name = f"R{state.last_round:02}" if state.last_round else ""
+    title = separated([state.name, tr(state.standing), round_name, "" if state.ending else tr(state.phase)])
     blocks: list[Block] = [Heading(1, title), hypothesis_table(state.ranked(), tr)]
     if more := [block for capability in active(Views, state) for block in capability.status(state)]:
         blocks += more
