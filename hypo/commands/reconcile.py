@@ -14,7 +14,7 @@ Examples:
 from argparse import Namespace
 
 from hypo.session import Session
-from libhypo.git.commits import under_way
+from libhypo.git.commits import unfinished_operation
 from libhypo.loop.reconcile import reconcile
 from libhypo.topic.topic import open_topic
 
@@ -26,8 +26,5 @@ def run(args: Namespace, session: Session) -> None:
         return
     renamed = topic.state.last.data.get("message")
     session.say("both sides are joined" + (f"; theirs are now {renamed}" if renamed else ""))
-    if what := under_way(topic.checkout):
-        session.say(
-            "the archive is staged; finish with: git "
-            + ("commit" if what == "a merge" else what.split()[1] + " --continue")
-        )
+    if operation := unfinished_operation(topic.checkout):
+        session.say(f"the archive is staged; finish with: {operation[1]}")

@@ -35,7 +35,8 @@ def run(args: Namespace, session: Session) -> None:
     topic, reason = session.topic, arguments.text(args, "why")
     traits, framing = arguments.traits(topic, args), arguments.framing(args)
     if args.hypothesis and (wrong := framing.keys() - {"expect"}):
-        raise UsageError("usage", f"--{min(wrong)} belongs to the topic, not to a hypothesis", "leave out the id")
+        option = "non-goal" if min(wrong) == "non_goals" else min(wrong)
+        raise UsageError("usage", f"--{option} belongs to the topic, not to a hypothesis", "leave out the id")
     if not args.hypothesis and (traits.keys() - {"expect"} or args.status):
         raise UsageError("usage", "name the hypothesis to revise", "as in: git hypo set H1 --cost low -m WHY")
     if not (traits or framing or args.status):

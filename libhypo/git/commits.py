@@ -11,25 +11,32 @@ from libhypo.git.objects import GITLINK, Change, Entry, Objects, Overlay, index_
 from libhypo.git.runner import Git, joined
 
 FINISH = "git hypo commit"
+# a file in the git folder: (the operation that it marks, the command that then commits what is staged)
 _UNDER_WAY = {
-    "MERGE_HEAD": "a merge",
-    "CHERRY_PICK_HEAD": "a cherry-pick",
-    "REVERT_HEAD": "a revert",
-    "rebase-merge": "a rebase",
-    "rebase-apply": "a rebase or git am",
-    "BISECT_LOG": "a bisection",
+    "MERGE_HEAD": ("a merge", "git commit"),
+    "CHERRY_PICK_HEAD": ("a cherry-pick", "git cherry-pick --continue"),
+    "REVERT_HEAD": ("a revert", "git revert --continue"),
+    "rebase-merge": ("a rebase", "git rebase --continue"),
+    "rebase-apply/applying": ("git am", "git am --continue"),
+    "rebase-apply": ("a rebase", "git rebase --continue"),
+    "BISECT_LOG": ("a bisection", "git commit"),
 }
 
 
-def under_way(checkout: Checkout) -> str | None:
-    """The git operation that a commit now would finish or disturb."""
+def unfinished_operation(checkout: Checkout) -> tuple[str, str] | None:
+    """Return the git operation that a commit now would finish or disturb, and the command that goes on with it."""
     in_reftable = os.path.isdir(os.path.join(checkout.git_dir, "reftable"))
-    for name, what in _UNDER_WAY.items():
+    for name, operation in _UNDER_WAY.items():
         if os.path.exists(os.path.join(checkout.git_dir, name)) or (
             in_reftable and name.endswith("_HEAD") and checkout.exact.ask("rev-parse", "--verify", "-q", name)
         ):
-            return what
+            return operation
     return None
+
+
+def under_way(checkout: Checkout) -> str | None:
+    """Return the name of the unfinished git operation, if there is one."""
+    return operation[0] if (operation := unfinished_operation(checkout)) else None
 
 
 def require_committable(checkout: Checkout) -> None:

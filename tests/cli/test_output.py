@@ -59,6 +59,27 @@ def test_every_verb_fails_alike(p, verb):
     assert list(failure) == ["formatVersion", "error"] and list(failure["error"]) == ["code", "message", "hint"]
 
 
+def test_a_misplaced_option_is_named_as_typed(p):
+    p.start(repro=None)
+    assert "--non-goal belongs to the topic" in p.hypo("set", "H1", "--non-goal=speed", "-m", "why", code=2).stderr
+
+
+@pytest.mark.parametrize(("operation", "finish"), [("am", "git am --continue"), ("bisect", "git commit")])
+def test_reconcile_names_a_real_command_to_finish_with(p, operation, finish):
+    p.open("--in-place")
+    shared = p.ledger.read_text()
+    p.hypo("add", "theirs", "--probe=true")
+    theirs = p.ledger.read_text().removeprefix(shared)
+    p.write(p.ledger, shared)
+    p.hypo("add", "ours", "--probe=true")
+    p.write(p.ledger, p.ledger.read_text() + theirs)
+    if operation == "am":
+        p.git("am", stdin=p.git("format-patch", "-1", "--stdout"), code=None)  # it is applied already, so am stops
+    else:
+        p.git("bisect", "start")
+    assert f"finish with: {finish}\n" in p.hypo("reconcile").stdout
+
+
 def test_text_from_a_file_as_windows_saves_it(p):
     p.open()
     p.hypo("decide", "autonomous", "-F", p.write(p.top / "why", "\ufeffone \r\n\r\ntwo\r\n"))
