@@ -10,7 +10,7 @@ _PROPERTY = _DATA | str.maketrans({":": "%3A", ",": "%2C"})
 
 
 def annotate(as_json: bool, file: str, line: int, title: str, message: str, always: bool = False) -> None:
-    """Elsewhere only if `always`. The runner reads both streams, so under --json it takes stderr."""
+    """Print an annotation on GitHub Actions, or `always`. Under --json it goes to stderr, which the runner reads."""
     if always or os.environ.get("GITHUB_ACTIONS") == "true":
         where = f"file={visible(file).translate(_PROPERTY)}" + (f",line={line}" if line else "")
         command = f"::error {where},title={title.translate(_PROPERTY)}::{visible(message).translate(_DATA)}\n"

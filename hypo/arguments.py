@@ -60,7 +60,7 @@ def _read_text(name: str) -> str:
 
 
 def text(args: Namespace, needed: str = "") -> str:
-    """The text of -m or -F. `needed` says what it has to tell, if it may not be left out."""
+    """Return the text of -m or -F. `needed` says what it has to tell, if it may not be left out."""
     found = _read_text(args.message_file) if args.message_file else "\n\n".join(args.message or ())
     if len(found) > TEXT_LIMIT:
         raise UsageError(
@@ -97,7 +97,7 @@ def add_metric(parser: Parser) -> None:
 
 
 def add_check(parser: Parser) -> None:
-    """The options of a probe, and its command after `--`."""
+    """Add the options of a probe, and its command after `--`."""
     parser.takes_command = True
     parser.add_argument("--expect", metavar="REGEX", help="the failure is red only if its output matches")
     parser.add_argument("--repeat", type=int, metavar="N", help="run it N times; one red makes it red")
@@ -120,7 +120,7 @@ def _metric(args: Namespace) -> Metric | None:
 
 
 def check(topic: Topic, args: Namespace, stored: Check | None = None) -> Check | None:
-    """The probe that the arguments give, or the `stored` one with their options."""
+    """Return the probe that the arguments give, or the `stored` one with their options."""
     from libhypo.loop.commands import folder_in, make_check, with_options
 
     options = (args.expect, args.timeout, args.repeat, _metric(args))

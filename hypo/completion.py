@@ -68,7 +68,7 @@ def _arguments(parser: Parser, words: list[str], partial: str) -> list[str]:
 
 
 def candidates(line: list[str]) -> list[str]:
-    """`line` is the command's name (hypo, hypo-VERB or change-scope), its words, and the one being typed."""
+    """Return the completions of the last word of `line`, which starts with hypo, hypo-VERB or change-scope."""
     if len(line) < 2 or "--" in line[:-1]:
         return []
     name, *words, partial = line

@@ -18,7 +18,7 @@ git hypo -h lists the verbs.
 
 
 def split_verb(words: list[str]) -> tuple[str | None, list[str]]:
-    """The verb, and the other words. Options that every verb has may stand before it."""
+    """Return the verb, and the other words. Options that every verb has may stand before it."""
     index = 0
     while index < len(words) and words[index].startswith("-") and words[index] != "--":
         index += 2 if words[index] in ("-t", "--topic", "--as") else 1

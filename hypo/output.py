@@ -35,7 +35,7 @@ class Output:
             write(plain(blocks, self.folder))
 
     def aside(self, line: str, label: str = "") -> None:
-        """A line that is no result. Under --json it goes to stderr, and so does one with a `label`."""
+        """Print a line that is no result. Under --json it goes to stderr, and so does one with a `label`."""
         if self.terminal and not label:
             self.terminal.aside(visible(line))
         else:

@@ -40,7 +40,7 @@ class Parser(argparse.ArgumentParser):
         return (action for action in self._actions if action.help != argparse.SUPPRESS)
 
     def read(self, words: list[str]) -> argparse.Namespace:
-        """As in git, an option's value may start with a dash. What follows `--` is `command`, for verbs with one."""
+        """Parse as git does: a value may start with a dash. What follows `--` is `command`, for verbs with one."""
         valued = {name for action in self._actions if action.nargs is None for name in action.option_strings}
         known = {name for action in self._actions for name in action.option_strings}
         own, command, rest = [], None, iter(words)

@@ -60,7 +60,7 @@ VERBS = {verb: summary for verbs in GROUPS.values() for verb, summary in verbs.i
 
 
 def overview() -> str:
-    """One screen: the first group in full, the others a line each."""
+    """Return one screen: the first group in full, the others a line each."""
     (first, everyday), *others = GROUPS.items()
     return "\n".join(
         [

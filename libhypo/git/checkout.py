@@ -35,7 +35,7 @@ class Checkout:
 
 
 def open_checkout(folder: str, environment: Mapping[str, str] | None = None) -> Checkout:
-    """The checkout around `folder`, whatever repository a calling hook is in."""
+    """Return the checkout around `folder`, whatever repository a calling hook is in."""
     git = Git(folder, unhooked_environment() if environment is None else environment)
     exact = git.exact()
     call = exact.start("rev-parse", "--path-format=absolute", *(word for words in _QUESTIONS for word in words))
@@ -61,7 +61,7 @@ def open_checkout(folder: str, environment: Mapping[str, str] | None = None) -> 
 
 
 def inherited_checkout(folder: str) -> Checkout:
-    """The checkout that git's own variables name, as in a hook; else the one around `folder`."""
+    """Return the checkout that git's own variables name, as in a hook; else the one around `folder`."""
     environment = dict(os.environ)
     index = environment.get("GIT_INDEX_FILE")
     checkout = open_checkout(folder, environment)

@@ -34,7 +34,7 @@ class Child:
         self._stdin.close()
 
     def finish(self, stdin: bytes) -> tuple[int, bytes, bytes]:
-        """The exit status, stdout and stderr. The pipes are served together, so none of them can fill up."""
+        """Return the exit status, stdout and stderr. The pipes are served together, so that none can fill up."""
         chunks: dict[int, list[bytes]] = {self._output.fileno(): [], self._errors.fileno(): []}
         poll, unwritten, left = select.poll(), memoryview(stdin), len(chunks)
         for end in chunks:
@@ -56,7 +56,7 @@ class Child:
         return self._reap(), output, errors
 
     def _write(self, data: memoryview) -> memoryview:
-        """What is left to write."""
+        """Write some of the data, and return the rest."""
         try:
             return data[self._stdin.write(data[:_CHUNK]) or 0 :]
         except BrokenPipeError:

@@ -53,7 +53,7 @@ def require_committable(checkout: Checkout) -> None:
 
 
 def carry_over(objects: Objects, change: Change, onto: Entry | None) -> tuple[bool, Entry | None]:
-    """Whether the change can be made in another version of its file, and the entry that results."""
+    """Return whether the change can be made in another version of its file, and the entry that results."""
     if onto in (change.old, change.new):
         return True, change.new
     if not (onto and change.old and change.new) or not all(e.is_file for e in (onto, change.old, change.new)):
@@ -102,7 +102,7 @@ def commit(checkout: Checkout, message: str, files: Sequence[str], entries: Over
 
 
 def hidden_flags(checkout: Checkout) -> dict[str, bytes]:
-    """The entries under assume-unchanged (h), skip-worktree (S) or both (s)."""
+    """Return the entries under assume-unchanged (h), skip-worktree (S) or both (s)."""
     rows = re.findall(rb"\0([hsS]) ([^\0]*)", b"\0" + checkout.exact("ls-files", "-z", "-v", "--sparse"))
     return {os.fsdecode(path): flag for flag, path in rows}
 

@@ -28,7 +28,7 @@ def hunks(old: bytes, new: bytes) -> list[Hunk]:
 
 
 def line_counts(old: bytes, new: bytes) -> tuple[int, int] | tuple[None, None]:
-    """Lines added and removed, whatever diff drivers say. None for binary content."""
+    """Return the lines added and removed, whatever diff drivers say, or None for binary content."""
     if b"\0" in old[:8000] or b"\0" in new[:8000]:
         return None, None
     found = hunks(old, new)
@@ -36,7 +36,7 @@ def line_counts(old: bytes, new: bytes) -> tuple[int, int] | tuple[None, None]:
 
 
 def binary_body(old: bytes, new: bytes) -> bytes:
-    """The change as the body of a binary patch."""
+    """Return the change as the body of a binary patch."""
     patch: bytes = pygit2.Patch.create_from(old, new, flag=DiffOption.FORCE_BINARY | DiffOption.SHOW_BINARY).data
     return patch[patch.index(b"GIT binary patch\n") :]
 

@@ -10,7 +10,7 @@ _END = b"# end of patch\n"  # else an end-of-file fixer would strip a last, empt
 
 
 def make_patch(objects: Objects, changes: Sequence[Change]) -> bytes:
-    """The patch, after it has been applied to the old versions and has given the new ones."""
+    """Return the patch, after it has been applied to the old versions and has given the new ones."""
     patch = objects.git.using("diff.suppressBlankEmpty=true", "core.quotePath=true")(
         "diff-tree",
         "-r",

@@ -33,7 +33,7 @@ class Private:
         return [self._own, self._fallback] if has_fallback else [self._own]
 
     def writable(self, name: str) -> str:
-        """The path under which to store `name`. Its folder exists."""
+        """Return the path under which to store `name`. Its folder exists."""
         folder = self._own
         if (
             not os.access(folder if os.path.exists(folder) else self._checkout.git_dir, os.W_OK)
@@ -53,7 +53,7 @@ class Private:
         return max(found, key=lambda path: os.lstat(path).st_mtime_ns, default=None)
 
     def load(self, name: str) -> Any:
-        """The value saved under `name`, or None."""
+        """Return the value saved under `name`, or None."""
         path = self.find(name)
         if path is None:
             return None
@@ -64,12 +64,12 @@ class Private:
         replace_file(self.writable(name), json.dumps(value).encode(), durable=True)
 
     def git(self) -> Git:
-        """An exact git whose new objects stay here, out of the repository and safe from its gc."""
+        """Return an exact git whose new objects stay here, out of the repository and safe from its gc."""
         objects = os.path.dirname(self.writable("objects/"))
         return self._checkout.exact.writing_objects_to(objects, *self.object_folders(), self._checkout.objects)
 
     def reader(self) -> Git:
-        """An exact git that also finds the objects kept here. Nothing is created."""
+        """Return an exact git that also finds the objects kept here. Nothing is created."""
         return self._checkout.exact.writing_objects_to(self._checkout.objects, *self.object_folders())
 
     def object_folders(self) -> list[str]:

@@ -16,7 +16,7 @@ def _shallow_file(checkout: Checkout) -> str:
 
 
 def resolve(checkout: Checkout, *revisions: str) -> list[str]:
-    """The commit id of each revision. Tags are peeled."""
+    """Return the commit id of each revision. Tags are peeled."""
     git = checkout.exact
     # Peel in a second step: a suffix would become part of `:/text`.
     calls = [git.start("rev-parse", "--verify", "--end-of-options", revision) for revision in revisions]
@@ -54,7 +54,7 @@ def _one_object(checkout: Checkout, revision: str, call: Call) -> str:
 
 
 def merge_base(checkout: Checkout, base: str, head: str) -> str:
-    """The one merge base of two commit ids."""
+    """Return the one merge base of two commit ids."""
     call = checkout.exact.start("merge-base", "--all", base, head)
     found = (call.answer() or "").split()
     if call.warnings():

@@ -76,17 +76,17 @@ _HARMLESS = (
 
 
 def unhooked_environment() -> dict[str, str]:
-    """This process's environment, without what git exports to its hooks."""
+    """Return this process's environment, without what git exports to its hooks."""
     return {name: value for name, value in os.environ.items() if name not in _REPOSITORY_VARIABLES}
 
 
 def split(output: bytes) -> list[str]:
-    """The fields of `-z` output."""
+    """Return the fields of `-z` output."""
     return os.fsdecode(output).split("\0")[:-1]
 
 
 def joined(fields: Iterable[str]) -> bytes:
-    """The input for `-z --stdin`."""
+    """Return the input for `-z --stdin`."""
     return os.fsencode("".join(field + "\0" for field in fields))
 
 
@@ -104,7 +104,7 @@ class Call:
             self._child.close_stdin()
 
     def wait(self) -> tuple[int, bytes]:
-        """The exit status and the output. `stderr` then holds what git wrote to stderr."""
+        """Return the exit status and the output. `stderr` then holds what git wrote to stderr."""
         status, output, errors = self._child.finish(self._stdin or b"")
         self.stderr = errors.decode(errors="replace").strip()
         return status, output
@@ -113,7 +113,7 @@ class Call:
         self._child.kill()
 
     def warnings(self) -> list[str]:
-        """What git only warned about, though it means that the answer may be wrong."""
+        """Return what git only warned about, though it means that the answer may be wrong."""
         return [
             line
             for line in self.stderr.splitlines()
@@ -129,7 +129,7 @@ class Call:
         return output
 
     def answer(self) -> str | None:
-        """The text, or None where a failure is git's way to say "there is none"."""
+        """Return the text, or None where a failure is git's way to say "there is none"."""
         status, output = self.wait()
         return None if status else os.fsdecode(output).removesuffix("\n")
 
@@ -153,7 +153,7 @@ class Git:
         self.folder, self.environment, self.options, self.is_exact = folder, environment, options, is_exact
 
     def exact(self) -> Git:
-        """A git that trusts no cache, runs no hook, fetches nothing, and whose warnings are failures."""
+        """Return a git that trusts no cache, runs no hook, fetches nothing, and whose warnings are failures."""
         kept = {
             name: value
             for name, value in self.environment.items()
@@ -162,12 +162,12 @@ class Git:
         return Git(self.folder, kept | _EXACT_ENVIRONMENT, self.options, True).using(*_EXACT_SETTINGS)
 
     def using(self, *settings: str, **variables: str) -> Git:
-        """The same git, with more `-c` settings and environment variables."""
+        """Return the same git, with more `-c` settings and environment variables."""
         options = self.options + tuple(word for setting in settings for word in ("-c", setting))
         return Git(self.folder, {**self.environment, **variables}, options, self.is_exact)
 
     def writing_objects_to(self, folder: str, *readable: str) -> Git:
-        """The same git, whose new objects go to `folder` while it still finds those in `readable`."""
+        """Return the same git, whose new objects go to `folder` while it still finds those in `readable`."""
         quoted = ['"' + path.replace("\\", "\\\\").replace('"', '\\"') + '"' for path in readable]
         inherited = self.environment.get("GIT_ALTERNATE_OBJECT_DIRECTORIES")
         return self.using(

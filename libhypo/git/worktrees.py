@@ -17,7 +17,7 @@ class Worktree(NamedTuple):
 
 
 def list_worktrees(checkout: Checkout) -> list[Worktree]:
-    """Those that exist on disk, the main one first."""
+    """Return the worktrees that exist on disk, the main one first."""
     found = []
     blocks = os.fsdecode(checkout.exact("worktree", "list", "--porcelain", "-z")).split("\0\0")[:-1]
     for index, block in enumerate(blocks):
@@ -44,7 +44,7 @@ def exclude(checkout: Checkout, path: str) -> None:
 
 
 def ignored_things(checkout: Checkout) -> list[str]:
-    """Ignored files and folders, without what lies inside the folders."""
+    """Return the ignored files and folders, without what lies inside the folders."""
     output = checkout.exact.start("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
     paths = split(output.wait()[1])
     # A folder that merely holds nothing but ignored files is listed too, just before them.

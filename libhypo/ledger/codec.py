@@ -27,7 +27,7 @@ def _digest(canonical: bytes) -> str:
 
 
 def seal(parents: list[str], time: str, actor: str, kind: str, data: Any) -> tuple[Event, bytes]:
-    """A new event, and its line. Nothing is written that `decode` would turn away."""
+    """Return a new event, and its line. Nothing is written that `decode` would turn away."""
     spec = spec_of(kind)
     if wrong := checker(spec.shape)(data) if spec else " is not a kind of event":
         raise UsageError("bad-value", f"{kind}{wrong}", "correct that value, and run the command again")

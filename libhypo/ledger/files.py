@@ -9,7 +9,7 @@ from libhypo.errors import Damaged, Failed
 
 
 def read(root: str, relative: str, limit: int) -> bytes | None:
-    """A regular file's content, or None if there is no such file."""
+    """Return a regular file's content, or None if there is no such file."""
     path = confined(root, relative)
     try:
         facts = os.lstat(path)
@@ -32,13 +32,13 @@ def write(root: str, relative: str, content: bytes, durable: bool = False) -> No
 
 
 def tidy(content: bytes) -> bytes:
-    """Text as whitespace and end-of-file fixers leave it."""
+    """Return the text as whitespace and end-of-file fixers leave it."""
     text = b"\n".join(line.rstrip() for line in content.splitlines()).rstrip()
     return text + b"\n" if text else b""
 
 
 def checksum(content: bytes) -> str:
-    """SHA-256. Text is tidied first, so that a CRLF checkout or a whitespace fixer is not taken for tampering."""
+    """Return the SHA-256. Text is tidied first, so that CRLF or a whitespace fixer is not taken for tampering."""
     from hashlib import sha256
 
     return sha256(content if b"\0" in content else tidy(content)).hexdigest()

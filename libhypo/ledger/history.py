@@ -10,7 +10,7 @@ _CONFLICT_MARKERS = (b"<<<<<<<", b"|||||||", b"=======", b">>>>>>>")
 
 
 class History:
-    """`name` is the file's name, for messages."""
+    """The events of one ledger file. `name` is the file's name, for messages."""
 
     def __init__(self, name: str, content: bytes, strict: bool = False) -> None:
         self.name = name
@@ -49,7 +49,7 @@ class History:
         return len(self.heads) > 1 or self.has_markers
 
     def line(self, head: str) -> list[Event]:
-        """The events from the start to `head`, by first parents."""
+        """Return the events from the start to `head`, by first parents."""
         found = [self.events[head]]
         while found[-1].parents:
             found.append(self.events[found[-1].parents[0]])
@@ -58,7 +58,7 @@ class History:
         return found[::-1]
 
     def state(self, head: str | None = None) -> State:
-        """The state at `head`. By default at the first head, which after a merge is ours."""
+        """Return the state at `head`. By default at the first head, which after a merge is ours."""
         line = self.line(head or self.heads[0])
         others = {}
         if len(line) < len(self.events) and any(event.kind in ("carry", "reconcile") for event in line):
@@ -74,6 +74,6 @@ class History:
         self.heads = [event.id, *(head for head in self.heads if head not in event.parents)]
 
     def content(self, through: str | None = None) -> bytes:
-        """The file's bytes, up to and with one event."""
+        """Return the file's bytes, up to and with one event."""
         lines = list(self.lines.values())
         return b"\n".join(lines[: list(self.lines).index(through) + 1] if through else lines) + b"\n"

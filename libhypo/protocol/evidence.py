@@ -9,7 +9,7 @@ from libhypo.protocol.state import Round, State
 
 
 def same_probe(run: Event) -> object:
-    """Equal for two runs of one probe. Each observation stands alone."""
+    """Return a key that is equal for two runs of one probe. Each observation stands alone."""
     if "check" not in run.data:
         return run.id
     check = run.data["check"]
@@ -17,7 +17,7 @@ def same_probe(run: Event) -> object:
 
 
 def supporting(current: Round, finding: Finding) -> list[Event]:
-    """The last run of each probe that supports the finding."""
+    """Return the last run of each probe that supports the finding."""
     wanted = {"true": "red", "false": "green"}.get(finding)
     return list({same_probe(run): run for run in current.probes if run.data["outcome"] == wanted}.values())
 
@@ -56,7 +56,7 @@ def reproduction(state: State) -> Check | None:
 
 
 def shortfall(state: State, runs: list[Event], partial: bool) -> str | None:
-    """Why these runs do not show the round's defect to be fixed, or None if they do."""
+    """Return why these runs do not show the round's defect to be fixed, or None if they do."""
     by_role: dict[str, list[Event]] = {}
     for run in runs:
         by_role.setdefault(run.data["role"], []).append(run)
@@ -79,7 +79,7 @@ def shortfall(state: State, runs: list[Event], partial: bool) -> str | None:
 
 
 def against_attempt(state: State, partial: bool) -> str | None:
-    """What already speaks against the attempt under review. A red is never outweighed by later luck."""
+    """Return what already speaks against the attempt under review. A red is never outweighed by later luck."""
     attempt = state.current.attempts[-1]
     if problem := shortfall(state, state.cited(attempt.data), partial):
         return problem

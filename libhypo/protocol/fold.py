@@ -11,7 +11,7 @@ _FOUND: dict[str, Status] = {"true": "confirmed", "false": "ruled-out", "inconcl
 
 
 def fold(line: Sequence[Event], others: Mapping[str, Event] | None = None) -> State:
-    """The state after one line of descent. `others` are the events that merges brought in."""
+    """Return the state after one line of descent. `others` are the events that merges brought in."""
     state = State(line[0])
     adopt(state, others or {})
     for event in line[1:]:

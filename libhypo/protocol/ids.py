@@ -6,7 +6,7 @@ from libhypo.errors import UsageError
 
 
 def parse_hypothesis(name: str | int) -> int:
-    """`H1`, `h1`, `H01` and `1` are one id."""
+    """Return a hypothesis's number. `H1`, `h1`, `H01` and `1` are one id."""
     match = re.fullmatch(r"[Hh]?([0-9]{1,9})", str(name).strip())
     if not match:
         raise UsageError("bad-id", f"{name!r} is not a hypothesis id, such as H1", "see the ids: git hypo board")
@@ -18,5 +18,5 @@ def node_name(round_number: int, hypothesis: int) -> str:
 
 
 def short(event_id: str) -> str:
-    """A run, like any event, goes by the start of its id. That stays unique when two clones merge."""
+    """Return the start of an id, by which a run or any other event is named. It stays unique when two clones merge."""
     return event_id[:8]

@@ -19,7 +19,7 @@ def repro_runs(state: State) -> int:
 
 
 def probe_runs(state: State, check: Check) -> int:
-    """The clean runs that make a probe green, which are also the tries that it gets to be red."""
+    """Return how many clean runs make a probe green, which are also the tries that it gets to be red."""
     if "metric" in check:
         return check.get("repeat", METRIC_REPEATS)
     is_flaky = state.baseline is not None and 0 < state.baseline.data["reds"] < state.baseline.data["count"]
@@ -35,5 +35,5 @@ def needs_own_rate(state: State, probe: Event) -> bool:
 
 
 def cured_runs(state: State, confirming: Event) -> int:
-    """The clean runs that show a confirming probe to have turned green."""
+    """Return how many clean runs show a confirming probe to have turned green."""
     return max(probe_runs(state, confirming.data["check"]), int(confirming.data.get("needed", 1)))

@@ -115,7 +115,7 @@ def require_other_hands(state: State, actor: str, work: Sequence[Event]) -> None
 
 
 def impasses(state: State, pending: int) -> list[Impasse]:
-    """The reasons to stop and ask the user. What they have heard before does not stop them again."""
+    """Return the reasons to stop and ask the user. Those that they have acknowledged do not count again."""
     found: list[Impasse] = []
     if not pending and not state.is_fixed:
         found.append("nothing-pending")
@@ -204,7 +204,7 @@ def _verdict(state: State, data: Verdict) -> None:
 
 
 def require_subject(state: State, event_id: str) -> Event:
-    """The verdict or attempt that is under review, which must be this one."""
+    """Return the verdict or attempt that is under review, which must be this one."""
     allow(state, "review")
     subject = state.current.attempts[-1] if state.phase == "repair-review" else state.current.verdict
     if subject is None or subject.id != event_id:

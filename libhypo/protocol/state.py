@@ -32,7 +32,7 @@ class Hypothesis:
 
     @property
     def criterion(self) -> str:
-        """What it predicts may stand in for one."""
+        """Return the criterion, or else what the hypothesis predicts."""
         return self.traits["criterion"] or self.traits.get("predicts", "")
 
     @property
@@ -148,14 +148,14 @@ class State:
 
     @property
     def current(self) -> Round:
-        """The round, where a rule has already shown that there is one."""
+        """Return the round, where a rule has already shown that there is one."""
         if self.round is None:
             raise LookupError("no round was opened")
         return self.round
 
     @property
     def filing_round(self) -> int:
-        """The round under which new runs and proofs are filed; 0 between rounds."""
+        """Return the round under which new runs and proofs are filed; 0 between rounds."""
         return self.current.number if self.phase in (*IN_ROUND, "rerank") else 0
 
     @property
@@ -172,17 +172,17 @@ class State:
         return self.hypotheses[number]
 
     def cited(self, data: Any) -> list[Event]:
-        """The runs that a verdict, review, attempt or closing rests on."""
+        """Return the runs that a verdict, review, attempt or closing rests on."""
         return [self.event(run, "run") for run in data["runs"]]
 
     def event(self, key: str, *kinds: str) -> Event:
-        """What another event refers to. A ledger from a clone may point anywhere."""
+        """Return an event that another refers to, and check its kind: a clone's ledger may point anywhere."""
         if self.events[key].kind not in kinds:
             raise LookupError(f"{key} is no {kinds[0]}")
         return self.events[key]
 
     def ranked(self, pinned: Sequence[int] | None = None) -> list[Hypothesis]:
-        """Open hypotheses first. Among them the pinned ones, then by priority, likelihood and id."""
+        """Return the hypotheses in rank order: open ones first, then by pin, priority, likelihood and id."""
         pins = {number: index for index, number in enumerate(self.pinned if pinned is None else pinned)}
         return sorted(
             self.hypotheses.values(),

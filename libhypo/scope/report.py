@@ -34,7 +34,7 @@ def change_scope(base: str, head: str = "HEAD", folder: str = ".") -> Report:
 
 
 def reports(checkout: Checkout, base: str, heads: Sequence[tuple[str, str]]) -> list[Report]:
-    """One report for each (name to show, revision) in `heads`. The checkout is surveyed once."""
+    """Return one report for each (name to show, revision) in `heads`. The checkout is surveyed once."""
     with Scratch() as scratch:
         survey = Survey(checkout, scratch)
         try:
@@ -66,7 +66,7 @@ def reports(checkout: Checkout, base: str, heads: Sequence[tuple[str, str]]) -> 
 
 
 def _listed(paths: Iterable[str]) -> list[str]:
-    """Unique, in code-point order, and read as UTF-8 whatever the locale is."""
+    """Return the paths unique, in code-point order, and read as UTF-8 whatever the locale is."""
     try:
         return sorted(filter(None, dict.fromkeys(os.fsencode("\0".join(paths)).decode().split("\0"))))
     except UnicodeDecodeError as error:
@@ -79,7 +79,7 @@ def _listed(paths: Iterable[str]) -> list[str]:
 
 
 def names(checkout: Checkout, found: Iterable[Report], lists: Sequence[str], existing: bool) -> list[str]:
-    """The union of some lists. With `existing`, less the deleted paths."""
+    """Return the union of some lists. With `existing`, leave out the deleted paths."""
     union: set[str] = set()
     checked_out = checkout.exact.ask("rev-parse", "--verify", "--quiet", "HEAD") if existing else None
     for report in found:
@@ -96,7 +96,7 @@ def names(checkout: Checkout, found: Iterable[Report], lists: Sequence[str], exi
 
 
 def _is_there(file: bytes) -> bool:
-    """A plain folder in a file's place is a deletion; a submodule is not."""
+    """Whether a path still exists. A plain folder in a file's place is a deletion; a submodule is not."""
     if os.path.isdir(file) and not os.path.islink(file):
         return os.path.lexists(file + b"/.git")
     return os.path.lexists(file)

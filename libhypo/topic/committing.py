@@ -37,9 +37,9 @@ class Rewritten(Exception):
 
 
 def uncommitted_archive(topic: Topic) -> list[str]:
-    """What in the topic's folder belongs in the next commit, whatever ignore rules say. Names are from the folder.
+    """Return what in the topic's folder belongs in the next commit, whatever ignore rules say.
 
-    Call it with the lock held.
+    Names are relative to the folder. Call it with the lock held.
     """
     git = topic.checkout.exact.using(GIT_LITERAL_PATHSPECS="1")
     calls = (
@@ -66,7 +66,7 @@ def uncommitted_archive(topic: Topic) -> list[str]:
 
 
 def _archive(topic: Topic, job: PendingCommit, is_last: bool, objects: Objects) -> tuple[list[str], dict[str, Entry]]:
-    """Files to take from disk, and content to take in their place where later steps have moved them on."""
+    """Return the files to commit from disk, and the entries for those that later steps have changed."""
     layout, state = topic.layout, topic.state
     if topic.read(".gitattributes") is None:
         files.write(topic.root, topic.path(".gitattributes"), _ATTRIBUTES)
@@ -96,7 +96,7 @@ def _archive(topic: Topic, job: PendingCommit, is_last: bool, objects: Objects) 
 
 
 def _source(topic: Topic, job: PendingCommit, objects: Objects) -> dict[str, Entry | None]:
-    """The job's changes, made on HEAD: older uncommitted edits in the same files stay out."""
+    """Return the job's changes, made on HEAD: older uncommitted edits in the same files stay out."""
     changes = [Change.parse(*change) for change in job["changes"]]
     if not changes:
         return {}
@@ -143,7 +143,7 @@ def make_commit(topic: Topic, job: PendingCommit, is_last: bool, variables: dict
 
 
 def _author(topic: Topic, variables: dict[str, str]) -> Git:
-    """The user's git. Hooks in an ignored folder, as husky has them, are only in the main checkout."""
+    """Return the user's git. Hooks in an ignored folder, as husky has them, are only in the main checkout."""
     git = topic.checkout.git.using(**variables)
     hooks = git.ask("config", "--type=path", "core.hooksPath") if topic.checkout.is_linked else None
     if hooks and not os.path.isdir(topic.checkout.path(hooks)):
@@ -156,7 +156,7 @@ def _rewritten(topic: Topic, reviewed: dict[str, str]) -> list[str]:
 
 
 def _find_commit(topic: Topic, job: PendingCommit) -> str | None:
-    """The job's commit, if there is one."""
+    """Return the job's commit, if there is one."""
     subject, *_, trailer = job["message"].splitlines()
     matching = ("--fixed-strings", "--all-match", f"--grep={subject}", f"--grep={trailer}")
     return topic.checkout.exact.ask("rev-list", "-1", *matching, f"{job['head']}..HEAD", "--")

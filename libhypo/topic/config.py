@@ -27,7 +27,7 @@ def parse_toml(content: bytes, name: str, hint: str) -> dict[str, Any]:
 
 
 def lowered(table: dict[str, Any], name: str, known: tuple[str, ...], hint: str) -> dict[str, Any]:
-    """A table whose keys are the `known` ones, in any letter case."""
+    """Return the table with its keys in lower case. Refuse a key that is not `known`, or stands twice."""
     found: dict[str, Any] = {}
     for typed, value in table.items():
         key = typed.strip().lower().replace("-", "_")
@@ -43,7 +43,7 @@ def _bad_config(why: str) -> UsageError:
 
 
 def framing_of(table: dict[str, Any]) -> Any:
-    """TOML's natural forms, as the ledger holds them."""
+    """Convert a framing from TOML's natural forms to those that the ledger holds."""
     framing = dict(table)
     if isinstance(framing.get("lang"), str):
         framing["lang"] = framing["lang"].strip().lower()

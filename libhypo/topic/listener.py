@@ -5,22 +5,22 @@ from libhypo.protocol.state import State
 
 
 class Listener:
-    """Does nothing. Override what you want to hear."""
+    """Does nothing. Override the calls that you need."""
 
     def running(self, role: str, check: Check, count: int, expected_ms: int | None) -> None:
-        """A command is about to run, up to `count` times."""
+        """Called when a command is about to run, up to `count` times."""
 
     def progress(self, done: int) -> None:
-        """That many runs have ended."""
+        """Called when `done` runs have ended."""
 
     def ran(self) -> None:
-        """The runs are over, whatever came of them."""
+        """Called when the runs are over, whatever came of them."""
 
     def recorded(self, state: State, event: Event) -> None:
-        """An event is in the ledger."""
+        """Called when an event is in the ledger."""
 
     def committed(self, commit: str, subject: str) -> None:
-        """A commit was made."""
+        """Called when a commit was made."""
 
     def notice(self, text: str) -> None:
-        """Something that the user should know, and that stops nothing."""
+        """Called with something that the user should know, and that stops nothing."""

@@ -38,7 +38,7 @@ class Location(NamedTuple):
         return files.read(self.worktree.root, self.ledger, LEDGER_LIMIT) or b""
 
     def is_open(self) -> bool:
-        """Told from the last event where possible, since there may be hundreds of closed topics."""
+        """Whether the topic is open. The last event mostly says so, and there may be hundreds of closed topics."""
         descriptor = os.open(f"{self.worktree.root}/{self.ledger}", os.O_RDONLY | os.O_NONBLOCK)
         try:
             kinds = re.findall(rb'"kind": ?"([\w.-]+)"', os.pread(descriptor, 2048, max(0, self.size - 2048)))
@@ -52,7 +52,7 @@ class Location(NamedTuple):
 
 
 def archive_root(worktree: str) -> str:
-    """The folder of all topics. Most settings leave it alone, and then their parser is not loaded."""
+    """Return the folder of all topics. Most settings leave it alone, and then their parser is not loaded."""
     content = files.read(worktree, SETTINGS, SETTINGS_LIMIT) or b""
     if b"root" not in content.lower() and b"\0" not in content:
         return _real(worktree, DEFAULT_ROOT)
@@ -62,13 +62,13 @@ def archive_root(worktree: str) -> str:
 
 
 def _real(worktree: str, folder: str) -> str:
-    """Git sees nothing behind a symlink. One that leads out of the worktree stays, to be refused."""
+    """Resolve symlinks, since git sees nothing behind one. One that leads out of the worktree stays, to be refused."""
     real = os.path.realpath(f"{worktree}/{folder}")
     return real[len(worktree) + 1 :] if real.startswith(worktree + "/") else folder
 
 
 def locations_in(worktree: Worktree) -> Iterator[Location]:
-    """Every dated folder, with or without a ledger."""
+    """Return every dated folder, with or without a ledger."""
     for root in dict.fromkeys((archive_root(worktree.root), _real(worktree.root, DEFAULT_ROOT))):
         if not os.path.isdir(f"{worktree.root}/{root}"):
             continue
@@ -80,7 +80,7 @@ def locations_in(worktree: Worktree) -> Iterator[Location]:
 
 
 def homes(worktrees: Sequence[Worktree], here: str, name: str | None = None) -> list[Location]:
-    """Where each topic lives, or each of one `name`. Merging and branching leave copies in other worktrees."""
+    """Return the main copy of each topic, or of each of one `name`. Merges and branches leave other copies."""
     copies: dict[str, list[Location]] = {}
     for worktree in worktrees:
         for location in locations_in(worktree):
@@ -90,7 +90,7 @@ def homes(worktrees: Sequence[Worktree], here: str, name: str | None = None) -> 
 
 
 def _main_copy(copies: list[Location], here: str) -> Location:
-    """The copy on the topic's own branch, else the longest, else the nearest."""
+    """Return the copy on the topic's own branch, else the longest, else the nearest."""
     longest = max(copies, key=lambda location: (location.size, location.worktree.root == here))
     if len(copies) == 1:
         return longest

@@ -11,7 +11,7 @@ from libhypo.views.pages import PAGE_VERSION, has_same_words, is_reworded, is_un
 
 
 def render(topic: Topic, rounds: Iterable[int], board: bool = True, log: bool = True) -> list[str]:
-    """Write the board, the log and the pages of `rounds`. Returns the names of the files that changed.
+    """Write the board, the log and the pages of `rounds`. Return the names of the files that changed.
 
     If the board is not of the present version, every page is written.
     """
@@ -51,7 +51,7 @@ def write_page(topic: Topic, name: str, wanted: str, may_be_reworded: bool = Fal
 
 
 def failed_fixes(layout: Layout, round_: Round) -> Iterator[tuple[str, str]]:
-    """(name under failed-fixes, the recorded patch that it copies). The last one goes by the round's name alone."""
+    """Yield (name under failed-fixes, the recorded patch that it copies). The last has no attempt number."""
     patches = {number: round_.attempts[number - 1].data["patch"]["path"] for number, _ in round_.failed}
     for event in round_.of_kind("retract"):
         if "patch" in event.data:

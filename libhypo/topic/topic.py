@@ -79,18 +79,18 @@ class Topic:
 
     @property
     def archive(self) -> tuple[str, ...]:
-        """The paths that hold records, and so are never source."""
+        """Return the paths that hold records, and so are never source."""
         return os.path.dirname(self.folder), *TRAILS
 
     def path(self, name: str) -> str:
-        """A path in the topic's folder, from the worktree's root."""
+        """Return the path from the worktree's root to a file in the topic's folder."""
         return f"{self.folder}/{name}"
 
     def read(self, name: str) -> bytes | None:
         return files.read(self.root, self.path(name), LEDGER_LIMIT)
 
     def recall(self, name: str) -> Any:
-        """What this worktree remembers about the topic for itself, or None."""
+        """Return what this worktree remembers about the topic for itself, or None."""
         return self.private.load(f"{self.dated}/{name}.json")
 
     def remember(self, name: str, value: Any) -> None:
@@ -123,7 +123,7 @@ def open_topic(
     listener: Listener | None = None,
     prefer_here: bool = False,
 ) -> Topic:
-    """The topic that `name`, HYPO_TOPIC or the worktree around `folder` stands for.
+    """Return the topic that `name`, HYPO_TOPIC or the worktree around `folder` stands for.
 
     `prefer_here` takes this worktree's copy of it, where there is one, though its home is another.
     """

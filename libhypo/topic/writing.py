@@ -37,7 +37,7 @@ def allow(topic: Topic, step: str) -> None:
 
 
 def pending_jobs(topic: Topic) -> list[PendingCommit]:
-    """Commits that are still owed. A job whose step never reached the ledger is void."""
+    """Return the commits that are still owed. A job whose step never reached the ledger is void."""
     return [job for job in topic.recall("jobs") or () if job["event"] in topic.history.events]
 
 

@@ -42,7 +42,7 @@ def _criterion(hypothesis: Hypothesis) -> Text:
 
 
 def hypothesis_table(hypotheses: Sequence[Hypothesis], tr: Labels, layout: Layout | None = None) -> Table:
-    """With a `layout`, the whole table of the board's page; else what fits a terminal, with the long text last."""
+    """Return the board's whole table if there is a `layout`; else what fits a terminal, the long text last."""
     header = ["ID", "Status", "Likelihood", "Cost", "Priority", "Hypothesis"]
     if layout:
         header = ["ID", "Status", "Hypothesis", "Criterion", "Likelihood", "Cost", "Gain", "Priority", "Verdicts"]
@@ -59,7 +59,7 @@ def hypothesis_table(hypotheses: Sequence[Hypothesis], tr: Labels, layout: Layou
 
 
 def why_stopped(state: State, tr: Labels) -> str:
-    """The impasses that still hold."""
+    """Return the impasses that still hold."""
     reasons = [tr(IMPASSES[i]) for i in state.impasses if not (i == "nothing-pending" and state.pending)]
     return "; ".join(reasons) or tr("the user has yet to say whether to go on")
 
@@ -102,7 +102,7 @@ def _baseline(state: State, tr: Labels) -> Iterator[Block]:
 
 
 def board_page(state: State, is_whole: bool = True) -> list[Block]:
-    """A terminal gets less than the whole: no baseline, and the criteria under a narrower table."""
+    """Return the board. Unless `is_whole`, it fits a terminal: no baseline, and the criteria under a narrower table."""
     tr, layout = labels_of(state), Layout(state.name)
     ranked = state.ranked()
     mode = "solo, self-reviewed" if state.solo else "autonomous" if state.autonomous else "supervised"

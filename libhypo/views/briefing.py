@@ -37,7 +37,7 @@ def round_briefing(state: State) -> Iterator[Block]:
 
 
 def learning(hypothesis: Hypothesis) -> str:
-    """The last thing that anyone concluded about a hypothesis."""
+    """Return the last thing that anyone concluded about a hypothesis."""
     events = (event for round_ in hypothesis.rounds for _, event in round_.events)
     messages = [event.data["message"] for event in events if event.kind in ("review", "cost", "decide")]
     return "; ".join(dict.fromkeys(filter(None, messages[-3:])))

@@ -64,7 +64,7 @@ def spans(text: Text) -> Sequence[str | Span]:
 
 
 def separated(parts: Iterable[Text], separator: str = " · ") -> list[str | Span]:
-    """The parts that are not empty, as one text."""
+    """Return the parts that are not empty, as one text."""
     return [span for part in parts if part for span in (separator, *spans(part))][1:]
 
 

@@ -25,7 +25,7 @@ class Labels:
         return [Strong(self(label)), self.colon, *(span for text in texts for span in spans(text))]
 
     def toned(self, word: str) -> Strong:
-        """A status or an outcome."""
+        """Return a status or an outcome, translated and marked for colour."""
         return Strong(self(word), word)
 
 
@@ -34,5 +34,5 @@ def labels_of(state: State) -> Labels:
 
 
 def round_summary(state: State, result: str) -> str:
-    """The round and how it came out, as a commit's subject has it."""
+    """Return the round and how it came out, as a commit's subject has it."""
     return f"R{state.current.number:02} {state.current.hypothesis.id} {labels_of(state)(result)}"

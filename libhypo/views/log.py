@@ -18,7 +18,7 @@ IMPASSES = {
 
 
 def log_page(state: State, after: int | None = None) -> list[Block]:
-    """The whole page, or what follows its first `after` entries."""
+    """Return the whole page, or what follows its first `after` entries."""
     tr, layout = labels_of(state), Layout(state.name)
     blocks: list[Block] = []
     if after is None:

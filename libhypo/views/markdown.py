@@ -75,10 +75,10 @@ def _block(block: Block, up: str) -> str:
 
 
 def markdown(blocks: Iterable[Block], up: str = "") -> str:
-    """`up` leads from the page to the topic's folder."""
+    """Return the page as Markdown. `up` leads from the page to the topic's folder."""
     return "\n\n".join(filter(None, [_block(block, up) for block in blocks])) + "\n"
 
 
 def words(page: str) -> list[str]:
-    """What a page says, whatever a formatter or a CRLF checkout did to it."""
+    """Return what a page says, whatever a formatter or a CRLF checkout did to it."""
     return re.findall(r"[^\W_]+", re.sub(r"&#?\w+;|<br ?/?>|%[0-9A-F]{2}", " ", page))

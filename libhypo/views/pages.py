@@ -27,7 +27,7 @@ _LOGS: WeakKeyDictionary[State, tuple[int, str]] = WeakKeyDictionary()
 
 
 def pages(state: State, rounds: Iterable[int], board: bool = True, log: bool = True) -> Iterator[tuple[str, str]]:
-    """(path, text) of the board, the log and the verdicts of `rounds`."""
+    """Yield (path, text) of the board, the log and the verdicts of `rounds`."""
     layout = Layout(state.name)
     if board:
         yield layout.board, stamped(board_page(state))
@@ -39,13 +39,13 @@ def pages(state: State, rounds: Iterable[int], board: bool = True, log: bool = T
 
 
 def stamped(blocks: Iterable[Block]) -> str:
-    """A page that is rewritten. Its checksum tells a later step whether a person has edited it."""
+    """Return a page that is rewritten. Its checksum tells a later step whether a person has edited it."""
     page = FRONT_MATTER + markdown(blocks)
     return f"{page}\n{_stamp(page, PAGE_VERSION)}"
 
 
 def _log(state: State) -> str:
-    """A command of several steps renders each entry once."""
+    """Return the log page. A command of several steps renders each entry once."""
     count, text = _LOGS.get(state) or (len(state.log), FRONT_MATTER + markdown(log_page(state)))
     if count < len(state.log):
         text += "\n" + markdown(log_page(state, count))
@@ -60,7 +60,7 @@ def _stamp(body: str, version: int) -> str:
 
 
 def page_version(page: str) -> int | None:
-    """The version that a page's stamp names, or None if it has no stamp. A stamp that names none is of version 1."""
+    """Return the version that a page's stamp names, or None if it has no stamp. One that names none is version 1."""
     start = page.rfind(_STAMP_OPENING)
     if start < 0:
         return None
@@ -69,7 +69,7 @@ def page_version(page: str) -> int | None:
 
 
 def unstamped(page: str) -> str:
-    """What stands before a page's stamp."""
+    """Return what stands before a page's stamp."""
     return page.rpartition(_STAMP_OPENING)[0]
 
 

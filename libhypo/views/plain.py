@@ -9,7 +9,7 @@ _PADDED = 60  # one long cell does not push every row's columns out
 
 
 def span_text(span: str | Span, folder: str) -> str:
-    """`folder` leads from the reader to the topic's folder."""
+    """Return a span as plain text. `folder` leads from the reader to the topic's folder."""
     if isinstance(span, Link) and not span.is_navigation:
         return visible(f"{span.text}: {folder}{span.target}")
     return visible(span if isinstance(span, str) else span.text)
@@ -20,7 +20,7 @@ def flat(text: Text, folder: str = "", newline: str = " ") -> str:
 
 
 def is_navigation(block: Block) -> bool:
-    """A line of links between pages, which is of no use away from a forge."""
+    """Whether a block is a line of links between pages, which is of no use away from a forge."""
     return isinstance(block, Para) and any(isinstance(span, Link) and span.is_navigation for span in block.text)
 
 
@@ -49,7 +49,7 @@ def _lines(block: Block, folder: str) -> Iterator[str]:
 
 
 def defused(text: str) -> str:
-    """CI runners obey lines of their log that start with `::`, or that hold `##[`."""
+    """Escape what CI runners would obey in their log: lines that start with `::`, or that hold `##[`."""
     if "::" in text:
         text = "\n".join("\\" + line if line.lstrip().startswith("::") else line for line in text.split("\n"))
     return text.replace("##[", "##\\[").replace("##vso[", "##vso\\[")

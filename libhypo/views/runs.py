@@ -53,7 +53,7 @@ def command_text(command: Command) -> str:
 
 
 def _quoted(word: str) -> str:
-    """As a person would type it, and safe to paste."""
+    """Quote a word as a person would type it, so that it is safe to paste."""
     return f'"{word}"' if "'" in word and set(word).isdisjoint('"$`\\!') else shlex.quote(word)
 
 

@@ -106,7 +106,7 @@ def _outcomes(state: State, event: Event, tr: Labels) -> str:
 
 
 def event_blocks(state: State, round_: Round | None, event: Event, tr: Labels) -> Iterator[Block]:
-    """Any event of a round's story. Only runs and proofs happen outside one."""
+    """Yield the blocks for any event of a round but an attempt. Only runs and proofs happen outside a round."""
     kind, data = event.kind, event.data
     if kind == "run":
         yield from run_blocks(event, tr)
