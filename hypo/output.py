@@ -35,8 +35,9 @@ class Output:
             write(plain(blocks, self.folder))
 
     def aside(self, line: str, label: str = "") -> None:
-        """A line that is no result. Under --json it goes to stderr, and so does one with a `label`."""
+        """Print a line that is no result. Under --json it goes to stderr, and so does one with a `label`."""
         if self.terminal and not label:
             self.terminal.aside(visible(line))
         else:
-            write(defused(f"{label}{(': ' if label else '')}{visible(line)}\n"), 2 if self.as_json or label else 1)
+            text = f"{label}: {line}" if label else line
+            write(defused(visible(text) + "\n"), 2 if self.as_json or label else 1)

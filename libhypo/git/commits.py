@@ -1,7 +1,5 @@
 """Commit named content through `git commit`, so that hooks and signing apply, and touch nothing else."""
 
-from __future__ import annotations
-
 import os
 import re
 import shutil
@@ -9,29 +7,36 @@ from collections.abc import Collection, Sequence
 
 from libhypo.errors import Failed
 from libhypo.git.checkout import Checkout
-from libhypo.git.objects import GITLINK, Change, Entry, Objects, Overlay, index_rows
+from libhypo.git.objects import GITLINK, Change, Entry, Objects, Overlay, index_rows, temporary_folder
 from libhypo.git.runner import Git, joined
 
 FINISH = "git hypo commit"
+# a file in the git folder: (the operation that it marks, the command that then commits what is staged)
 _UNDER_WAY = {
-    "MERGE_HEAD": "a merge",
-    "CHERRY_PICK_HEAD": "a cherry-pick",
-    "REVERT_HEAD": "a revert",
-    "rebase-merge": "a rebase",
-    "rebase-apply": "a rebase or git am",
-    "BISECT_LOG": "a bisection",
+    "MERGE_HEAD": ("a merge", "git commit"),
+    "CHERRY_PICK_HEAD": ("a cherry-pick", "git cherry-pick --continue"),
+    "REVERT_HEAD": ("a revert", "git revert --continue"),
+    "rebase-merge": ("a rebase", "git rebase --continue"),
+    "rebase-apply/applying": ("git am", "git am --continue"),
+    "rebase-apply": ("a rebase", "git rebase --continue"),
+    "BISECT_LOG": ("a bisection", "git commit"),
 }
 
 
-def under_way(checkout: Checkout) -> str | None:
-    """The git operation that a commit now would finish or disturb."""
+def unfinished_operation(checkout: Checkout) -> tuple[str, str] | None:
+    """Return the git operation that a commit now would finish or disturb, and the command that goes on with it."""
     in_reftable = os.path.isdir(os.path.join(checkout.git_dir, "reftable"))
-    for name, what in _UNDER_WAY.items():
+    for name, operation in _UNDER_WAY.items():
         if os.path.exists(os.path.join(checkout.git_dir, name)) or (
             in_reftable and name.endswith("_HEAD") and checkout.exact.ask("rev-parse", "--verify", "-q", name)
         ):
-            return what
+            return operation
     return None
+
+
+def under_way(checkout: Checkout) -> str | None:
+    """Return the name of the unfinished git operation, if there is one."""
+    return operation[0] if (operation := unfinished_operation(checkout)) else None
 
 
 def require_committable(checkout: Checkout) -> None:
@@ -48,7 +53,7 @@ def require_committable(checkout: Checkout) -> None:
 
 
 def carry_over(objects: Objects, change: Change, onto: Entry | None) -> tuple[bool, Entry | None]:
-    """Whether the change can be made in another version of its file, and the entry that results."""
+    """Return whether the change can be made in another version of its file, and the entry that results."""
     if onto in (change.old, change.new):
         return True, change.new
     if not (onto and change.old and change.new) or not all(e.is_file for e in (onto, change.old, change.new)):
@@ -69,56 +74,50 @@ def import_objects(checkout: Checkout, source: Git, entries: Collection[Entry | 
         checkout.exact("unpack-objects", "-q", stdin=source("pack-objects", "-q", "--stdout", stdin=ids.encode()))
 
 
-def commit(
-    checkout: Checkout,
-    scratch: str,
-    message: str,
-    files: Sequence[str],
-    entries: Overlay,
-    author: Git,
-) -> bool:
+def commit(checkout: Checkout, message: str, files: Sequence[str], entries: Overlay, author: Git) -> bool:
     """Commit `files` as they are on disk, and `entries` as given, on top of HEAD. False if nothing differs."""
-    index = os.path.join(scratch, f"commit-{os.urandom(4).hex()}")
-    if os.path.exists(checkout.index):
-        shutil.copy2(checkout.index, index)  # its stat data saves git from reading every file
-    git = checkout.exact.using(GIT_INDEX_FILE=index)
-    head = git.text("rev-parse", "HEAD")
-    git("read-tree", "--reset", "-i", head)
-    git("update-index", "-z", "--add", "--remove", "--replace", "--stdin", stdin=joined(files))
-    if entries:
-        git("update-index", "-z", "--index-info", stdin=index_rows(entries, len(head)))
-    if git.start("diff-index", "--cached", "--quiet", "--ignore-submodules=none", head, "--").wait()[0] == 0:
-        return False
-    user = author.using("core.splitIndex=false", GIT_INDEX_FILE=index)
-    call = user.start("commit", "--quiet", "--cleanup=whitespace", "--file=-", stdin=message.encode())
-    status, output = call.wait()
+    with temporary_folder() as scratch:
+        index = os.path.join(scratch, "index")
+        if os.path.exists(checkout.index):
+            shutil.copy2(checkout.index, index)  # its stat data saves git from reading every file
+        git = checkout.exact.using(GIT_INDEX_FILE=index)
+        head = git.text("rev-parse", "HEAD")
+        git("read-tree", "--reset", "-i", head)
+        git("update-index", "-z", "--add", "--remove", "--replace", "--stdin", stdin=joined(files))
+        if entries:
+            git("update-index", "-z", "--index-info", stdin=index_rows(entries, len(head)))
+        if git.start("diff-index", "--cached", "--quiet", "--ignore-submodules=none", head, "--").wait()[0] == 0:
+            return False
+        user = author.using("core.splitIndex=false", GIT_INDEX_FILE=index)
+        call = user.start("commit", "--quiet", "--cleanup=whitespace", "--file=-", stdin=message.encode())
+        status, output = call.wait()
     if status:
-        said = "\n".join(filter(None, (output.decode(errors="replace").strip(), call.complaint)))
+        printed = "\n".join(filter(None, (output.decode(errors="replace").strip(), call.stderr)))
         raise Failed(
             "commit-failed",
-            f"git commit failed{':' if said else ', as when a hook rejects it'}\n{said}".strip(),
+            f"git commit failed{':' if printed else ', as when a hook rejects it'}\n{printed}".strip(),
             f"fix that, then run: {FINISH}",
         )
     return True
 
 
 def hidden_flags(checkout: Checkout) -> dict[str, bytes]:
-    """The entries under assume-unchanged (h), skip-worktree (S) or both (s)."""
+    """Return the entries under assume-unchanged (h), skip-worktree (S) or both (s)."""
     rows = re.findall(rb"\0([hsS]) ([^\0]*)", b"\0" + checkout.exact("ls-files", "-z", "-v", "--sparse"))
     return {os.fsdecode(path): flag for flag, path in rows}
 
 
-def update_index(checkout: Checkout, entries: Overlay, id_length: int, promised: Collection[str] = ()) -> None:
-    """Set entries of the user's own index, and keep their flags. The `promised` ones are intents to add."""
+def update_index(checkout: Checkout, entries: Overlay, id_length: int, intents: Collection[str] = ()) -> None:
+    """Set entries of the user's own index, and keep their flags. `intents` are added with --intent-to-add."""
     if not entries:
         return
     flagged = hidden_flags(checkout)
     git = checkout.git.using("core.hooksPath=/dev/null")
-    entries = {**entries, **dict.fromkeys(promised)}
+    entries = {**entries, **dict.fromkeys(intents)}
     git("update-index", "-z", "--index-info", stdin=index_rows(entries, id_length))
     present = [path for path, entry in entries.items() if entry]
     add = ("--literal-pathspecs", "add", "--force", "--pathspec-from-file=-", "--pathspec-file-nul")
-    for option, paths in (("--refresh", present), ("--intent-to-add", list(promised))):
+    for option, paths in (("--refresh", present), ("--intent-to-add", list(intents))):
         if paths:
             git.start(*add, option, stdin=joined(paths)).wait()
     for option, tags in (("--assume-unchanged", b"hs"), ("--skip-worktree", b"sS")):
@@ -133,7 +132,7 @@ def follow_commit(checkout: Checkout, objects: Objects, old: str, new: str, ours
     wanted: dict[str, Entry | None] = {}
     for change in changes:
         entry = staged.get(change.path)
-        if change.path.startswith(ours + "/") or (change.old is None and is_placeholder(entry)):
+        if change.path.startswith(ours + "/") or (change.old is None and is_intent_to_add(entry)):
             wanted[change.path] = change.new
         elif entry != change.new:
             fits, merged = carry_over(objects, change, entry)
@@ -142,6 +141,6 @@ def follow_commit(checkout: Checkout, objects: Objects, old: str, new: str, ours
     update_index(checkout, wanted, len(new))
 
 
-def is_placeholder(entry: Entry | None) -> bool:
+def is_intent_to_add(entry: Entry | None) -> bool:
     """Whether an index entry is empty, as `git add --intent-to-add` makes it."""
     return entry is not None and entry.oid[:16] in ("e69de29bb2d1d643", "473a0f4c3be8a936")

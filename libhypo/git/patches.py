@@ -1,7 +1,5 @@
 """Patches that apply anywhere, pass whitespace fixers unchanged, and are shown to restore what they hold."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 
@@ -12,7 +10,7 @@ _END = b"# end of patch\n"  # else an end-of-file fixer would strip a last, empt
 
 
 def make_patch(objects: Objects, changes: Sequence[Change]) -> bytes:
-    """The patch, after it has been applied to the old versions and has given the new ones."""
+    """Return the patch, after it has been applied to the old versions and has given the new ones."""
     patch = objects.git.using("diff.suppressBlankEmpty=true", "core.quotePath=true")(
         "diff-tree",
         "-r",
@@ -62,6 +60,6 @@ def require_restores(objects: Objects, patch: bytes, changes: Sequence[Change]) 
         if call.wait()[0] or listed(git("ls-files", "-z", "--stage"), 1) != {c.path: c.new for c in changes if c.new}:
             raise Failed(
                 "archive-does-not-restore",
-                f"a patch would not restore these edits. {call.complaint}".strip(),
+                f"a patch would not restore these edits. {call.stderr}".strip(),
                 "nothing was reverted; save or undo the edits by hand, then run the command again",
             )

@@ -4,8 +4,6 @@ It lives in the worktree's git folder. Where that is read-only, as in agent sand
 self-ignoring folder in the worktree. Both places are always read.
 """
 
-from __future__ import annotations
-
 import json
 import os
 from functools import cached_property
@@ -30,28 +28,32 @@ class Private:
             "ls-files", "-z", "--", f":(icase){FALLBACK}"
         )
 
-    def _places(self) -> list[str]:
-        return [self._own, *([self._fallback] if os.path.isdir(self._fallback) and self._trusts_fallback else [])]
+    def _folders(self) -> list[str]:
+        has_fallback = os.path.isdir(self._fallback) and self._trusts_fallback
+        return [self._own, self._fallback] if has_fallback else [self._own]
 
     def writable(self, name: str) -> str:
-        """The path under which to store `name`. Its folder exists."""
-        index = self._own
-        if not os.access(index if os.path.exists(index) else self._checkout.git_dir, os.W_OK) and self._trusts_fallback:
-            index = self._fallback
-            if not os.path.exists(index + "/.gitignore"):
-                os.makedirs(index, exist_ok=True)
-                with open(index + "/.gitignore", "w") as file:
+        """Return the path under which to store `name`. Its folder exists."""
+        folder = self._own
+        if (
+            not os.access(folder if os.path.exists(folder) else self._checkout.git_dir, os.W_OK)
+            and self._trusts_fallback
+        ):
+            folder = self._fallback
+            if not os.path.exists(folder + "/.gitignore"):
+                os.makedirs(folder, exist_ok=True)
+                with open(folder + "/.gitignore", "w") as file:
                     file.write("*\n")
-        path = os.path.join(index, name)
+        path = os.path.join(folder, name)
         os.makedirs(os.path.dirname(path), exist_ok=True)
         return path
 
     def find(self, name: str) -> str | None:
-        found = [path for place in self._places() if os.path.lexists(path := os.path.join(place, name))]
+        found = [path for folder in self._folders() if os.path.lexists(path := os.path.join(folder, name))]
         return max(found, key=lambda path: os.lstat(path).st_mtime_ns, default=None)
 
     def load(self, name: str) -> Any:
-        """The value saved under `name`, or None."""
+        """Return the value saved under `name`, or None."""
         path = self.find(name)
         if path is None:
             return None
@@ -62,13 +64,13 @@ class Private:
         replace_file(self.writable(name), json.dumps(value).encode(), durable=True)
 
     def git(self) -> Git:
-        """An exact git whose new objects stay here, out of the repository and safe from its gc."""
+        """Return an exact git whose new objects stay here, out of the repository and safe from its gc."""
         objects = os.path.dirname(self.writable("objects/"))
         return self._checkout.exact.writing_objects_to(objects, *self.object_folders(), self._checkout.objects)
 
     def reader(self) -> Git:
-        """An exact git that also finds the objects kept here. Nothing is created."""
+        """Return an exact git that also finds the objects kept here. Nothing is created."""
         return self._checkout.exact.writing_objects_to(self._checkout.objects, *self.object_folders())
 
     def object_folders(self) -> list[str]:
-        return [path for index in self._places() if os.path.isdir(path := index + "/objects")]
+        return [path for folder in self._folders() if os.path.isdir(path := folder + "/objects")]

@@ -9,7 +9,7 @@ from libhypo.protocol.state import Round, State
 
 
 def same_probe(run: Event) -> object:
-    """Equal for two runs of one probe. Each observation stands alone."""
+    """Return a key that is equal for two runs of one probe. Each observation stands alone."""
     if "check" not in run.data:
         return run.id
     check = run.data["check"]
@@ -17,7 +17,7 @@ def same_probe(run: Event) -> object:
 
 
 def supporting(current: Round, finding: Finding) -> list[Event]:
-    """The last run of each probe that supports the finding."""
+    """Return the last run of each probe that supports the finding."""
     wanted = {"true": "red", "false": "green"}.get(finding)
     return list({same_probe(run): run for run in current.probes if run.data["outcome"] == wanted}.values())
 
@@ -56,7 +56,7 @@ def reproduction(state: State) -> Check | None:
 
 
 def shortfall(state: State, runs: list[Event], partial: bool) -> str | None:
-    """Why these runs do not show the round's defect to be fixed, or None if they do."""
+    """Return why these runs do not show the round's defect to be fixed, or None if they do."""
     by_role: dict[str, list[Event]] = {}
     for run in runs:
         by_role.setdefault(run.data["role"], []).append(run)
@@ -79,19 +79,18 @@ def shortfall(state: State, runs: list[Event], partial: bool) -> str | None:
 
 
 def against_attempt(state: State, partial: bool) -> str | None:
-    """What already speaks against the attempt under review. A red is never outweighed by later luck."""
+    """Return what already speaks against the attempt under review. A red is never outweighed by later luck."""
     attempt = state.current.attempts[-1]
-    if lacking := shortfall(state, state.cited(attempt.data), partial):
-        return lacking
+    if problem := shortfall(state, state.cited(attempt.data), partial):
+        return problem
     judging = ("rerun", "test") if partial else ("rerun", "test", "repro")
     for _, event in reversed(state.current.events):
         if event.id == attempt.id:
             break
         run = event.data if event.kind == "run" else {}
         if run.get("suite", {}).get("result") == "regression" and run["reason"] not in ("timeout", "killed"):
-            return "the suite has regressed" + "".join(
-                f": {', '.join(names[:10])}" for names in [run["suite"]["regressed"]] if names
-            )
+            names = ", ".join(run["suite"]["regressed"][:10])
+            return f"the suite has regressed: {names}" if names else "the suite has regressed"
         if run.get("outcome") == "red" and (run["role"] in judging or overturns(event, state.cited(attempt.data))):
             return f"run {short(event.id)} was red on this attempt"
     return None

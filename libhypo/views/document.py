@@ -64,8 +64,13 @@ def spans(text: Text) -> Sequence[str | Span]:
 
 
 def separated(parts: Iterable[Text], separator: str = " · ") -> list[str | Span]:
-    """The parts that are not empty, as one text."""
+    """Return the parts that are not empty, as one text."""
     return [span for part in parts if part for span in (separator, *spans(part))][1:]
+
+
+def code_list(names: Iterable[str]) -> list[str | Span]:
+    """Return the names as code, with commas between them."""
+    return separated(map(Code, names), ", ")
 
 
 def visible(text: str) -> str:

@@ -4,20 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from libhypo.views.document import (
-    Block,
-    Code,
-    Heading,
-    Items,
-    Link,
-    Listing,
-    Para,
-    Span,
-    Table,
-    Text,
-    spans,
-    visible,
-)
+from libhypo.views.document import Block, Code, Heading, Items, Link, Listing, Para, Span, Table, Text, spans, visible
 
 # Sphinx warns about a page that no table of contents names, unless it says so.
 FRONT_MATTER = "---\norphan: true\n---\n\n"
@@ -88,10 +75,10 @@ def _block(block: Block, up: str) -> str:
 
 
 def markdown(blocks: Iterable[Block], up: str = "") -> str:
-    """`up` leads from the page to the topic's folder."""
+    """Return the page as Markdown. `up` leads from the page to the topic's folder."""
     return "\n\n".join(filter(None, [_block(block, up) for block in blocks])) + "\n"
 
 
 def words(page: str) -> list[str]:
-    """What a page says, whatever a formatter or a CRLF checkout did to it."""
+    """Return what a page says, whatever a formatter or a CRLF checkout did to it."""
     return re.findall(r"[^\W_]+", re.sub(r"&#?\w+;|<br ?/?>|%[0-9A-F]{2}", " ", page))
