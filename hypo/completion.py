@@ -14,10 +14,10 @@ from libhypo.errors import HypoError
 def _topics() -> list[str]:
     from libhypo.git.checkout import open_checkout
     from libhypo.git.worktrees import list_worktrees
-    from libhypo.topic.locate import homes
+    from libhypo.topic.locate import find_topics
 
     here = open_checkout(".")
-    topics = homes(list_worktrees(here), here.root)
+    topics = find_topics(list_worktrees(here), here.root)
     names = [topic.name for topic in topics]
     return [topic.name if names.count(topic.name) == 1 else topic.dated for topic in topics]
 

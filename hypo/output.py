@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from hypo.process import write
 from libhypo.views.document import Block, visible
-from libhypo.views.plain import defused, plain
+from libhypo.views.plain import escape_ci_commands, plain
 
 if TYPE_CHECKING:
     from hypo.terminal import Terminal
@@ -40,4 +40,4 @@ class Output:
             self.terminal.aside(visible(line))
         else:
             text = f"{label}: {line}" if label else line
-            write(defused(visible(text) + "\n"), 2 if self.as_json or label else 1)
+            write(escape_ci_commands(visible(text) + "\n"), 2 if self.as_json or label else 1)

@@ -36,14 +36,14 @@ def write_json(value: object, indent: int | None = 2) -> None:
 
 def report(error: HypoError, as_json: bool = False, data: dict[str, object] | None = None) -> int:
     from libhypo.views.document import visible
-    from libhypo.views.plain import defused
+    from libhypo.views.plain import escape_ci_commands
 
     if as_json:
         failure = {"code": error.code, "message": error.message, "hint": error.hint}
         write_json({"formatVersion": 1, **(data or {}), "error": failure})
     rule = f" [{error.code}]" if error.exit_status == 3 else ""
     hints = "".join(f"hint: {line}\n" for line in visible(error.hint).splitlines())
-    write(defused(f"error: {visible(error.message)}{rule}\n{hints}"), 2)
+    write(escape_ci_commands(f"error: {visible(error.message)}{rule}\n{hints}"), 2)
     return error.exit_status
 
 

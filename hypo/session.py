@@ -24,7 +24,7 @@ class Session:
     def __init__(self, args: Namespace) -> None:
         self.args, self.output = args, Output(args.json)
         self.data: dict[str, Any] = {}
-        self.names_next = True  # whether the text ends with the next commands, and the JSON holds the status
+        self.shows_next = True  # whether the text ends with the next commands, and the JSON holds the status
         self.opened: Topic | None = None
 
     @cached_property
@@ -53,7 +53,7 @@ class Session:
 
     def facts(self) -> dict[str, Any]:
         topic = self.opened
-        if topic is None or not self.names_next:
+        if topic is None or not self.shows_next:
             return self.data
         from libhypo.topic.writing import pending_jobs
         from libhypo.views.status import status_facts
@@ -91,7 +91,7 @@ class Session:
             self.show(*escalation_report(self.topic.state))
 
     def show_next(self) -> None:
-        if self.opened and self.names_next:
+        if self.opened and self.shows_next:
             step = self.next_step()
             role = "" if self.topic.state.solo else f" ({step['role']})"
             lead = f"next{role}: "

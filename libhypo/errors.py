@@ -4,11 +4,18 @@ from __future__ import annotations
 
 TYPE_CHECKING = False  # importing typing would slow change-scope down
 if TYPE_CHECKING:
+    from collections.abc import Sequence
     from typing import Any
 
     from libhypo.suggestions import Suggestion
 
 RESTORE = "restore the ledger from git (git log -p shows who changed it), then run: git hypo verify"
+
+
+def first_few(names: Sequence[str], most: int = 5) -> str:
+    """List names in a message, and count those that there is no room for."""
+    shown = ", ".join(names[:most])
+    return f"{shown} and {len(names) - most} more" if len(names) > most else shown
 
 
 class HypoError(Exception):

@@ -47,7 +47,7 @@ def _actor(topic: Topic, args: Namespace, role: str) -> str:
 
 
 def run(args: Namespace, session: Session) -> None:
-    topic, session.names_next = session.topic, False
+    topic, session.shows_next = session.topic, False
     state, acting = topic.state, turn(topic).role
     role = args.role or (acting if args.lane is None else "diagnostician")
     if args.lane is None:

@@ -17,6 +17,7 @@ from shlex import quote
 from hypo import arguments
 from hypo.parser import Parser
 from hypo.session import Session
+from libhypo.errors import first_few
 from libhypo.loop.closing import close, leftover_edits
 from libhypo.protocol.events import Ending
 from libhypo.topic.topic import Topic
@@ -52,6 +53,6 @@ def run(args: Namespace, session: Session) -> None:
     if edits := [path for path, is_copy in left.items() if not is_copy]:
         session.show(Para("these edits are left, and are in no commit:"), Items(map(Code, edits)))
     if copies := [path for path, is_copy in left.items() if is_copy]:
-        names = ", ".join(copies[:3]) + (f" and {len(copies) - 3} more" if len(copies) > 3 else "")
+        names = first_few(copies, 3)
         session.say(f"untracked, and the same in the main checkout: {names}; removing the worktree then needs --force")
     session.show(*(Para(f"to {what}: ", Code(command)) for what, command in follow_ups.items()))

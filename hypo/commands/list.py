@@ -12,7 +12,7 @@ from libhypo.errors import Failed
 from libhypo.git.checkout import open_checkout
 from libhypo.git.worktrees import list_worktrees
 from libhypo.ledger.history import History
-from libhypo.topic.locate import START, Location, homes
+from libhypo.topic.locate import START, Location, find_topics
 from libhypo.views.document import Strong, Table, Text
 
 
@@ -31,7 +31,9 @@ def _cells(row: dict[str, Any]) -> list[Text]:
 
 def run(args: Namespace, session: Session) -> None:
     here = open_checkout(".")
-    rows = session.data["topics"] = [_row(location) for location in homes(list_worktrees(here), here.root, args.topic)]
+    rows = session.data["topics"] = [
+        _row(location) for location in find_topics(list_worktrees(here), here.root, args.topic)
+    ]
     session.show(Table(["Topic", "State", "Round", "Phase", "Worktree"], map(_cells, rows)))
     if not rows:
         session.say(f"there is no topic; start one: {START}")

@@ -17,7 +17,7 @@ from hypo.process import write
 from hypo.session import Session
 from libhypo.views.document import visible
 from libhypo.views.log import log_page
-from libhypo.views.plain import defused
+from libhypo.views.plain import escape_ci_commands
 
 
 def configure(parser: Parser) -> None:
@@ -26,12 +26,12 @@ def configure(parser: Parser) -> None:
 
 def run(args: Namespace, session: Session) -> None:
     state = session.topic.state
-    session.names_next = False
+    session.shows_next = False
     if args.tsv:
         from libhypo.capabilities.trail.steps import steps_tsv
 
         session.data = {"topic": state.name, "tsv": (text := steps_tsv(session.topic))}
-        write("" if args.json else defused(visible(text)))
+        write("" if args.json else escape_ci_commands(visible(text)))
     elif args.json:
         entries = [{**entry.event._asdict(), "node": entry.round and entry.round.name} for entry in state.log]
         session.data = {"topic": state.name, "entries": entries}

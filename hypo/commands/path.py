@@ -23,7 +23,7 @@ def configure(parser: Parser) -> None:
 
 
 def run(args: Namespace, session: Session) -> None:
-    topic, session.names_next = session.topic, False
+    topic, session.shows_next = session.topic, False
     path = os.path.join(topic.root, topic.folder) if args.folder else topic.root
     if args.probes:
         os.makedirs(path := confined(topic.root, topic.path(topic.layout.probes)), exist_ok=True)

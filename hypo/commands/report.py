@@ -31,7 +31,7 @@ from hypo.session import Session
 from libhypo.topic.topic import Topic
 from libhypo.views.labels import Labels
 from libhypo.views.markdown import markdown
-from libhypo.views.plain import defused
+from libhypo.views.plain import escape_ci_commands
 
 
 def configure(parser: Parser) -> None:
@@ -47,7 +47,7 @@ def _document(topic: Topic, is_postmortem: bool) -> tuple[str, dict[str, Any]]:
 
     state, found = topic.state, status_of(topic)
     blocks = [*(postmortem if is_postmortem else completion_report)(topic), *attention_blocks(topic)]
-    return defused(markdown(blocks, topic.folder + "/")), {
+    return escape_ci_commands(markdown(blocks, topic.folder + "/")), {
         "status": found.status,
         "reason": status_reason(found, Labels()),
         "state": state.standing,
@@ -59,7 +59,7 @@ def _document(topic: Topic, is_postmortem: bool) -> tuple[str, dict[str, Any]]:
 
 
 def run(args: Namespace, session: Session) -> None:
-    topic, session.names_next = session.topic, False
+    topic, session.shows_next = session.topic, False
     if args.review:
         from libhypo.capabilities.guard.review_report import review_report
 

@@ -38,7 +38,7 @@ def _facts(round_: Round) -> dict[str, object]:
 
 def run(args: Namespace, session: Session) -> None:
     state = session.topic.state
-    tr, session.names_next = labels_of(state), False
+    tr, session.shows_next = labels_of(state), False
     if match := re.fullmatch(r"[Rr]([0-9]{1,9})(?:-[Hh][0-9]+)?", args.name):
         if not (round_ := state.rounds.get(int(match[1]))):
             raise UsageError("no-round", f"there is no round {int(match[1])}", "see the rounds: git hypo log")

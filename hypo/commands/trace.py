@@ -153,7 +153,7 @@ def _report(args: Namespace, session: Session) -> None:
 def _export(args: Namespace, session: Session, path: str = "-") -> None:
     from libhypo.capabilities.trace.oms.exporting import export, save
 
-    session.names_next, session.data = False, export(session.topic)
+    session.shows_next, session.data = False, export(session.topic)
     if path != "-":
         save(session.data, path)
         session.say(f"wrote {path}")

@@ -85,7 +85,7 @@ def _topic(trail: Trail, session: Session) -> Topic | None:
 
 
 def _append(trail: Trail, entries: list[NewRow], session: Session) -> list[dict[str, str]]:
-    """A closed topic has no next node, so its rows are committed at once."""
+    """A closed topic has no next commit, so its rows are committed at once."""
     rows = append(trail.path, entries, trail.redactor())
     if trail.location and not trail.location.is_open() and (topic := _topic(trail, session)):
         from libhypo.loop.maintenance import finish_commits
@@ -213,5 +213,5 @@ def run(args: Namespace, session: Session) -> None:
         odd = next((f"; {cell} is no option" for cell in args.cells if cell.startswith("--") and " " not in cell), "")
         raise UsageError("usage", f"a row has five cells, not {len(args.cells)}{odd}", f"quote each one: {ADD}")
     trail = find_trail(args.file, args.task, args.topic, is_reading=args.action != "add")
-    session.names_next, session.data = False, {"file": trail.path}
+    session.shows_next, session.data = False, {"file": trail.path}
     action(trail, args, session)

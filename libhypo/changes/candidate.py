@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from libhypo.errors import Refused
+from libhypo.errors import Refused, first_few
 from libhypo.git.objects import GITLINK, Change, Entry
 from libhypo.protocol.events import FileChange
 from libhypo.source.base import Base
@@ -100,7 +100,7 @@ def _cannot_archive(path: str) -> Refused:
 def require_same(then: Iterable[Change], now: Iterable[Change], when: str, hint: str) -> None:
     """Refuse if two sets of edits do not end in the same files."""
     if moved := sorted({path for path, _ in {(c.path, c.new) for c in then} ^ {(c.path, c.new) for c in now}}):
-        raise Refused("attempt-changed", f"{', '.join(moved[:5])} changed {when}", hint)
+        raise Refused("attempt-changed", f"{first_few(moved)} changed {when}", hint)
 
 
 def collect_again(store: SourceStore, tried: Candidate, what: str, command: str) -> Candidate:

@@ -54,7 +54,7 @@ def _dependencies(name: str, pattern: str | None, content: bytes) -> object:
 
 
 def cost_signals(objects: Objects, changes: Sequence[Change]) -> dict[Signal, list[str]]:
-    """Each signal, with the paths that raise it."""
+    """Return each signal, with the paths that raise it."""
     found: dict[Signal, list[str]] = {}
     for path, old, new in changes:
         name = os.path.basename(path).lower()

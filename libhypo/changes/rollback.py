@@ -84,13 +84,13 @@ def sparing_commits(store: SourceStore, base: Base, edits: Sequence[Change], com
 
 
 def _earlier(topic: Topic, path: str) -> list[str | None]:
-    """The versions of a file that this round's attempts have archived."""
+    """Return the versions of a file that this round's attempts have archived."""
     attempts = topic.state.round.attempts if topic.state.round else []
     return [file["new"] for attempt in attempts for file in attempt.data["files"] if file["path"] == path]
 
 
 def _require_room(topic: Topic, old: Overlay) -> None:
-    """A file cannot come back where something that is not the attempt's has taken its place."""
+    """Refuse if a file cannot come back, because something that is not the attempt's has taken its place."""
     for path in (path for path, entry in old.items() if entry):
         file, parts = topic.checkout.path(path), path.split("/")
         inside = (

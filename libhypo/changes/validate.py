@@ -16,7 +16,7 @@ from typing import Literal, NamedTuple
 
 from libhypo import stats
 from libhypo.changes.candidate import Candidate
-from libhypo.errors import Refused
+from libhypo.errors import Refused, first_few
 from libhypo.evidence import suite
 from libhypo.evidence.check_files import CheckFiles, named_files
 from libhypo.evidence.record import Count, Measurement, Recorder
@@ -88,7 +88,7 @@ def validate(
         if (
             trial.own_checks(having("turns-green", "new-test", "improves"))
             and trial.fails_without(having("turns-green"))
-            and (scope.is_review or trial.tests_still_bite(having("turns-green")))
+            and (scope.is_review or trial.fails_with_edited_tests(having("turns-green")))
             and (scope.is_review or all(map(trial.catches_defect, having("new-test"))))
             and all(map(trial.holds, having("stays-green")))
         ):
@@ -103,7 +103,7 @@ def weakened(flaw: Flaw, declare: str) -> Refused:
     """Return the refusal for `test-weakened`. `declare` is the command that says those tests are the work."""
     return Refused(
         flaw.code,
-        f"the edits to {', '.join(flaw.paths[:5])} turn the check green by themselves, on the old code",
+        f"the edits to {first_few(flaw.paths)} turn the check green by themselves, on the old code",
         f"undo them; or, if the test is itself the defect, put that on record: {declare}",
     )
 
@@ -205,7 +205,7 @@ class _Trial:
         return shift.direction == (-1 if check["metric"]["red"] == "above" else 1)
 
     def fails_without(self, requirements: Sequence[Requirement]) -> bool:
-        """Where the code has moved since the checks failed, something else may have turned them green."""
+        """Whether a check is still red without the change. If the code has moved, something else may have cured it."""
         candidate = self.candidate
         due = [one for one in self._passed(requirements) if one.was_red_elsewhere or candidate.has_moved]
         if not due:
@@ -228,8 +228,8 @@ class _Trial:
             return True
         return any(self._note(self._run_old(one, saved)) != "green" for one in requirements)
 
-    def tests_still_bite(self, requirements: Sequence[Requirement]) -> bool:
-        """Where the change edits tests, run the checks on the old code with those edits. They have to stay red."""
+    def fails_with_edited_tests(self, requirements: Sequence[Requirement]) -> bool:
+        """Whether the checks are still red on the old code with only the change's edits to tests."""
         passed = self._passed(requirements)
         edits = self._edited_judges([one.check for one in passed])
         old, weakened = self.candidate.old, []

@@ -4,7 +4,7 @@ import os
 import re
 
 from libhypo.git.checkout import open_checkout
-from libhypo.git.worktrees import ignored_things
+from libhypo.git.worktrees import ignored_paths
 from libhypo.runs.links import share_all
 from libhypo.source.path_kinds import DEPENDENCIES
 from libhypo.topic.topic import Topic
@@ -17,7 +17,7 @@ def share_links(topic: Topic) -> None:
 
 
 def _names(complaints: str, path: str) -> bool:
-    """As a path: not as an ordinary word, nor as a folder on the way to something elsewhere."""
+    """Whether the text names it as a path: not as an ordinary word, nor as a folder on the way elsewhere."""
     name = re.escape(path)
     if re.fullmatch(r"\w+", path):
         name += r"(?=/|['\"]|: [Nn]o such)"
@@ -32,7 +32,7 @@ def missing_links(topic: Topic, tree: str, output: str, or_dependencies: bool) -
         return []
     absent = [
         path
-        for path in ignored_things(open_checkout(origin))
+        for path in ignored_paths(open_checkout(origin))
         if not os.path.lexists(f"{tree}/{path}") and not path.startswith(".worktrees")
     ]
     modules = tuple(f"/{name.replace('.', '/')}.py" for name in re.findall(r"No module named '([\w.]+)'", complaints))

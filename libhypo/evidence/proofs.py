@@ -16,8 +16,8 @@ PROOF_LIMIT = 64 << 20
 _PAGES = (".md", ".markdown", ".rst", ".ipynb")  # a documentation build would take these for its own
 
 
-def twin_name(path: str, checksum: str) -> str:
-    """Where a file goes when another one has its name."""
+def name_with_checksum(path: str, checksum: str) -> str:
+    """Return where a file goes when another one has its name."""
     stem, suffix = os.path.splitext(path)
     return f"{stem}-{checksum[:8]}{suffix}"
 
@@ -57,7 +57,8 @@ def store_proofs(draft: Draft, paths: Sequence[str], purpose: str) -> list[Store
         is_free = name not in topic.state.files and os.path.realpath(path) == topic.checkout.path(topic.path(name))
         stored.append(
             draft.store(
-                name if is_free or taken in (None, content) else twin_name(name, files.checksum(content)), content
+                name if is_free or taken in (None, content) else name_with_checksum(name, files.checksum(content)),
+                content,
             )
         )
     return stored

@@ -7,7 +7,7 @@ from libhypo.git.checkout import Checkout
 from libhypo.git.runner import Call
 
 
-def _is_shallow(checkout: Checkout) -> bool:
+def is_shallow(checkout: Checkout) -> bool:
     return os.path.exists(_shallow_file(checkout))
 
 
@@ -41,7 +41,7 @@ def _one_object(checkout: Checkout, revision: str, call: Call) -> str:
         remote, _, branch = revision.partition("/")
         hint = "name one branch, tag or commit; git branch --all lists the branches"
         if branch and remote in checkout.exact.text("remote").split("\n"):
-            deepen = "--unshallow " if _is_shallow(checkout) else ""
+            deepen = "--unshallow " if is_shallow(checkout) else ""
             hint = f"fetch it: git fetch {deepen}{remote} +refs/heads/{branch}:refs/remotes/{revision}"
         raise UsageError("bad-revision", f"{revision!r} does not name one commit", hint)
     if warnings := call.warnings():
@@ -59,7 +59,7 @@ def merge_base(checkout: Checkout, base: str, head: str) -> str:
     found = (call.answer() or "").split()
     if call.warnings():
         raise Failed("git-failed", f"git merge-base: {call.stderr}", "check the repository: git fsck")
-    if _is_shallow(checkout) and found not in ([base], [head]) and _meets_boundary(checkout, base, head, found):
+    if is_shallow(checkout) and found not in ([base], [head]) and _meets_boundary(checkout, base, head, found):
         raise Failed(
             "shallow-history",
             "this clone is shallow, and its cut may hide the true merge base",

@@ -43,7 +43,7 @@ def exclude(checkout: Checkout, path: str) -> None:
             rules.write((b"\n" if present[-1:] not in b"\n" else b"") + line + b"\n")
 
 
-def ignored_things(checkout: Checkout) -> list[str]:
+def ignored_paths(checkout: Checkout) -> list[str]:
     """Return the ignored files and folders, without what lies inside the folders."""
     output = checkout.exact.start("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
     paths = split(output.wait()[1])

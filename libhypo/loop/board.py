@@ -50,7 +50,7 @@ def add(topic: Topic, traits: Traits, unmeasurable: bool = False) -> Event:
 def draft_revision(
     draft: Draft, hypothesis: str | int, traits: Traits, reason: str, status: Status | None = None
 ) -> Event | None:
-    """None if it would change nothing."""
+    """Revise a hypothesis. Return None if that would change nothing."""
     state = draft.topic.state
     target = state.hypothesis(hypothesis)
     changed = {
@@ -72,12 +72,12 @@ def revise(
 
 
 def open_round(topic: Topic, hypothesis: str | int | None = None, why: str = "", check: Check | None = None) -> Event:
-    """On the top pending hypothesis, unless one is named. `check` is the probe that the round plans to run."""
+    """Open a round on a hypothesis, by default the top pending one. `check` is the probe that it plans to run."""
     with writing(topic) as draft:
         state = topic.state
         rules.allow(state, "round")
         if hypothesis is None and not state.pending:
-            raise Refused("nothing-pending", "no hypothesis is pending", rules.way_forward(state))
+            raise Refused("nothing-pending", "no hypothesis is pending", rules.next_hint(state))
         target = state.queue()[0] if hypothesis is None else state.hypothesis(hypothesis)
         data = Open(round=state.last_round + 1, hypothesis=target.number, why=why)
         if check:

@@ -13,8 +13,8 @@ from libhypo.topic.writing import allow, writing
 from libhypo.views.labels import labels_of
 
 
-def _green_now(topic: Topic, jobs: int | None) -> list[Event]:
-    """The reproduction; where there is none, the probes that confirmed the last fixed defect."""
+def _require_green(topic: Topic, jobs: int | None) -> list[Event]:
+    """Require a green reproduction, or else green probes of the last fixed defect. Return those runs."""
     state = topic.state
     if not any(change.attempt.data["files"] for change in kept_changes(state)):
         raise rules.no_fix(state)
@@ -29,7 +29,7 @@ def _green_now(topic: Topic, jobs: int | None) -> list[Event]:
         todo = [("repro", reproduction, repeats.repro_runs(state))]
     else:
         todo = [
-            ("rerun", run.data["check"], repeats.cured_runs(state, run))
+            ("rerun", run.data["check"], repeats.runs_to_confirm_fix(state, run))
             for fixed in state.fixes[-1:]
             for run in evidence.confirming(state, fixed)
         ]
@@ -53,7 +53,7 @@ def close(topic: Topic, ending: Ending, message: str, monitoring: str = "", jobs
         hooks.before_close(topic, ending)
     runs = []
     if ending == "solved":
-        runs += _green_now(topic, jobs)
+        runs += _require_green(topic, jobs)
         for hooks in active(StepHooks, topic.state):
             runs += hooks.closing_runs(topic, jobs)
     with writing(topic) as draft:
@@ -68,7 +68,7 @@ def close(topic: Topic, ending: Ending, message: str, monitoring: str = "", jobs
 
 
 def leftover_edits(topic: Topic) -> dict[str, bool]:
-    """What is uncommitted outside the archive, and whether it is only a copy of a file in the main checkout."""
+    """Return what is uncommitted outside the archive, and whether it is only a copy of a file in the main checkout."""
     snapshot, main = topic.sources.snapshot(), topic.worktrees[0].root
     return {
         path: main != topic.root and path in snapshot.untracked and fingerprint(main, path) == found

@@ -13,14 +13,14 @@ from libhypo.topic.topic import Topic
 
 
 def folder_in(topic: Topic, folder: str = ".") -> str:
-    """Where commands run: the caller's folder if that is inside the topic's worktree, else the root."""
+    """Return where commands run: the caller's folder if that is inside the topic's worktree, else the root."""
     real = os.path.realpath(folder)
     home = max((tree.root for tree in topic.worktrees if (real + "/").startswith(tree.root + "/")), key=len, default="")
     return real[len(home) + 1 :] if home == topic.root else ""
 
 
 def portable(topic: Topic, text: str) -> str:
-    """Without secrets or this machine's paths. A path into the main checkout's source becomes one into ours."""
+    """Return a command without secrets or this machine's paths. A path into the main checkout becomes ours."""
     main = topic.worktrees[0].root
     if main != topic.root and main in text:
 
@@ -70,7 +70,7 @@ def make_check(
     repeat: int | None = None,
     metric: Metric | None = None,
 ) -> Check:
-    """A string runs under bash; a sequence is an argument list."""
+    """Return a check that can be recorded. A string runs under bash; a sequence is an argument list."""
     if not command or not command[0] or (isinstance(command, str) and not command.strip()):
         raise UsageError("no-command", "the command is empty", "give one, as in: git hypo probe -- pytest -k name")
     recorded: Command = (
@@ -133,9 +133,9 @@ def source_paths(topic: Topic, typed: Sequence[str], folder: str = ".") -> list[
     found = []
     for name in typed:
         path = os.path.normpath(os.path.join(topic.root, folder_in(topic, folder), name))
-        homes = [tree.root for tree in topic.worktrees if (path + "/").startswith(tree.root + "/")]
-        inside = path[len(max(homes, key=len, default="")) + 1 :]
-        if not homes or is_under(inside, (*topic.archive, ".git")):
+        roots = [tree.root for tree in topic.worktrees if (path + "/").startswith(tree.root + "/")]
+        inside = path[len(max(roots, key=len, default="")) + 1 :]
+        if not roots or is_under(inside, (*topic.archive, ".git")):
             raise UsageError(
                 "bad-path", f"{name} is not source in the topic's worktree", "see where that is: git hypo path"
             )

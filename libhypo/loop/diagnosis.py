@@ -18,7 +18,7 @@ from libhypo.topic.writing import allow, writing
 
 
 def stored_probe(state: State) -> Check | None:
-    """What `probe` runs when it is given no command: the plan, the hypothesis's probe, or the round's last one."""
+    """Return what `probe` runs with no command: the plan, the hypothesis's probe, or the round's last one."""
     current = state.open_round
     if current is None:
         return None

@@ -10,7 +10,7 @@ from libhypo.loop.framing import follow_framing, framing_change
 from libhypo.protocol.events import Frame, Framing, Traits
 from libhypo.protocol.shapes import checker
 from libhypo.protocol.state import State
-from libhypo.topic.config import framing_of, lowered, parse_toml
+from libhypo.topic.config import framing_of, normalized_keys, parse_toml
 from libhypo.topic.topic import Topic
 from libhypo.topic.writing import writing
 
@@ -51,7 +51,7 @@ def _wrong(why: str) -> UsageError:
 
 
 def _changed(old: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
-    """A key that was removed becomes blank."""
+    """Return what differs in the new table. A key that was removed becomes blank."""
     blanks = {key: _BLANKS[type(value)] for key, value in old.items() if type(value) in _BLANKS}
     return {key: value for key, value in (blanks | new).items() if value != old.get(key)}
 
@@ -59,7 +59,7 @@ def _changed(old: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
 def _hypothesis(row: Any) -> dict[str, Any]:
     if not isinstance(row, dict):
         raise _wrong("each hypothesis is a [[hypothesis]] table")
-    found = lowered(row, _NAME, ("id", "status", *Traits.__annotations__), _HINT)
+    found = normalized_keys(row, _NAME, ("id", "status", *Traits.__annotations__), _HINT)
     for key in found.keys() & {"status", "likelihood", "cost", "gain"}:
         found[key] = str(found[key]).strip().lower()
     if wrong := checker(Traits)({key: value for key, value in found.items() if key not in ("id", "status")}):
@@ -70,14 +70,14 @@ def _hypothesis(row: Any) -> dict[str, Any]:
 def apply_edit(topic: Topic, shown: str, edited: bytes, reason: str = "") -> int:
     """Record what differs between the TOML that was `shown` and the `edited` one. Returns how many things did."""
     old = parse_toml(shown.encode(), _NAME, _HINT)
-    new = lowered(parse_toml(edited, _NAME, _HINT), _NAME, ("reason", "framing", "hypothesis"), _HINT)
+    new = normalized_keys(parse_toml(edited, _NAME, _HINT), _NAME, ("reason", "framing", "hypothesis"), _HINT)
     if not new:
         return 0
     reason = str(new.get("reason", "")).strip() or reason
     framing, rows = new.get("framing", old["framing"]), new.get("hypothesis", [])
     if not isinstance(framing, dict) or not isinstance(rows, list):
         raise _wrong("it has one [framing] table, and [[hypothesis]] tables")
-    framing = _changed(old["framing"], framing_of(lowered(framing, _NAME, _FRAMING, _HINT)))
+    framing = _changed(old["framing"], framing_of(normalized_keys(framing, _NAME, _FRAMING, _HINT)))
     if wrong := checker(Framing)(framing):
         raise _wrong(f"framing{wrong}")
     before = {row["id"]: row for row in old.get("hypothesis", ())}

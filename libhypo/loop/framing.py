@@ -30,7 +30,7 @@ def link_all(topic: Topic) -> None:
 
 
 def framing_change(topic: Topic, framing: Framing) -> Framing:
-    """What of `framing` is new, in the form in which it is recorded."""
+    """Return what of `framing` is new, in the form in which it is recorded."""
     require_sound(framing)
     present = topic.state.framing
     change = {
@@ -69,7 +69,7 @@ def tell_capabilities(topic: Topic, change: Framing) -> HypoError | None:
 
 
 def reframe(topic: Topic, framing: Framing, reason: str) -> bool:
-    """`env` and `link` add to what is there. False if nothing changed."""
+    """Revise the framing, and return whether it changed. `env` and `link` add to what is there."""
     framing = framing.copy()
     with writing(topic) as draft:
         present = topic.state.framing

@@ -7,7 +7,7 @@ from typing import cast
 
 from libhypo.disk.paths import confined
 from libhypo.errors import Refused
-from libhypo.evidence.proofs import twin_name
+from libhypo.evidence.proofs import name_with_checksum
 from libhypo.git import commits
 from libhypo.git.runner import joined, split
 from libhypo.ledger import files
@@ -137,15 +137,15 @@ def _views(topic: Topic, state: State) -> Iterator[str]:
 
 
 def _keep_both_proofs(topic: Topic, unmerged: set[str]) -> None:
-    """Where each side filed a different proof under one name, ours keeps the name."""
+    """Keep both proofs where each side filed a different one under one name. Ours keeps the name."""
     for name in unmerged & {file["path"] for event in topic.history.events.values() for file in stored_files(event)}:
         ours, theirs = (topic.checkout.exact("cat-file", "blob", f":{stage}:{topic.path(name)}") for stage in (2, 3))
-        files.write(topic.root, topic.path(twin_name(name, files.checksum(theirs))), theirs)
+        files.write(topic.root, topic.path(name_with_checksum(name, files.checksum(theirs))), theirs)
         files.write(topic.root, topic.path(name), ours)
 
 
 def reconcile(topic: Topic) -> bool:
-    """False if there was nothing to join. During a merge or rebase the result is staged; else it is committed."""
+    """Join the ledgers, and return whether there was anything to join. In a merge or rebase, it only stages."""
     git = topic.checkout.exact.using(GIT_LITERAL_PATHSPECS="1")
 
     def names(*options: str) -> set[str]:

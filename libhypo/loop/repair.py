@@ -8,7 +8,7 @@ from libhypo.changes.candidate import Candidate, collect, collect_again
 from libhypo.changes.costs import cost_signals
 from libhypo.changes.settle import store_patch, submit
 from libhypo.changes.validate import Expectation, Requirement, Scope, Validation, validate, weakened
-from libhypo.errors import Negative, Refused, UsageError
+from libhypo.errors import Negative, Refused, UsageError, first_few
 from libhypo.evidence.broken import broken
 from libhypo.evidence.check_files import OUTSIDE, named_files
 from libhypo.git.objects import Objects
@@ -34,7 +34,7 @@ def raise_cost(topic: Topic, signals: Sequence[Signal], plan: str) -> Event:
 
 
 def require_same_probes(topic: Topic) -> None:
-    """A fix is judged by the probes that confirmed the defect, as they were then."""
+    """Refuse if a probe has changed since it confirmed the defect."""
     verdict = topic.state.current.verdict
     then = verdict.data["probes"] if verdict else {}
     now = bound_probes(topic, evidence.confirming(topic.state, topic.state.current))
@@ -54,7 +54,10 @@ def fix_requirements(state: State, tests: Sequence[Check], partial: bool) -> lis
         return Requirement(expect, check, role, "test-before", clean_runs, repeats.probe_runs(state, check))
 
     probes = evidence.confirming(state, state.current)
-    found = [requirement("turns-green", "rerun", run.data["check"], repeats.cured_runs(state, run)) for run in probes]
+    found = [
+        requirement("turns-green", "rerun", run.data["check"], repeats.runs_to_confirm_fix(state, run))
+        for run in probes
+    ]
     if reproduction := evidence.reproduction(state):
         expect: Expectation = "turns-green" if repeats.has_failed(state) else "stays-green"
         found.append(
@@ -71,7 +74,7 @@ def evidence_for_fix(topic: Topic, validation: Validation) -> list[Event]:
     if flaw and flaw.code == "needs-left-out":
         raise Refused(
             flaw.code,
-            f"the fix works only with changes that it leaves out, among {', '.join(flaw.paths[:10])}",
+            f"the fix works only with changes that it leaves out, among {first_few(flaw.paths, 10)}",
             "name each path that it needs with --path: git hypo fix -m WHAT --path PATH…",
         )
     if flaw and flaw.code == "test-weakened":
@@ -88,7 +91,7 @@ def evidence_for_fix(topic: Topic, validation: Validation) -> list[Event]:
 
 
 def _observation(topic: Topic) -> list[Event]:
-    """Where a defect was confirmed by eye, the same eye has to see it gone from the present code."""
+    """Return the last observation of the present code. A defect that was only observed needs one."""
     state, digest = topic.state, topic.sources.snapshot().digest()
     seen = [run for run in state.current.runs("triage") if "check" not in run.data and run.data["content"] == digest]
     if not (seen or evidence.confirming(state, state.current) or evidence.reproduction(state)):
@@ -107,9 +110,9 @@ def _pass_cost_gate(topic: Topic, edits: Candidate, message: str) -> None:
         if signal not in topic.state.current.accepted
     }
     if found:
-        what = "; ".join(f"{signal}: {', '.join(paths[:5])}" for signal, paths in found.items())
+        what = "; ".join(f"{signal}: {first_few(paths)}" for signal, paths in found.items())
         raise_cost(topic, list(found), f"{message} ({what})")
-        raise Refused("cost-gate", f"a costly fix waits for the user ({what})", rules.way_forward(topic.state))
+        raise Refused("cost-gate", f"a costly fix waits for the user ({what})", rules.next_hint(topic.state))
 
 
 def _require_edits(topic: Topic, edits: Candidate, named: Sequence[str]) -> None:
@@ -120,7 +123,7 @@ def _require_edits(topic: Topic, edits: Candidate, named: Sequence[str]) -> None
             "name a changed path, or leave --path out",
         )
     if edits.is_empty:
-        others = f"; left by runs, or ignored before: {', '.join(edits.left_out[:5])}" if edits.left_out else ""
+        others = f"; left by runs, or ignored before: {first_few(edits.left_out)}" if edits.left_out else ""
         raise Refused(
             "no-change",
             f"nothing has changed since the diagnosis was approved{others}",
@@ -175,7 +178,7 @@ def submit_fix(
     with writing(topic) as draft:
         final = collect_again(topic.sources, tried, "the fix", str(FIX))
         _require_edits(topic, final, ())
-        files = submit(topic, final, may_be_kept=not evidence.shortfall(topic.state, runs, partial=True))
+        files = submit(topic, final, may_be_kept=not evidence.why_not_fixed(topic.state, runs, partial=True))
         current = topic.state.rounds[number]
         attempt = Attempt(
             round=number,
@@ -192,5 +195,5 @@ def submit_fix(
 
 
 def require_green(topic: Topic, attempt: Event, partial: bool = False) -> None:
-    if lacking := evidence.shortfall(topic.state, topic.state.cited(attempt.data), partial):
-        raise Negative("not-fixed", f"the attempt is recorded, but {lacking}", rules.way_forward(topic.state))
+    if lacking := evidence.why_not_fixed(topic.state, topic.state.cited(attempt.data), partial):
+        raise Negative("not-fixed", f"the attempt is recorded, but {lacking}", rules.next_hint(topic.state))

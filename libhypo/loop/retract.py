@@ -22,7 +22,7 @@ class _Archived(NamedTuple):
 
 
 def _archive_edits(draft: Draft) -> _Archived | None:
-    """None if nothing was edited since the diagnosis was approved."""
+    """Archive the edits since the diagnosis was approved, if there are any, and plan their rollback."""
     topic, current = draft.topic, draft.topic.state.current
     if topic.state.phase not in IN_REPAIR:
         return None

@@ -1,4 +1,4 @@
-"""The reviewer's step. Approval runs the evidence again, and then commits the node."""
+"""The reviewer's step. Approval runs the evidence again, and then commits."""
 
 from collections.abc import Callable
 
@@ -8,7 +8,7 @@ from libhypo.changes.consent import require_consent_to_fix
 from libhypo.changes.rollback import plan_rollback
 from libhypo.changes.settle import keep
 from libhypo.changes.validate import Requirement, Scope, validate
-from libhypo.errors import Negative, Refused
+from libhypo.errors import Negative, Refused, first_few
 from libhypo.evidence import inputs
 from libhypo.evidence.broken import broken
 from libhypo.evidence.record import RATE, Count, measure
@@ -50,7 +50,7 @@ def review(
     if decision == "approve":
         runs = _check_fix(topic, subject, partial, jobs) if is_fix else _check_diagnosis(topic, subject, jobs)
         data["runs"] = [run.id for run in runs]
-        if partial and not evidence.shortfall(topic.state, runs, partial=False) and evidence.reproduction(state):
+        if partial and not evidence.why_not_fixed(topic.state, runs, partial=False) and evidence.reproduction(state):
             del data["partial"]  # the reproduction is green, so nothing is left over
     with writing(topic) as draft:
         rules.require_subject(topic.state, subject.id)
@@ -64,7 +64,7 @@ def review(
 
 def _does_not_hold(topic: Topic, why: str) -> Negative:
     state = topic.state
-    hint = review_command(state, "rework", "WHY") if state.phase == "diagnosis-review" else rules.way_forward(state)
+    hint = review_command(state, "rework", "WHY") if state.phase == "diagnosis-review" else rules.next_hint(state)
     return Negative("does-not-hold", f"not approved: {why}", hint, reason=why)
 
 
@@ -73,7 +73,7 @@ def _require_same_diagnosis(topic: Topic, verdict: Event) -> None:
     if runs and (moved := inputs.moved(verdict.data["probes"], bound_probes(topic, runs))):
         raise Refused(
             "probe-changed",
-            f"{', '.join(moved[:5])} changed after the verdict was submitted",
+            f"{first_few(moved)} changed after the verdict was submitted",
             "put it back, or send the verdict back: git hypo review rework -m WHY",
         )
 
@@ -115,7 +115,7 @@ def _record_diagnosis(draft: Draft, verdict: Event, data: Review) -> Event:
     event = draft.add("review", data)
     if loose := [path for path in verdict.data["probes"] if path in data.get("base", {}).get("dirty", ())]:
         topic.listener.notice(
-            f"the probe's {', '.join(loose[:5])} is not committed with this node, so no other clone can run it; "
+            f"the probe's {first_few(loose)} is not committed with this diagnosis, so no other clone can run it; "
             "code in the folder of git hypo path --probes is"
         )
     reviewed = [path for path in verdict.data["probes"] if is_under(path, topic.archive) and verdict.data["runs"]]
@@ -146,7 +146,7 @@ def _suite_requirement(topic: Topic, attempt: Event) -> Requirement | Event | No
     check, current = suite_check(topic), topic.state.current
     if check is None:
         return None
-    for run in reversed(current.runs("suite")):
+    for run in current.runs("suite")[::-1]:
         if run.data.get("of") == attempt.id and run.data["check"] == check and run.data["outcome"] != "broken":
             return run
     earlier = [run for run in current.runs("suite-before") if run.data["check"] == check]
@@ -168,7 +168,7 @@ def _check_fix(topic: Topic, attempt: Event, partial: bool, jobs: int | None) ->
     repeated = [(run.data["check"], run.data["content"]) for run in fresh]
     controls = [run for run in cited if run.data["role"] in ("triage", "test-before")]
     runs = [run for run in controls if (run.data.get("check"), run.data["content"]) not in repeated] + fresh
-    if why := evidence.shortfall(topic.state, runs, partial):
+    if why := evidence.why_not_fixed(topic.state, runs, partial):
         raise _does_not_hold(topic, why)
     if isinstance(suite, Event):
         runs.append(suite)

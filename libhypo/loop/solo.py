@@ -1,4 +1,4 @@
-"""One person in every role: whole nodes in one command, out of the same steps."""
+"""One person in every role: a whole diagnosis or fix in one command, out of the same steps."""
 
 from collections.abc import Callable, Sequence
 
@@ -111,7 +111,7 @@ def solo_fix(
         if error.code not in ("does-not-hold", "broken-run"):
             raise
         runs = topic.state.cited(attempt.data)
-        is_test_at_fault = evidence.shortfall(topic.state, runs, partial) and not evidence.shortfall(
+        is_test_at_fault = evidence.why_not_fixed(topic.state, runs, partial) and not evidence.why_not_fixed(
             topic.state, [run for run in runs if run.data["role"] != "test-before"], partial
         )
         could_be_partial = evidence.against_attempt(topic.state, False) and not evidence.against_attempt(
@@ -119,7 +119,7 @@ def solo_fix(
         )
         decision: Decision = "rework" if error.code == "broken-run" or is_test_at_fault else "fail"
         review(topic, decision, error.details.get("reason", error.message), then=_rerank)
-        hint = error.hint if error.code == "broken-run" else rules.way_forward(topic.state)
+        hint = error.hint if error.code == "broken-run" else rules.next_hint(topic.state)
         if could_be_partial and topic.state.phase == "repair":
             hint += "\nif this is one cause of several: git hypo fix --partial -m WHAT"
         raise Negative(error.code, error.message, hint) from None

@@ -21,7 +21,7 @@ from libhypo.protocol.events import Framing, Resume, Start
 from libhypo.source.snapshot import ABSENT, fingerprint
 from libhypo.topic.config import Config
 from libhypo.topic.listener import Listener
-from libhypo.topic.locate import START, Location, archive_root, homes, pick
+from libhypo.topic.locate import START, Location, archive_root, find_topics, pick
 from libhypo.topic.topic import Topic
 from libhypo.topic.writing import writing
 from libhypo.views.labels import labels_of
@@ -51,7 +51,7 @@ def start(
     listener: Listener | None = None,
     opened: Callable[[Topic], object] = id,
 ) -> Topic:
-    """Isolate, record the baseline and commit. `framing` is laid over the defaults in .hypo.toml.
+    """Make the worktree, record the baseline and commit. `framing` is laid over the defaults in .hypo.toml.
 
     `opened` is given the topic early, since a reproduction that does not fail raises with the topic open.
     """
@@ -149,7 +149,7 @@ def _as_changes(topic: Topic, paths: list[str]) -> list[Change]:
 def _existing(here: Checkout, name: str, in_place: bool) -> Location | None:
     """The topic of that name, in a worktree that is made again where it is gone."""
     worktrees = list_worktrees(here)
-    location = pick(worktrees, here.root, name) if homes(worktrees, here.root, name) else None
+    location = pick(worktrees, here.root, name) if find_topics(worktrees, here.root, name) else None
     if location:
         state = Topic(location, here, worktrees).state
         if (

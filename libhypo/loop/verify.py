@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from libhypo.errors import Failed, HypoError, TooNew
-from libhypo.evidence.proofs import twin_name
+from libhypo.evidence.proofs import name_with_checksum
 from libhypo.git.checkout import Checkout, open_checkout
 from libhypo.git.objects import Objects
 from libhypo.git.revisions import merge_base, resolve
@@ -20,7 +20,7 @@ from libhypo.protocol.capability import every
 from libhypo.protocol.fold import adopt, apply, stored_files
 from libhypo.protocol.state import State
 from libhypo.topic.capability import StepHooks
-from libhypo.topic.locate import Location, archive_root, homes, locations_in, pick
+from libhypo.topic.locate import Location, archive_root, find_topics, locations_in, pick
 from libhypo.topic.stale_pages import stale_pages
 
 _RESTORE = "restore it from git"
@@ -62,7 +62,7 @@ def _changed_files(location: Location, history: History, unchecked: list[str]) -
         if content is not None and content.startswith(b"version https://git-lfs.github.com/spec/"):
             unchecked.append(f"{location.folder}/{name} is a Git LFS pointer; fetch it with git lfs pull")
         elif (content is None or files.checksum(content) != wanted) and (
-            files.checksum(location.read(twin_name(name, wanted)) or b"\0") != wanted
+            files.checksum(location.read(name_with_checksum(name, wanted)) or b"\0") != wanted
         ):
             why = "it is recorded, but missing" if content is None else "its checksum is not the recorded one"
             yield Problem("checksum", f"{location.folder}/{name}", 0, why, _RESTORE)
@@ -158,7 +158,7 @@ def verify(folder: str = ".", base: str | None = None, name: str | None = None) 
         worktrees = [Worktree(here, "", True)]
     own = [location for tree in worktrees if tree.root == here for location in locations_in(tree)]
     dates = {location.dated for location in own}
-    places = own + [location for location in homes(worktrees, here) if location.dated not in dates]
+    places = own + [location for location in find_topics(worktrees, here) if location.dated not in dates]
     if name:
         places = [location for location in places if name in (location.name, location.dated)] or [
             pick(worktrees, here, name)

@@ -32,7 +32,7 @@ def branch_name(topic: str) -> str:
 
 
 def find_on_branches(checkout: Checkout, root: str, name: str) -> TopicBranch | None:
-    """The best branch, local or remote, from which to resume a topic that no worktree has."""
+    """Return the best branch, local or remote, from which to resume a topic that no worktree has."""
     git = checkout.exact
     refs = git.text("for-each-ref", "--format=%(refname)", "refs/heads", "refs/remotes").split()
     answers = git.text(

@@ -55,14 +55,14 @@ def reproduction(state: State) -> Check | None:
     return check
 
 
-def shortfall(state: State, runs: list[Event], partial: bool) -> str | None:
+def why_not_fixed(state: State, runs: list[Event], partial: bool) -> str | None:
     """Return why these runs do not show the round's defect to be fixed, or None if they do."""
     by_role: dict[str, list[Event]] = {}
     for run in runs:
         by_role.setdefault(run.data["role"], []).append(run)
     reruns = {same_probe(run): run for run in by_role.get("rerun", ())}
     for probe in confirming(state, state.current):
-        if not is_clean(reruns.get(same_probe(probe)), repeats.cured_runs(state, probe)):
+        if not is_clean(reruns.get(same_probe(probe)), repeats.runs_to_confirm_fix(state, probe)):
             return "a confirming probe is not green"
     if any(run.data["outcome"] != "green" for run in by_role.get("triage", ())):
         return "the defect was still observed"
@@ -81,7 +81,7 @@ def shortfall(state: State, runs: list[Event], partial: bool) -> str | None:
 def against_attempt(state: State, partial: bool) -> str | None:
     """Return what already speaks against the attempt under review. A red is never outweighed by later luck."""
     attempt = state.current.attempts[-1]
-    if problem := shortfall(state, state.cited(attempt.data), partial):
+    if problem := why_not_fixed(state, state.cited(attempt.data), partial):
         return problem
     judging = ("rerun", "test") if partial else ("rerun", "test", "repro")
     for _, event in reversed(state.current.events):

@@ -34,6 +34,6 @@ def needs_own_rate(state: State, probe: Event) -> bool:
     return is_flakier or not has_failed(state)
 
 
-def cured_runs(state: State, confirming: Event) -> int:
+def runs_to_confirm_fix(state: State, confirming: Event) -> int:
     """Return how many clean runs show a confirming probe to have turned green."""
     return max(probe_runs(state, confirming.data["check"]), int(confirming.data.get("needed", 1)))

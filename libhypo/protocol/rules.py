@@ -49,21 +49,21 @@ _GATES = {
 }
 
 
-def way_forward(state: State) -> str:
+def next_hint(state: State) -> str:
     return " or ".join(map(str, next_step(state).commands[:2])) or f"reopen it: git hypo start {state.name}"
 
 
 def allow(state: State, step: str) -> None:
     """Refuse a step that this phase has no room for. Steps call it before they spend time on runs."""
     if state.ending:
-        raise Refused("topic-closed", f"{state.name} is closed as {state.ending}", way_forward(state))
+        raise Refused("topic-closed", f"{state.name} is closed as {state.ending}", next_hint(state))
     if step in _WHEN and state.phase not in _WHEN[step][0]:
         _, code, rule = _WHEN[step]
         if state.phase in _GATES and code != "wrong-gate":
             code, rule = state.phase, _GATES[state.phase]
         current = state.open_round
         where = f"R{current.number:02} on {current.hypothesis.id}" if current else state.name
-        raise Refused(code, f"{rule}: {where} is in {state.phase}", way_forward(state))
+        raise Refused(code, f"{rule}: {where} is in {state.phase}", next_hint(state))
 
 
 def check(state: State, kind: str, data: Any, actor: str) -> None:
@@ -96,16 +96,16 @@ def _is_other_go(state: State, kind: str, data: Decide) -> bool:
 
 
 def _moved_on(state: State) -> Refused:
-    return Refused("moved-on", "someone else moved the topic on while this step ran", way_forward(state))
+    return Refused("moved-on", "someone else moved the topic on while this step ran", next_hint(state))
 
 
 def require_reviewer(state: State, actor: str) -> None:
     current = state.current
     work = current.attempts if state.phase == "repair-review" else current.of_kind("verdict")[-1:]
-    require_other_hands(state, actor, work)
+    require_other_reviewer(state, actor, work)
 
 
-def require_other_hands(state: State, actor: str, work: Sequence[Event]) -> None:
+def require_other_reviewer(state: State, actor: str, work: Sequence[Event]) -> None:
     if not state.solo and any(event.actor.casefold() == actor.casefold() for event in work):
         raise Refused(
             "reviewer-is-author",
@@ -148,7 +148,7 @@ def _revise(state: State, data: Revise) -> None:
             "finish the round, or withdraw it: git hypo retract -m WHY",
         )
     if "status" in data and status not in ("pending", "moot"):
-        raise Refused("status-is-earned", f"only a round makes a hypothesis {status}", way_forward(state))
+        raise Refused("status-is-earned", f"only a round makes a hypothesis {status}", next_hint(state))
     if reworded and hypothesis.rounds and status not in ("pending", "inconclusive", "moot"):
         raise Refused(
             "finding-stands",
@@ -216,15 +216,15 @@ def _review(state: State, data: Review) -> None:
     current, in_repair = state.current, state.phase == "repair-review"
     subject = require_subject(state, data["of"])
     if not in_repair and (data["decision"] == "fail" or data.get("partial")):
-        raise Refused("not-a-fix", "fail and --partial judge a fix, and this is a diagnosis", way_forward(state))
+        raise Refused("not-a-fix", "fail and --partial judge a fix, and this is a diagnosis", next_hint(state))
     if ("rollback" in data) != (data["decision"] == "fail" and current.strikes + 1 >= STRIKES):
-        raise Refused("three-strikes", "the third failed attempt, and no other, is rolled back", way_forward(state))
+        raise Refused("three-strikes", "the third failed attempt, and no other, is rolled back", next_hint(state))
     if data["decision"] != "approve":
         return
     runs = state.cited(data)
     if in_repair:
         partial = data.get("partial", False)
-        problem = evidence.against_attempt(state, partial) or evidence.shortfall(state, runs, partial)
+        problem = evidence.against_attempt(state, partial) or evidence.why_not_fixed(state, runs, partial)
         compared = [run.data.get("suite", {}).get("result") for run in runs if run.data.get("of") == subject.id]
         if state.framing.get("suite") and (not compared or compared[-1] in (None, "regression")):
             problem = problem or "the suite did not clear this attempt"
@@ -235,31 +235,31 @@ def _review(state: State, data: Review) -> None:
         holds = claimed <= repeated and not evidence.is_contradicted(current)
         problem = None if holds else "the probes did not give the same outcome again"
     if problem:
-        raise Refused("evidence-does-not-hold", f"approval needs evidence that holds: {problem}", way_forward(state))
+        raise Refused("evidence-does-not-hold", f"approval needs evidence that holds: {problem}", next_hint(state))
 
 
 def _attempt(state: State, data: Attempt) -> None:
     if not data["files"] or any(run.data["outcome"] == "broken" for run in state.cited(data)):
-        raise Refused("no-attempt", "an attempt changes something, and none of its runs is broken", way_forward(state))
+        raise Refused("no-attempt", "an attempt changes something, and none of its runs is broken", next_hint(state))
 
 
 def _retract(state: State, data: Any) -> None:
     if state.current.fix or state.current.retracted:
-        raise Refused("round-is-over", "this round is already fixed or retracted", way_forward(state))
+        raise Refused("round-is-over", "this round is already fixed or retracted", next_hint(state))
 
 
 def _rank(state: State, data: Rank) -> None:
     for number in data["order"]:
         state.hypothesis(number)
     if data["escalation"] != impasses(state, len(state.pending)):
-        raise Refused("escalation", "an impasse stops the rounds", way_forward(state))
+        raise Refused("escalation", "an impasse stops the rounds", next_hint(state))
 
 
 def no_fix(state: State) -> Refused:
     return Refused(
         "needs-approved-fix",
         "solved needs an approved fix, and there is none",
-        f"{way_forward(state)}; or git hypo close --mitigated|--abandon -m WHY",
+        f"{next_hint(state)}; or git hypo close --mitigated|--abandon -m WHY",
     )
 
 
@@ -271,7 +271,7 @@ def _close(state: State, data: Close) -> None:
     runs = [run for run in state.cited(data) if run.data["role"] != "done"]
     needed = repeats.repro_runs(state)
     if evidence.reproduction(state) and not (runs and all(evidence.is_clean(run, needed) for run in runs)):
-        raise Refused("needs-green-reproduction", "solved needs a green reproduction now", way_forward(state))
+        raise Refused("needs-green-reproduction", "solved needs a green reproduction now", next_hint(state))
 
 
 _CHECKS: dict[str, Callable[[State, Any], None]] = {

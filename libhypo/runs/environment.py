@@ -15,7 +15,7 @@ _ISOLATED = rf"(?<![\w./-]){_PYTHON}(?: -[a-zB]+)* -[a-zB]*[IE]|\benv -i (?:\w+=
 
 
 def run_environment(inherited: Mapping[str, str], root: str, others: Sequence[str]) -> dict[str, str]:
-    """`others` are the other checkouts of the repository."""
+    """Return the environment of a run in `root`. `others` are the other checkouts of the repository."""
     environment = dict(inherited)
     for name in _SEARCH_PATHS:
         if name in environment:
@@ -28,15 +28,15 @@ def run_environment(inherited: Mapping[str, str], root: str, others: Sequence[st
 
 
 def _own(entry: str, root: str, others: Sequence[str]) -> str:
-    """A search path entry in another checkout becomes its twin in this one, where there is one."""
+    """Return a search path entry, moved from another checkout to this one if that has the folder."""
     home = max((top for top in (root, *others) if (entry + "/").startswith(top + "/")), key=len, default=root)
     twin = root + entry[len(home) :]
     is_source = not is_installed(entry[len(home) :])
     return twin if home != root and is_source and os.path.isdir(twin) else entry
 
 
-def keeping_shim(argv: Sequence[str]) -> list[str]:
-    """A command that sets PYTHONPATH itself would drop the shim, so the shim goes in front of its value."""
+def with_shim(argv: Sequence[str]) -> list[str]:
+    """Return the arguments with the shim in front of any PYTHONPATH that they set, which would drop it."""
     if not any("PYTHONPATH=" in word for word in argv):
         return list(argv)
     if os.path.basename(argv[0]) == "env":
@@ -49,8 +49,10 @@ def keeping_shim(argv: Sequence[str]) -> list[str]:
     ]
 
 
-def blind_install(argv: Sequence[str], cwd: str, environment: Mapping[str, str], others: Sequence[str]) -> str | None:
-    """An editable install of another checkout, in a Python that this command tells to ignore the shim."""
+def misleading_install(
+    argv: Sequence[str], cwd: str, environment: Mapping[str, str], others: Sequence[str]
+) -> str | None:
+    """Find an editable install of another checkout, in a Python that this command tells to ignore the shim."""
     text = " ".join(argv)
     if not others or "python" not in text or not (isolated := re.search(_ISOLATED, text)):
         return None
@@ -68,7 +70,7 @@ def blind_install(argv: Sequence[str], cwd: str, environment: Mapping[str, str],
 
 
 def drop_bytecode(root: str, paths: Sequence[str]) -> None:
-    """Python trusts bytecode by size and whole seconds, so a quick edit of the same size can go unseen."""
+    """Delete these files' bytecode. Python trusts it by size and whole seconds, so a quick edit can go unseen."""
     stems: dict[str, set[str]] = {}
     for path in paths:
         if path.endswith(".py"):

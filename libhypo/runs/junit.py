@@ -45,7 +45,7 @@ def load(text: str) -> Results:
 
 
 def compare(before: str, after: str, old: Results | None, new: Results | None, stopped_early: bool) -> Comparison:
-    """`before` and `after` are the suite's outcomes. Only failures that the tree before the fix lacks count."""
+    """Compare two runs of the suite, with outcomes `before` and `after`. Only new failures count."""
     regressed: list[str] = []
     vanished: list[str] = []
     skipped: list[str] = []

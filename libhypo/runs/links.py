@@ -44,7 +44,7 @@ def _packages(modules: str) -> Iterator[str]:
 
 
 def _workspace(entry: str, source: str) -> str | None:
-    """Where in `source` a link leads, if to its own code."""
+    """Return where in `source` a link leads, if to its own code."""
     if not os.path.islink(entry):
         return None
     inside = os.path.relpath(os.path.realpath(entry), source)

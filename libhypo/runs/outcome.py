@@ -37,13 +37,13 @@ class RunOutcome(NamedTuple):
 
 
 def fatal_signal(status: int) -> str | None:
-    """The signal's name. A shell reports its child's as 128 + N."""
+    """Return the name of the signal that ended a run. A shell reports its child's as 128 + N."""
     number = -status if status < 0 else status - 128
     return signal.Signals(number).name if 0 < number < 32 else None
 
 
 def key_line(output: str) -> str:
-    """The line that best says why a run failed."""
+    """Return the line that best says why a run failed."""
     lines: list[str] = re.findall(_EXCEPTION, output) or output.strip().splitlines()
     return lines[-1].strip()[:200] if lines else ""
 

@@ -80,7 +80,7 @@ def _read(pipe: int, capture: Capture, patience: float) -> bool | None:
 
 
 def _end_group(process: subprocess.Popen[bytes], grace: float) -> None:
-    """The whole group gets its grace: a member may have children of its own to end."""
+    """End a process group. Every member gets its grace, since it may have children of its own to end."""
     deadline = time.monotonic() + grace
     with suppress(ProcessLookupError, PermissionError):
         os.killpg(process.pid, signal.SIGTERM)

@@ -89,7 +89,7 @@ class Redactor:
         self._secrets = {name: value for name, value in environment.items() if _is_secret(name, value)}
 
     def variable(self, name: str, value: str) -> str:
-        """The recorded form of `--env NAME=VALUE`."""
+        """Return the recorded form of `--env NAME=VALUE`."""
         if not _is_secret(name, value) and "[redacted:HYPO_" not in (recorded := self.command(value, name)):
             return recorded
         self._secrets[name] = value
@@ -99,7 +99,7 @@ class Redactor:
         return self._paths(self._hide(text, None), ".", "~")
 
     def command(self, text: str, name: str = "SECRET") -> str:
-        """Reversible by `restore`: in this process at once, later with the secrets in the environment."""
+        """Redact a command so that `restore` can undo it: at once, or later with the secrets in the environment."""
         return self._paths(self._hide(text, f"HYPO_{name}"), "[$WORKTREE]", "[$HOME]")
 
     def restore(self, text: str, worktree: str) -> str:

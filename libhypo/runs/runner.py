@@ -14,7 +14,7 @@ from libhypo.disk.paths import confined
 from libhypo.errors import Failed, Negative
 from libhypo.git.runner import unhooked_environment
 from libhypo.runs.capture import Capture
-from libhypo.runs.environment import blind_install, keeping_shim, run_environment
+from libhypo.runs.environment import misleading_install, run_environment, with_shim
 from libhypo.runs.outcome import Judge, RunOutcome, judge, metric_value
 from libhypo.runs.process import execute
 from libhypo.runs.redact import MissingSecret, Redactor
@@ -127,14 +127,14 @@ class Runner:
         environment = run_environment(inherited, root, others) | {"PWD": cwd}
         if root != self._root:
             environment.pop("CARGO_TARGET_DIR", None)  # what is built from other code must not pass for the worktree's
-        if install := blind_install(argv, cwd, environment, others):
+        if install := misleading_install(argv, cwd, environment, others):
             raise Negative(
                 "wrong-code",
                 f"this command would run another checkout's code: {install} leads there, "
                 "and Python is told to ignore its environment",
                 "leave out -I, -E or env -i, and run the command again",
             )
-        return keeping_shim(argv), cwd, environment
+        return with_shim(argv), cwd, environment
 
 
 def _compiled(**patterns: str) -> dict[str, re.Pattern[str]]:

@@ -103,7 +103,7 @@ def _patterns(sign: Sign) -> list[re.Pattern[str]]:
 
 
 def last(sign: Sign, output: str) -> int:
-    """Where the last such sign ends, or 0 if there is none."""
+    """Return where the last such sign ends, or 0 if there is none."""
     if not output:
         return 0
     return max((match.end() for pattern in _patterns(sign) for match in pattern.finditer(output)), default=0)

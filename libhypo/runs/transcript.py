@@ -28,7 +28,7 @@ def transcript(capture: Capture, redactor: Redactor) -> str:
 
 
 def excerpt(text: str, has_failed: bool) -> str:
-    """The last few lines, and the one that names the failure if it is not among them."""
+    """Return the last few lines, and the one that names the failure if it is not among them."""
     lines = [line for line in text.splitlines() if line.strip(" =-_^~")]
     shown = lines[-_EXCERPT_LINES:] if has_failed else lines[-3:]
     key = key_line(text) if has_failed else ""

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from libhypo.disk.atomic import copy_file
 from libhypo.git.commits import carry_over
 from libhypo.git.objects import Entry, Overlay
-from libhypo.git.worktrees import ignored_things
+from libhypo.git.worktrees import ignored_paths
 from libhypo.source.history import incoming_commits
 from libhypo.source.model import Source
 from libhypo.source.path_kinds import is_under
@@ -49,7 +49,7 @@ class Base(NamedTuple):
             shutil.rmtree(os.path.join(folder, earlier))
         for path in filter(entries.get, entries):
             copy_file(store.checkout.path(path), f"{folder}/{key}/{path}")
-        ignored = [*ignored_things(store.checkout), *snapshot.withheld]
+        ignored = [*ignored_paths(store.checkout), *snapshot.withheld]
         store.private.save(f"{name}.json", [key, snapshot.head, dirty, entries, staged, ignored])
         return cls(snapshot.head, dirty, entries, staged, ignored, f"{name}/{key}")
 

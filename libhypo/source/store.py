@@ -31,7 +31,7 @@ class SourceStore:
 
     @property
     def reader(self) -> Objects:
-        """Only reads, and so creates no folder."""
+        """The same objects, for reading only. That creates no folder."""
         return Objects(self.private.reader())
 
     def artifacts(self) -> RunArtifacts:

@@ -26,7 +26,7 @@ def parse_toml(content: bytes, name: str, hint: str) -> dict[str, Any]:
         raise UsageError("bad-toml", f"{name} is not valid TOML: {error}", hint) from None
 
 
-def lowered(table: dict[str, Any], name: str, known: tuple[str, ...], hint: str) -> dict[str, Any]:
+def normalized_keys(table: dict[str, Any], name: str, known: tuple[str, ...], hint: str) -> dict[str, Any]:
     """Return the table with its keys in lower case. Refuse a key that is not `known`, or stands twice."""
     found: dict[str, Any] = {}
     for typed, value in table.items():
@@ -62,7 +62,7 @@ def framing_of(table: dict[str, Any]) -> Any:
 class Config:
     def __init__(self, worktree: str) -> None:
         content = files.read(worktree, SETTINGS, SETTINGS_LIMIT)
-        table = lowered(parse_toml(content, SETTINGS, _HINT), SETTINGS, _KEYS, _HINT) if content else {}
+        table = normalized_keys(parse_toml(content, SETTINGS, _HINT), SETTINGS, _KEYS, _HINT) if content else {}
         root, self._subject = table.pop("root", DEFAULT_ROOT), table.pop("subject", DEFAULT_SUBJECT)
         if checker(Path)(root) or os.path.normpath(root) == ".":
             raise _bad_config(f"root must be a folder inside the repository, such as {DEFAULT_ROOT!r}")

@@ -79,7 +79,7 @@ def locations_in(worktree: Worktree) -> Iterator[Location]:
                 yield Location(worktree, f"{root}/{entry}", match[2], size)
 
 
-def homes(worktrees: Sequence[Worktree], here: str, name: str | None = None) -> list[Location]:
+def find_topics(worktrees: Sequence[Worktree], here: str, name: str | None = None) -> list[Location]:
     """Return the main copy of each topic, or of each of one `name`. Merges and branches leave other copies."""
     copies: dict[str, list[Location]] = {}
     for worktree in worktrees:
@@ -99,9 +99,9 @@ def _main_copy(copies: list[Location], here: str) -> Location:
 
 
 def pick(worktrees: Sequence[Worktree], here: str, name: str | None) -> Location:
-    found = homes(worktrees, here, name)
+    found = find_topics(worktrees, here, name)
     if not found and name:
-        names = ", ".join(dict.fromkeys(location.name for location in homes(worktrees, here)[-10:]))
+        names = ", ".join(dict.fromkeys(location.name for location in find_topics(worktrees, here)[-10:]))
         raise UsageError(
             "no-topic",
             f"no topic is named {name!r}" + (f"; there is {names}" if names else ""),

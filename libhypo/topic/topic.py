@@ -17,7 +17,7 @@ from libhypo.ledger.layout import LEDGER_LIMIT, TRAILS, Layout
 from libhypo.protocol.state import State
 from libhypo.topic.config import Config
 from libhypo.topic.listener import Listener
-from libhypo.topic.locate import Location, homes, pick
+from libhypo.topic.locate import Location, find_topics, pick
 
 if TYPE_CHECKING:
     from libhypo.runs.redact import Redactor
@@ -131,6 +131,6 @@ def open_topic(
     worktrees = list_worktrees(here)
     location = pick(worktrees, here.root, name or os.environ.get("HYPO_TOPIC") or None)
     if prefer_here:
-        copies = homes([tree for tree in worktrees if tree.root == here.root], here.root, location.dated)
+        copies = find_topics([tree for tree in worktrees if tree.root == here.root], here.root, location.dated)
         location = copies[0] if copies else location
     return Topic(location, here, worktrees, actor, listener)

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from libhypo.disk.lock import locked
 from libhypo.disk.paths import confined
-from libhypo.errors import Failed, Negative, Refused
+from libhypo.errors import Failed, Negative, Refused, first_few
 from libhypo.ledger import files
 from libhypo.ledger.layout import LEDGER_LIMIT
 from libhypo.protocol import rules
@@ -140,7 +140,7 @@ def _make_commits(topic: Topic, jobs: list[PendingCommit], variables: dict[str, 
 
 
 def _why_stale(paths: list[str]) -> str:
-    return f"{', '.join(paths[:5])} changed after its review, as when a hook rewrites it, so the approval is stale"
+    return f"{first_few(paths)} changed after its review, as when a hook rewrites it, so the approval is stale"
 
 
 def _record_stale(topic: Topic, jobs: list[PendingCommit], paths: list[str]) -> None:

@@ -27,7 +27,7 @@ class Duty(NamedTuple):
 
     text: str
     commands: Sequence[Suggestion] = ()  # they go before those of the next step
-    spelt_out: Mapping[Suggestion, Sequence[Suggestion]] = {}  # what takes the place of a next step's command
+    full_forms: Mapping[Suggestion, Sequence[Suggestion]] = {}  # what takes the place of a next step's command
 
 
 class Weighted(NamedTuple):

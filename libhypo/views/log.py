@@ -1,4 +1,4 @@
-"""The log: an A entry for each node, a B entry for each reranking, and the user's decisions. It only grows."""
+"""The log: an A entry for each approval or rollback, a B entry for each reranking, and the user's decisions. It only grows."""
 
 from collections.abc import Iterator
 

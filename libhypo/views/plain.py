@@ -48,7 +48,7 @@ def _lines(block: Block, folder: str) -> Iterator[str]:
         yield from (f"  | {line}".rstrip() for line in visible(block.text).rstrip().split("\n"))
 
 
-def defused(text: str) -> str:
+def escape_ci_commands(text: str) -> str:
     """Escape what CI runners would obey in their log: lines that start with `::`, or that hold `##[`."""
     if "::" in text:
         text = "\n".join("\\" + line if line.lstrip().startswith("::") else line for line in text.split("\n"))
@@ -62,4 +62,4 @@ def plain(blocks: Iterable[Block], folder: str = "") -> str:
             lines.append("")
         if not is_navigation(block):
             lines.extend(_lines(block, folder))
-    return defused("".join(line + "\n" for line in lines))
+    return escape_ci_commands("".join(line + "\n" for line in lines))

@@ -17,7 +17,7 @@ from libhypo.topic.topic import Topic
 from libhypo.topic.turns import turn
 from libhypo.views.capability import Weighted
 from libhypo.views.document import Block, Code, Heading, Items, Para, one_line
-from libhypo.views.plain import defused, plain
+from libhypo.views.plain import escape_ci_commands, plain
 from libhypo.views.status import stage
 
 LIMIT = 4000
@@ -175,4 +175,6 @@ def mark_delivered(topic: Topic, role: str, made: Brief) -> None:
     """Record which of the user's instructions the role has now seen whole."""
     if made.tells and turn(topic).role == role:
         lines = set(made.text.split("\n"))
-        mark_read(topic, [tell for tell in made.tells if defused(f"- {one_line(tell.data['message'])}") in lines])
+        mark_read(
+            topic, [tell for tell in made.tells if escape_ci_commands(f"- {one_line(tell.data['message'])}") in lines]
+        )

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from libhypo.capabilities.agents.capability import AGENTS
 from libhypo.capabilities.agents.handoff import HandOff, hand_off
 from libhypo.changes.consent import awaited_consent
-from libhypo.errors import Refused, UsageError
+from libhypo.errors import Refused, UsageError, first_few
 from libhypo.git.runner import Git
 from libhypo.protocol.capability import spec_of
 from libhypo.protocol.ids import short
@@ -94,10 +94,9 @@ def _overstepped(state: State, done: HandOff) -> Stop | None:
 
 def _fault(state: State, done: HandOff, timeout: float) -> Stop | None:
     if done.edited:
-        more = f" and {len(done.edited) - 10} more" if len(done.edited) > 10 else ""
         return Stop(
             "source-edited",
-            f"the {done.role} may not edit the source, and changed {', '.join(done.edited[:10])}{more}",
+            f"the {done.role} may not edit the source, and changed {first_few(done.edited, 10)}",
             "nothing was reverted: keep or undo those edits in the worktree",
         )
     if stop := _overstepped(state, done):

@@ -105,7 +105,7 @@ def commands(state: State, role: str, offered: list[Suggestion]) -> list[Suggest
             found.append(Suggestion("probe", "--withdraw RUN", WHY))
         return [*found, Suggestion("verdict", "true|false|inconclusive", WHY)]
     own = duty(state, role)
-    full_forms = {**_FULL_FORMS, **own.spelt_out}
+    full_forms = {**_FULL_FORMS, **own.full_forms}
     found = [fuller for command in offered for fuller in full_forms.get(command, [command])]
     found.sort(key=lambda command: not (command == CLOSE and state.is_fixed))
     return [*own.commands, *found, *_EXTRA_COMMANDS.get(state.phase, ())]

@@ -8,7 +8,7 @@ from libhypo.capabilities.guard.events import Accept
 from libhypo.capabilities.guard.scan import missing_parser, scan
 from libhypo.capabilities.guard.views import open_findings
 from libhypo.changes.base import base_of_fix
-from libhypo.errors import HypoError, NeedsConsent, UsageError
+from libhypo.errors import HypoError, NeedsConsent, UsageError, first_few
 from libhypo.git.objects import Objects
 from libhypo.loop.commands import source_paths
 from libhypo.protocol import rules
@@ -58,11 +58,9 @@ def require_accepted(topic: Topic, paths: Collection[str], then: str) -> None:
     """Refuse if any of these changed paths is a surface whose present content the user has not accepted."""
     surfaces = surfaces_of(topic)
     if waiting := _unaccepted(topic, (path for path in paths if path in surfaces)):
-        more = f" and {len(waiting) - 5} more" if len(waiting) > 5 else ""
         raise NeedsConsent(
             "acceptance-surface",
-            f"only the user approves a change to an acceptance surface ({surfaces.source}): "
-            f"{', '.join(waiting[:5])}{more}",
+            f"only the user approves a change to an acceptance surface ({surfaces.source}): {first_few(waiting)}",
             f"if the user agrees to the change as it is now: {_accept_command(waiting)}\nthen {then}",
             _accept_command(waiting),
         )

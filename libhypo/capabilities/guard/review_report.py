@@ -12,7 +12,7 @@ from libhypo.protocol.ids import short
 from libhypo.topic.topic import Topic
 from libhypo.views.document import one_line
 from libhypo.views.labels import Labels
-from libhypo.views.plain import defused
+from libhypo.views.plain import escape_ci_commands
 from libhypo.views.runs import command_text
 
 _RULE = (
@@ -96,7 +96,7 @@ def review_report(topic: Topic) -> tuple[str, dict[str, Any]]:
         *(f"- {note}" for note in notes),
         f"RULE: {_RULE}",
     ]
-    return defused("\n".join(lines) + "\n"), {
+    return escape_ci_commands("\n".join(lines) + "\n"), {
         "status": status,
         "summary": summary,
         "counts": counts,

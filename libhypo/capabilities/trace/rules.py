@@ -8,7 +8,7 @@ from libhypo.capabilities.trace.completeness import ADD, ANSWER, SEARCHED, needs
 from libhypo.capabilities.trace.events import Answer, Challenge, Evidence, Merge, Separation, Withdrawal
 from libhypo.capabilities.trace.ranking import RankedHypothesis, rank
 from libhypo.capabilities.trace.record import SOURCE_LIMIT, named_hypotheses, origin_of
-from libhypo.errors import Refused, UsageError
+from libhypo.errors import Refused, UsageError, first_few
 from libhypo.protocol.state import State
 from libhypo.views.labels import Labels
 
@@ -104,7 +104,7 @@ def _answer(state: State, data: Answer) -> None:
         raise Refused(
             "answer-needs-evidence",
             f"the answer must cite evidence that stands, for {winner.id} or against {loser.id}",
-            f"pass --cite with any of {', '.join(usable[:10])}"
+            f"pass --cite with any of {first_few(usable, 10)}"
             if usable
             else f"record some first: git hypo evidence --for {winner.id} --source POINTER -m CLAIM",
         )

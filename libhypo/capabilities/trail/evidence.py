@@ -9,11 +9,12 @@ from typing import Literal, NamedTuple
 from libhypo.evidence.pointers import EventIndex, Found, Pointer, resolve
 from libhypo.git.checkout import Checkout
 from libhypo.git.objects import FILE, Entry, Objects
+from libhypo.git.revisions import is_shallow
 from libhypo.git.runner import split
 from libhypo.git.worktrees import list_worktrees
 from libhypo.ledger.history import History
 from libhypo.protocol.events import Event
-from libhypo.topic.locate import homes
+from libhypo.topic.locate import find_topics
 
 _TEMPORARY = (
     r"(?i)(?:/private)?/(?:var/)?(?:tmp|temp)(?:/|$)|(?:/private)?/var/folders/|/dev/shm/|/run/user/"
@@ -40,7 +41,7 @@ class CitationResolver:
 
     @cached_property
     def events(self) -> dict[str, Event]:
-        locations = homes(self._worktrees, self.checkout.root)
+        locations = find_topics(self._worktrees, self.checkout.root)
         histories = (History(location.ledger, location.content()) for location in locations)
         return {key: event for history in histories for key, event in history.events.items()}
 
@@ -86,8 +87,7 @@ class CitationResolver:
             unknown = CitationStatus("unchecked" if is_of_ci else "unresolved", "no topic has such a run")
             return self._run(target) or unknown
         if kind == "commit" and found.problem:
-            is_shallow = os.path.exists(self.checkout.common_dir + "/shallow")
-            note = ", which is a shallow clone (git fetch --unshallow)" if is_shallow else ""
+            note = ", which is a shallow clone (git fetch --unshallow)" if is_shallow(self.checkout) else ""
             return self._run(target) or CitationStatus("unresolved", found.problem + note)
         if kind == "commit" and target in unreachable:
             return CitationStatus("unresolved", "no branch or tag leads to this commit, as after a squash or a rebase")

@@ -51,11 +51,11 @@ def _topic_around(checkout: Checkout, name: str | None, is_reading: bool) -> Loc
         os.path.lexists(f"{tree.root}/{sign}") for tree in worktrees for sign in (DEFAULT_ROOT, ".hypo.toml")
     ):
         return None
-    from libhypo.topic.locate import homes, pick
+    from libhypo.topic.locate import find_topics, pick
 
     if name:
         return pick(worktrees, here, name)
-    locations = homes(worktrees, here)
+    locations = find_topics(worktrees, here)
     unfinished = [location for location in locations if location.is_open()]
     if own := [location for location in unfinished if location.worktree.root == here]:
         return own[0] if len(own) == 1 else pick(worktrees, here, None)

@@ -70,7 +70,7 @@ class Units(Capability, Views, StepHooks):
     def carry(
         self, ours: State, theirs: State, events: Sequence[Event], numbers: Mapping[int, int]
     ) -> Iterator[tuple[str, Any]]:
-        """Their new units join ours under fresh numbers. What either side verified is verified."""
+        """Add their new units to ours, under fresh numbers. What either side verified is verified."""
         known = {unit.origin: unit.number for unit in plan_of(ours).units.values()}
         renumbered: dict[int, int] = {}
         for unit in plan_of(theirs).ordered():
@@ -108,8 +108,8 @@ class Units(Capability, Views, StepHooks):
     def duty(self, state: State, role: str) -> Duty | None:
         add = rules.ADD_UNIT
         options = ("--risk high|medium|low", "--after U", "--guard")
-        spelt_out = {add: [add._replace(arguments=f"{add.arguments} {option}") for option in options]}
-        return Duty(_DUTIES[role], (), spelt_out) if rules.leads(state) else None
+        full_forms = {add: [add._replace(arguments=f"{add.arguments} {option}") for option in options]}
+        return Duty(_DUTIES[role], (), full_forms) if rules.leads(state) else None
 
     def brief(self, state: State, role: str) -> Iterator[Weighted]:
         plan = plan_of(state)
@@ -123,7 +123,7 @@ class Units(Capability, Views, StepHooks):
         return views.report_blocks(state)
 
     def statuses(self, state: State) -> dict[str, str]:
-        """A unit that was dropped after its change had failed counts as refuted."""
+        """Return each unit's status. One that was dropped after its change had failed counts as refuted."""
         found = {}
         for unit in plan_of(state).units.values():
             has_failed = any(views.result_of(event) == "NOT VERIFIED" for event in unit.events)
@@ -159,9 +159,9 @@ class Units(Capability, Views, StepHooks):
             rules.require_settled(topic.state)
 
     def closing_runs(self, topic: Topic, jobs: int | None) -> list[Event]:
-        from libhypo.capabilities.units.predicate import done_now
+        from libhypo.capabilities.units.predicate import require_done
 
-        return done_now(topic, jobs)
+        return require_done(topic, jobs)
 
 
 CAPABILITY = Units()

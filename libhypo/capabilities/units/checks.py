@@ -7,7 +7,7 @@ from libhypo.capabilities.units.events import Terms
 from libhypo.capabilities.units.judgment import done_check
 from libhypo.capabilities.units.plan import Unit, plan_of
 from libhypo.changes.candidate import Candidate, collect
-from libhypo.errors import Refused
+from libhypo.errors import Refused, first_few
 from libhypo.evidence import inputs
 from libhypo.evidence.check_files import OUTSIDE, CheckFiles, looks_like_check
 from libhypo.evidence.record import RATE, Count, Recorder
@@ -24,7 +24,7 @@ def files_of_check(topic: Topic, terms: Terms) -> CheckFiles:
 
 
 def files_of_predicate(topic: Topic, check: Check) -> CheckFiles:
-    """What is the work for any unit is the work for the overall predicate."""
+    """Return the files of the overall predicate. What is the work for any unit is not among them."""
     units = plan_of(topic.state).units.values()
     return CheckFiles(topic, check, subjects=[path for unit in units for path in unit.terms.get("subjects", ())])
 
@@ -53,7 +53,7 @@ def split_edits(topic: Topic, base: Base, own: CheckFiles) -> tuple[list[Change]
 
 
 def moved_scripts(topic: Topic, own: CheckFiles, before: Event, among: Collection[str]) -> list[str]:
-    """Scripts of a check that have changed since `before`: those `among` these paths, or outside the source."""
+    """Return a check's scripts that changed since `before`: those `among` these paths, or outside the source."""
     now = inputs.fingerprints(topic, [own.check])
     return [
         path
@@ -63,12 +63,12 @@ def moved_scripts(topic: Topic, own: CheckFiles, before: Event, among: Collectio
 
 
 def edited_check(paths: Sequence[str], unit: Unit | None) -> Refused:
-    """`unit` is None for the overall predicate."""
+    """Return the refusal of an edit to a unit's check, or with no `unit` to the overall predicate."""
     whose, name = (f"the check of {unit.id}", f" {unit.id}") if unit else ("the overall predicate", "")
     hint = f"undo that edit, or record it as a change of its own: git hypo unit set{name} -m WHY"
     if unit:
         hint += f"\nif that file is the work, not the check: git hypo unit set{name} --subject {quote(paths[0])} -m WHY"
-    return Refused("check-edited", f"a unit may not edit a check, and {', '.join(paths[:5])} is part of {whose}", hint)
+    return Refused("check-edited", f"a unit may not edit a check, and {first_few(paths)} is part of {whose}", hint)
 
 
 def require_checks_untouched(topic: Topic, unit: Unit, candidate: Candidate) -> None:

@@ -37,7 +37,7 @@ class UnitResult(NamedTuple):
 
 
 def clean_runs(before: Event) -> int:
-    """The green runs that show a check to pass, given how often it failed before."""
+    """Return how many green runs show a check to pass, given how often it failed before."""
     run = before.data
     check = run.get("check", {})
     if "metric" in check:
@@ -51,7 +51,7 @@ def runs_of(runs: Sequence[Event], role: str, check: Check) -> list[Event]:
 
 
 def metric_shift(runs: Sequence[Event]) -> Shift | None:
-    """Of the metric that a try compared, if it compared one."""
+    """Return how a try moved its metric, if it compared one."""
     olds = [run for run in runs if run.data["role"] == "unit-before" and run.data.get("values")]
     news = [run for run in runs_of(runs, "unit", olds[0].data.get("check")) if run.data.get("values")] if olds else []
     if len(olds) < 2 or len(news) < 2:
@@ -60,7 +60,7 @@ def metric_shift(runs: Sequence[Event]) -> Shift | None:
 
 
 def _against(unit: Unit, runs: Sequence[Event], cause: str) -> UnitResult | None:
-    """None if the unit's check is green, as often as it has to be."""
+    """Return what speaks against a unit, or None if its check is green as often as it has to be."""
     own = runs_of(runs, "unit", unit.check)
     for run in own:
         if run.data["outcome"] == "red":
@@ -86,7 +86,7 @@ def _compared(unit: Unit, runs: Sequence[Event]) -> UnitResult:
 
 
 def judge_check(unit: Unit, runs: Sequence[Event]) -> UnitResult:
-    """By the unit's own check alone."""
+    """Judge a try by the unit's own check alone."""
     if unit.is_compared:
         return _compared(unit, runs)
     if against := _against(unit, runs, "red"):
@@ -102,7 +102,7 @@ def judge_check(unit: Unit, runs: Sequence[Event]) -> UnitResult:
 
 
 def judge(state: State, unit: Unit, runs: Sequence[Event]) -> UnitResult:
-    """By its check, the plan's guards and the topic's suite."""
+    """Judge a try by the unit's check, the plan's guards and the topic's suite."""
     own = judge_check(unit, runs)
     if own.result != "verified":
         return own
@@ -130,7 +130,7 @@ def done_check(state: State) -> Check | None:
 
 
 def done_failure(state: State) -> Event | None:
-    """The first run in which the overall predicate, as it is worded and written now, was seen to fail."""
+    """Return the first run in which the overall predicate, as it is worded and written now, was seen to fail."""
     check = done_check(state)
     events = [*(run for round_ in state.rounds.values() for run in round_.runs("done")), *state.outside]
     runs = runs_of([event for event in events if event.kind == "run"], "done", check) if check else []

@@ -86,7 +86,7 @@ class UnitPlan:
         return self.units[int(match[1])]
 
     def ordered(self) -> list[Unit]:
-        """Of the units whose dependencies are listed, the riskiest comes next. Ids break ties."""
+        """Return the units in order: of those whose dependencies are listed, the riskiest next. Ids break ties."""
         waits = {number: set(unit.terms["after"]) for number, unit in self.units.items()}
         followers: dict[int, list[int]] = {}
         for number, needed in waits.items():
@@ -116,20 +116,20 @@ class UnitPlan:
         return self.tried if self.tried and self.tried.status == "in-review" else None
 
     @property
-    def in_hand(self) -> Unit | None:
+    def in_progress(self) -> Unit | None:
         """The unit whose edits a try has left in place."""
         return self.tried if self.tried and self.tried.status in ("pending", "inconclusive", "in-review") else None
 
     def next_unit(self) -> Unit | None:
-        """A guard that holds asks for no edits, so it does not get in the way of a unit that does."""
-        if self.in_hand:
-            return self.in_hand
+        """Return the unit to try next. A guard that holds asks for no edits, so it comes after a unit that does."""
+        if self.in_progress:
+            return self.in_progress
         units = self.open_units()
         numbers = {unit.number for unit in units}
         return min(units, key=lambda unit: (not numbers.isdisjoint(unit.terms["after"]), unit.holds), default=None)
 
     def guards(self) -> list[Unit]:
-        """The guards that were green, and so have to stay green through every unit."""
+        """Return the guards that were green, and so have to stay green through every unit."""
         return [
             unit
             for unit in self.units.values()
@@ -150,12 +150,12 @@ def _fold(state: State, plan: UnitPlan | None, events: Sequence[Event]) -> UnitP
 
 
 def changes_in(state: State, kept: Event) -> Event:
-    """The event that lists the files which `kept` committed."""
+    """Return the event that lists the files which `kept` committed."""
     return state.event(kept.data["of"], "units.try") if kept.kind == "units.review" else kept
 
 
 def base_of(state: State) -> Event | None:
-    """The event with the source from which edits count. A later round has moved the source on."""
+    """Return the event with the source from which edits count, unless a later round has moved the source on."""
     bases = plan_of(state).bases
     return bases[-1] if bases and bases[-1].data.get("round") == last_own_round(state) else None
 

@@ -34,7 +34,7 @@ def require_unmoved(topic: Topic, seen: int) -> None:
 
 
 def commit_check(draft: Draft, event: Event, name: str, run: Event) -> None:
-    """A revision, or a new check that brings files, gets a trail row and a commit that no unit is part of."""
+    """Log and commit a revised check, or a new one that brings files, apart from any unit."""
 
     changes, why = changes_of(event.data["files"]), event.data["message"]
     evidence = ", ".join([f"run {short(run.id)}", *(change.path for change in changes[:10] if change.new)])
@@ -73,7 +73,7 @@ def add_unit(topic: Topic, terms: Terms, note: str = "", jobs: int | None = None
 
 
 def revise_unit(topic: Topic, name: str | int, terms: Terms, why: str, jobs: int | None = None) -> Unit:
-    """`terms` replace the unit's. Edits to the files of its check are committed, apart from any unit."""
+    """Replace a unit's terms. Edits to the files of its check are committed, apart from any unit."""
     seen, unit = begin_step(topic), plan_of(topic.state).unit(name)
     rules.require_revisable(topic.state, unit)
     rules.require_sound(topic.state, unit.number, terms)

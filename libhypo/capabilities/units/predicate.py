@@ -20,7 +20,7 @@ _REWORD = "git hypo set --done COMMAND -m WHY"
 
 
 def _before_the_work(topic: Topic, check: Check, jobs: int | None) -> Event:
-    """Once there is a plan, that is on its first base, with the predicate's files as they are now."""
+    """Run the predicate: once there is a plan, on its first base, with the predicate's files as they are now."""
     bases = plan_of(topic.state).bases
     if not bases:
         return checks.measure_before(topic, "done", check, jobs)
@@ -79,8 +79,8 @@ def _require_untouched(topic: Topic, check: Check, failure: Event) -> None:
         raise checks.edited_check(edited, None)
 
 
-def done_now(topic: Topic, jobs: int | None = None) -> list[Event]:
-    """The predicate's green run, where the topic has one."""
+def require_done(topic: Topic, jobs: int | None = None) -> list[Event]:
+    """Require the predicate to be green, where the topic has one. Return its run."""
     if flaw := measure_done(topic, jobs):
         raise flaw
     check, failure = judgment.done_check(topic.state), judgment.done_failure(topic.state)

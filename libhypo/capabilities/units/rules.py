@@ -6,12 +6,12 @@ from typing import Any
 from libhypo.capabilities.units import judgment
 from libhypo.capabilities.units.events import Add, Carry, Drop, Review, Revise, Terms, Try
 from libhypo.capabilities.units.plan import Unit, base_of, has_go, is_waiting, plan_of
-from libhypo.errors import Refused, UsageError
+from libhypo.errors import Refused, UsageError, first_few
 from libhypo.protocol import evidence, rules
 from libhypo.protocol.capability import Next, kept_changes
 from libhypo.protocol.events import Close, Event
 from libhypo.protocol.guide import ABANDON, ADD, CLOSE, GO, WHY, review_command
-from libhypo.protocol.rules import way_forward
+from libhypo.protocol.rules import next_hint
 from libhypo.protocol.state import BETWEEN_ROUNDS, State
 from libhypo.suggestions import Suggestion
 
@@ -50,7 +50,7 @@ def next_step(state: State) -> Next:
 
 
 def moved_on(state: State) -> Refused:
-    return Refused("moved-on", "someone else moved the plan on while this step ran", way_forward(state))
+    return Refused("moved-on", "someone else moved the plan on while this step ran", next_hint(state))
 
 
 def needs_review(state: State) -> bool:
@@ -60,12 +60,12 @@ def needs_review(state: State) -> bool:
 def require_between_rounds(state: State) -> None:
     if state.phase not in BETWEEN_ROUNDS:
         why = f"units are worked on between rounds: {state.name} is in {state.phase}"
-        raise Refused("round-open", why, way_forward(state))
+        raise Refused("round-open", why, next_hint(state))
 
 
 def require_no_review(state: State) -> None:
     if unit := plan_of(state).under_review:
-        raise Refused("unit-under-review", f"the plan stands still until {unit.id} is reviewed", way_forward(state))
+        raise Refused("unit-under-review", f"the plan stands still until {unit.id} is reviewed", next_hint(state))
 
 
 def require_open(state: State, unit: Unit) -> None:
@@ -80,7 +80,7 @@ def require_triable(state: State, unit: Unit) -> None:
     if is_waiting(state):
         raise Refused("checkpoint", "the plan waits for the user's go", "git hypo decide go")
     if waiting := [earlier.id for number in unit.terms["after"] if (earlier := plan.unit(number)).is_open]:
-        raise Refused("unit-blocked", f"{unit.id} comes after {', '.join(waiting)}, still open", way_forward(state))
+        raise Refused("unit-blocked", f"{unit.id} comes after {', '.join(waiting)}, still open", next_hint(state))
     if base_of(state) is None:
         raise Refused(
             "not-measured",
@@ -105,30 +105,30 @@ def require_sound(state: State, number: int, terms: Terms) -> None:
 
 
 def require_revisable(state: State, unit: Unit) -> None:
-    """A guard goes on judging other units after its own is verified."""
+    """Refuse a settled unit, except a verified guard, which goes on judging others."""
     if not (unit.terms["guard"] and unit.status == "verified"):
         require_open(state, unit)
 
 
 def require_reviewer(state: State, actor: str) -> Unit:
-    """The unit that `actor` may review."""
+    """Return the unit that `actor` may review."""
     unit = plan_of(state).under_review
     if unit is None:
-        raise Refused("nothing-to-review", "no unit waits for a review", way_forward(state))
-    rules.require_other_hands(state, actor, unit.tries)
+        raise Refused("nothing-to-review", "no unit waits for a review", next_hint(state))
+    rules.require_other_reviewer(state, actor, unit.tries)
     return unit
 
 
 def require_settled(state: State) -> None:
     if units := plan_of(state).open_units():
-        names = ", ".join(unit.id for unit in units[:10])
+        names = first_few([unit.id for unit in units], 10)
         raise Refused(
-            "units-open", f"every unit has to be verified, or dropped with a reason; open: {names}", way_forward(state)
+            "units-open", f"every unit has to be verified, or dropped with a reason; open: {names}", next_hint(state)
         )
 
 
 def red_since_try(state: State, unit: Unit) -> Event | None:
-    """A run that spoke against the unit under review. A red is never outweighed by later luck."""
+    """Find a run that spoke against the unit under review. A red is never outweighed by later luck."""
     for run in state.outside[::-1]:
         if run.id in unit.tries[-1].data["runs"]:
             break
@@ -142,7 +142,7 @@ def _require_verified(state: State, unit: Unit, data: Try | Review) -> None:
     found = judgment.judge(state, unit, state.cited(data))
     if found.result != "verified":
         why = f"{unit.id} is not verified by its runs: {judgment.CAUSES[found.cause]}"
-        raise Refused("evidence-does-not-hold", why, way_forward(state))
+        raise Refused("evidence-does-not-hold", why, next_hint(state))
 
 
 def _measured(state: State, data: Add | Revise) -> None:
@@ -169,7 +169,7 @@ def _try(state: State, data: Try, actor: str) -> None:
     if data["result"] in ("verified", "in-review"):
         _require_verified(state, unit, data)
         if (data["result"] == "in-review") != needs_review(state):
-            raise Refused("needs-review", "high rigor, and no other, has each unit reviewed", way_forward(state))
+            raise Refused("needs-review", "high rigor, and no other, has each unit reviewed", next_hint(state))
 
 
 def _review(state: State, data: Review, actor: str) -> None:
@@ -179,7 +179,7 @@ def _review(state: State, data: Review, actor: str) -> None:
     if data["decision"] == "approve":
         _require_verified(state, unit, data)
         if red_since_try(state, unit):
-            raise Refused("evidence-does-not-hold", f"a run was red on this try of {unit.id}", way_forward(state))
+            raise Refused("evidence-does-not-hold", f"a run was red on this try of {unit.id}", next_hint(state))
 
 
 def _drop(state: State, data: Drop, actor: str) -> None:
@@ -190,9 +190,9 @@ def _drop(state: State, data: Drop, actor: str) -> None:
 
 
 def _go(state: State) -> None:
-    """Where nothing waits for it, a script may say go all the same."""
+    """Refuse a second go. Where nothing waits for one, a script may say it all the same."""
     if has_go(state) and not state.autonomous:
-        raise Refused("wrong-gate", "the plan passes the checkpoint once, and it has", way_forward(state))
+        raise Refused("wrong-gate", "the plan passes the checkpoint once, and it has", next_hint(state))
 
 
 def _carry(state: State, data: Carry) -> None:
@@ -202,7 +202,7 @@ def _carry(state: State, data: Carry) -> None:
         "approve",
     )
     if not settles or theirs in state.events_of("units"):
-        raise Refused("not-settled", "only what the other side of a merge has settled is carried", way_forward(state))
+        raise Refused("not-settled", "only what the other side of a merge has settled is carried", next_hint(state))
 
 
 def _close(state: State, data: Close) -> None:
@@ -212,7 +212,7 @@ def _close(state: State, data: Close) -> None:
         failure, runs = judgment.done_failure(state), judgment.runs_of(state.cited(data), "done", check)
         if not (failure and runs and evidence.is_clean(runs[-1], judgment.clean_runs(failure))):
             why = "solved needs a predicate that has failed, and is green now"
-            raise Refused("needs-green-predicate", why, way_forward(state))
+            raise Refused("needs-green-predicate", why, next_hint(state))
 
 
 _CHECKS: dict[str, Callable[[State, Any, str], None]] = {

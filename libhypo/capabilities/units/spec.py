@@ -50,7 +50,7 @@ def make_terms(
     check_path: Sequence[str] | None = None,
     subject: Sequence[str] | None = None,
 ) -> Terms:
-    """What is not given stays as `known` has it. An empty `metric` or `after` removes it."""
+    """Return `known` with the given options laid over it. An empty `metric` or `after` removes it."""
     terms = known.copy() if known else Terms(title="", check=Check(command=""), risk="medium", after=[], guard=False)
     command = terms["check"].copy()
     if check is not None or not known:

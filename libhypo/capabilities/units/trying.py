@@ -17,7 +17,7 @@ from libhypo.changes.candidate import Candidate, changes_of, collect, collect_ag
 from libhypo.changes.consent import require_consent
 from libhypo.changes.settle import keep, store_patch, submit
 from libhypo.changes.validate import Scope, validate, weakened
-from libhypo.errors import Negative, Refused
+from libhypo.errors import Negative, Refused, first_few
 from libhypo.evidence.broken import broken
 from libhypo.evidence.check_files import named_files
 from libhypo.git.objects import Change
@@ -25,7 +25,7 @@ from libhypo.git.patches import make_patch
 from libhypo.ledger import files
 from libhypo.protocol.events import Decision, Event
 from libhypo.protocol.ids import short
-from libhypo.protocol.rules import way_forward
+from libhypo.protocol.rules import next_hint
 from libhypo.source.base import Base
 from libhypo.source.path_kinds import is_test
 from libhypo.topic.capability import DecisionRow
@@ -58,7 +58,7 @@ def _validated(topic: Topic, unit: Unit, work: Candidate, is_review: bool, jobs:
 def _require_edits(topic: Topic, unit: Unit, work: Candidate) -> None:
     """Refuse a try with no edits. A guard that holds needs none."""
     if work.is_empty and not unit.holds:
-        others = f"; left out: {', '.join(work.left_out[:5])}" if work.left_out else ""
+        others = f"; left out: {first_few(work.left_out)}" if work.left_out else ""
         raise Refused(
             "no-change",
             f"there are no edits for {unit.id} to measure{others}",
@@ -75,7 +75,7 @@ def _archive(
     topic = draft.topic
     base, changes = to_revert(topic, base, edits)
     if spared := sorted(change.path for change in set(edits) - set(changes) if change.old != change.new):
-        topic.listener.notice(f"what was committed by hand stays: {', '.join(spared[:5])}")
+        topic.listener.notice(f"what was committed by hand stays: {first_few(spared)}")
     if not changes:
         return None
     if "result" in data:
@@ -115,7 +115,7 @@ def try_unit(
     seen, plan = begin_step(topic), plan_of(topic.state)
     unit = plan.unit(name) if name else plan.next_unit()
     if unit is None:
-        raise Refused("no-open-unit", "no unit is open", way_forward(topic.state) if plan.units else ADD_UNIT)
+        raise Refused("no-open-unit", "no unit is open", next_hint(topic.state) if plan.units else ADD_UNIT)
     rules.require_triable(topic.state, unit)
     is_reviewed = rules.needs_review(topic.state)
     tried = present_edits(topic, named)
@@ -150,7 +150,7 @@ def try_unit(
         return event
 
 
-def _way_on(topic: Topic, unit: Unit, found: UnitResult) -> str:
+def _next_hint(topic: Topic, unit: Unit, found: UnitResult) -> str:
     again, drop = f"git hypo unit try {unit.id}", f"git hypo unit drop {unit.id} -m WHY"
     other = f"give it a check that fails without the change: git hypo unit set {unit.id} --check COMMAND -m WHY"
     if found.cause == "broken-run" and found.run:
@@ -169,13 +169,10 @@ def require_verified(topic: Topic, event: Event) -> None:
     if result in ("verified", "in-review"):
         return
     unit = plan_of(state).unit(event.data["unit"])
-    fate = "the edits are archived and reverted" if "rollback" in event.data else "the edits stay"
-    raise Negative(
-        result,
-        f"{unit.id} is {views.result_of(event)}: {views.cause_of(state, event)}"
-        + (f"; {fate}" if "patch" in event.data else ""),
-        _way_on(topic, unit, judge(state, unit, state.cited(event.data))),
-    )
+    message = f"{unit.id} is {views.result_of(event)}: {views.cause_of(state, event)}"
+    if "patch" in event.data:
+        message += "; the edits are archived and reverted" if "rollback" in event.data else "; the edits stay"
+    raise Negative(result, message, _next_hint(topic, unit, judge(state, unit, state.cited(event.data))))
 
 
 def _approved_runs(topic: Topic, unit: Unit, jobs: int | None) -> list[Event]:
@@ -212,7 +209,7 @@ def _record(topic: Topic, kind: str, data: Review | Drop, seen: int, back_to: Ba
 
 
 def review_unit(topic: Topic, decision: Decision, learning: str, jobs: int | None = None) -> Event:
-    """`approve` runs the evidence again and commits, `rework` leaves the edits, and `fail` reverts them."""
+    """Review a unit: `approve` runs it again and commits, `rework` leaves the edits, and `fail` reverts them."""
     seen = begin_step(topic, is_review=True)
     unit = rules.require_reviewer(topic.state, topic.actor)
     data = Review(unit=unit.number, of=unit.tries[-1].id, decision=decision, message=learning, runs=[])
@@ -227,12 +224,12 @@ def drop_unit(topic: Topic, name: str | int, why: str) -> Event:
     unit, base = plan.unit(name), None
     rules.require_open(topic.state, unit)
     data = Drop(unit=unit.number, message=why)
-    if base_of(topic.state) and unit in (plan.in_hand, plan.next_unit()):
-        attempt = unit.tries[-1].data if unit is plan.in_hand else {}
+    if base_of(topic.state) and unit in (plan.in_progress, plan.next_unit()):
+        attempt = unit.tries[-1].data if unit is plan.in_progress else {}
         work = present_edits(topic, attempt.get("named", ()))
         if attempt and set(changes_of(attempt["files"])) <= set(work.changes):
             base = work.base
         if left := set(work.changes) - set(changes_of(attempt["files"]) if base else ()):
-            paths = ", ".join(sorted(change.path for change in left)[:5])
+            paths = first_few(sorted(change.path for change in left))
             topic.listener.notice(f"edits that were never tried stay, and will count for the next unit: {paths}")
     return _record(topic, "units.drop", data, seen, base)

@@ -32,7 +32,7 @@ _SHOWN = 20
 
 
 def result_of(event: Event) -> str:
-    """Of a try, a review or a drop."""
+    """Return the result of a try, a review or a drop."""
     return _RESULTS.get(event.data.get("result") or event.data.get("decision"), "DROPPED")
 
 
@@ -40,6 +40,10 @@ def cause_of(state: State, attempt: Event, tr: Labels | None = None) -> str:
     cause, shift = attempt.data["cause"], metric_shift(state.cited(attempt.data))
     text = (tr or Labels())(CAUSES.get(cause, cause))
     return f"{text} ({shift.old:g} → {shift.new:g})" if shift and cause in _OF_METRICS else text
+
+
+def _listed(items: list[Text]) -> list[Block]:
+    return [Items(items)] if items else []
 
 
 def _status(unit: Unit, tr: Labels) -> Strong:
@@ -73,7 +77,7 @@ def plan_table(state: State, tr: Labels) -> Table:
 
 
 def step_line(state: State, event: Event, tr: Labels) -> Text:
-    """A step on one unit, or on the predicate."""
+    """Show a step on one unit, or on the predicate."""
     kind, data = event.kind.removeprefix("units."), event.data
     if kind == "stale":
         return tr.field("Approval stale, since a hook rewrote", separated(map(Code, data["paths"]), ", "))
@@ -89,7 +93,7 @@ def step_line(state: State, event: Event, tr: Labels) -> Text:
 
 
 def step_para(state: State, event: Event) -> Block:
-    """A try, a review or a drop, for the one who has just made it."""
+    """Show a try, a review or a drop to the one who has just made it."""
     data = event.data
     unit, tr = plan_of(state).unit(data["unit"]), Labels()
     cause = cause_of(state, event) if "cause" in data else ""
@@ -125,7 +129,7 @@ def plan_blocks(state: State, tr: Labels) -> list[Block]:
     rigor = "high rigor, self-reviewed" if state.solo else "high rigor, each unit is reviewed"
     title = separated([tr("Planned units"), (tr(rigor) if state.framing.get("rigor") == "high" else "")])
     notes = list(_notes(state, tr))
-    return [Heading(2, title), plan_table(state, tr), *([Items(notes)] if notes else [])]
+    return [Heading(2, title), plan_table(state, tr), *_listed(notes)]
 
 
 def board_blocks(state: State) -> list[Block]:
@@ -159,11 +163,11 @@ def unit_brief(state: State, unit: Unit, role: str) -> list[Block]:
         return [*blocks, *try_blocks(attempt, tr), Items([*patch, *runs])]
     steps = [step_line(state, event, tr) for event in unit.events[1:][-5:]]
     against = judge(state, unit, state.cited(unit.tries[-1].data)).run if unit.tries else None
-    return [*blocks, *([Items(steps)] if steps else []), *(run_blocks(against, tr) if against else ())]
+    return [*blocks, *_listed(steps), *(run_blocks(against, tr) if against else ())]
 
 
 def report_blocks(state: State) -> list[Block]:
-    """The plan, every step that was taken on it, and the predicate before and after."""
+    """Return the plan, every step that was taken on it, and the predicate before and after."""
     if not plan_of(state).units:
         return []
     tr = labels_of(state)
@@ -171,7 +175,7 @@ def report_blocks(state: State) -> list[Block]:
     runs = [done_failure(state), *(run for event in closing for run in state.cited(event.data))]
     items = [step_line(state, event, tr) for event in _steps(state)]
     items += [run_line(run, tr) for run in runs if run and run.data["role"] == "done"]
-    return [*plan_blocks(state, tr), *([Items(items)] if items else [])]
+    return [*plan_blocks(state, tr), *_listed(items)]
 
 
 def unit_facts(unit: Unit) -> dict[str, Any]:
@@ -193,7 +197,7 @@ def unit_facts(unit: Unit) -> dict[str, Any]:
 
 
 def plan_facts(state: State) -> dict[str, Any]:
-    """For the JSON of every step."""
+    """Return the plan's keys for the JSON of every step."""
     plan = plan_of(state)
     facts: dict[str, Any] = {"units": [*map(unit_facts, plan.ordered())]}
     if state.phase == "ready" and (plan.under_review or is_waiting(state)):
