@@ -83,7 +83,7 @@ def validate(
     def having(*expectations: Expectation) -> list[Requirement]:
         return [one for one in requirements if one.expect in expectations]
 
-    with Recorder(topic, jobs, candidate.base) as recorder:
+    with Recorder(topic, jobs, candidate.base.ignored) as recorder:
         trial = _Trial(recorder, candidate, scope)
         if (
             trial.own_checks(having("turns-green", "new-test", "improves"))

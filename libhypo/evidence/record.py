@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
@@ -19,7 +19,6 @@ from libhypo.runs.runner import DEFAULT_TIMEOUT, Runner
 from libhypo.runs.strategy import Repeat, Sample, Series, Strategy, Variant
 from libhypo.runs.transcript import excerpt, transcript
 from libhypo.runs.workspace import WorkspacePool
-from libhypo.source.base import Base
 from libhypo.source.model import Source
 from libhypo.stats import REPEAT_LIMIT, clean_runs_needed
 from libhypo.topic.draft import Draft
@@ -60,13 +59,13 @@ class Measurement(NamedTuple):
 
 
 class Recorder:
-    """Use it in a `with`, which removes its scratch checkouts. They get the ignored files that `base` had."""
+    """Use it in a `with`, which removes its scratch checkouts. They get what they need of the `ignored` paths."""
 
-    def __init__(self, topic: Topic, jobs: int | None = None, base: Base | None = None) -> None:
+    def __init__(self, topic: Topic, jobs: int | None = None, ignored: Collection[str] = ()) -> None:
         framing = topic.state.framing
         self.topic, self.store = topic, topic.sources
         jobs = min(jobs or framing.get("jobs") or 1, repeats.JOBS_LIMIT)
-        self._pool = WorkspacePool(self.store, jobs, base.ignored if base else ())
+        self._pool = WorkspacePool(self.store, jobs, ignored)
         checkouts, timeout = [tree.root for tree in topic.worktrees], float(framing.get("timeout") or DEFAULT_TIMEOUT)
         self._runner = Runner(self._pool, topic.redactor, checkouts, framing.get("env"), timeout, jobs)
         self._worktree = ""  # its digest, when the last strategy began

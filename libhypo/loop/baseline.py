@@ -1,8 +1,5 @@
 """Measure how the reproduction fails before anything is fixed."""
 
-from libhypo.changes.base import base_of_fix
-from libhypo.changes.candidate import collect
-from libhypo.changes.validate import test_edits
 from libhypo.errors import Negative
 from libhypo.evidence.broken import broken
 from libhypo.evidence.record import ONCE, RATE, Count, Recorder, measure
@@ -22,8 +19,12 @@ def measure_baseline(topic: Topic, jobs: int | None = None) -> Event | None:
     count = ONCE if state.framing.get("once") else Count(repeat, repeat + 1, repeat) if repeat else RATE
     if state.phase not in IN_REPAIR:
         return measure(topic, "baseline", check, count, jobs)
+    from libhypo.changes.base import base_of_fix
+    from libhypo.changes.candidate import collect
+    from libhypo.changes.validate import test_edits
+
     edits = collect(topic.sources, base_of_fix(topic))
-    with Recorder(topic, jobs, edits.base) as recorder:
+    with Recorder(topic, jobs, edits.base.ignored) as recorder:
         return recorder.measure("baseline", check, count, edits.old.apply(test_edits(topic, edits.changes, check)))
 
 

@@ -1,4 +1,4 @@
-"""The log: an A entry for each approval or rollback, a B entry for each reranking, and the user's decisions. It only grows."""
+"""The log, which only grows: an A entry for each approval or rollback, a B entry for each reranking, and decisions."""
 
 from collections.abc import Iterator
 

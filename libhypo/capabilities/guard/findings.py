@@ -66,7 +66,7 @@ def _reproduce(topic: Topic, check: Check, jobs: int | None, subject: str) -> li
         tests = {*filter(is_test, changed), *(path for path in named if path not in old)} - {subject}
         source = base.current(store).laid(store.on_disk([path for path in tests if not is_under(path, store.records)]))
         topic.listener.notice("red; now at the base, to see whether it was there before")
-        with Recorder(topic, jobs, base) as recorder:
+        with Recorder(topic, jobs, base.ignored) as recorder:
             runs.append(recorder.measure("triage", runs[0].data["check"], count, source))
     return [run.id for run in runs]
 

@@ -38,7 +38,7 @@ def measure_before(
         count = Count(max(tries, METRIC_REPEATS))
     else:
         count = Count(tries) if topic.state.framing.get("once") else RATE._replace(tries=tries)
-    with Recorder(topic, jobs, base) as recorder:
+    with Recorder(topic, jobs, base.ignored if base else ()) as recorder:
         return recorder.measure(role, check, count, base.current(recorder.store).apply(changes) if base else None)
 
 
