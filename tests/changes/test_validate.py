@@ -291,3 +291,12 @@ def test_a_unit_may_write_the_program_whose_output_is_checked(tmp_path):
     change = Unit(p, f"{shlex.quote(sys.executable)} cli.py | grep -qx 3")
     edit(p, {"cli.py": "print(3)\n"})
     assert_judged(p, change.submit(), None)
+
+
+def test_a_reproduction_that_is_set_during_repair_is_measured_without_the_fix(tmp_path):
+    p = Project(tmp_path, FILES)
+    change = Fix(p)
+    edit(p, {"shop.py": FIXED, "tests/test_two.py": "import shop\nassert shop.total([1, 2]) == 3\n"})
+    p.hypo("set", "--repro", CHECK.replace("test_shop", "test_two"), "-m", "a better one")
+    assert [(run["outcome"], run["reason"]) for run in p.runs("baseline")] == [("red", "assertion")]
+    assert_judged(p, change.submit(), None)
