@@ -57,7 +57,7 @@ def grow_ledger(p, count):
     p.hypo("round")
     with mock.patch.dict(os.environ, p.env, clear=True):
         topic = open_topic(str(p.work))
-        probe, verdict, rerun, review = (event.data for _, event in topic.state.current.story)
+        probe, verdict, rerun, review = (event.data for _, event in topic.state.current.events)
         with writing(topic) as draft:
             while len(topic.history.events) + 7 <= count:
                 at = {"round": topic.state.last_round + 1}
