@@ -17,6 +17,8 @@ from libhypo.suggestions import Suggestion
 Part = TypeVar("Part")
 _HOME = "libhypo.capabilities"
 _PACKAGES: Mapping[str, Sequence[str]] = import_module(_HOME).PACKAGES
+_FIELDS = {field for fields in _PACKAGES.values() for field in fields}
+_ROUTES: dict[tuple[str, int], tuple[Route, ...]] = {}
 
 
 class Next(NamedTuple):
@@ -97,6 +99,8 @@ def owner(part: type[Part], kind: str) -> Part | None:
 
 def active(part: type[Part], state: State, kind: str = "") -> Iterator[Part]:
     """Yield each capability that implements `part`, and that the topic uses or that owns `kind`."""
+    if not state.capability_events and "." not in kind and _FIELDS.isdisjoint(state.fields):
+        return iter(())
     used = (
         package
         for package, fields in _PACKAGES.items()
@@ -113,15 +117,22 @@ def spec_of(kind: str) -> EventSpec | None:
     return capability.kinds.get(kind) if capability else None
 
 
-@cache
 def routes_in(kind: str, wanted: Any) -> tuple[Route, ...]:
-    spec = spec_of(kind)
-    return routes(spec.shape, wanted) if spec else ()
+    """Return where values of one type can stand in an event's data."""
+    key = kind, id(wanted)  # the fold asks for each event, and an annotated type is slow to hash
+    if key not in _ROUTES:
+        spec = spec_of(kind)
+        _ROUTES[key] = routes(spec.shape, wanted) if spec else ()
+    return _ROUTES[key]
 
 
 def values_of(kind: str, data: Any, wanted: Any) -> list[Any]:
     """Return the values of one type in an event's data, such as its `Stored` files."""
-    return [value for route in routes_in(kind, wanted) if route[0] in data for value in values_at(data, route)]
+    found: list[Any] = []
+    for route in routes_in(kind, wanted):
+        if route[0] in data:
+            found += values_at(data, route)
+    return found
 
 
 def has_plan(state: State) -> bool:
