@@ -39,8 +39,9 @@ from argparse import Namespace
 from hypo.parser import Parser
 from hypo.session import Session
 from libhypo.capabilities.trail.locate import Trail, find_trail
-from libhypo.capabilities.trail.store import ADD, NewRow, append, read_rows
+from libhypo.capabilities.trail.store import ADD, append, read_rows
 from libhypo.errors import Negative, UsageError
+from libhypo.topic.capability import DecisionRow
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -84,7 +85,7 @@ def _topic(trail: Trail, session: Session) -> Topic | None:
     return location and session.use(open_topic(location.worktree.root, location.dated, session.args.actor))
 
 
-def _append(trail: Trail, entries: list[NewRow], session: Session) -> list[dict[str, str]]:
+def _append(trail: Trail, entries: list[DecisionRow], session: Session) -> list[dict[str, str]]:
     """A closed topic has no next commit, so its rows are committed at once."""
     rows = append(trail.path, entries, trail.redactor())
     if trail.location and not trail.location.is_open() and (topic := _topic(trail, session)):
@@ -105,7 +106,7 @@ def _authors(trail: Trail, args: Namespace, session: Session) -> list[str]:
 
 
 def _add(trail: Trail, args: Namespace, session: Session) -> None:
-    entry = NewRow(*args.cells)
+    entry = DecisionRow(*args.cells)
     if not entry.decision.strip():
         raise UsageError("no-text", "a row has to say what was decided", ADD)
     if args.supersedes:
@@ -209,7 +210,7 @@ def run(args: Namespace, session: Session) -> None:
             raise UsageError("usage", f"trail {args.action} has no option --{name}", "git hypo help trail")
     if args.action != "add" and args.cells:
         raise UsageError("usage", f"unrecognized arguments: {' '.join(args.cells)}", "name a trail with --file FILE")
-    if args.action == "add" and len(args.cells) != len(NewRow._fields):
+    if args.action == "add" and len(args.cells) != len(DecisionRow._fields):
         odd = next((f"; {cell} is no option" for cell in args.cells if cell.startswith("--") and " " not in cell), "")
         raise UsageError("usage", f"a row has five cells, not {len(args.cells)}{odd}", f"quote each one: {ADD}")
     trail = find_trail(args.file, args.task, args.topic, is_reading=args.action != "add")

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from libhypo.errors import Failed
 from libhypo.git.objects import FILE, Change, Entry, Objects, listed
+from libhypo.git.runner import Call, Git
 
 _END = b"# end of patch\n"  # else an end-of-file fixer would strip a last, empty line of context
 
@@ -47,16 +48,21 @@ def _fixer_proof(objects: Objects, section: bytes) -> bytes:
     return header[1] + binary_body(blobs[old], blobs[new])
 
 
+def _start_apply(git: Git, patch: bytes) -> Call:
+    """Apply a patch to this git's index, whatever the user's whitespace settings are."""
+    return git.using("apply.ignoreWhitespace=no").start("apply", "--cached", "--whitespace=nowarn", stdin=patch)
+
+
 def applied(objects: Objects, patch: bytes, commit: str) -> str:
     """Return the tree that a patch makes of a commit."""
     with objects.index({}, commit) as git:
-        git.using("apply.ignoreWhitespace=no")("apply", "--cached", "--whitespace=nowarn", stdin=patch)
+        _start_apply(git, patch).output()
         return git.text("write-tree", "--missing-ok")
 
 
 def require_restores(objects: Objects, patch: bytes, changes: Sequence[Change]) -> None:
     with objects.index({change.path: change.old for change in changes}) as git:
-        call = git.using("apply.ignoreWhitespace=no").start("apply", "--cached", "--whitespace=nowarn", stdin=patch)
+        call = _start_apply(git, patch)
         if call.wait()[0] or listed(git("ls-files", "-z", "--stage"), 1) != {c.path: c.new for c in changes if c.new}:
             raise Failed(
                 "archive-does-not-restore",

@@ -4,7 +4,7 @@ from libhypo.errors import Negative, Refused
 from libhypo.evidence.broken import broken
 from libhypo.evidence.record import Count, measure
 from libhypo.protocol import evidence, repeats, rules
-from libhypo.protocol.capability import active, kept_changes
+from libhypo.protocol.capability import active, has_changed_source
 from libhypo.protocol.events import Check, Close, Ending, Event, Role
 from libhypo.source.snapshot import fingerprint
 from libhypo.topic.capability import StepHooks
@@ -16,7 +16,7 @@ from libhypo.views.labels import labels_of
 def _require_green(topic: Topic, jobs: int | None) -> list[Event]:
     """Require a green reproduction, or else green probes of the last fixed defect. Return those runs."""
     state = topic.state
-    if not any(change.attempt.data["files"] for change in kept_changes(state)):
+    if not has_changed_source(state):
         raise rules.no_fix(state)
     if state.fixes and all(f.fix and f.fix.data.get("partial") for f in state.fixes) and not repeats.has_failed(state):
         raise Refused(

@@ -92,8 +92,10 @@ def evidence_for_fix(topic: Topic, validation: Validation) -> list[Event]:
 
 def _observation(topic: Topic) -> list[Event]:
     """Return the last observation of the present code. A defect that was only observed needs one."""
-    state, digest = topic.state, topic.sources.snapshot().digest()
-    seen = [run for run in state.current.runs("triage") if "check" not in run.data and run.data["content"] == digest]
+    state = topic.state
+    observed = [run for run in state.current.runs("triage") if "check" not in run.data]
+    digest = topic.sources.snapshot().digest() if observed else ""
+    seen = [run for run in observed if run.data["content"] == digest]
     if not (seen or evidence.confirming(state, state.current) or evidence.reproduction(state)):
         raise Refused(
             "needs-evidence",

@@ -25,7 +25,7 @@ from libhypo.source.path_kinds import is_under
 from libhypo.topic.draft import Draft
 from libhypo.topic.topic import Topic
 from libhypo.topic.writing import allow, writing
-from libhypo.views.labels import round_summary
+from libhypo.views.labels import fix_result, round_summary
 
 
 def review(
@@ -191,6 +191,6 @@ def _record_fix(draft: Draft, attempt: Event, data: Review) -> Event:
         return event
     event = draft.add("review", data)
     if data["decision"] == "approve":
-        summary = round_summary(topic.state, "partly fixed" if data.get("partial") else "fixed")
+        summary = round_summary(topic.state, fix_result(data))
         keep(draft, attempt.data["files"], "fix", summary, body, attempt.data["also"])
     return event

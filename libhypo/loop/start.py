@@ -140,7 +140,7 @@ def _begin(topic: Topic, edits: list[str], data: Start) -> None:
 def _as_changes(topic: Topic, paths: list[str]) -> list[Change]:
     if not paths:
         return []
-    objects = Objects(topic.private.git())
+    objects = Objects(topic.private.git())  # `topic.sources` needs a ledger, and there is none yet
     old = objects.committed("HEAD", paths)
     new = objects.on_disk([path for path in paths if fingerprint(topic.root, path) != ABSENT], old)
     return [Change(path, old.get(path), new.get(path)) for path in paths if old.get(path) != new.get(path)]

@@ -157,6 +157,11 @@ def kept_changes(state: State) -> list[KeptChange]:
     return sorted(found, key=lambda change: (change.approval.time, order[change.approval.id]))
 
 
+def has_changed_source(state: State) -> bool:
+    """Whether a change that stands has edited a file. A topic is not solved without one."""
+    return any(change.attempt.data["files"] for change in kept_changes(state))
+
+
 def kept_paths(state: State, event: Event) -> Sequence[str]:
     """Return the source paths that an event committed."""
     if event.kind == "review" and event.data["decision"] == "approve":

@@ -162,6 +162,12 @@ class State:
     def is_fixed(self) -> bool:
         return not self.has_recurred and any(fixed.fix and not fixed.fix.data.get("partial") for fixed in self.fixes)
 
+    @property
+    def closing(self) -> Event | None:
+        """Return the event that closed the topic, unless it is open."""
+        closings = (entry.event for entry in reversed(self.log) if entry.event.kind == "close")
+        return next(closings, None) if self.ending else None
+
     def node(self, round_number: int) -> str:
         return self.rounds[round_number].name if round_number else node_name(0, 0)
 

@@ -10,7 +10,7 @@ from libhypo.protocol.events import Event
 from libhypo.protocol.ids import short
 from libhypo.protocol.state import Hypothesis, State
 from libhypo.reports.mermaid import flowchart
-from libhypo.reports.status import ReportStatus, close_event, fixes, recurrence, report_status, statuses, suite_run
+from libhypo.reports.status import ReportStatus, fixes, recurrence, report_status, statuses, suite_run
 from libhypo.topic.topic import Topic
 from libhypo.topic.turns import turn
 from libhypo.views.briefing import learning
@@ -26,6 +26,7 @@ from libhypo.views.document import (
     Span,
     Strong,
     Text,
+    code_list,
     one_line,
     separated,
 )
@@ -75,7 +76,7 @@ def opening(topic: Topic, tr: Labels) -> Iterator[Block]:
     state, found = topic.state, status_of(topic)
     framing = state.framing
     yield Para(*tr.field("Status", Strong(found.status), " · ", status_reason(found, tr)))
-    ending = close_event(state)
+    ending = state.closing
     fields = (
         ("Symptom", framing.get("symptom")),
         ("Success criterion", framing.get("success")),
@@ -122,7 +123,7 @@ def _works(state: State, tr: Labels) -> Iterator[Block]:
             yield Para(tr("{n} more", n=len(files) - _MAX_LISTED), f" ({files_summary(files, tr)})")
     for views in active(Views, state):
         yield from (Heading(3, block.text) if isinstance(block, Heading) else block for block in views.works(state))
-    ending, again = close_event(state), recurrence(state)
+    ending, again = state.closing, recurrence(state)
     if ending and ending.data["runs"]:
         yield Items(tr.field("At closing", run_item(run, tr)) for run in state.cited(ending.data))
     elif again:
@@ -171,7 +172,7 @@ def _weak_evidence(state: State, tr: Labels) -> Iterator[Text]:
             caveats_of.setdefault(caveat, []).append(name)
         for label, key in (("Tests declared to be at fault", "source"), ("Changed, but left out", "left_out")):
             if paths := attempt.data.get(key):
-                yield [name, tr.colon, *tr.field(label, separated(map(Code, paths[:10]), ", "))]
+                yield [name, tr.colon, *tr.field(label, code_list(paths[:10]))]
     yield from ([", ".join(names), tr.colon, tr(caveat)] for caveat, names in caveats_of.items())
     for round_ in (round_ for round_ in state.fixes if round_.accepted):
         yield [round_.name, tr.colon, *tr.field("Costly fix", ", ".join(map(tr, sorted(round_.accepted))))]
@@ -185,7 +186,7 @@ def _deferred_patch(h: Hypothesis, tr: Labels) -> Text:
 
 
 def _loose_ends(state: State, tr: Labels) -> Iterator[Text]:
-    ending = close_event(state)
+    ending = state.closing
     if ending and state.ending == "mitigated":
         yield tr.field("Monitoring", quoted(ending.data["monitoring"]) or tr("none"))
     for h in state.ranked():

@@ -18,10 +18,6 @@ class ReportStatus(NamedTuple):
     ids: tuple[str, ...] = ()
 
 
-def close_event(state: State) -> Event | None:
-    return next((e.event for e in reversed(state.log) if e.event.kind == "close"), None) if state.ending else None
-
-
 def fixes(state: State) -> list[tuple[Round, Event, Event]]:
     """Return each approved fix that stands: its round, its attempt and its approval."""
     return [(round_, state.events[round_.fix.data["of"]], round_.fix) for round_ in state.fixes if round_.fix]

@@ -10,7 +10,7 @@ from contextlib import nullcontext
 from itertools import count
 from typing import TYPE_CHECKING, TypeVar
 
-from libhypo.disk.paths import confined
+from libhypo.disk.paths import confined_folder
 from libhypo.errors import Failed, Negative
 from libhypo.git.runner import unhooked_environment
 from libhypo.runs.capture import Capture
@@ -116,7 +116,7 @@ class Runner:
         command = variant.check["command"]
         words = ["bash", "-o", "pipefail", "-c", command] if isinstance(command, str) else command
         argv = [self._restored(word, root) for word in words]
-        cwd = confined(root, os.path.join(variant.check.get("cwd", ""), "x"))[:-2]
+        cwd = confined_folder(root, variant.check.get("cwd", ""))
         inherited = unhooked_environment()
         for name, value in {**self._env, **variant.env}.items():
             if value is None:

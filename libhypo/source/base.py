@@ -122,6 +122,7 @@ class Base(NamedTuple):
 
 
 def _is_among(path: str, folders: Container[str]) -> bool:
+    """Whether a path is under one of very many folders. Unlike `is_under`, it does not go through them all."""
     while path and path not in folders:
         path = path.rpartition("/")[0]
     return bool(path)

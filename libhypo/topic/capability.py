@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 class DecisionRow(NamedTuple):
-    """A decision that a step made, for whoever keeps a log of them."""
+    """A decision, for whoever keeps a log of them. The log adds its time."""
 
     phase: str
     decision: str

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from libhypo.disk.paths import confined
+from libhypo.disk.paths import confined_folder
 from libhypo.errors import UsageError
 from libhypo.git.worktrees import Worktree
 from libhypo.ledger import files
@@ -72,7 +72,7 @@ def locations_in(worktree: Worktree) -> Iterator[Location]:
     for root in dict.fromkeys((archive_root(worktree.root), _real(worktree.root, DEFAULT_ROOT))):
         if not os.path.isdir(f"{worktree.root}/{root}"):
             continue
-        for entry in sorted(os.listdir(confined(worktree.root, root + "/x")[:-2])):
+        for entry in sorted(os.listdir(confined_folder(worktree.root, root))):
             if match := FOLDER.fullmatch(entry):
                 ledger = f"{worktree.root}/{root}/{entry}/{Layout(match[2]).ledger}"
                 size = os.lstat(ledger).st_size if os.path.lexists(ledger) else -1

@@ -80,8 +80,8 @@ def _board_texts(state: State) -> Iterator[str]:
     yield from (state.framing.get("symptom", ""), state.framing.get("success", ""))
     for hypothesis in state.hypotheses.values():
         yield from (hypothesis.claim, hypothesis.criterion)
-    if state.ending and not state.open_round:
-        yield next(entry.event for entry in reversed(state.log) if entry.event.kind == "close").data["message"]
+    if state.closing and not state.open_round:
+        yield state.closing.data["message"]
 
 
 def _log_texts(state: State) -> Iterator[str]:

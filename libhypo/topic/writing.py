@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from libhypo.disk.lock import locked
-from libhypo.disk.paths import confined
+from libhypo.disk.paths import confined_folder
 from libhypo.errors import Failed, Negative, Refused, first_few
 from libhypo.ledger import files
 from libhypo.ledger.layout import LEDGER_LIMIT
@@ -47,7 +47,7 @@ def writing(topic: Topic, is_new: bool = False, is_joining: bool = False, settle
 
     A step that asks for a commit also makes those that earlier steps still owe; `settles` does so in any case.
     """
-    folder = confined(topic.root, topic.path("x"))[:-2]
+    folder = confined_folder(topic.root, topic.folder)
     if os.environ.get(LOCKED) == folder:
         raise Refused(
             "inside-a-commit",

@@ -72,9 +72,8 @@ def plan(state: State, tr: Labels) -> Iterator[Text]:
             yield tr.field("Why now", why)
         strikes = f", {tr('strike {n} of 3', n=current.strikes)}" if current.strikes else ""
         yield tr.field("Phase", tr(state.phase), strikes)
-    elif state.ending:
-        closing = next(entry.event for entry in reversed(state.log) if entry.event.kind == "close")
-        yield tr.field("Closed", tr(state.ending), " · ", closing.data["message"])
+    elif closing := state.closing:
+        yield tr.field("Closed", tr(closing.data["ending"]), " · ", closing.data["message"])
     elif state.impasses:
         yield tr.field("ask the user", why_stopped(state, tr))
     elif state.phase == "rerank":

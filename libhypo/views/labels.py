@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from libhypo.protocol.events import Review
 from libhypo.protocol.state import State
 from libhypo.views.document import Span, Strong, Text, spans
 
@@ -36,3 +37,8 @@ def labels_of(state: State) -> Labels:
 def round_summary(state: State, result: str) -> str:
     """Return the round and how it came out, as a commit's subject has it."""
     return f"R{state.current.number:02} {state.current.hypothesis.id} {labels_of(state)(result)}"
+
+
+def fix_result(review: Review) -> str:
+    """Return the label for a review that settles a fix: an approval, or the rollback."""
+    return "fix-failed" if "rollback" in review else "partly fixed" if review.get("partial") else "fixed"

@@ -6,7 +6,7 @@ from libhypo.ledger.layout import Layout
 from libhypo.protocol import rules
 from libhypo.protocol.state import BoardChange, LogEntry, Round, State
 from libhypo.views.document import Block, Heading, Items, Link, Para, Strong, Text, code_list, separated
-from libhypo.views.labels import Labels, labels_of
+from libhypo.views.labels import Labels, fix_result, labels_of
 from libhypo.views.runs import files_summary
 from libhypo.views.verdict import byline
 
@@ -63,7 +63,7 @@ def _node(state: State, entry: LogEntry, round_: Round, tr: Labels, layout: Layo
     if subject.kind == "verdict":
         result, detail = f"{tr('diagnosis')}{tr.colon}{tr(subject.data['finding'])}", ""
     else:
-        result = tr("fix-failed" if "rollback" in review else "partly fixed" if review.get("partial") else "fixed")
+        result = tr(fix_result(review))
         detail = f" ({files_summary(subject.data['files'], tr)})"
     items: list[Text] = [
         tr.field("Hypothesis", round_.claim),

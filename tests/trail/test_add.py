@@ -87,7 +87,7 @@ def test_secrets_are_redacted(p):
 
 def test_parallel_writers_share_one_header_and_lose_nothing(p):
     code = "import sys; from libhypo.capabilities.trail.store import *; sys.stdin.read()\nfor n in range(150):"
-    code += " append(f'{sys.argv[1]}/{n // 3}.tsv', [NewRow('p', sys.argv[2], 'w' * 9000, 'e', 'r')], str)"
+    code += " append(f'{sys.argv[1]}/{n // 3}.tsv', [DecisionRow('p', sys.argv[2], 'w' * 9000, 'e', 'r')], str)"
     writers = [
         subprocess.Popen(["python", "-c", code, p.top, name], env=p.env, stdin=subprocess.PIPE) for name in "abcd"
     ]

@@ -8,9 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from libhypo.capabilities.trail.cells import from_cell, to_cell, to_line
-from libhypo.capabilities.trail.store import NewRow, append, read_rows
+from libhypo.capabilities.trail.store import append, read_rows
 from libhypo.capabilities.trail.table import HEADER, parse
 from libhypo.errors import UsageError
+from libhypo.topic.capability import DecisionRow
 from tests.trail.trails import at, row, trail
 
 TABLE = [
@@ -50,7 +51,7 @@ SAVED = {
 @pytest.mark.parametrize("form", SAVED)
 def test_it_reads_the_same_and_grows(tmp_path, form):
     (path := tmp_path / "decisions.tsv").write_bytes(before := SAVED[form].encode())
-    append(str(path), [NewRow(*"abcde")], str)
+    append(str(path), [DecisionRow(*"abcde")], str)
     *old, new = read_rows(str(path))
     assert [list(one.cells) for one in old] == [[*TABLE[1][:5], "=kept"], TABLE[2]]
     assert (new.number, new.cells[1:]) == (3, tuple("abcde")) and not any(one.flaw for one in old)
@@ -72,7 +73,7 @@ def test_what_cannot_be_read_is_named_and_left_alone(tmp_path, content, cause):
     with pytest.raises(UsageError, match=cause):
         list(read_rows(str(path)))
     with pytest.raises(UsageError, match=cause):
-        append(str(path), [NewRow(*"abcde")], str)
+        append(str(path), [DecisionRow(*"abcde")], str)
     assert path.read_bytes() == content
 
 

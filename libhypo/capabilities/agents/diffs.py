@@ -3,7 +3,7 @@
 import re
 
 from libhypo.errors import Failed
-from libhypo.git.objects import FILE, Entry, Objects
+from libhypo.git.objects import FILE, Entry
 from libhypo.protocol.events import Stored
 from libhypo.topic.topic import Topic
 
@@ -15,7 +15,7 @@ def _text_hunks(topic: Topic, section: bytes) -> bytes:
     ids = re.search(rb"(?m)^index ([0-9a-f]+)\.\.([0-9a-f]+)", section)
     entries = [Entry.of(FILE, oid.decode()) for oid in (ids.groups() if ids else (b"", b""))]
     try:
-        blobs = Objects(topic.private.reader()).blobs(entries)
+        blobs = topic.sources.reader.blobs(entries)
     except Failed:
         return b"(held as binary: read the file)\n"
     old, new = (blobs[entry] for entry in entries)

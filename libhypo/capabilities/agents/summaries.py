@@ -8,6 +8,7 @@ from libhypo.protocol.events import Event, FileChange
 from libhypo.protocol.ids import short
 from libhypo.protocol.state import Hypothesis, Round, State
 from libhypo.views.document import one_line
+from libhypo.views.labels import fix_result
 from libhypo.views.runs import REASONS, command_text
 
 _ERROR_LINE = r"(?i)error|exception|assert|expected|panic"
@@ -93,8 +94,7 @@ def learnings(state: State, reviews_only: bool = False) -> Iterator[str]:
         event, lead = entry.event, entry.round.name + " " if entry.round else ""
         if event.kind == "review" and entry.round:
             subject, review = state.events[event.data["of"]], event.data
-            result = "fix-failed" if "rollback" in review else "partly fixed" if review.get("partial") else "fixed"
-            yield f"{lead}{subject.data.get('finding', result)}: {review['message']}"
+            yield f"{lead}{subject.data.get('finding', fix_result(review))}: {review['message']}"
             for number, failure in reversed(entry.round.failed) if subject.kind == "attempt" else ():
                 if failure is not event:
                     yield f"{lead}attempt {number} failed: {failure.data['message']}"

@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from libhypo.errors import first_few
 from libhypo.views.document import Block, Para
-
-_NAMED_TESTS = 5
 
 
 class Finding(NamedTuple):
@@ -59,15 +58,13 @@ class Result:
         }
 
     def blocks(self) -> list[Block]:
-        more = len(self.tests) - _NAMED_TESTS
-        tests = ", ".join(self.tests[:_NAMED_TESTS]) + (f" and {more} more" if more > 0 else "")
         lines = [
             *map(str, self.findings),
             *(f"{path}: acceptance-surface ({self.acceptance_source})" for path in self.acceptance_changes),
             *(f"allowed: {path}" for path in self.allowed),
             *(f"not scanned: {path} ({why})" for path, why in sorted(self.not_scanned.items())),
         ]
-        if tests:
-            lines.append(f"not scanned: {tests} (test code)")
+        if self.tests:
+            lines.append(f"not scanned: {first_few(self.tests)} (test code)")
         lines += (f"note: {note}" for note in self.notes)
         return [Para(line) for line in lines]

@@ -4,7 +4,7 @@ from libhypo.capabilities.guard.statuses import OPEN, FindingStatus, finding_sta
 from libhypo.protocol.events import Event
 from libhypo.protocol.ids import short
 from libhypo.protocol.state import State
-from libhypo.views.document import Block, Code, Heading, Items, Span, Strong, Text, one_line, separated
+from libhypo.views.document import Block, Code, Heading, Items, Span, Strong, Text, code_list, one_line, separated
 from libhypo.views.labels import Labels, labels_of
 
 
@@ -37,7 +37,7 @@ def acceptance_line(event: Event, tr: Labels) -> list[str | Span]:
         if data["files"]
         else "accepted by {actor} in advance, for the next fix or unit that changes it"
     )
-    paths = separated(map(Code, data["files"] or [data["path"]]), ", ")
+    paths = code_list(data["files"] or [data["path"]])
     return separated([[*paths, tr.colon, tr(word, actor=event.actor)], one_line(data["message"])])
 
 

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from libhypo.capabilities.trail.families import families, has_known_family
 from libhypo.capabilities.trail.references import REFERENCE, Rows, reference, row_by_number
-from libhypo.capabilities.trail.store import NewRow
 from libhypo.capabilities.trail.table import Row
 from libhypo.disk.paths import confined
 from libhypo.errors import Refused, UsageError
 from libhypo.protocol.state import State
+from libhypo.topic.capability import DecisionRow
 from libhypo.views.document import Block, Heading, Items, Para, one_line
 from libhypo.views.labels import Labels, labels_of
 
@@ -61,15 +61,15 @@ def topic_authors(state: State) -> list[str]:
     return list(dict.fromkeys(event.actor for event in steps))
 
 
-def _flag(rows: Rows, typed: str, model: str) -> NewRow:
+def _flag(rows: Rows, typed: str, model: str) -> DecisionRow:
     number, _, text = typed.partition(":")
     if not text.strip():
         raise UsageError("bad-flag", f"{typed!r} is not ROW:TEXT", "as in: --flag '3:no run shows this'")
     row = row_by_number(rows.all, number)
-    return NewRow(PHASE, _FLAG + reference(row), text, f"row {row.number}", f"flagged by {model}")
+    return DecisionRow(PHASE, _FLAG + reference(row), text, f"row {row.number}", f"flagged by {model}")
 
 
-def review_entries(rows: Rows, model: str, flags: Iterable[str], authors: Sequence[str]) -> list[NewRow]:
+def review_entries(rows: Rows, model: str, flags: Iterable[str], authors: Sequence[str]) -> list[DecisionRow]:
     """Return the rows that record a review."""
     model = one_line(model)
     if not any(letter.isalnum() for letter in re.sub(r"\\[xu][0-9a-f]+", "", model)):
@@ -86,7 +86,7 @@ def review_entries(rows: Rows, model: str, flags: Iterable[str], authors: Sequen
     flagged = [_flag(rows, typed, model) for typed in flags]
     why = f"author: {', '.join(authors) or 'not declared'}"
     result = f"{len(flagged) or 'no'} flag{'s' if len(flagged) != 1 else ''}"
-    return [NewRow(PHASE, _REVIEWED + model, why, f"rows 1-{len(rows.all)}", result), *flagged]
+    return [DecisionRow(PHASE, _REVIEWED + model, why, f"rows 1-{len(rows.all)}", result), *flagged]
 
 
 def latest_attention(rows: Rows) -> Attention | None:

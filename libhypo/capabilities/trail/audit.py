@@ -14,11 +14,11 @@ from libhypo.capabilities.trail.evidence import CitationResolver, CitationStatus
 from libhypo.capabilities.trail.history import out_of_order, written_on_branches
 from libhypo.capabilities.trail.locate import Trail
 from libhypo.capabilities.trail.references import Rows, superseding
-from libhypo.capabilities.trail.store import NewRow
 from libhypo.capabilities.trail.table import Row, timestamp, utc
 from libhypo.capabilities.trail.unmentioned import Commit, unmentioned_commits
 from libhypo.evidence.pointers import Pointer
 from libhypo.git.checkout import open_checkout
+from libhypo.topic.capability import DecisionRow
 
 PHASE = "audit"
 _CLOCK_SKEW = 60  # seconds that another machine's clock may be ahead
@@ -175,15 +175,17 @@ def audit(trail: Trail, rows: Rows, base: str | None, transcripts: Sequence[str]
     return Audit(live, problems, unchecked, judgments, missed, unread)
 
 
-def corrections(found: Audit) -> list[NewRow]:
+def corrections(found: Audit) -> list[DecisionRow]:
     """Return rows that put the audit's findings on record. They invent no evidence and no reason."""
     entries = []
     for row, reasons in found.faults.items():
         is_refuted = row in found.claims and found.claims[row].verdict == "contradicted"
         result = "contradicted" if is_refuted else "unverified"
-        entry = NewRow(PHASE, f"correction: {row.decision}", "; ".join(reasons), f"row {row.number}", result)
+        entry = DecisionRow(PHASE, f"correction: {row.decision}", "; ".join(reasons), f"row {row.number}", result)
         entries.append(superseding(entry, [row]))
     for commit in found.unmentioned:
         why = f"no row mentioned this {commit.kind}"
-        entries.append(NewRow(PHASE, commit.subject or "(no subject)", why, f"commit {commit.id[:12]}", "unexplained"))
+        entries.append(
+            DecisionRow(PHASE, commit.subject or "(no subject)", why, f"commit {commit.id[:12]}", "unexplained")
+        )
     return entries

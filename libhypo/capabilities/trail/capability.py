@@ -18,10 +18,10 @@ if TYPE_CHECKING:
 
 class Trails(Capability, StepHooks):
     def on_decision(self, draft: Draft, row: DecisionRow) -> None:
-        from libhypo.capabilities.trail.store import NewRow, append
+        from libhypo.capabilities.trail.store import append
 
         topic = draft.topic
-        append(confined(topic.root, topic.path(topic.layout.trail)), [NewRow(*row)], topic.redactor.output)
+        append(confined(topic.root, topic.path(topic.layout.trail)), [row], topic.redactor.output)
 
     def verify(self, checkout: Checkout, fork: str, unchecked: list[str]) -> Iterator[Problem]:
         from libhypo.capabilities.trail.history import lost_rows

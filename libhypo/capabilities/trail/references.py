@@ -6,9 +6,10 @@ from collections.abc import Iterable
 from functools import cached_property
 from zlib import crc32
 
-from libhypo.capabilities.trail.store import NewRow, read_rows
+from libhypo.capabilities.trail.store import read_rows
 from libhypo.capabilities.trail.table import Row
 from libhypo.errors import UsageError
+from libhypo.topic.capability import DecisionRow
 
 REFERENCE = r"row #?([0-9]{1,9})(?: #([0-9a-f]{6}))?"
 _SUPERSEDES = rf"(?i)(?:^|[\[(])supersedes {REFERENCE}"
@@ -23,7 +24,7 @@ def reference(row: Row) -> str:
     return f"row {row.number} #{_tag(row)}"
 
 
-def superseding(entry: NewRow, rows: Iterable[Row]) -> NewRow:
+def superseding(entry: DecisionRow, rows: Iterable[Row]) -> DecisionRow:
     """Return the new row, marked as replacing `rows`."""
     marks = [f"[supersedes {reference(row)}]" for row in rows]
     return entry._replace(why=" ".join([entry.why, *marks]))

@@ -6,24 +6,14 @@ import stat
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import NamedTuple
 
 from libhypo.capabilities.trail.cells import to_line
 from libhypo.capabilities.trail.table import COLUMNS, HEAD_SIZE, HEADER, Row, decode, find_header, parse, timestamp
 from libhypo.errors import Failed, UsageError
+from libhypo.topic.capability import DecisionRow
 
 TRAIL_LIMIT = 64 << 20
 ADD = "git hypo trail add PHASE DECISION WHY EVIDENCE RESULT"
-
-
-class NewRow(NamedTuple):
-    """A row before it has its time."""
-
-    phase: str
-    decision: str
-    why: str
-    evidence: str
-    result: str
 
 
 def _require_room(path: str, size: int) -> None:
@@ -72,7 +62,7 @@ def _continuation(descriptor: int, size: int, path: str) -> tuple[list[str], str
     return find_header(text, path)[0], ending, missing
 
 
-def append(path: str, entries: Iterable[NewRow], redact: Callable[[str], str]) -> list[dict[str, str]]:
+def append(path: str, entries: Iterable[DecisionRow], redact: Callable[[str], str]) -> list[dict[str, str]]:
     """Add all of the rows or none, and return them. The time is taken under the lock, so it never runs backwards."""
     texts = [[redact(text) for text in entry] for entry in entries]
     os.makedirs(os.path.dirname(path), exist_ok=True)

@@ -124,11 +124,10 @@ class Units(Capability, Views, StepHooks):
 
     def statuses(self, state: State) -> dict[str, str]:
         """Return each unit's status. One that was dropped after its change had failed counts as refuted."""
-        found = {}
-        for unit in plan_of(state).units.values():
-            has_failed = any(views.result_of(event) == "NOT VERIFIED" for event in unit.events)
-            found[unit.id] = "refuted" if unit.status == "dropped" and has_failed else unit.status
-        return found
+        return {
+            unit.id: "refuted" if unit.status == "dropped" and unit.has_failed else unit.status
+            for unit in plan_of(state).units.values()
+        }
 
     def on_framing(self, topic: Topic, change: Framing) -> HypoError | None:
         from libhypo.capabilities.units.predicate import measure_done

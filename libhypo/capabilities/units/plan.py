@@ -46,6 +46,13 @@ class Unit:
         return self.status not in ("verified", "dropped")
 
     @property
+    def has_failed(self) -> bool:
+        """Whether a try at it was ever failed, by its checks or by a reviewer."""
+        return any(
+            one.data.get("result") == "not-verified" or one.data.get("decision") == "fail" for one in self.events
+        )
+
+    @property
     def is_compared(self) -> bool:
         """Whether the old value is set against the new. A guard's metric only has to keep its limit."""
         return "metric" in self.check and not self.terms["guard"]
@@ -77,7 +84,6 @@ class UnitPlan:
         self.bases: list[Event] = []  # the events that hold a base; edits count from the last
         self.kept: list[Event] = []  # the events since then whose changes are committed
         self.tried: Unit | None = None  # the unit of the last try
-        self.seen = 0
 
     def unit(self, name: str | int) -> Unit:
         match = re.fullmatch(r"[Uu]?([0-9]{1,9})", str(name).strip())
@@ -145,7 +151,6 @@ def _fold(state: State, plan: UnitPlan | None, events: Sequence[Event]) -> UnitP
     plan = plan or UnitPlan()
     for event in events:
         _apply(state, plan, event)
-        plan.seen += 1
     return plan
 
 

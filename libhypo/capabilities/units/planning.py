@@ -25,11 +25,11 @@ def begin_step(topic: Topic, is_review: bool = False) -> int:
     finish_owed_changes(topic)
     if not is_review:
         rules.require_no_review(topic.state)
-    return plan_of(topic.state).seen
+    return len(topic.state.events_of("units"))
 
 
 def require_unmoved(topic: Topic, seen: int) -> None:
-    if plan_of(topic.state).seen != seen:
+    if len(topic.state.events_of("units")) != seen:
         raise rules.moved_on(topic.state)
 
 

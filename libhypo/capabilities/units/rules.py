@@ -8,7 +8,7 @@ from libhypo.capabilities.units.events import Add, Carry, Drop, Review, Revise, 
 from libhypo.capabilities.units.plan import Unit, base_of, has_go, is_waiting, plan_of
 from libhypo.errors import Refused, UsageError, first_few
 from libhypo.protocol import evidence, rules
-from libhypo.protocol.capability import Next, kept_changes
+from libhypo.protocol.capability import Next, has_changed_source
 from libhypo.protocol.events import Close, Event
 from libhypo.protocol.guide import ABANDON, ADD, CLOSE, GO, WHY, review_command
 from libhypo.protocol.rules import next_hint
@@ -35,8 +35,7 @@ def next_step(state: State) -> Next:
     if unit is None:
         if not plan.units:
             return Next("orchestrator", [ADD_UNIT, ADD])
-        is_done = any(change.attempt.data["files"] for change in kept_changes(state))
-        return Next("orchestrator", [CLOSE, ADD_UNIT] if is_done else [ADD_UNIT, ABANDON])
+        return Next("orchestrator", [CLOSE, ADD_UNIT] if has_changed_source(state) else [ADD_UNIT, ABANDON])
     drop = Suggestion("unit drop", unit.id, WHY)
     if plan.under_review:
         return Next("reviewer", [review_command(state, decision) for decision in ("approve", "rework", "fail")])

@@ -8,7 +8,7 @@ from libhypo.capabilities.units.plan import Unit, is_waiting, plan_of
 from libhypo.protocol.events import Event
 from libhypo.protocol.ids import short
 from libhypo.protocol.state import State
-from libhypo.views.document import Block, Code, Heading, Items, Link, Para, Strong, Table, Text, separated
+from libhypo.views.document import Block, Code, Heading, Items, Link, Para, Strong, Table, Text, code_list, separated
 from libhypo.views.labels import Labels, labels_of
 from libhypo.views.runs import command_text, files_summary, files_table, run_blocks, run_line
 
@@ -80,7 +80,7 @@ def step_line(state: State, event: Event, tr: Labels) -> Text:
     """Show a step on one unit, or on the predicate."""
     kind, data = event.kind.removeprefix("units."), event.data
     if kind == "stale":
-        return tr.field("Approval stale, since a hook rewrote", separated(map(Code, data["paths"]), ", "))
+        return tr.field("Approval stale, since a hook rewrote", code_list(data["paths"]))
     name, parts = f"U{data['unit']}" if "unit" in data else tr("Done when"), [data.get("message", "")]
     if kind == "try":
         parts = [cause_of(state, event, tr), *parts]
@@ -143,7 +143,7 @@ def try_blocks(attempt: Event, tr: Labels) -> list[Block]:
     data = attempt.data
     blocks: list[Block] = [files_table(data["files"], tr)] if data["files"] else []
     if data["left_out"]:
-        blocks.append(Para(*tr.field("Changed, but left out", separated(map(Code, data["left_out"]), ", "))))
+        blocks.append(Para(*tr.field("Changed, but left out", code_list(data["left_out"]))))
     return blocks
 
 
@@ -171,8 +171,7 @@ def report_blocks(state: State) -> list[Block]:
     if not plan_of(state).units:
         return []
     tr = labels_of(state)
-    closing = [entry.event for entry in state.log if entry.event.kind == "close"][-1:] if state.ending else []
-    runs = [done_failure(state), *(run for event in closing for run in state.cited(event.data))]
+    runs = [done_failure(state), *(state.cited(state.closing.data) if state.closing else ())]
     items = [step_line(state, event, tr) for event in _steps(state)]
     items += [run_line(run, tr) for run in runs if run and run.data["role"] == "done"]
     return [*plan_blocks(state, tr), *_listed(items)]
