@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 _DUTIES = {
     "orchestrator": (
-        "Plan the work as small units, each with a check that fails until that unit is done. Mend or drop a flagged "
+        "Plan the work as small units, each with a check that fails until that unit is done. Fix or drop a flagged "
         "unit. Close the topic once every unit is settled and the goal is met."
     ),
     "diagnostician": (
