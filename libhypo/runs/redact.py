@@ -113,6 +113,15 @@ class Redactor:
 
         return re.sub(_MARK, value, text) if "[" in text else text
 
+    def secret_in(self, content: bytes, known_only: bool = False) -> str:
+        """Return the name of a secret that the content holds, or a label for its shape, or ""."""
+        text = re.sub(_MARK, " ", content.decode(errors="replace").replace("\0", ""))
+        for name, value in self._secrets.items():
+            if any(form in text for form in _printed(value)):
+                return name
+        sure = () if known_only else ("PRIVATE KEY", "gh", "github_pat_", "IA")
+        return "a token" if any(clue in sure and re.search(shape, text) for clue, shape in _SHAPES) else ""
+
     def _hide(self, text: str, stem: str | None) -> str:
         for name, value in sorted(self._secrets.items(), key=lambda item: -len(item[1])):
             for form in [value] if stem else _printed(value):
