@@ -1,155 +1,178 @@
 """Keep secrets and the home path out of what gets committed.
 
-A secret becomes `[redacted:NAME]`. In a command that is reversible: a rerun reads NAME from the environment.
+A secret becomes `[redacted:NAME]`. In a command that is reversible: a rerun reads NAME from the environment or a .env.
 """
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
-_SECRET_NAME = (
-    r"(?i)secret|token(?!i[sz]|s)|passw(?:or)?d|passphrase|credential|api.?key|access.?key|private.?key|webhook"
-)
-_VAGUE_NAME = r"(?i)cookie|tokens|(?:^|_)(?:key|pass|pwd|auth|authorization|dsn|pat)(?:$|_)"
-_SETTING = r"[0-9.]{1,9}|[a-z]{1,12}_[a-z]{1,12}|[A-Z]{1,12}_[A-Z]{1,12}"  # under a vague name, that is no secret
-_WORDS = ("enabled", "disabled", "default", "required", "requires", "expired", "invalid", "missing", "option")
-_NOT_SECRET = (
-    r"PWD|.*_(?:FILE|PATH|DIR|SOCK|HOST|NAME|USER|USERNAME|TYPE|MODE|METHOD)|(?!.*(?:SECRET|WEBHOOK)).*_URL"
-    r"|GIT_CONFIG_KEY_\d+"
-)
-_SHORTEST = 6  # a shorter value would blank out ordinary words, unless it mixes letters and digits
-_KEY = r"(?i:password|passwd|secret|api_?key|access_?token)"
-_MARK = r"\[(?:redacted:(\w+)|\$(HOME|WORKTREE))\]"
+from libhypo.runs.env_files import EnvFiles
+from libhypo.runs.public import PublicWords
+from libhypo.runs.secret_forms import Finder, Span, places_before
+from libhypo.runs.secret_shapes import Shape, shapes_in
+from libhypo.runs.secrets import MARK, is_default, is_secret, is_secret_name, is_weak, secrets_among
 
-# (text without which the pattern cannot match, pattern). Group 1 is the secret.
-_SHAPES = (
-    ("PRIVATE KEY", r"(-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?s:.*?)(?:-----END [A-Z ]*KEY[A-Z ]*-----|\Z))"),
-    ("://", r"://[^\s/:@]*:(?!\d+[?#])([^\s/]{1,512})@"),
-    ("://", r"://[^\s/:@]*:(?!\d+[/?#]|\.+/)([^\s@'\"]{1,512})@[\w.-]+"),
-    ("://", r"://([\w-]{16,})@"),
-    ("curl", r"\bcurl\b[^\n]{0,500}? (?:-u|--user) ?['\"]?[^\s:'\"]+:([^\s'\"]+)"),
-    ("-", r"(?i:X-(?:Api|Auth|Access)-(?:Key|Token)): ([\w.~+/=-]{8,})"),
-    (":", rf"{_KEY}\\?['\"]: ?\\?['\"]([^\s'\"\\]{{6,}})\\?['\"]"),
-    ("=", rf"{_KEY}=(?=[\w+/@#-]*\d)([\w+/@#-]{{6,}})(?![\w(.])"),
-    ("gh", r"(?<![A-Za-z0-9])(gh[pousr]_[A-Za-z0-9]{20,})"),
-    ("github_pat_", r"(github_pat_\w{20,})"),
-    ("glpat-", r"(glpat-[\w-]{16,})"),
-    ("IA", r"\b((?:AKIA|ASIA)[0-9A-Z]{16})\b"),
-    ("AIza", r"(AIza[\w-]{30,})"),
-    ("xox", r"(xox[abeprs]-[\w-]{10,})"),
-    ("hooks.slack.com", r"hooks\.slack\.com/services/([\w/]{20,})"),
-    ("sk-", r"\b(sk-[\w-]{20,})"),
-    ("k_", r"\b([sr]k_(?:live|test)_\w{16,})"),
-    ("npm_", r"\b(npm_[A-Za-z0-9]{30,})"),
-    ("pypi-", r"\b(pypi-[\w-]{40,})"),
-    ("hf_", r"\b(hf_[A-Za-z0-9]{30,})"),
-    ("eyJ", r"(?<![\w-])(eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,})"),
-    ("earer ", r"\b[Bb]earer (?=[\w.~+/=-]*\d)([\w.~+/=-]{12,})"),
-    ("uthorization", r"[Aa]uthorization['\"]?: ['\"]?(?:Basic|Bearer|[Tt]oken) ([\w.~+/=-]{8,})"),
-    ("--", r"--(?:password|passwd|token|secret|api-key)[= ]['\"]?([^\s'\"$\[-][^\s'\"]{5,})"),
-    ("=", r"[?&](?:\w*token|password|secret|api_?key|sig(?:nature)?)=([^\s&'\"$\[{][^\s&'\"]{5,})"),
-)
-_ASSIGNMENT = r"\b([A-Z][A-Z0-9_]{2,60})=['\"]?([^\s'\"$\[{(][^\s'\";&|]{5,})"
+__all__ = ["MissingSecret", "Redactor", "is_secret_name"]
 
 
 class MissingSecret(Exception):
     """A recorded command needs the variable `args[0]`, and it is not set."""
 
 
-def is_secret_name(name: str) -> bool:
-    return bool(re.search(_SECRET_NAME, name) or re.search(_VAGUE_NAME, name)) and not re.fullmatch(_NOT_SECRET, name)
-
-
-def _is_secret(name: str, value: str) -> bool:
-    return (
-        (len(value) >= _SHORTEST or bool(re.fullmatch(r"(?=.*\d)(?=.*[A-Za-z])\S{4,}", value)))
-        and is_secret_name(name)
-        and bool(re.search(_SECRET_NAME, name) or not re.fullmatch(_SETTING, value))
-        and not re.fullmatch(_MARK, value)
-        and value.lower() not in _WORDS
-        and not (value.startswith("/") and os.path.exists(value))
-    )
-
-
-def _printed(value: str) -> list[str]:
-    """The forms in which programs print a value: as it is, escaped, or line by line."""
-    if value.isalnum():
-        return [value]
-    import json
-    from urllib.parse import quote
-
-    escaped = (repr(value)[1:-1], json.dumps(value)[1:-1], quote(value, "", errors="surrogateescape"))
-    return [value, *escaped, *(line for line in value.splitlines() if len(line) >= _SHORTEST and line[0].isalnum())]
+class _Known(NamedTuple):
+    settings: list[tuple[str, str]]  # those that the rest was made from
+    secrets: list[tuple[str, str]]
+    finder: Finder
 
 
 class Redactor:
-    def __init__(self, environment: Mapping[str, str], worktree: str) -> None:
-        self._environment, self._worktree = environment, worktree
+    """`others` are more folders and files, besides the worktree, where a run may find .env files."""
+
+    keeps_marks = False  # set where a person edits recorded commands: a mark in one is then no literal text
+
+    def __init__(self, environment: Mapping[str, str], worktree: str, others: Sequence[str] = ()) -> None:
+        self._environment, self._worktree = dict(environment), worktree
         self._home = environment.get("HOME", "").rstrip("/")
-        self._secrets = {name: value for name, value in environment.items() if _is_secret(name, value)}
+        self._files = EnvFiles([worktree, *others], self._environment)
+        folders = [worktree, *others, *environment.get("PATH", "").split(os.pathsep)]
+        self._public = PublicWords(worktree, [folder for folder in folders if folder])
+        self._typed: dict[str, str] = {}  # the secrets that this step's commands hold
+        self._earlier: dict[tuple[str, str], None] = {}  # a value that left its file may still be in the output
+        self._last: _Known | None = None
 
     def variable(self, name: str, value: str) -> str:
         """Return the recorded form of `--env NAME=VALUE`."""
-        if not _is_secret(name, value) and "[redacted:HYPO_" not in (recorded := self.command(value, name)):
-            return recorded
-        self._secrets[name] = value
+        if not is_secret(name, value) or self._is_open(value, 0, len(value)):
+            recorded = self.command(value, name)
+            if not re.search(rf"\[redacted:(?:HYPO_|{re.escape(name)}_PASSWORD\])", recorded):
+                return recorded
+        self._typed[name] = value
         return f"[redacted:{name}]"
 
     def output(self, text: str) -> str:
-        return self._paths(self._hide(text, None), ".", "~")
+        known = self._known()
+        before, text = text, self._paths(self._blanked(text, known), ".", "~")
+        # A mark or a shortened path can make what stands beside it a word of its own, or complete a shape.
+        while text != before:
+            before, text = text, self._blanked(text, known)
+        return text
 
     def command(self, text: str, name: str = "SECRET") -> str:
         """Redact a command so that `restore` can undo it: at once, or later with the secrets in the environment."""
-        return self._paths(self._hide(text, f"HYPO_{name}"), "[$WORKTREE]", "[$HOME]")
+        known = self._known()
+
+        def mark(span: Span) -> str:
+            secret = text[span.start : span.end]
+            holders = (key for key, value in (*known.settings, *known.secrets) if value == secret)
+            key = next((key for key in (span.name, *holders) if self._value(key, known) == secret), None)
+            if key is None or not re.fullmatch(r"\w+", key):
+                key = span.name if span.name and not span.value else f"HYPO_{name}"
+                while self._value(key, known) not in (None, secret):
+                    key += "_2"
+            self._typed[key] = secret
+            return f"[redacted:{key}]"
+
+        def between(rest: str) -> str:
+            rest = rest if self.keeps_marks else re.sub(MARK, lambda match: "[$BRACKET]" + match[0][1:], rest)
+            return self._paths(rest, "[$WORKTREE]", "[$HOME]")
+
+        shapes = [shape for shape in shapes_in(text) if not self._is_open(text, shape.start, shape.end)]
+        return _replaced(text, self._spans(text, known), shapes, mark, between)
 
     def restore(self, text: str, worktree: str) -> str:
         def value(match: re.Match[str]) -> str:
             if match[2]:
-                return worktree if match[2] == "WORKTREE" else self._home
-            found = self._secrets.get(match[1], self._environment.get(match[1]))
+                return {"WORKTREE": worktree, "HOME": self._home, "BRACKET": "["}[match[2]]
+            found = self._value(match[1], self._known())
             if found is None:
                 raise MissingSecret(match[1])
             return found
 
-        return re.sub(_MARK, value, text) if "[" in text else text
+        return re.sub(MARK, value, text) if "[" in text else text
 
     def secret_in(self, content: bytes, known_only: bool = False) -> str:
-        """Return the name of a secret that the content holds, or a label for its shape, or ""."""
-        text = re.sub(_MARK, " ", content.decode(errors="replace").replace("\0", ""))
-        for name, value in self._secrets.items():
-            if any(form in text for form in _printed(value)):
-                return name
-        sure = () if known_only else ("PRIVATE KEY", "gh", "github_pat_", "IA")
-        return "a token" if any(clue in sure and re.search(shape, text) for clue, shape in _SHAPES) else ""
+        """Return the name of a known secret that the content holds, or a label for what surely is one, or ""."""
+        from libhypo.runs.unpack import texts_in
 
-    def _hide(self, text: str, stem: str | None) -> str:
-        for name, value in sorted(self._secrets.items(), key=lambda item: -len(item[1])):
-            for form in [value] if stem else _printed(value):
-                text = text.replace(form, f"[redacted:{name}]")
-        for clue, shape in _SHAPES:
-            if clue in text:
-                text = re.sub(shape, lambda match: self._mark(match, 1, stem), text)
-        if "=" in text:
+        known = self._known()
+        for whole in texts_in(content):
+            for text in (whole, whole.replace("\0", "")) if "\0" in whole else (whole,):
+                for span in self._spans(text, known):
+                    return span.name
+                for shape in () if known_only else shapes_in(text, sure_only=True):
+                    if shape.label and not self._is_open(text, shape.start, shape.end):
+                        return shape.label
+        return ""
+
+    def _known(self) -> _Known:
+        settings = [*self._typed.items(), *self._environment.items(), *self._files.settings()]
+        if self._last is None or self._last.settings != settings:
+            secrets = [*secrets_among(settings), *(item for item in self._typed.items() if "://" not in item[1])]
+            self._earlier = dict.fromkeys([*secrets, *self._earlier])
+            self._last = _Known(settings, secrets, Finder(self._earlier))
+        return self._last
+
+    def _value(self, name: str, known: _Known) -> str | None:
+        """Return what a mark stands for: as typed in this step, in the environment, or in the nearest .env file."""
+        settings = (*self._typed.items(), *known.settings, *known.secrets)
+        return next((value for key, value in settings if key == name), None)
+
+    def _is_open(self, text: str, start: int, end: int) -> bool:
+        """Whether this stretch of a text is no secret, though it stands where one would."""
+        value = text[start:end]
+        return is_default(value) or (is_weak(value) and self._public.holds(text, start, end))
+
+    def _spans(self, text: str, known: _Known) -> Iterator[Span]:
+        """Yield where known secrets stand, outside the marks."""
+        if "[redacted" in text:
+            names = {name for name, _ in self._earlier}
             text = re.sub(
-                _ASSIGNMENT,
-                lambda match: self._mark(match, 2, stem and match[1]) if _is_secret(match[1], match[2]) else match[0],
+                r"\[redacted(?::(\w+))?\]",
+                lambda mark: "\1" * len(mark[0]) if mark[1] is None or mark[1] in names else mark[0],
                 text,
             )
-        return text
+        for span in known.finder.find(text):
+            if not is_weak(span.value):
+                yield span
+            elif text[span.start : span.end] == span.value:
+                yield from () if self._public.holds(text, span.start, span.end) else (span,)
+            elif not self._public.holds(span.value, 0, len(span.value)):
+                yield span
 
-    def _mark(self, match: re.Match[str], group: int, stem: str | None) -> str:
-        secret, mark = match[group], "[redacted]"
-        if secret.startswith(("$", "[redacted")) or secret.lower() in _WORDS:
-            return match[0]
-        if stem:
-            name = next((name for name, value in self._environment.items() if value == secret), stem)
-            while self._secrets.setdefault(name, secret) != secret:
-                name += "_2"
-            mark = f"[redacted:{name}]"
-        return match.string[match.start() : match.start(group)] + mark + match.string[match.end(group) : match.end()]
+    def _blanked(self, text: str, known: _Known) -> str:
+        spans, shapes = list(self._spans(text, known)), list(shapes_in(text))
+        if "\0" in text:  # UTF-16, read as UTF-8
+            place, narrow = places_before(gap.span() for gap in re.finditer("\0+", text)), text.replace("\0", "")
+            spans += [Span(place(at), place(end - 1) + 1, *rest) for at, end, *rest in self._spans(narrow, known)]
+            shapes += [Shape(place(shape.start), place(shape.end - 1) + 1) for shape in shapes_in(narrow)]
+        return _replaced(text, spans, shapes, lambda span: f"[redacted:{span.name}]" if span.value else "[redacted]")
 
     def _paths(self, text: str, worktree: str, home: str) -> str:
         for path, name in ((self._worktree, worktree), (self._home, home)):
             if path and path in text:
                 text = re.sub(rf"(?<![\w.~-]){re.escape(path)}(?![\w-]|\.\w)", name, text)
         return text
+
+
+def _replaced(
+    text: str, known: Iterable[Span], shapes: list[Shape], mark: Callable[[Span], str], rest: Callable[[str], str] = str
+) -> str:
+    """Return the text with one mark for each group of spans that overlap."""
+    spans = list(known)
+    # A shape ends only at a blank or a quote, so a known value that starts with it tells the end better.
+    exact = {span.start for span in spans if text[span.start : span.end] == span.value}
+    spans += [Span(shape.start, shape.end, shape.name, "") for shape in shapes if shape.start not in exact]
+    merged: list[Span] = []
+    for span in sorted(spans, key=lambda span: (span.start, -span.end)):
+        if merged and span.start < merged[-1].end:
+            merged[-1] = merged[-1]._replace(end=max(span.end, merged[-1].end))
+        else:
+            merged.append(span)
+    parts: list[str] = []
+    at = 0
+    for span in merged:
+        parts += rest(text[at : span.start]), mark(span)
+        at = span.end
+    return "".join(parts) + rest(text[at:])

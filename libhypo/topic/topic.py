@@ -75,7 +75,11 @@ class Topic:
     def redactor(self) -> Redactor:
         from libhypo.runs.redact import Redactor
 
-        return Redactor(os.environ, self.root)
+        framing, main = self.state.framing if hasattr(self, "state") else {}, self.worktrees[0].root
+        paths = (framing.get("cwd", ""), *framing.get("link", ()))
+        return Redactor(
+            os.environ, self.root, [f"{root}/{path}" for root in (self.root, main) for path in ("", *paths)]
+        )
 
     @property
     def archive(self) -> tuple[str, ...]:
