@@ -25,7 +25,8 @@ _HOST = rf"[\w.-]*+(?:(?::|%3[Aa])\d+)?(?:{_SLASH}|$|(?=\?))"
 _COMMON = (
     rf"^(?:[a-z]{{2,10}}\d{{0,2}}[-_])+|^eyJ[\w-]*\.|\w{{1,20}}(?::|%3[Aa]){_SLASH}{{2}}(?:{_HOST})?|(?:@|%40){_HOST}"
 )
-_WORD = r"[\W_]?(?:(?<![^\W_])(?:[A-Z]?[a-z]{3,}|[A-Z]{3,})(?![^\W_])|[A-Z]?[a-z]{5,})[\W_]*|^[\W_]{3,}"
+_JOINT = r"""[-_./:,"'{}\s]"""
+_WORD = rf"{_JOINT}*((?<![^\W_])(?:[A-Z]?[a-z]{{3,}}|[A-Z]{{3,}})(?![^\W_])|[A-Z]?[a-z]{{5,}}){_JOINT}*"
 
 
 class Span(NamedTuple):
@@ -84,8 +85,9 @@ def _numbers(data: bytes, start: int, size: int) -> memoryview:
 def _is_inside_word(data: bytes, start: int, end: int) -> bool:
     before, after = data[max(0, start - 8) : start], data[end : end + 2]
     is_opened = re.search(rb"(?:\\[nrt]|\\x\w\w|\\u\w{4}|%\w\w|\[[\d;]*m|(?:^|\s)-[a-zA-Z])\Z", before)
-    is_glued = re.search(rb"[A-Za-z0-9][_-]?\Z", before) and not is_opened
-    return bool(is_glued or re.match(rb"[_-]?[A-Za-z0-9]", after))
+    joint = rb"[_-]?" if data[start:end].isalpha() else b""  # only a plain word is taken for part of a longer name
+    is_glued = re.search(rb"[A-Za-z0-9]%s\Z" % joint, before) and not is_opened
+    return bool(is_glued or re.match(joint + rb"[A-Za-z0-9]", after))
 
 
 def places_before(gaps: Iterable[tuple[int, int]]) -> Callable[[int], int]:
@@ -190,7 +192,7 @@ class Finder:
         if source not in self._masks:
             text = _bytes(source).decode("latin-1")
             mask = bytearray(len(text))
-            words = (match for match in re.finditer(_WORD, text) if is_word(match[0].strip("-_ ")))
+            words = (match for match in re.finditer(_WORD, text) if is_word(match[1]))
             for match in (*re.finditer(_COMMON, text), *words):
                 mask[match.start() : match.end()] = b"\1" * len(match[0])
             self._masks[source] = mask

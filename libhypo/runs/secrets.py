@@ -20,7 +20,7 @@ _DEFAULT = (
 )
 _NOT_SECRET = (
     r"PWD|.*_(?:FILE|PATH|DIR|SOCK|HOST|NAME|USER|USERNAME|TYPE|MODE|METHOD)|(?!.*(?:SECRET|WEBHOOK)).*_URL"
-    r"|GIT_CONFIG_KEY_\d+"
+    r"|GIT_CONFIG_KEY_\d+|.*_(?:PROVIDER|BACKEND|ALGORITHM|HASHER|ISSUER|AUDIENCE|DOMAIN|REGION|TTL|MINUTES|SECONDS)"
 )
 _OPEN_NAME = r"(?:.*_)?(?:USER|USERNAME|DB|DATABASE|NAME|HOST)|PG(?:USER|DATABASE)"
 _URL_PASSWORD = r"://([^\s/:@]*):(?!\d+[/?#])([^\s/]{1,512}|[^\s@]{1,512})@|[?&;](?i:password|pwd)=([^\s&;]+)"
@@ -52,7 +52,8 @@ def is_secret(name: str, value: str) -> bool:
 
 def is_word(text: str) -> bool:
     """Whether a run of letters can be pronounced."""
-    return len(text) <= 20 and not re.search(r"(?i)[b-df-hj-np-tv-xz]{5}|^[b-df-hj-np-tv-xz]{4}", text)
+    odd = r"[b-df-hj-np-tv-xz]{5}|^[b-df-hj-np-tv-xz]{4}|q[^ul]|j[^aeiousw]|[^aeiounr][xz]|[jqxz].+[jqxz]"
+    return len(text) <= 20 and not re.search(odd, text.lower().replace("zz", "z"))
 
 
 @lru_cache(maxsize=4096)
@@ -63,7 +64,8 @@ def is_wordlike(value: str) -> bool:
         return len(value) < 16
     words = re.findall(r"[A-Z]?[^\W\dA-Z_]+|[A-Z]+", stem)
     is_plain = not re.search(r"[^\w\s./-]|\d", stem) and len(value) - len(stem) <= 6
-    return is_plain and all(map(is_word, words)) and len(stem) >= 3 * len(words)
+    is_jumbled = re.search(r"[a-z][A-Z]{2,}[a-z]|[a-z][A-Z][a-z][A-Z][a-z]?[A-Z]", stem)
+    return is_plain and not is_jumbled and all(map(is_word, words)) and len(stem) >= 3 * len(words)
 
 
 def is_weak(value: str) -> bool:

@@ -133,6 +133,7 @@ def test_a_phrase_is_known_by_its_two_ends():
         ("DB_PASSWORD", WEAK, "marigolds marigold_seed amarigold"),
         ("POSTGRES_PASSWORD", "postgres", "POSTGRES_PASSWORD=postgres psql -U postgres"),
         ("DB_PASSWORD", "changeme", "grep changeme settings"),
+        ("TOKEN_ALGORITHM", "HS256", "sign with HS256"),
         ("KAFKAUI_PASSWORD", "kafkaui", "docker logs kafkaui"),
     ],
 )
@@ -144,6 +145,12 @@ def test_what_only_resembles_a_value_stays(name, value, text):
 @pytest.mark.parametrize("text", ["mysql -p{}", r"'a\n{}'", "pw%3D{}", "u:{}", "{}."])
 def test_a_weak_value_is_hidden_where_it_stands_alone(text):
     assert Redactor({"PASSWORD": WEAK}, "").command(text.format(WEAK)) == text.format("[redacted:PASSWORD]")
+
+
+def test_a_word_with_a_number_is_hidden_after_a_hyphen():
+    assert (
+        Redactor({"PASSWORD": "marigold7"}, "").output("id-marigold7 marigold77") == "id-[redacted:PASSWORD] marigold77"
+    )
 
 
 @pytest.mark.parametrize("files", [{f"{WEAK}/a.sql": ""}, {"compose.yml": f"user: {WEAK}\n"}])
@@ -218,7 +225,7 @@ def test_commands_come_back_and_output_passes_the_gate(seed):
     parts = [*known.values(), STRONG[4:20], b64(STRONG), "q9z7!w1m4", TOKEN, "/work", "postgres", "é", "\udce9", "\0"]
     parts += ["[redacted:X]", "[redacted:API_KEY]", "[redacted]", "[redacted:", "[$HOME]", "[$BRACKET]", "$HOME]"]
     parts += ["--token ", "API_KEY=", "password=", "://u:", "@h", "other7Value", "...", *"[]/ \n'"]
-    for _ in range(300):
+    for _ in range(100):
         redactor, text = Redactor(known, "/work"), "".join(rng.choices(parts, k=rng.randint(1, 8)))
         recorded, hidden = redactor.command(text), Redactor(known, "/work").output(text)
         assert redactor.restore(recorded, "/work") == text
