@@ -69,6 +69,8 @@ def guarded(work: Callable[[], int], as_json: bool = False) -> int:
         what = f"{error.object[error.start : error.end]!a} cannot be passed on as {error.encoding}"
         return report(Failed("locale", what, "use UTF-8 text and a UTF-8 locale: export LC_ALL=C.UTF-8"), as_json)
     except KeyboardInterrupt as interrupt:
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):  # another has nothing left to stop
+            signal.signal(number, signal.SIG_IGN)
         report(Failed("interrupted", "interrupted", "git hypo status shows what was recorded"), as_json)
         return 128 + int(interrupt.args[0] if interrupt.args else signal.SIGINT)
     finally:

@@ -2,18 +2,21 @@
 
 import os
 import select
-import signal
 import subprocess
 import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from functools import cache
+from io import FileIO
 from typing import NamedTuple
 
 from libhypo.runs.capture import Capture
+from libhypo.runs.interrupts import held_interrupts
+from libhypo.runs.sweep import GRACE
+from libhypo.runs.watcher import Watcher
 
 _POLL = 0.05
-_GRACE = 0.5  # seconds from SIGTERM to SIGKILL
-_DRAIN = 64  # reads after the end; a child that left the group could write for ever
+_DRAIN = 64  # reads after the end; a child that was not found could write for ever
 
 
 class Ended(NamedTuple):
@@ -31,43 +34,53 @@ def execute(
     capture: Capture,
     cancelled: Callable[[], bool],
     stdin: int = subprocess.DEVNULL,
-    grace: float = _GRACE,
+    grace: float = GRACE,
 ) -> Ended:
-    began = time.monotonic()
-    try:
-        process = subprocess.Popen(
-            argv,
-            cwd=cwd,
-            env=environment,
-            stdin=stdin,
-            bufsize=0,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            start_new_session=True,
-        )
-    except (OSError, ValueError) as error:
-        capture.feed(os.fsencode(f"cannot start {argv[0]}: {error}\n"))
-        capture.close()
-        return Ended(None, False, 0, capture)
-    with process:
-        pipe = process.stdout.fileno() if process.stdout else -1
-        try:
+    watcher, (reader, writer) = _watcher(os.getpid()), os.pipe()
+    with FileIO(reader), FileIO(writer, "w") as output, held_interrupts() as interrupts:
+        with watcher.watching(reader, grace) as started:
+            began = time.monotonic()
+            try:
+                process = subprocess.Popen(
+                    argv,
+                    cwd=cwd,
+                    env={**environment, watcher.variable: "1"},
+                    stdin=stdin,
+                    stdout=output,
+                    stderr=output,
+                    start_new_session=True,
+                )
+            except (OSError, ValueError) as error:
+                capture.feed(os.fsencode(f"cannot start {argv[0]}: {error}\n"))
+                capture.close()
+                return Ended(None, False, 0, capture)
+            started(process)
+            output.close()
             is_open = True
             # Wait for the process, not for the pipe: a child in the background may hold that open.
-            while process.poll() is None and time.monotonic() - began < timeout and not cancelled():
+            while process.poll() is None and time.monotonic() - began < timeout and not (interrupts or cancelled()):
                 if is_open:
-                    is_open = _read(pipe, capture, _POLL) is not False
+                    is_open = _read(reader, capture, _POLL) is not False
                 else:
                     with suppress(subprocess.TimeoutExpired):
                         process.wait(_POLL)
             status, ms = process.poll(), round((time.monotonic() - began) * 1000)
-        finally:
-            _end_group(process, grace)
         for _ in range(_DRAIN):
-            if not _read(pipe, capture, 0):
+            if not _read(reader, capture, 0):
                 break
     capture.close()
     return Ended(status, status is None and not cancelled(), ms, capture)
+
+
+@cache
+def _watcher(_pid: int) -> Watcher:
+    """Return this process's watcher. A fork gets one of its own."""
+    quiet = subprocess.DEVNULL
+    return Watcher(
+        lambda argv, pipe: subprocess.Popen(
+            argv, stdin=pipe, stdout=quiet, stderr=quiet, cwd="/", start_new_session=True
+        )
+    )
 
 
 def _read(pipe: int, capture: Capture, patience: float) -> bool | None:
@@ -77,17 +90,3 @@ def _read(pipe: int, capture: Capture, patience: float) -> bool | None:
     chunk = os.read(pipe, 1 << 20)
     capture.feed(chunk)
     return bool(chunk)
-
-
-def _end_group(process: subprocess.Popen[bytes], grace: float) -> None:
-    """End a process group. Every member gets its grace, since it may have children of its own to end."""
-    deadline = time.monotonic() + grace
-    with suppress(ProcessLookupError, PermissionError):
-        os.killpg(process.pid, signal.SIGTERM)
-        try:
-            while time.monotonic() < deadline:
-                time.sleep(0.005)
-                process.poll()
-                os.killpg(process.pid, 0)
-        finally:
-            os.killpg(process.pid, signal.SIGKILL)

@@ -15,6 +15,7 @@ from libhypo.errors import Failed, Negative
 from libhypo.git.runner import unhooked_environment
 from libhypo.runs.capture import Capture
 from libhypo.runs.environment import misleading_install, run_environment, with_shim
+from libhypo.runs.interrupts import held_interrupts
 from libhypo.runs.outcome import Judge, RunOutcome, judge, metric_value
 from libhypo.runs.process import execute
 from libhypo.runs.redact import MissingSecret, Redactor
@@ -66,15 +67,22 @@ class Runner:
 
         asked: deque[Future[Sample]] = deque()
         is_over = False
-        with ThreadPoolExecutor(self.jobs) as threads:
+
+        def is_cancelled() -> bool:
+            return is_over or bool(interrupts)
+
+        with held_interrupts() as interrupts, ThreadPoolExecutor(self.jobs) as threads:
             try:
                 while result is None:
-                    if asked and asked[0].done():
+                    is_ready = bool(asked) and asked[0].done()
+                    if interrupts:  # after that look, so that a run which the interrupt stopped is never told
+                        raise interrupts[0]
+                    if is_ready:
                         result = tell(asked.popleft().result())
                         continue
                     free = self.jobs - sum(not future.done() for future in asked)
                     for variant in strategy.ask(free) if free else ():
-                        asked.append(threads.submit(self._sample, variant, next(numbers), by, lambda: is_over))
+                        asked.append(threads.submit(self._sample, variant, next(numbers), by, is_cancelled))
                     wait({asked[0], *(future for future in asked if not future.done())}, return_when=FIRST_COMPLETED)
             finally:
                 is_over = True

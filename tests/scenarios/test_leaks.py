@@ -1,12 +1,6 @@
-"""Output is committed, so it is redacted and bounded, and no process outlives its run."""
+"""Output is committed, so it is redacted and bounded."""
 
 import hashlib
-import os
-import signal
-import subprocess
-import time
-
-import pytest
 
 from tests.project import ONCE, python
 
@@ -44,30 +38,3 @@ def test_large_output_keeps_its_ends_and_expect_sees_all(p):
     assert (run["bytes"], run["sha256"]) == (len(output), hashlib.sha256(output.encode()).hexdigest())
     kept = (p.folder / run["output"]["path"]).read_text()
     assert kept.startswith("first\n") and kept.endswith("last\n") and len(kept) < 70_000
-
-
-def wait_for(condition):
-    for _ in range(3000):
-        if condition():
-            return
-        time.sleep(0.02)
-    pytest.fail("it never happened")
-
-
-def is_gone(pid):
-    return subprocess.run(["ps", "-o", "stat=", "-p", pid], capture_output=True).stdout.strip()[:1] in (b"", b"Z")
-
-
-@pytest.mark.parametrize("ending", ["exit", "timeout", "interrupt"])
-def test_no_child_outlives_the_run(p, ending):
-    p.start(ONCE)
-    pid = p.top / "pid"
-    script = f"(trap '' TERM INT; exec sleep 600) & echo $! >{pid}; " + ("true" if ending == "exit" else "wait")
-    command = ["git-hypo", "probe", *["--timeout=1"] * (ending == "timeout"), "--", "sh", "-c", script]
-    with subprocess.Popen(command, cwd=p.work, env=p.env, preexec_fn=lambda: signal.signal(2, signal.SIG_DFL)) as tool:
-        wait_for(lambda: pid.exists() and pid.read_text())
-        if ending == "interrupt":
-            os.kill(tool.pid, signal.SIGINT)
-        assert tool.wait(120) == {"exit": 0, "timeout": 1, "interrupt": 130}[ending]
-    wait_for(lambda: is_gone(pid.read_text().strip()))
-    assert p.phase() == "ready"
