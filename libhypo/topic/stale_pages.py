@@ -8,7 +8,15 @@ from libhypo.protocol.state import Round, State
 from libhypo.topic.locate import Location
 from libhypo.topic.rendering import failed_fixes
 from libhypo.views.markdown import escape, words
-from libhypo.views.pages import PAGE_VERSION, has_same_words, is_intact, page_version, pages, unstamped
+from libhypo.views.pages import (
+    PAGE_VERSION,
+    has_same_words,
+    is_intact,
+    page_version,
+    pages,
+    unstamped,
+    with_present_front_matter,
+)
 
 
 def stale_pages(location: Location, state: State, unchecked: list[str]) -> Iterator[Problem]:
@@ -23,12 +31,13 @@ def stale_pages(location: Location, state: State, unchecked: list[str]) -> Itera
     recorded = _recorded_texts(state) if version < PAGE_VERSION else {}
     for name, wanted in pages(state, state.rounds):
         found = _read(location, name)
-        if found is not None and has_same_words(found, wanted):
+        updated = with_present_front_matter(found or "") if version < PAGE_VERSION else found or ""
+        if found is not None and has_same_words(updated, wanted):
             continue
         is_board = name == layout.board
         if found is None or version == PAGE_VERSION or (is_board and not is_intact(found)):
             yield _stale(location, name, found)
-        elif is_board and has_same_words(unstamped(found), unstamped(wanted)):
+        elif is_board and has_same_words(unstamped(updated), unstamped(wanted)):
             continue
         elif _contains(found, recorded[name], in_order=not is_board):
             unchecked.append(f"the wording of {location.folder}/{name}, which is in the older page format {version}")

@@ -6,11 +6,12 @@ from functools import lru_cache
 
 from libhypo.views.document import Block, Code, Heading, Items, Link, Listing, Para, Span, Table, Text, spans, visible
 
-# Sphinx warns about a page that no table of contents names, unless it says so.
-FRONT_MATTER = "---\norphan: true\n---\n\n"
+# Sphinx warns about a page that no table of contents names, unless it is an orphan. Jekyll would read a listing as
+# Liquid, which version 3 cannot switch off, but it skips an unpublished page. The last key is for `--unpublished`.
+FRONT_MATTER = "---\norphan: true\npublished: false\nrender_with_liquid: false\n---\n\n"
 _ENTITIES = {"<": "&lt;", "&": "&amp;", "{": "&#123;", "}": "&#125;", "\n": "<br/>", "\t": " "}
 _SPECIAL = re.compile(r"[\\`*|~$<{}\n\t]|&(?=#?\w+;)|(?<=\])[(:]|(?<=\[)\^|(?<![^\W_])_|_(?![^\W_])")
-_NOT_IN_URL = re.compile(r"[^\w./-]")
+_NOT_IN_URL = re.compile(r"[^\w./:@&=+$,;-]|&(?=#?\w+;)")  # MyST does not decode what a URL reserves
 _OPENER = re.compile(r"[-+#>=%:(\[]|[0-9]+[.)](?= |$)")
 
 

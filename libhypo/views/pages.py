@@ -16,7 +16,7 @@ from libhypo.views.markdown import FRONT_MATTER, markdown, words
 from libhypo.views.verdict import verdict_page
 
 # Raise this whenever the words of a board, log or verdict change. The board's stamp names it for the whole topic.
-PAGE_VERSION = 2
+PAGE_VERSION = 3
 # Labels, in any language, that a log or a verdict of an older version has and one of the present version may lack.
 RETIRED_LABELS: tuple[str, ...] = ()
 
@@ -71,6 +71,11 @@ def page_version(page: str) -> int | None:
 def unstamped(page: str) -> str:
     """Return what stands before a page's stamp."""
     return page.rpartition(_STAMP_OPENING)[0]
+
+
+def with_present_front_matter(page: str) -> str:
+    """Return an older page with the front matter of this version, which is for site builders and not for readers."""
+    return re.sub(r"\A---\s+orphan: true\s+---\s+", FRONT_MATTER, page)
 
 
 def is_intact(page: str) -> bool:

@@ -12,13 +12,13 @@ from libhypo.loop.verify import verify
 from libhypo.views import pages
 from libhypo.views.document import Para
 from libhypo.views.labels import Labels
-from libhypo.views.markdown import words
+from libhypo.views.markdown import FRONT_MATTER, words
 from tests.project import ROOT, call
 
 ARCHIVE = ROOT / "tests/formats/v1/docs/hypo-driven-ps"
 LOOP = "docs/hypo-driven-ps/2027-01-04-loop"
 BOARD, LOG, VERDICT = "loop-board.md", "loop-log.md", "loop-verdicts/R02-H02.md"
-DIGESTS = {2: "9b82cf1d70cc75ae"}
+DIGESTS = {2: "9b82cf1d70cc75ae", 3: "d64ba967cba521e1"}
 STEP = "start loop --in-place"
 
 
@@ -88,6 +88,7 @@ def test_each_label_that_pages_have_lost_is_listed_as_retired():
 
 def test_older_pages_with_the_present_words_are_fully_checked(p):
     for stored, text in rendered_pages():
+        text = text.replace(FRONT_MATTER, "---\norphan: true\n---\n\n")
         if body := pages.unstamped(text):
             text = f"{body}{pages._stamp(body, 1)}"
         p.write(p.root / "docs/hypo-driven-ps" / stored.relative_to(ARCHIVE), text)
@@ -114,6 +115,11 @@ def test_the_next_step_makes_every_page_anew(p, reworded, change):
     assert pages.page_version((p.folder / BOARD).read_text()) == pages.PAGE_VERSION
     assert "**Lesson**" in (p.folder / VERDICT).read_text() and pages.page_version((p.folder / LOG).read_text()) is None
     assert call(p.root, "commit -t loop") == 0 and not [line for line in p.dirt() if LOOP in line]
+
+
+def test_older_pages_get_the_present_front_matter(p):
+    assert call(p.root, STEP) == call(p.root, "render -t loop") == 0
+    assert all(page.read_text().startswith(FRONT_MATTER) for page in p.folder.rglob("*.md")) and saved_aside(p) == {}
 
 
 @pytest.mark.parametrize("name", [BOARD, LOG, VERDICT])
