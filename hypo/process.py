@@ -5,6 +5,7 @@ from __future__ import annotations
 import gc
 import os
 import signal
+import sys
 
 from libhypo.errors import Failed, HypoError
 
@@ -51,12 +52,27 @@ def _interrupt(number: int, _: object) -> None:
     raise KeyboardInterrupt(number)
 
 
+def _unraisable(dropped: sys.UnraisableHookArgs) -> None:
+    """Repeat an interrupt that Python has dropped because it came in a finaliser, as one does at each import."""
+    if isinstance(interrupt := dropped.exc_value, KeyboardInterrupt):
+        from _thread import start_new_thread  # sent from here, it would be dropped again
+
+        start_new_thread(os.kill, (os.getpid(), _number(interrupt)))
+    else:
+        sys.__unraisablehook__(dropped)
+
+
+def _number(interrupt: KeyboardInterrupt) -> int:
+    return int(interrupt.args[0] if interrupt.args else signal.SIGINT)
+
+
 def guarded(work: Callable[[], int], as_json: bool = False) -> int:
     """Run an executable's work. No failure that a user can cause ends in a traceback."""
     gc.set_threshold(1_000_000)  # a ledger is many objects and no garbage; collecting would add a third
     for number in (signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(number) == signal.SIG_DFL:
             signal.signal(number, _interrupt)
+    hook, sys.unraisablehook = sys.unraisablehook, _unraisable
     try:
         return work()
     except HypoError as error:
@@ -72,6 +88,7 @@ def guarded(work: Callable[[], int], as_json: bool = False) -> int:
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):  # another has nothing left to stop
             signal.signal(number, signal.SIG_IGN)
         report(Failed("interrupted", "interrupted", "git hypo status shows what was recorded"), as_json)
-        return 128 + int(interrupt.args[0] if interrupt.args else signal.SIGINT)
+        return 128 + _number(interrupt)
     finally:
+        sys.unraisablehook = hook
         gc.freeze()  # nor is there any to collect at exit

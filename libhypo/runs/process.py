@@ -5,7 +5,7 @@ import select
 import subprocess
 import time
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from functools import cache
 from io import FileIO
 from typing import NamedTuple
@@ -36,25 +36,30 @@ def execute(
     stdin: int = subprocess.DEVNULL,
     grace: float = GRACE,
 ) -> Ended:
-    watcher, (reader, writer) = _watcher(os.getpid()), os.pipe()
+    watcher, (reader, writer), began = _watcher(os.getpid()), os.pipe(), 0.0
+
+    def start(announce: Callable[[], None] | None) -> subprocess.Popen[bytes]:
+        nonlocal began
+        began = time.monotonic()  # waiting for another run's end is not part of this one
+        return subprocess.Popen(
+            argv,
+            cwd=cwd,
+            env={**environment, watcher.variable: "1"},
+            stdin=stdin,
+            stdout=writer,
+            stderr=writer,
+            start_new_session=True,
+            preexec_fn=announce,
+        )
+
     with FileIO(reader), FileIO(writer, "w") as output, held_interrupts() as interrupts:
-        with watcher.watching(reader, grace) as started:
-            began = time.monotonic()
+        with ExitStack() as stack:
             try:
-                process = subprocess.Popen(
-                    argv,
-                    cwd=cwd,
-                    env={**environment, watcher.variable: "1"},
-                    stdin=stdin,
-                    stdout=output,
-                    stderr=output,
-                    start_new_session=True,
-                )
+                process = stack.enter_context(watcher.watching(start, grace))
             except (OSError, ValueError) as error:
                 capture.feed(os.fsencode(f"cannot start {argv[0]}: {error}\n"))
                 capture.close()
                 return Ended(None, False, 0, capture)
-            started(process)
             output.close()
             is_open = True
             # Wait for the process, not for the pipe: a child in the background may hold that open.

@@ -1,10 +1,12 @@
 """Find and end the processes of runs. The watcher runs this file as a script, so it imports nothing of ours.
 
-A process belongs to a run if it is in the run's session, writes to its pipe, has the mark in its environment, or
-descends from one that does.
+A process belongs to a run if it is in the run's session, has the mark, or descends from one that does. The mark is a
+random number. It names an environment variable, and on Linux it is also the limit on file locks, which the kernel does
+not enforce. That is inherited even through `env -i`, and by a server that overwrites its environment with a title.
 """
 
 import os
+import resource
 import signal
 import sys
 import time
@@ -13,9 +15,10 @@ from contextlib import suppress
 from typing import NamedTuple
 
 GRACE = 0.5  # seconds from SIGTERM to SIGKILL
-HAS_PROC = os.path.exists("/proc/self/environ")
+HAS_PROC = sys.platform == "linux" and os.path.exists("/proc/self/environ")
+RLIMIT_LOCKS = 10
+NO_MARK = -2  # no limit has this value; -1 is unlimited
 _RELISTINGS = 5
-_EXEC_WAITS = 200
 
 
 class Process(NamedTuple):
@@ -26,13 +29,18 @@ class Process(NamedTuple):
     is_marked: bool
 
 
+def variable(mark: int) -> str:
+    """Return the variable that runs get set to 1. The mark is in its name, so that those of nested tools add up."""
+    return f"HYPO_MARK_{mark}"
+
+
 def listing() -> set[str]:
     """Return the names in /proc, where there is one."""
     return set(os.listdir("/proc")) if HAS_PROC else set()
 
 
-def from_proc(marks: Collection[str], older: Collection[str] = ()) -> Iterator[Process]:
-    """Yield the living processes, less those of an `older` listing. A mark is a NAME=VALUE, or a pipe's name."""
+def from_proc(mark: int, older: Collection[str] = ()) -> Iterator[Process]:
+    """Yield the living processes, less those of an `older` listing."""
     seen = set(older)
     for _ in range(_RELISTINGS):  # one may fork and exit while the others are read
         if not (names := listing() - seen):
@@ -40,7 +48,7 @@ def from_proc(marks: Collection[str], older: Collection[str] = ()) -> Iterator[P
         seen |= names
         for name in filter(str.isdigit, names):
             with suppress(OSError):
-                if process := _inspect(name, marks):
+                if process := _inspect(name, mark):
                     yield process
 
 
@@ -49,25 +57,19 @@ def _read(pid: str, name: str) -> str:
         return file.read().decode("latin-1")
 
 
-def _inspect(pid: str, marks: Collection[str]) -> Process | None:
-    was_loaded = False
-    for _ in range(_EXEC_WAITS):  # in the middle of an exec, a process shows no environment and no code
-        state, parent, group, session, *rest = _read(pid, "stat").rpartition(")")[2].split()
-        if state in "ZX" or session == "0":
-            return None
-        signs = {"unreadable"}
-        with suppress(PermissionError):
-            signs = set(filter(None, _read(pid, "environ").split("\0")))
-        if signs or was_loaded:
-            break
-        was_loaded = rest[19] != "0"
-        time.sleep(0.001)
-    with suppress(OSError):
-        signs.add(os.readlink(f"/proc/{pid}/fd/1"))
-    return Process(int(pid), int(parent), int(group), int(session), not signs.isdisjoint(marks))
+def _inspect(pid: str, mark: int) -> Process | None:
+    state, parent, group, session, *_ = _read(pid, "stat").rpartition(")")[2].split()
+    if state in "ZX" or session == "0":
+        return None
+    is_marked = False
+    if sys.platform == "linux":
+        with suppress(OSError):
+            is_marked = resource.prlimit(int(pid), RLIMIT_LOCKS)[0] == mark
+            is_marked = is_marked or f"{variable(mark)}=1" in _read(pid, "environ").split("\0")
+    return Process(int(pid), int(parent), int(group), int(session), is_marked)
 
 
-def from_ps(marks: Collection[str]) -> Iterator[Process]:
+def from_ps(mark: int) -> Iterator[Process]:
     """Yield the living processes where there is no /proc, as on macOS."""
     with os.popen("/bin/ps axeww -o pid= -o ppid= -o pgid= -o stat= -o command= 2>/dev/null") as output:
         lines = output.buffer.read().decode("latin-1").split("\n")  # type: ignore[attr-defined]
@@ -75,7 +77,7 @@ def from_ps(marks: Collection[str]) -> Iterator[Process]:
         with suppress(OSError, ValueError):
             pid, parent, group, state, *signs = words
             if "Z" not in state:
-                is_marked = not set(signs).isdisjoint(marks)
+                is_marked = f"{variable(mark)}=1" in signs
                 yield Process(int(pid), int(parent), int(group), os.getsid(int(pid)), is_marked)
 
 
@@ -100,12 +102,12 @@ def _signal(found: dict[int, int], sessions: set[int], number: int) -> None:
             os.kill(target, number)
 
 
-def sweep(leaders: Collection[int], marks: Collection[str], grace: float = GRACE, older: Collection[str] = ()) -> None:
+def sweep(leaders: Collection[int], mark: int, grace: float = GRACE, older: Collection[str] = ()) -> None:
     """End the runs' processes. Each gets its grace, since it may have something of its own to end."""
     sessions, own = set(leaders), os.getsid(0)
 
     def find(known: Collection[int]) -> dict[int, int]:
-        processes = from_proc(marks, older) if HAS_PROC else from_ps(marks)
+        processes = from_proc(mark, older) if HAS_PROC else from_ps(mark)
         return _ours([one for one in processes if one.session != own], sessions, known)
 
     found, killed = find(()), set[int]()
@@ -124,4 +126,4 @@ def sweep(leaders: Collection[int], marks: Collection[str], grace: float = GRACE
 
 
 if __name__ == "__main__":
-    sweep([int(word) for word in sys.argv[1:] if word.isdigit()], [word for word in sys.argv[1:] if not word.isdigit()])
+    sweep([int(word) for word in sys.argv[2:]], int(sys.argv[1]))

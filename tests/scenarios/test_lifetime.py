@@ -23,7 +23,7 @@ CHILDREN = {
     "daemon": f"({SETSID} sleep $0 >/dev/null 2>&1 &);",
 }
 if os.path.exists("/proc/self"):
-    CHILDREN["unmarked"] = f"({SETSID} env -i sleep $0 &);"
+    CHILDREN["unmarked"] = f"({SETSID} env -i sleep $0 >/dev/null 2>&1 &);"
 FAMILY = " ".join(CHILDREN.values())
 RUN = """
 import os, sys
@@ -134,7 +134,7 @@ def test_more_interrupts_do_not_cut_the_clean_up_short(p, sleepers):
 @pytest.mark.parametrize("name", ["INT", "KILL"])
 def test_a_signal_that_is_the_first_act_of_a_run(p, sleepers, name):
     for _ in range(5):
-        command = ["sh", "-c", f"kill -{name} $PPID; exec env -i sleep $0", sleepers.seconds]
+        command = ["env", "-i", "sh", "-c", f"kill -{name} $PPID; exec sleep $0 >&- 2>&-", sleepers.seconds]
         with started(p, *python(RUN), "1", "1", "proc", *command) as tool:
             assert tool.wait(120) in (130, -9)
     wait_for(lambda: not sleepers.pids())
@@ -154,6 +154,13 @@ def test_a_signal_at_a_random_moment(p, sleepers, seed):
                 rng.choice([os.kill, os.killpg])(tool.pid, number)
         assert b"Traceback" not in tool.communicate(timeout=120)[1] and tool.returncode
     wait_for(lambda: not sleepers.pids())
+
+
+def test_an_interrupt_in_a_finaliser_is_not_lost(p):
+    code = "import signal, time; from hypo.process import guarded\n"
+    code += "class Garbage:\n    def __del__(self): signal.raise_signal(15)\n"
+    code += "exit(guarded(lambda: bool(Garbage()) and [time.sleep(0.01) for _ in range(3000)] and 0))"
+    assert p.run(*python(code), code=143).stderr.startswith("error: interrupted")
 
 
 def test_the_runs_of_an_agent_end_with_the_driver(p, sleepers):
