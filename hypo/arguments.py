@@ -15,6 +15,7 @@ from libhypo.errors import UsageError
 
 if TYPE_CHECKING:
     from libhypo.protocol.events import Check, Framing, Metric, Traits
+    from libhypo.topic.messages import Wording
     from libhypo.topic.topic import Topic
 
 TEXT_LIMIT = 256 << 10
@@ -206,3 +207,15 @@ def framing(args: Namespace) -> Framing:
     if "timeout" in found:
         found["timeout"] = f"{found['timeout']:g}"
     return cast(Framing, found)
+
+
+def add_wording(parser: Parser) -> None:
+    parser.add_argument("--signoff", action="store_true", help="add Signed-off-by to the topic's commits")
+    parser.add_argument("--ticket", metavar="ID", help="begin the subjects of the topic's commits with this")
+
+
+def wording(args: Namespace) -> Wording:
+    found: Wording = {"signoff": True} if args.signoff else {}
+    if args.ticket is not None:
+        found["ticket"] = " ".join(args.ticket.split())
+    return found

@@ -56,7 +56,7 @@ def _narration(state: State, event: Event) -> Iterator[Block]:
         yield Para("decided: ", Strong(data["choice"]))
     elif kind in ("proof", "withdraw", "cost", "retract", "stale"):
         yield from event_blocks(state, None, event, tr)
-    if kind in ("review", "decide") and "rollback" in data:
+    if kind in ("review", "decide") and data.get("rollback", {}).get("paths"):
         yield Para("archived and rolled back: ", *code_list(data["rollback"]["paths"]))
         yield from (Para(file_link(file)) for file in data["rollback"]["archives"])
 

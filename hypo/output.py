@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from hypo.process import write
 from libhypo.views.document import Block, visible
-from libhypo.views.plain import escape_ci_commands, plain
+from libhypo.views.plain import Place, escape_ci_commands, plain
 
 if TYPE_CHECKING:
     from hypo.terminal import Terminal
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 class Output:
     def __init__(self, as_json: bool) -> None:
         self.as_json = as_json
-        self.folder = ""  # leads from the caller to the topic's folder
+        self.place: Place = str
 
     @cached_property
     def terminal(self) -> Terminal | None:
@@ -30,9 +30,9 @@ class Output:
 
     def show(self, blocks: Iterable[Block]) -> None:
         if self.terminal:
-            self.terminal.show(blocks, self.folder)
+            self.terminal.show(blocks, self.place)
         elif not self.as_json:
-            write(plain(blocks, self.folder))
+            write(plain(blocks, self.place))
 
     def aside(self, line: str, label: str = "") -> None:
         """Print a line that is no result. Under --json it goes to stderr, and so does one with a `label`."""

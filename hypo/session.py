@@ -35,8 +35,7 @@ class Session:
 
     def use(self, topic: Topic) -> Topic:
         self.opened, topic.listener = topic, self.narrator
-        folder = os.path.join(topic.root, topic.folder)
-        self.output.folder = min(os.path.relpath(folder), folder, key=len) + "/"
+        self.output.place = lambda name: min(os.path.relpath(file := topic.location.file(name)), file, key=len)
         return topic
 
     @property
@@ -55,7 +54,7 @@ class Session:
         topic = self.opened
         if topic is None or not self.shows_next:
             return self.data
-        from libhypo.topic.writing import pending_jobs
+        from libhypo.topic.owed import pending_jobs
         from libhypo.views.status import status_facts
 
         status = status_facts(topic.state) | {
@@ -64,6 +63,7 @@ class Session:
             "diverged": topic.history.is_diverged,
             "next": self.next_step(),
             "uncommittedSteps": len(pending_jobs(topic)),
+            "journal": topic.journal.folder,
         }
         narrator = self.narrator
         if narrator.events or narrator.commits:
@@ -74,12 +74,14 @@ class Session:
 
     def next_step(self) -> dict[str, Any]:
         from libhypo.suggestions import Suggestion
+        from libhypo.topic.owed import pending_jobs
         from libhypo.topic.turns import turn
-        from libhypo.topic.writing import pending_jobs
 
         role, commands = turn(self.topic)
         if pending_jobs(self.topic) and not self.topic.history.is_diverged:
             commands = [Suggestion("commit"), *commands]
+        if self.topic.location.is_homeless and not self.topic.state.ending:
+            commands = [Suggestion("start", self.topic.name)]
         actor = role if self.args.actor == role else ""  # whoever acts under a role's name keeps it for its next step
         return {"role": role, "commands": [command.render(self.args.topic or "", actor) for command in commands]}
 

@@ -15,7 +15,7 @@ from rich.text import Text as Styled
 
 from hypo.process import write
 from libhypo.views.document import Block, Code, Heading, Items, Link, Listing, Para, Span, Strong, Table, Text, spans
-from libhypo.views.plain import is_navigation, plain, span_text
+from libhypo.views.plain import Place, is_navigation, plain, span_text
 from libhypo.views.runs import duration
 
 _COLOURS = {
@@ -37,19 +37,19 @@ def _style(span: str | Span) -> str:
     return "cyan" if isinstance(span, Code) else "dim" if isinstance(span, Link) and not span.is_navigation else ""
 
 
-def _styled(text: Text, folder: str) -> Styled:
-    return Styled.assemble(*((span_text(span, folder), _style(span)) for span in spans(text)), overflow="fold")
+def _styled(text: Text, place: Place) -> Styled:
+    return Styled.assemble(*((span_text(span, place), _style(span)) for span in spans(text)), overflow="fold")
 
 
-def _line(text: Text, folder: str, style: str = "") -> list[Segment]:
+def _line(text: Text, place: Place, style: str = "") -> list[Segment]:
     """The terminal wraps it, so rich has nothing to measure."""
-    parts = [Segment(span_text(span, folder), Style.parse(f"{style} {_style(span)}")) for span in spans(text)]
+    parts = [Segment(span_text(span, place), Style.parse(f"{style} {_style(span)}")) for span in spans(text)]
     return [*parts, Segment.line()]
 
 
-def _grid(table: Table, folder: str) -> Grid:
+def _grid(table: Table, place: Place) -> Grid:
     grid = Grid(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 0, 0, 1), header_style="bold")
-    cells = [[_styled(cell, folder) for cell in row] for row in table.rows]
+    cells = [[_styled(cell, place) for cell in row] for row in table.rows]
     for index, label in enumerate(table.header):
         is_short = max(row[index].cell_len for row in cells) <= 18
         grid.add_column(Styled(label), no_wrap=is_short, overflow="fold")
@@ -58,23 +58,23 @@ def _grid(table: Table, folder: str) -> Grid:
     return grid
 
 
-def render(console: Console, blocks: Iterable[Block], folder: str = "") -> None:
+def render(console: Console, blocks: Iterable[Block], place: Place = str) -> None:
     lines: list[Segment] = []
     for block in blocks:
         if isinstance(block, Heading):
             if lines:
                 lines.append(Segment.line())
-            lines += _line(block.text, folder, "bold underline" if block.level == 1 else "bold")
+            lines += _line(block.text, place, "bold underline" if block.level == 1 else "bold")
         elif isinstance(block, Para) and not is_navigation(block):
-            lines += _line(block.text, folder)
+            lines += _line(block.text, place)
         elif isinstance(block, Items):
-            lines += [segment for item in block.items for segment in _line(("• ", *spans(item)), folder)]
+            lines += [segment for item in block.items for segment in _line(("• ", *spans(item)), place)]
         elif isinstance(block, Table) and len(block.rows) > _ROWS:
-            lines.append(Segment(plain([block], folder)))
+            lines.append(Segment(plain([block], place)))
         elif isinstance(block, Table) and block.rows:
-            lines += console.render(_grid(block, folder))
+            lines += console.render(_grid(block, place))
         elif isinstance(block, Listing):
-            lines += _line("\n".join(f"  │ {line}" for line in block.text.rstrip().split("\n")), folder, "dim")
+            lines += _line("\n".join(f"  │ {line}" for line in block.text.rstrip().split("\n")), place, "dim")
     console.print(Segments(lines), crop=False, end="")
 
 
@@ -90,8 +90,8 @@ class Terminal:
         self._buffer.seek(0)
         self._buffer.truncate()
 
-    def show(self, blocks: Iterable[Block], folder: str) -> None:
-        render(self._console, blocks, folder)
+    def show(self, blocks: Iterable[Block], place: Place) -> None:
+        render(self._console, blocks, place)
         self._flush()
 
     def aside(self, line: str) -> None:

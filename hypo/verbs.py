@@ -51,8 +51,10 @@ GROUPS = {
     },
     "Maintain": {
         "verify": "check every archive, as in CI",
-        "commit": "finish a commit that could not be made",
-        "render": "make the board, log and verdicts again",
+        "commit": "commit what is pending, or finish a commit that failed",
+        "render": "write what is pending into the topic's folder",
+        "restore": "bring back a failed attempt, or a file that stayed local",
+        "withhold": "take a file out of the archive",
         "reconcile": "join a topic that two branches continued",
     },
 }

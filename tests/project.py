@@ -3,6 +3,7 @@
 import json
 import os
 import shlex
+import shutil
 import subprocess
 import sys
 from contextlib import chdir
@@ -140,15 +141,38 @@ class Project:
         return self
 
     def events(self, kind=None):
-        events = [json.loads(line) for line in self.ledger.read_text().splitlines()]
+        """All that are recorded, whether committed or pending."""
+        lines = (
+            line
+            for file in (self.journal / "ledger.jsonl", self.ledger)
+            if file.exists()
+            for line in file.read_text().splitlines()
+        )
+        events = {event["id"]: event for event in map(json.loads, lines)}.values()
         return [event for event in events if kind in (None, event["kind"])]
 
     def runs(self, role):
         return [event["data"] for event in self.events("run") if event["data"]["role"] == role]
 
     def page(self, name):
-        """A file of the archive, such as board.md or verdicts/R01-H02.md."""
+        """A file of the archive, such as board.md or verdicts/R01-H02.md, with all that was pending."""
+        self.render()
         return (self.folder / f"{self.name}-{name}").read_text()
+
+    def render(self):
+        self.hypo("render", "-t", self.folder.name, cwd=self.work)
+        return self.folder
+
+    def as_in_a_clone(self):
+        """Drop the journal, so that the tracked files are all there is. What was pending is rendered first."""
+        self.render()
+        shutil.rmtree(self.journal)
+        return self
+
+    @property
+    def journal(self):
+        common = self.git("rev-parse", "--path-format=absolute", "--git-common-dir", cwd=self.work).strip()
+        return Path(common) / "hypo/topics" / self.folder.name
 
     def subjects(self):
         return self.git("log", "--format=%s", cwd=self.work).splitlines()

@@ -5,6 +5,7 @@ With planned units, each has to be verified, or dropped with a reason; they stan
 predicate has to be green now, and to have failed before the work.
 
 It lists the edits that are left, and prints how to merge, open a pull request or clean up. It never merges.
+Where uncommitted work is in their way, those commands put it in the stash first.
 
 Examples:
     git hypo close -m "an off-by-one slice"
@@ -12,15 +13,14 @@ Examples:
 """
 
 from argparse import Namespace
-from shlex import quote
 
 from hypo import arguments
 from hypo.parser import Parser
 from hypo.session import Session
 from libhypo.errors import first_few
-from libhypo.loop.closing import close, leftover_edits
+from libhypo.loop.closing import close
+from libhypo.loop.follow_ups import PUBLISH, follow_ups
 from libhypo.protocol.events import Ending
-from libhypo.topic.topic import Topic
 from libhypo.views.document import Code, Items, Para
 
 
@@ -33,26 +33,17 @@ def configure(parser: Parser) -> None:
     arguments.add_jobs(parser)
 
 
-def _follow_ups(topic: Topic) -> dict[str, str]:
-    branch, main = quote(topic.branch or topic.checkout.exact.text("rev-parse", "HEAD")), topic.worktrees[0]
-    push = {"open a pull request": f"git push -u origin {branch}"}
-    if main.root == topic.root:
-        return push
-    git = f"git -C {quote(main.root)}"
-    clean_up = f"{git} worktree remove {quote(topic.root)} && {git} branch -d {branch}"
-    return {"merge": f"{git} merge {branch}", **push, "clean up": clean_up}
-
-
 def run(args: Namespace, session: Session) -> None:
     topic = session.topic
     ending: Ending = "mitigated" if args.mitigated else "abandoned" if args.abandon else "solved"
     close(topic, ending, arguments.text(args, "how it ended"), args.monitoring, args.jobs)
-    left, follow_ups = leftover_edits(topic), _follow_ups(topic)
-    session.data |= {"leftovers": list(left), "waysOn": follow_ups}
+    left, commands, has_remote = follow_ups(topic)
+    session.data |= {"leftovers": list(left), "waysOn": commands}
     session.say(f"{topic.name} is closed as {ending}")
     if edits := [path for path, is_copy in left.items() if not is_copy]:
         session.show(Para("these edits are left, and are in no commit:"), Items(map(Code, edits)))
     if copies := [path for path, is_copy in left.items() if is_copy]:
-        names = first_few(copies, 3)
-        session.say(f"untracked, and the same in the main checkout: {names}; removing the worktree then needs --force")
-    session.show(*(Para(f"to {what}: ", Code(command)) for what, command in follow_ups.items()))
+        session.say(f"not needed, so in no commit, and the same in the main checkout: {first_few(copies, 20)}")
+    session.show(
+        *(Para(f"to {what}: ", Code(command)) for what, command in commands.items() if has_remote or what != PUBLISH)
+    )

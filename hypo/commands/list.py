@@ -4,6 +4,7 @@ Examples:
     git hypo list
 """
 
+import os
 from argparse import Namespace
 from typing import Any
 
@@ -11,7 +12,6 @@ from hypo.session import Session
 from libhypo.errors import Failed
 from libhypo.git.checkout import open_checkout
 from libhypo.git.worktrees import list_worktrees
-from libhypo.ledger.history import History
 from libhypo.topic.locate import START, Location, find_topics
 from libhypo.views.document import Strong, Table, Text
 
@@ -19,14 +19,15 @@ from libhypo.views.document import Strong, Table, Text
 def _row(location: Location) -> dict[str, Any]:
     row = {"topic": location.name, "id": location.dated, "worktree": location.worktree.root, "folder": location.folder}
     try:
-        state = History(location.ledger, location.content()).state()
+        state = location.history().state()
     except Failed as error:
         return row | {"state": "unreadable", "round": 0, "phase": error.code, "error": error.message}
     return row | {"state": state.standing, "round": state.last_round, "phase": state.phase}
 
 
 def _cells(row: dict[str, Any]) -> list[Text]:
-    return [row["id"], Strong(row["state"], row["state"]), str(row["round"]), row["phase"], row["worktree"]]
+    where = row["worktree"] + ("" if os.path.isdir(row["worktree"]) else " (removed)")
+    return [row["id"], Strong(row["state"], row["state"]), str(row["round"]), row["phase"], where]
 
 
 def run(args: Namespace, session: Session) -> None:

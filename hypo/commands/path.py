@@ -1,5 +1,7 @@
 """Print the absolute path of the topic's worktree, where its code is edited and its commands run.
 
+In a project that is set up for mypy, new probes go to the hidden folder TOPIC-probes/.code, which mypy passes over.
+
 Examples:
     cd "$(git hypo path)"
     $EDITOR "$(git hypo path --probes)/single_price.py"
@@ -24,9 +26,11 @@ def configure(parser: Parser) -> None:
 
 def run(args: Namespace, session: Session) -> None:
     topic, session.shows_next = session.topic, False
-    path = os.path.join(topic.root, topic.folder) if args.folder else topic.root
+    path = topic.checkout.path(topic.folder) if args.folder else topic.checkout.root
     if args.probes:
-        os.makedirs(path := confined(topic.root, topic.path(topic.layout.probes)), exist_ok=True)
+        from libhypo.topic.probes import probes_folder
+
+        os.makedirs(path := confined(topic.root, probes_folder(topic)), exist_ok=True)
     session.data = {"path": path, "worktree": topic.root, "folder": topic.folder}
     if not args.json:
         write(os.fsencode(path) + b"\n")

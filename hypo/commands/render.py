@@ -1,6 +1,6 @@
-"""Make the board, the log, the verdicts and the copies under failed-fixes again from the ledger. A file that was
-edited by hand is first saved beside it, as NAME.edited-CHECKSUM, and reported. Every step does the same for the
-views that it touches.
+"""Write all that is pending into the topic's folder, and commit nothing: new events, their files, the board, the log
+and the verdicts. Between commits those wait in the journal, and the folder does not change. A page that was edited by
+hand is first saved beside itself, as NAME.edited-CHECKSUM, and reported.
 
 Examples:
     git hypo render && git hypo commit

@@ -1,6 +1,8 @@
 """Open a topic: one hard problem. In the main checkout it makes the branch `hypo-driven-ps-TOPIC` and a worktree
-for it under `.worktrees/`. Uncommitted work is copied, never moved: tracked edits become the branch's first
-commit, and untracked files stay untracked. In a linked worktree, or with `--in-place`, it stays where it is.
+for it under `.worktrees/`. Uncommitted work is copied, never moved, and counts as the old code. It stays
+uncommitted, but for the files that a fix or its reproduction turns out to need. In a linked worktree, or with
+`--in-place`, the topic stays where it is. A bare repository's worktree on the default branch counts as the main
+checkout. A new topic is refused during a merge or a rebase, and a start that fails leaves nothing behind.
 
 It then runs the reproduction until it has failed 5 times, 100 runs at most, and commits that baseline. The
 failure rate decides how many clean runs a fix will need. A reproduction that never fails, or that is broken,
@@ -32,6 +34,7 @@ def configure(parser: Parser) -> None:
     parser.add_argument("--solo", action="store_true", help="one person is every role, and reviews their own work")
     parser.add_argument("--autonomous", action="store_true", help="do not wait for the user before each round")
     parser.add_argument("--in-place", action="store_true", help="make no branch and no worktree")
+    arguments.add_wording(parser)
 
 
 def run(args: Namespace, session: Session) -> None:
@@ -45,6 +48,7 @@ def run(args: Namespace, session: Session) -> None:
         args.actor,
         session.narrator,
         session.use,
+        arguments.wording(args),
     )
     session.show(Para(Strong(topic.name), " is open in ", Code(topic.root)))
     if not (os.getcwd() + "/").startswith(topic.root + "/"):

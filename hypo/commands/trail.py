@@ -87,7 +87,7 @@ def _topic(trail: Trail, session: Session) -> Topic | None:
 
 def _append(trail: Trail, entries: list[DecisionRow], session: Session) -> list[dict[str, str]]:
     """A closed topic has no next commit, so its rows are committed at once."""
-    rows = append(trail.path, entries, trail.redactor())
+    rows = append(trail.file(is_reading=False), entries, trail.redactor())
     if trail.location and not trail.location.is_open() and (topic := _topic(trail, session)):
         from libhypo.loop.maintenance import finish_commits
 
@@ -112,7 +112,7 @@ def _add(trail: Trail, args: Namespace, session: Session) -> None:
     if args.supersedes:
         from libhypo.capabilities.trail.references import row_by_number, superseding
 
-        entry = superseding(entry, [row_by_number(read_rows(trail.path), typed) for typed in args.supersedes])
+        entry = superseding(entry, [row_by_number(read_rows(trail.file()), typed) for typed in args.supersedes])
     (row,) = _append(trail, [entry], session)
     if author := _actor(args):
         from libhypo.capabilities.trail.authors import note_author
@@ -128,7 +128,7 @@ def _show(trail: Trail, args: Namespace, session: Session) -> None:
     from libhypo.capabilities.trail.references import Rows
     from libhypo.views.labels import Labels
 
-    rows = Rows(trail.path)
+    rows = Rows(trail.file())
     decisions, attention = [row for row in rows.all if not is_review(row)], latest_attention(rows)
     if args.json:
         session.data["rows"] = [row_facts(rows, row) for row in decisions]
@@ -145,7 +145,7 @@ def _audit(trail: Trail, args: Namespace, session: Session) -> None:
     from libhypo.capabilities.trail.references import Rows
     from libhypo.capabilities.trail.views import audit_blocks, audit_facts, summary
 
-    found = audit(trail, Rows(trail.path), args.base, args.transcript or ())
+    found = audit(trail, Rows(trail.file()), args.base, args.transcript or ())
     session.data |= audit_facts(found)
     session.show(*audit_blocks(found, trail.name))
     for row, reasons in found.faults.items():
@@ -168,9 +168,9 @@ def _brief(trail: Trail, args: Namespace, session: Session) -> None:
     from libhypo.capabilities.trail.views import brief
     from libhypo.views.plain import plain
 
-    rows, authors = Rows(trail.path), _authors(trail, args, session)
+    rows, authors = Rows(trail.file()), _authors(trail, args, session)
     found = audit(trail, rows, args.base, args.transcript or ())
-    pointers = [f"the trail: {trail.path}", *(f"the transcript: {path}" for path in args.transcript or ())]
+    pointers = [f"the trail: {trail.file()}", *(f"the transcript: {path}" for path in args.transcript or ())]
     if args.base:
         pointers.append(f"the changes: git log -p {args.base}..HEAD")
     if trail.location:
@@ -186,9 +186,9 @@ def _attention(trail: Trail, args: Namespace, session: Session) -> None:
     from libhypo.capabilities.trail.references import Rows
     from libhypo.views.labels import Labels
 
-    entries = review_entries(Rows(trail.path), args.model or "", args.flag or (), _authors(trail, args, session))
+    entries = review_entries(Rows(trail.file()), args.model or "", args.flag or (), _authors(trail, args, session))
     _append(trail, entries, session)
-    attention = latest_attention(Rows(trail.path))
+    attention = latest_attention(Rows(trail.file()))
     session.data["attention"] = attention and attention.facts()
     session.show(*section(attention, Labels()))
 

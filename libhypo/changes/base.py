@@ -1,10 +1,15 @@
 """Save and find the bases of a topic's changes."""
 
+from libhypo.changes.neighbours import claimed_by_others
+from libhypo.git.commits import carry_over
 from libhypo.protocol import events
 from libhypo.protocol.state import Round
 from libhypo.source.base import Base
+from libhypo.source.model import Source
+from libhypo.topic.place import require_own_branch
 from libhypo.topic.topic import Topic
 
+_NOBODY = {"NAME": "git-hypo", "EMAIL": "", "DATE": "@1 +0000"}  # for a private commit, the same each time
 _IN_LEDGER = 500  # dirty paths; the private store has them all
 
 
@@ -16,11 +21,29 @@ def save_base(topic: Topic, key: str) -> events.Base:
 
 def load_base(topic: Topic, key: str, recorded: events.Base, event_id: str) -> Base:
     """Return the base that the event `event_id` holds. After a rebase, it stands on the commit of that event."""
+    require_own_branch(topic)
     base = Base.load(topic.sources, f"{topic.dated}/origin", key) or Base(recorded["head"], recorded["dirty"])
-    base = base._replace(own_events=topic.history.events)
+    base = base._replace(own_events=topic.history.events, claimed=claimed_by_others(topic))
     if is_in_history(topic, base.commit):
         return base
-    return base._replace(commit=commit_of(topic, event_id), rebased_from=base.commit)
+    return base._replace(commit=_unsquashed(topic, commit_of(topic, event_id), base.commit), rebased_from=base.commit)
+
+
+def _unsquashed(topic: Topic, commit: str, saved: str) -> str:
+    """Return a commit without the later edits that a squash or an amendment has put into it."""
+    store, objects = topic.sources, topic.sources.objects
+    parent = objects.git.ask("rev-parse", "-q", "--verify", commit + "^")
+    changes = store.diff(Source(parent), Source(commit)) if parent else []
+    if not parent or not changes or not objects.differences(parent, commit)[len(changes) :]:
+        return commit
+    fork = objects.git.ask("merge-base", saved, parent)
+    earlier = {change.path: change for change in (store.diff(Source(fork), Source(saved)) if fork else ())}
+    entries = {path: carry_over(objects, earlier[path], old)[1] for path, old, _ in changes if path in earlier}
+    if not entries:
+        return parent
+    stamp = {f"GIT_{who}_{what}": value for who in ("AUTHOR", "COMMITTER") for what, value in _NOBODY.items()}
+    tree = objects.tree(entries, parent)
+    return objects.git.using(**stamp).text("commit-tree", "--no-gpg-sign", "-p", parent, "-m", "base", tree)
 
 
 def base_of_fix(topic: Topic, round_: Round | None = None) -> Base:

@@ -1,5 +1,6 @@
 """Collect the edits that have been made since a base, committed or not."""
 
+import os
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from libhypo.source.path_kinds import is_under
 from libhypo.source.snapshot import ABSENT, FILE_LIMIT, is_opaque
 from libhypo.source.store import SourceStore
 
+CHANGE_LIMIT = 128 << 20
 _LEFT_OUT_SHOWN = 50
 
 
@@ -56,7 +58,11 @@ def collect(store: SourceStore, base: Base, named: Sequence[str] = (), whole: Se
     for path, entry in store.objects.committed("HEAD", opaque).items():
         if entry == old[path]:  # as after a merge
             del touched[path]
-    own = {path: found for path, found in touched.items() if not named or path in forced or is_under(path, named)}
+    own = {
+        path: found
+        for path, found in touched.items()
+        if path in forced or (is_under(path, named) if named else path not in base.claimed)
+    }
     new = present_entries(store, own, snapshot.dirty)
     changes = [
         Change(path, old[path], new.get(path))
@@ -82,9 +88,17 @@ def present_entries(store: SourceStore, found: Mapping[str, str], dirty: Collect
     """Store the files with these fingerprints. One that a sparse checkout leaves out is as HEAD has it."""
     if opaque := sorted(path for path in found if is_opaque(found[path])):
         raise _cannot_archive(opaque[0])
+    sizes = {path: os.lstat(store.checkout.path(path)).st_size for path in found if found[path] != ABSENT}
+    if sum(sizes.values()) > CHANGE_LIMIT:
+        largest = max(sizes, key=sizes.__getitem__)
+        raise Refused(
+            "cannot-archive",
+            f"the changed files are over {CHANGE_LIMIT >> 20} MiB in all; the largest is {largest}",
+            "remove what is no part of the change or have git ignore it, or name the other paths with --path",
+        )
     head = store.objects.committed("HEAD", found)
     sparse = {path: head[path] for path in head if found[path] == ABSENT and path not in dirty}
-    stored = store.objects.on_disk([path for path in found if found[path] != ABSENT], head)
+    stored = store.objects.on_disk(sizes, head)
     return {path: stored.get(path, sparse.get(path)) for path in found}
 
 

@@ -1,16 +1,16 @@
-"""Put a change on record, and commit it. `rollback` is the other way for one to end."""
+"""Describe a change for the ledger, and commit it. `rollback` is the other way for one to end."""
 
 from collections.abc import Collection, Sequence
 
 from libhypo.changes.candidate import Candidate, changes_of
-from libhypo.errors import Refused
+from libhypo.changes.carried import carried_work
+from libhypo.errors import Refused, first_few
 from libhypo.git.commits import carry_over
-from libhypo.git.objects import Change, Objects
-from libhypo.git.patches import make_patch
-from libhypo.ledger import files
-from libhypo.protocol.events import FileChange, Stored
+from libhypo.git.objects import Change, Objects, Overlay
+from libhypo.protocol.events import FileChange
 from libhypo.topic.draft import Draft
 from libhypo.topic.topic import Topic
+from libhypo.views.labels import labels_of
 
 
 def describe_files(objects: Objects, changes: Sequence[Change]) -> list[FileChange]:
@@ -28,31 +28,58 @@ def describe_files(objects: Objects, changes: Sequence[Change]) -> list[FileChan
     ]
 
 
+def _require_no_secret(topic: Topic, candidate: Candidate, head: Overlay) -> None:
+    """Refuse a change that would bring the value of a secret variable into the history."""
+    blobs = topic.sources.objects.blobs([*head.values(), *(entry for c in candidate.changes for entry in c[1:])])
+    for path, old, new in candidate.changes:
+        is_whole = path in candidate.named or path in candidate.whole
+        known = {line for entry in (head.get(path), None if is_whole else old) for line in blobs[entry].splitlines()}
+        added = b"\n".join(line for line in blobs[new].splitlines() if line not in known)
+        if name := topic.redactor.secret_in(added, known_only=True):
+            raise Refused(
+                "secret-in-change",
+                f"{path} would be committed with the value of {name}",
+                f"have the code read {name} when it runs, then submit it again; or commit that file yourself",
+            )
+
+
 def submit(topic: Topic, candidate: Candidate, may_be_kept: bool) -> list[FileChange]:
     """Return a candidate's files for the ledger. From now on they are the user's own, even if a run rewrites them."""
     store = topic.sources
     head = store.objects.committed("HEAD", candidate.paths if may_be_kept else ())
     for change in candidate.changes if may_be_kept else ():
         is_named = change.path in candidate.named or change.path in candidate.whole
-        if not is_named and not carry_over(store.objects, change, head.get(change.path))[0]:
+        is_entangled = not is_named and not carry_over(store.objects, change, head.get(change.path))[0]
+        if is_entangled and change.path not in carried_work(topic, candidate):
             raise Refused(
                 "older-edits",
                 f"{change.path} holds older uncommitted work that cannot be told from this change",
                 "to commit that file whole, name it, and the others, with --path; else undo your edit to it",
             )
+    if may_be_kept:
+        _require_no_secret(topic, candidate, head)
+        candidate.base.save_copies(store, {change.path: change.new for change in candidate.changes})
     store.artifacts().forget(candidate.paths)
     return describe_files(store.objects, candidate.changes)
 
 
-def store_patch(draft: Draft, changes: Sequence[Change], node: str, label: str) -> Stored:
-    """Save a patch that has been shown to restore the changes."""
-    patch = make_patch(draft.topic.sources.objects, changes)
-    return draft.store(draft.topic.layout.proof(node, "attempts", f"{label}-{files.checksum(patch)[:8]}.diff"), patch)
-
-
 def keep(
-    draft: Draft, kept: Sequence[FileChange], kind: str, summary: str, body: Sequence[str], whole: Collection[str] = ()
+    draft: Draft,
+    kept: Sequence[FileChange],
+    kind: str,
+    summary: str,
+    body: Sequence[str],
+    needs: Sequence[Change] = (),
+    whole: Collection[str] = (),
 ) -> None:
-    """Ask for the commit of approved files. Older work in them stays out, except in those that are kept `whole`."""
+    """Ask for the commit of approved files, after one of the older work that they need.
+
+    `body` begins with what they do. Other older work in them stays out, except in those that are kept `whole`.
+    """
+    if needs:
+        paths = [change.path for change in needs]
+        draft.topic.listener.notice(f"uncommitted work from the start is needed, and is committed: {first_few(paths)}")
+        label = labels_of(draft.topic.state)("uncommitted work at the start")
+        draft.commit("wip", label, [", ".join(paths)], needs)["source_only"] = True
     changes = [change._replace(old=None) if change.path in whole else change for change in changes_of(kept)]
-    draft.commit(kind, summary, body, changes, [change.path for change in changes])
+    draft.commit(kind, summary, body, changes, [change.path for change in changes])["headline"] = body[0]

@@ -16,6 +16,7 @@ from typing import Literal, NamedTuple
 
 from libhypo import stats
 from libhypo.changes.candidate import Candidate
+from libhypo.changes.carried import needed_work
 from libhypo.errors import Refused, first_few
 from libhypo.evidence import suite
 from libhypo.evidence.check_files import CheckFiles, named_files
@@ -56,6 +57,7 @@ class Scope(NamedTuple):
     work: Collection[str] = ()  # paths that look like tests, and are the code at fault
     test_paths: Sequence[str] = ()  # paths that are tests, whatever they look like
     is_review: bool = False  # it has passed the controls for its edits to tests before
+    is_last: bool = False  # it is committed if it passes
     is_judged_alone: bool = False  # the edits that it leaves out are other work, and may fail its checks meanwhile
 
 
@@ -70,6 +72,7 @@ class Validation(NamedTuple):
     runs: list[Event]  # the evidence, for the caller's event to cite
     flaw: Flaw | None = None
     broken: Event | None = None  # the run that stopped it, by proving nothing
+    needs: Sequence[Change] = ()  # uncommitted work from the start, without which the commit would prove nothing
 
 
 def validate(
@@ -94,7 +97,7 @@ def validate(
         ):
             for requirement in having("no-regression"):
                 trial.compare_suites(requirement)
-            return Validation(trial.runs)
+            return Validation(trial.runs, needs=trial.older_work(requirements) if scope.is_last else ())
         last = trial.runs[-1]
         return Validation(trial.runs, trial.flaw, last if last.data["outcome"] == "broken" else None)
 
@@ -282,6 +285,22 @@ class _Trial:
                 self.recorder.record(found)
                 found = self._run_old(test._replace(check=test.check | {"expect": pattern}), source)
         return self._cite(found) == "red"
+
+    def older_work(self, requirements: Sequence[Requirement]) -> list[Change]:
+        """Return the carried work without which a check would not be red before the change and green after it."""
+        passed = [one for one in self._passed(requirements) if one.expect != "no-regression"]
+        lasting = [one for one in passed if one.role != "rerun"] or passed  # probes only stand in for the others
+        checks = [one for index, one in enumerate(lasting) if all(one.check != it.check for it in lasting[:index])]
+
+        def is_proved(old: Source, new: Source) -> bool:
+            return all(self._note(self._run(one.role, one.check, 1, new)) == "green" for one in checks) and all(
+                self._note(self._run(one.role, one.check, max(one.tries, one.clean_runs), old)) == "red"
+                for one in checks
+                if one.expect == "turns-green"
+            )
+
+        named = {path for one in checks for path in named_files(self.topic, one.check)}
+        return needed_work(self.topic, self.candidate, named, is_proved)
 
     def compare_suites(self, requirement: Requirement) -> None:
         """Run the suite with the change. Only what it breaks counts, not what failed before or came with a merge."""

@@ -63,7 +63,9 @@ def _version(draft: Draft, source: Source, env: Mapping[str, str | None]) -> Ver
         name = topic.layout.proof(
             topic.state.node(topic.state.filing_round), "runs", f"{files.checksum(patch)[:8]}.diff"
         )
-        version["patch"] = draft.store(name, patch)
+        version["patch"] = draft.store(
+            name, patch, "kept-out" if source.overlay.keys() & topic.sources.snapshot().dirty else None
+        )
     if env:
         version["env"] = {name: value and topic.redactor.variable(name, value) for name, value in env.items()}
     return version

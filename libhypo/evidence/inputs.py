@@ -1,21 +1,13 @@
 """What a run runs on: the source, the probes, and the scripts that its command names."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
-from hashlib import sha256
+from collections.abc import Iterable, Mapping
 
 from libhypo.evidence.check_files import named_files
 from libhypo.protocol.events import Check
-from libhypo.source.path_kinds import is_junk
 from libhypo.source.snapshot import ABSENT, Snapshot, fingerprint
+from libhypo.topic.probes import digest, probe_files
 from libhypo.topic.topic import Topic
-
-
-def probe_files(topic: Topic) -> Iterator[str]:
-    failed = topic.checkout.path(topic.path(topic.layout.failed_fixes))
-    for folder, folders, names in os.walk(topic.checkout.path(topic.path(topic.layout.probes))):
-        folders[:] = [name for name in folders if not is_junk(name) and f"{folder}/{name}" != failed]
-        yield from (f"{folder[len(topic.root) + 1 :]}/{name}" for name in names if not is_junk(name))
 
 
 def with_probes(topic: Topic) -> Snapshot:
@@ -32,7 +24,7 @@ def fingerprints(topic: Topic, checks: Iterable[Check], paths: Iterable[str] = (
     for check in checks:
         files |= named_files(topic, check)
     found_at = {key: artifacts.without_runs(key, fingerprint(*os.path.split(file))) for key, file in files.items()}
-    return {key: sha256(found.encode()).hexdigest()[:16] for key, found in found_at.items() if found != ABSENT}
+    return {key: digest(found) for key, found in found_at.items() if found != ABSENT}
 
 
 def moved(then: Mapping[str, str], now: Mapping[str, str]) -> list[str]:

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 from libhypo.errors import UsageError
 from libhypo.git.checkout import Checkout
+from libhypo.git.objects import NAMED_PATHS
 from libhypo.git.runner import split
 from libhypo.protocol.events import Event
 from libhypo.protocol.state import State
@@ -16,7 +17,6 @@ Kind = Literal["url", "pull-request", "run", "commit", "line", "path", "prose"]
 QUOTED_LINES = 20  # of a longer range, the start is quoted
 ABSENT, OUTSIDE, PROSE = "no such file in the worktree", "it lies outside the worktree", "it is only prose"
 _SHORTEST_PREFIX = 4  # digits of an id, as in git
-_NAMED_PATHS = 200  # beyond this, listing every file is quicker than matching names
 
 _FORMS: tuple[tuple[Kind, str], ...] = (
     ("url", r"(?i)<?(?!file:)([a-z][a-z0-9+.-]{0,30}://[^\s>]+)>?"),
@@ -27,13 +27,6 @@ _FORMS: tuple[tuple[Kind, str], ...] = (
     ("commit", r"([0-9a-fA-F]{7,64})"),
 )
 _LINE = r"(.+?)(?::L?|#L)([0-9]{1,9})(?:[-\u2013]L?([0-9]{1,9})|:[0-9]+)?:?"
-_SECRET_FILE = (
-    r"(?i)(?:^|/)(?:\.(?:ssh|aws|gnupg|kube|docker)/|\.?secrets?/|id_(?:rsa|dsa|ecdsa|ed25519)[^/]*$"
-    r"|[._](?:netrc|npmrc|pypirc|pgpass|htpasswd|git-credentials)$)"
-    r"|\.(?:pem|key|p12|pfx|jks|keystore|ppk|tfvars|tfstate|secrets?)$"
-    r"|(?:secret|credential|password|token)s?(?:[._-][\w.-]{0,40})?\.(?:json|ya?ml|toml|ini|cfg|conf|txt|xml|properties)$"
-    r"|(?:^|/)\.?(?:secret|credential|password|token)s?$"
-)
 
 
 class Pointer(NamedTuple):
@@ -131,15 +124,35 @@ def _commits(checkout: Checkout, pointers: list[Pointer]) -> dict[Pointer, Found
 
 
 def _quotable(checkout: Checkout, paths: Iterable[str]) -> set[str]:
-    """The files that git tracks or would add, less those whose name says that they hold secrets."""
-    from libhypo.source.path_kinds import is_junk
+    """The files that git tracks or would add as they are, less those whose name says that they hold secrets."""
+    from libhypo.source.kept_out import partly_kept_out
+    from libhypo.source.path_kinds import is_junk, is_secret_file
 
-    allowed = {path for path in paths if not is_junk(path) and not re.search(_SECRET_FILE, path)}
+    allowed = {path for path in paths if not is_junk(path) and not is_secret_file(path)}
     if not allowed:
         return allowed
-    names = allowed if len(allowed) <= _NAMED_PATHS else ()
+    names = allowed if len(allowed) <= NAMED_PATHS else ()
     listing = checkout.exact("--literal-pathspecs", "ls-files", "-zco", "--exclude-standard", "--", *names)
-    return allowed.intersection(split(listing))
+    return allowed.intersection(split(listing)) - partly_kept_out(checkout, allowed)
+
+
+def quote(file: str, cited: list[Pointer], is_quotable: bool) -> dict[Pointer, Found]:
+    """Look up lines of one file."""
+    try:
+        text, length = _read(file, cited)
+    except OSError as error:
+        return {pointer: Found(pointer, f"it cannot be read: {error.strerror}") for pointer in cited}
+    found: dict[Pointer, Found] = {}
+    for pointer in cited:
+        if not 1 <= pointer.first <= pointer.last:
+            found[pointer] = Found(pointer, "lines count upwards from 1")
+        elif pointer.last > length:
+            found[pointer] = Found(pointer, f"the file has {length} line{'s' if length != 1 else ''}")
+        else:
+            lines = [text[number] for number in _quoted_range(pointer)]
+            is_text = not any("\0" in line for line in lines)
+            found[pointer] = Found(pointer, lines=lines if is_quotable and is_text else None)
+    return found
 
 
 def _quote(checkout: Checkout, pointers: Iterable[Pointer]) -> dict[Pointer, Found]:
@@ -147,23 +160,8 @@ def _quote(checkout: Checkout, pointers: Iterable[Pointer]) -> dict[Pointer, Fou
     for pointer in pointers:
         by_file.setdefault(pointer.target, []).append(pointer)
     quotable = _quotable(checkout, by_file)
-    found: dict[Pointer, Found] = {}
-    for path, cited in by_file.items():
-        try:
-            text, length = _read(checkout.path(path), cited)
-        except OSError as error:
-            found |= {pointer: Found(pointer, f"it cannot be read: {error.strerror}") for pointer in cited}
-            continue
-        for pointer in cited:
-            if not 1 <= pointer.first <= pointer.last:
-                found[pointer] = Found(pointer, "lines count upwards from 1")
-            elif pointer.last > length:
-                found[pointer] = Found(pointer, f"the file has {length} line{'s' if length != 1 else ''}")
-            else:
-                lines = [text[number] for number in _quoted_range(pointer)]
-                is_quotable = path in quotable and not any("\0" in line for line in lines)
-                found[pointer] = Found(pointer, lines=lines if is_quotable else None)
-    return found
+    found = (quote(checkout.path(path), cited, path in quotable) for path, cited in by_file.items())
+    return {pointer: one for some in found for pointer, one in some.items()}
 
 
 def _quoted_range(pointer: Pointer) -> range:

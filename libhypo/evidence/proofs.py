@@ -5,21 +5,20 @@ import re
 from collections.abc import Sequence
 
 from libhypo.errors import UsageError
+from libhypo.git.checkout import open_checkout
 from libhypo.ledger import files
+from libhypo.ledger.layout import hidden_from_jekyll
 from libhypo.protocol import rules
 from libhypo.protocol.events import Event, Proof, Stored
+from libhypo.source.kept_out import partly_kept_out
+from libhypo.source.path_kinds import is_secret_file
 from libhypo.topic.draft import Draft
 from libhypo.topic.topic import Topic
 from libhypo.topic.writing import writing
 
 PROOF_LIMIT = 64 << 20
-_PAGES = (".md", ".markdown", ".rst", ".ipynb")  # a documentation build would take these for its own
-
-
-def name_with_checksum(path: str, checksum: str) -> str:
-    """Return where a file goes when another one has its name."""
-    stem, suffix = os.path.splitext(path)
-    return f"{stem}-{checksum[:8]}{suffix}"
+# A documentation build would take these for its own.
+_PAGES = (".md", ".markdown", ".mdown", ".mkdown", ".mkdn", ".mkd", ".rst", ".ipynb")
 
 
 def _content(topic: Topic, path: str) -> bytes:
@@ -40,6 +39,14 @@ def _content(topic: Topic, path: str) -> bytes:
     return topic.redactor.output(content.decode(errors="surrogateescape")).encode(errors="surrogateescape")
 
 
+def _is_kept_out(topic: Topic, path: str) -> bool:
+    """Whether a file is a store of secrets, or one of the project's that git may see only in part."""
+    real = os.path.realpath(path)
+    root = max((tree.root for tree in topic.worktrees if real.startswith(tree.root + "/")), key=len, default="")
+    inside = real[len(root) + 1 :]
+    return is_secret_file(inside) or bool(root and partly_kept_out(open_checkout(root), [inside]))
+
+
 def store_proofs(draft: Draft, paths: Sequence[str], purpose: str) -> list[Stored]:
     topic = draft.topic
     folder = "-".join(purpose.split())
@@ -52,13 +59,16 @@ def store_proofs(draft: Draft, paths: Sequence[str], purpose: str) -> list[Store
     for path, content in [(path, _content(topic, path)) for path in paths]:
         name = re.sub(r"[\x00-\x1f\x7f#?%\\\ud800-\udfff]|^\.", "_", os.path.basename(path))
         name += ".txt" if name.lower().endswith(_PAGES) else ""
-        name = topic.layout.proof(topic.state.node(topic.state.filing_round), folder, name)
+        name = topic.layout.proof(topic.state.node(topic.state.filing_round), folder, hidden_from_jekyll(name, content))
         taken = topic.read(name)
         is_free = name not in topic.state.files and os.path.realpath(path) == topic.checkout.path(topic.path(name))
         stored.append(
             draft.store(
-                name if is_free or taken in (None, content) else name_with_checksum(name, files.checksum(content)),
+                name
+                if is_free or taken in (None, content)
+                else files.name_with_checksum(name, files.checksum(content)),
                 content,
+                "kept-out" if _is_kept_out(topic, path) else None,
             )
         )
     return stored

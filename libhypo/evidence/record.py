@@ -11,6 +11,7 @@ from libhypo.evidence import inputs
 from libhypo.evidence.links import missing_links, share_links
 from libhypo.git.objects import Entry
 from libhypo.ledger import files
+from libhypo.ledger.layout import hidden_from_jekyll
 from libhypo.protocol import repeats
 from libhypo.protocol.events import Check, Event, Phase, Role, Run, Stored
 from libhypo.runs.environment import drop_bytecode
@@ -22,8 +23,9 @@ from libhypo.runs.workspace import WorkspacePool
 from libhypo.source.model import Source
 from libhypo.stats import REPEAT_LIMIT, clean_runs_needed
 from libhypo.topic.draft import Draft
-from libhypo.topic.pytest_ignore import CONFTEST, needs_conftest
+from libhypo.topic.probes import SHIELD, needs_shield, probe_files, save_probes, shield_probes
 from libhypo.topic.topic import Topic
+from libhypo.topic.tracked_folder import TrackedFolder
 from libhypo.topic.writing import writing
 
 Result = TypeVar("Result")
@@ -78,9 +80,9 @@ class Recorder:
 
     @cached_property
     def _probes(self) -> dict[str, Entry | None]:
-        entries = self.store.on_disk(list(inputs.probe_files(self.topic)))
-        if needs_conftest(entries):
-            entries[self.topic.path("conftest.py")] = self.store.objects.store(CONFTEST)
+        entries = self.store.on_disk(list(probe_files(self.topic)))
+        if needs_shield(entries):
+            entries |= {self.topic.path(name): self.store.objects.store(text) for name, text in SHIELD.items()}
         return entries
 
     def variant(self, check: Check, source: Source | None = None) -> Variant:
@@ -112,6 +114,8 @@ class Recorder:
             topic.listener.progress(done := done + 1)
 
         share_links(topic)
+        save_probes(topic)
+        shield_probes(TrackedFolder(topic), is_committing=False)
         if before := inputs.with_probes(topic) if in_worktree else None:
             self._worktree = before.digest()
             drop_bytecode(topic.root, list(before.dirty))
@@ -204,7 +208,7 @@ def draft_run(draft: Draft, found: Measurement) -> Event:
 def store_text(draft: Draft, run: Run, text: str, kind: str = "") -> Stored:
     """Store a file of a run. It is named by its content, so that the files of two clones never collide."""
     topic, content = draft.topic, text.encode(errors="backslashreplace")
-    name = f"{run['role']}{kind}-{files.checksum(content)[:8]}.txt"
+    name = hidden_from_jekyll(f"{run['role']}{kind}-{files.checksum(content)[:8]}.txt", content)
     return draft.store(topic.layout.proof(topic.state.node(run["round"]), "runs", name), content)
 
 

@@ -6,13 +6,11 @@ import shlex
 from typing import Literal
 
 from libhypo.evidence.check_files import junit_reports
-from libhypo.evidence.inputs import probe_files
 from libhypo.evidence.record import Measurement, Recorder
 from libhypo.git.objects import temporary_folder
 from libhypo.protocol.events import Check, Comparison, Event, Role
 from libhypo.runs import junit
 from libhypo.source.model import Source
-from libhypo.topic.pytest_ignore import hide_probes
 from libhypo.topic.topic import Topic
 
 _STOPPED = "! stopping after "  # pytest -x, or --maxfail
@@ -26,7 +24,6 @@ def suite_check(topic: Topic) -> Check | None:
 def run_suite(recorder: Recorder, role: Role, check: Check, source: Source | None = None) -> Measurement:
     """Run the suite once, and read its JUnit reports. Nothing is recorded."""
     topic = recorder.topic
-    hide_probes(topic, probe_files(topic))
     options = topic.state.framing.get("env", {}).get("PYTEST_ADDOPTS", os.environ.get("PYTEST_ADDOPTS", ""))
     with temporary_folder() as folder:
         # pytest expands HYPO_PYTEST, which the shim sets, so that each of several runs has its own report.

@@ -41,6 +41,12 @@ def open_checkout(folder: str, environment: Mapping[str, str] | None = None) -> 
     call = exact.start("rev-parse", "--path-format=absolute", *(word for words in _QUESTIONS for word in words))
     answer = call.answer()
     if answer is None:
+        if "not a git repository: " in call.stderr and "/worktrees/" in call.stderr:
+            raise Failed(
+                "moved-worktree",
+                "this worktree has lost its repository, as after a move",
+                "in the main checkout, run git hypo list, or git worktree repair with this worktree's path",
+            )
         if "not a git repository" in call.stderr:
             raise Failed(
                 "no-repository",

@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 
 from libhypo.errors import Failed
 from libhypo.git.checkout import Checkout
-from libhypo.git.objects import GITLINK, Change, Entry, Objects, Overlay, index_rows, temporary_folder
+from libhypo.git.objects import GITLINK, NAMED_PATHS, Change, Entry, Objects, Overlay, index_rows, temporary_folder
 from libhypo.git.runner import Git, joined
 
 FINISH = "git hypo commit"
@@ -74,7 +74,13 @@ def import_objects(checkout: Checkout, source: Git, entries: Collection[Entry | 
         checkout.exact("unpack-objects", "-q", stdin=source("pack-objects", "-q", "--stdout", stdin=ids.encode()))
 
 
-def commit(checkout: Checkout, message: str, files: Sequence[str], entries: Overlay, author: Git) -> bool:
+class Rejected(Failed):
+    """`git commit` itself failed: a hook, the signing or the identity."""
+
+
+def commit(
+    checkout: Checkout, message: str, files: Sequence[str], entries: Overlay, author: Git, signs_off: bool = False
+) -> bool:
     """Commit `files` as they are on disk, and `entries` as given, on top of HEAD. False if nothing differs."""
     with temporary_folder() as scratch:
         index = os.path.join(scratch, "index")
@@ -83,17 +89,18 @@ def commit(checkout: Checkout, message: str, files: Sequence[str], entries: Over
         git = checkout.exact.using(GIT_INDEX_FILE=index)
         head = git.text("rev-parse", "HEAD")
         git("read-tree", "--reset", "-i", head)
-        git("update-index", "-z", "--add", "--remove", "--replace", "--stdin", stdin=joined(files))
+        git("update-index", "-z", "--add", "--remove", "--stdin", stdin=joined(files))
         if entries:
             git("update-index", "-z", "--index-info", stdin=index_rows(entries, len(head)))
         if git.start("diff-index", "--cached", "--quiet", "--ignore-submodules=none", head, "--").wait()[0] == 0:
             return False
         user = author.using("core.splitIndex=false", GIT_INDEX_FILE=index)
-        call = user.start("commit", "--quiet", "--cleanup=whitespace", "--file=-", stdin=message.encode())
+        options = ("--quiet", "--cleanup=whitespace", *["--signoff"] * signs_off)
+        call = user.start("commit", *options, "--file=-", stdin=message.encode())
         status, output = call.wait()
     if status:
         printed = "\n".join(filter(None, (output.decode(errors="replace").strip(), call.stderr)))
-        raise Failed(
+        raise Rejected(
             "commit-failed",
             f"git commit failed{':' if printed else ', as when a hook rejects it'}\n{printed}".strip(),
             f"fix that, then run: {FINISH}",
@@ -101,17 +108,21 @@ def commit(checkout: Checkout, message: str, files: Sequence[str], entries: Over
     return True
 
 
-def hidden_flags(checkout: Checkout) -> dict[str, bytes]:
-    """Return the entries under assume-unchanged (h), skip-worktree (S) or both (s)."""
-    rows = re.findall(rb"\0([hsS]) ([^\0]*)", b"\0" + checkout.exact("ls-files", "-z", "-v", "--sparse"))
-    return {os.fsdecode(path): flag for flag, path in rows}
+def hidden_flags(checkout: Checkout, paths: Collection[str]) -> dict[str, bytes]:
+    """Return those of the paths that are under assume-unchanged (h), skip-worktree (S) or both (s)."""
+    if not paths:
+        return {}
+    names, wanted = paths if len(paths) <= NAMED_PATHS else (), set(paths)
+    listing = checkout.exact("--literal-pathspecs", "ls-files", "-z", "-v", "--sparse", "--", *names)
+    rows = re.findall(rb"\0([hsS]) ([^\0]*)", b"\0" + listing)
+    return {path: flag for flag, name in rows if (path := os.fsdecode(name)) in wanted}
 
 
 def update_index(checkout: Checkout, entries: Overlay, id_length: int, intents: Collection[str] = ()) -> None:
     """Set entries of the user's own index, and keep their flags. `intents` are added with --intent-to-add."""
     if not entries:
         return
-    flagged = hidden_flags(checkout)
+    flagged = hidden_flags(checkout, entries)
     git = checkout.git.using("core.hooksPath=/dev/null")
     entries = {**entries, **dict.fromkeys(intents)}
     git("update-index", "-z", "--index-info", stdin=index_rows(entries, id_length))

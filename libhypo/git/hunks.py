@@ -68,3 +68,13 @@ def transplant(old: bytes, new: bytes, onto: bytes) -> bytes | None:
         for line in (*inserted.get(number, ()), *lines[number : number + (number not in dropped)])
     ]
     return b"".join(line if line.endswith(b"\n") else line + b"\n" for line in kept[:-1]) + b"".join(kept[-1:])
+
+
+def merges_cleanly(old: bytes, ours: bytes, theirs: bytes) -> bool:
+    """Whether git would merge two versions of a file. It takes changes that touch for a conflict."""
+    if ours == theirs or any(b"\0" in content or not content for content in (old, ours, theirs)):
+        return ours == theirs
+    mine = hunks(old, ours)
+    return all(
+        one == other or one.end < other.start or other.end < one.start for other in hunks(old, theirs) for one in mine
+    )

@@ -11,7 +11,7 @@ from libhypo.errors import Failed
 from libhypo.git.runner import Git, joined, split
 
 FILE, SYMLINK, GITLINK = "100644", "120000", "160000"
-_NAMED_PATHS = 200  # beyond this, listing a whole tree is quicker than matching names
+NAMED_PATHS = 200  # beyond this, listing a whole tree is quicker than matching names
 
 
 class Entry(str):
@@ -100,7 +100,7 @@ class Objects:
     def _among(self, paths: Collection[str], *command: str, oid: int) -> Entries:
         if not paths:
             return {}
-        names = list(paths) if len(paths) <= _NAMED_PATHS else []
+        names = list(paths) if len(paths) <= NAMED_PATHS else []
         found = listed(self.git("--literal-pathspecs", *command, "--", *names), oid)
         return {path: found[path] for path in paths if path in found}
 

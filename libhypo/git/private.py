@@ -1,4 +1,4 @@
-"""What one worktree remembers for itself, and never commits: saved files, unfinished steps, loose objects.
+"""What one worktree remembers for itself, and never commits: saved files and loose objects.
 
 It lives in the worktree's git folder. Where that is read-only, as in agent sandboxes, new data goes to a
 self-ignoring folder in the worktree. Both places are always read.
@@ -14,6 +14,13 @@ from libhypo.git.checkout import Checkout
 from libhypo.git.runner import Git
 
 FALLBACK = ".git-hypo"
+
+
+def make_fallback(root: str) -> str:
+    """Return a worktree's self-ignoring folder, which is made if need be."""
+    if not os.path.exists((folder := os.path.join(root, FALLBACK)) + "/.gitignore"):
+        replace_file(folder + "/.gitignore", b"*\n")
+    return folder
 
 
 class Private:
@@ -39,11 +46,7 @@ class Private:
             not os.access(folder if os.path.exists(folder) else self._checkout.git_dir, os.W_OK)
             and self._trusts_fallback
         ):
-            folder = self._fallback
-            if not os.path.exists(folder + "/.gitignore"):
-                os.makedirs(folder, exist_ok=True)
-                with open(folder + "/.gitignore", "w") as file:
-                    file.write("*\n")
+            folder = make_fallback(self._checkout.root)
         path = os.path.join(folder, name)
         os.makedirs(os.path.dirname(path), exist_ok=True)
         return path

@@ -1,11 +1,15 @@
 """Read and write below a root that may have been cloned from anyone."""
 
 import os
+import re
 import stat
+from collections.abc import Iterable
 
 from libhypo.disk.atomic import replace_file
 from libhypo.disk.paths import confined
 from libhypo.errors import Damaged, Failed
+
+_SETTINGS_READ = 1 << 20
 
 
 def read(root: str, relative: str, limit: int) -> bytes | None:
@@ -42,3 +46,19 @@ def checksum(content: bytes) -> str:
     from hashlib import sha256
 
     return sha256(content if b"\0" in content else tidy(content)).hexdigest()
+
+
+def name_with_checksum(path: str, checksum: str) -> str:
+    """Return where a file goes when another one has its name."""
+    stem, suffix = os.path.splitext(path)
+    return f"{stem}-{checksum[:8]}{suffix}"
+
+
+def mentions(root: str, names: Iterable[str], pattern: bytes) -> bool:
+    """Whether any of these settings files of a project matches the pattern."""
+    for path in (os.path.join(root, name) for name in names):
+        if os.path.isfile(path):
+            with open(path, "rb") as file:
+                if re.search(pattern, file.read(_SETTINGS_READ)):
+                    return True
+    return False

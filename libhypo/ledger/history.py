@@ -17,16 +17,22 @@ class History:
         self.events: dict[str, Event] = {}
         self.lines: dict[str, bytes] = {}
         self.has_markers = False
+        self.journaled = 0  # how many of the first events the journal has
+        self.include(content, strict)
+
+    def include(self, content: bytes, strict: bool = False) -> None:
+        """Add the events of another copy of the ledger."""
+        known = set(self.lines.values())
         for number, line in enumerate(content.removeprefix(b"\xef\xbb\xbf").split(b"\n"), 1):
             if line.startswith(_CONFLICT_MARKERS):
                 self.has_markers = True
-            elif line := line.strip():
+            elif (line := line.strip()) and not (known and line in known):
                 try:
                     event = decode(line, strict)
                 except (Damaged, TooNew) as error:
                     why = error.message
                     raise type(error)(
-                        error.code, f"{name}:{number}: {why}", error.hint, line=number, reason=why
+                        error.code, f"{self.name}:{number}: {why}", error.hint, line=number, reason=why
                     ) from None
                 self.events[event.id], self.lines[event.id] = event, line
         self.heads = self._check_chain()

@@ -10,12 +10,21 @@ LEDGER_LIMIT = 128 << 20
 ASIDE = ".edited-"  # a hand-edited view is saved under its name, this, and a checksum
 
 
+def hidden_from_jekyll(name: str, content: bytes) -> str:
+    """Return a file's name, behind a _ if the file opens with front matter: Jekyll would run it as a template."""
+    return "_" + name if re.match(rb"---[^\S\n]*(?:\n|\Z)", content) and not name.startswith("_") else name
+
+
 class Layout:
     def __init__(self, topic: str) -> None:
         self.ledger, self.board, self.log = f"{topic}-ledger.jsonl", f"{topic}-board.md", f"{topic}-log.md"
         self.verdicts, self.probes, self.proofs = f"{topic}-verdicts", f"{topic}-probes", f"{topic}-proofs"
         self.failed_fixes = f"{self.probes}/failed-fixes"
         self.trail = f"{topic}-decisions.tsv"
+
+    def is_evidence(self, name: str) -> bool:
+        """Whether a file lies where only the tool writes. Any other is its author's to edit."""
+        return name.startswith((self.proofs + "/", self.failed_fixes + "/"))
 
     def verdict(self, node: str) -> str:
         return f"{self.verdicts}/{node}.md"

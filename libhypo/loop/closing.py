@@ -6,8 +6,8 @@ from libhypo.evidence.record import Count, measure
 from libhypo.protocol import evidence, repeats, rules
 from libhypo.protocol.capability import active, has_changed_source
 from libhypo.protocol.events import Check, Close, Ending, Event, Role
-from libhypo.source.snapshot import fingerprint
 from libhypo.topic.capability import StepHooks
+from libhypo.topic.owed import give_up_rejected
 from libhypo.topic.topic import Topic
 from libhypo.topic.writing import allow, writing
 from libhypo.views.labels import labels_of
@@ -57,6 +57,8 @@ def close(topic: Topic, ending: Ending, message: str, monitoring: str = "", jobs
         for hooks in active(StepHooks, topic.state):
             runs += hooks.closing_runs(topic, jobs)
     with writing(topic) as draft:
+        if ending == "abandoned":
+            give_up_rejected(draft)
         event = draft.add(
             "close", Close(ending=ending, message=message, monitoring=monitoring, runs=[run.id for run in runs])
         )
@@ -65,12 +67,3 @@ def close(topic: Topic, ending: Ending, message: str, monitoring: str = "", jobs
             "board", tr("close {topic}: {ending}", topic=topic.name, ending=tr(ending)), [event.data["message"]]
         )
         return event
-
-
-def leftover_edits(topic: Topic) -> dict[str, bool]:
-    """Return what is uncommitted outside the archive, and whether it is only a copy of a file in the main checkout."""
-    snapshot, main = topic.sources.snapshot(), topic.worktrees[0].root
-    return {
-        path: main != topic.root and path in snapshot.untracked and fingerprint(main, path) == found
-        for path, found in sorted(snapshot.dirty.items())
-    }

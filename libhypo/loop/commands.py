@@ -36,7 +36,7 @@ def portable(topic: Topic, text: str) -> str:
     for name in dict.fromkeys(re.findall(r"\[redacted:(\w+)\]", recorded)):
         if name not in os.environ:
             topic.listener.notice(
-                f"what looks like a secret is recorded as [redacted:{name}]; a rerun needs it in {name}"
+                f"what looks like a secret is recorded as [redacted:{name}]; a rerun needs the variable {name}"
             )
     return recorded
 

@@ -13,6 +13,7 @@ from libhypo.protocol import evidence, repeats, rules
 from libhypo.protocol.events import Check, Event, Finding, Role, Run, Verdict, Withdraw
 from libhypo.protocol.ids import short
 from libhypo.protocol.state import State
+from libhypo.topic.probes import probe_files
 from libhypo.topic.topic import Topic
 from libhypo.topic.writing import allow, writing
 
@@ -87,7 +88,7 @@ def withdraw(topic: Topic, run: str, reason: str) -> Event:
 
 
 def bound_probes(topic: Topic, runs: Sequence[Event]) -> dict[str, str]:
-    return inputs.fingerprints(topic, [run.data["check"] for run in evidence.scripted(runs)], inputs.probe_files(topic))
+    return inputs.fingerprints(topic, [run.data["check"] for run in evidence.scripted(runs)], probe_files(topic))
 
 
 def conclude(topic: Topic, finding: Finding, message: str) -> Event:

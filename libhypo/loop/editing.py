@@ -69,6 +69,7 @@ def _hypothesis(row: Any) -> dict[str, Any]:
 
 def apply_edit(topic: Topic, shown: str, edited: bytes, reason: str = "") -> int:
     """Record what differs between the TOML that was `shown` and the `edited` one. Returns how many things did."""
+    topic.redactor.keeps_marks = True
     old = parse_toml(shown.encode(), _NAME, _HINT)
     new = normalized_keys(parse_toml(edited, _NAME, _HINT), _NAME, ("reason", "framing", "hypothesis"), _HINT)
     if not new:

@@ -7,7 +7,6 @@ from typing import cast
 
 from libhypo.disk.paths import confined
 from libhypo.errors import Refused
-from libhypo.evidence.proofs import name_with_checksum
 from libhypo.git import commits
 from libhypo.git.runner import joined, split
 from libhypo.ledger import files
@@ -16,9 +15,9 @@ from libhypo.protocol.capability import active, load
 from libhypo.protocol.events import Add, Carry, Moment, Reconcile, Revise, Traits
 from libhypo.protocol.fold import adopt, stored_files
 from libhypo.protocol.state import Hypothesis, Round, State
-from libhypo.topic.committing import uncommitted_archive
 from libhypo.topic.draft import Draft
-from libhypo.topic.rendering import failed_fixes, render
+from libhypo.topic.publishing import publish_all, uncommitted_archive
+from libhypo.topic.rendering import failed_fixes
 from libhypo.topic.topic import Topic
 from libhypo.topic.writing import writing
 from libhypo.views.capability import Views
@@ -140,7 +139,7 @@ def _keep_both_proofs(topic: Topic, unmerged: set[str]) -> None:
     """Keep both proofs where each side filed a different one under one name. Ours keeps the name."""
     for name in unmerged & {file["path"] for event in topic.history.events.values() for file in stored_files(event)}:
         ours, theirs = (topic.checkout.exact("cat-file", "blob", f":{stage}:{topic.path(name)}") for stage in (2, 3))
-        files.write(topic.root, topic.path(name_with_checksum(name, files.checksum(theirs))), theirs)
+        files.write(topic.root, topic.path(files.name_with_checksum(name, files.checksum(theirs))), theirs)
         files.write(topic.root, topic.path(name), ours)
 
 
@@ -172,7 +171,7 @@ def reconcile(topic: Topic) -> bool:
         for name in outdated:
             with suppress(FileNotFoundError):
                 os.unlink(confined(topic.root, topic.path(name)))
-        render(topic, topic.state.rounds)
+        publish_all(draft)
         if not commits.under_way(topic.checkout):
             draft.commit("board", labels_of(topic.state)("reconcile {topic}", topic=topic.name))
     if commits.under_way(topic.checkout):

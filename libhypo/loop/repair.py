@@ -3,10 +3,11 @@
 import shlex
 from collections.abc import Sequence
 
+from libhypo.changes.archive import attempt_name, filtered_paths, store_exact, store_patch
 from libhypo.changes.base import base_of_fix
 from libhypo.changes.candidate import Candidate, collect, collect_again
 from libhypo.changes.costs import cost_signals
-from libhypo.changes.settle import store_patch, submit
+from libhypo.changes.settle import submit
 from libhypo.changes.validate import Expectation, Requirement, Scope, Validation, validate, weakened
 from libhypo.errors import Negative, Refused, UsageError, first_few
 from libhypo.evidence.broken import broken
@@ -70,7 +71,7 @@ def fix_requirements(state: State, tests: Sequence[Check], partial: bool) -> lis
 
 def evidence_for_fix(topic: Topic, validation: Validation) -> list[Event]:
     """Return the runs for an attempt or its approval to cite. Raise if one is broken, or a control has failed."""
-    runs, flaw, stopped_by = validation
+    runs, flaw, stopped_by, _ = validation
     if flaw and flaw.code == "needs-left-out":
         raise Refused(
             flaw.code,
@@ -182,17 +183,20 @@ def submit_fix(
         _require_edits(topic, final, ())
         files = submit(topic, final, may_be_kept=not evidence.why_not_fixed(topic.state, runs, partial=True))
         current = topic.state.rounds[number]
+        name = attempt_name(topic, current.name, f"attempt{len(current.attempts) + 1}")
         attempt = Attempt(
             round=number,
             message=message,
             files=files,
-            patch=store_patch(draft, final.changes, current.name, f"attempt{len(current.attempts) + 1}"),
+            patch=store_patch(draft, base, final.changes, name, final.whole),
             runs=[run.id for run in runs],
             named=list(named),
             also=list(final.whole),
             source=list(source),
             left_out=final.left_out,
         )
+        if filtered := filtered_paths(topic.sources, final.changes):
+            attempt["exact"] = store_exact(draft, filtered, current.name)
         return draft.add("attempt", attempt)
 
 

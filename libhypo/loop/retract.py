@@ -2,14 +2,15 @@
 
 from typing import NamedTuple
 
+from libhypo.changes.archive import attempt_name, store_patch
 from libhypo.changes.base import base_of_fix
 from libhypo.changes.candidate import changes_of, collect
-from libhypo.changes.rollback import RollbackPlan, plan_rollback
-from libhypo.changes.settle import store_patch
+from libhypo.changes.rollback import RollbackPlan, plan_rollback, to_roll_back
 from libhypo.protocol import rules
 from libhypo.protocol.events import Decide, Event, Retract, Stored
 from libhypo.protocol.state import IN_REPAIR
 from libhypo.topic.draft import Draft
+from libhypo.topic.owed import give_up_rejected
 from libhypo.topic.topic import Topic
 from libhypo.topic.writing import writing
 from libhypo.views.labels import round_summary
@@ -34,14 +35,17 @@ def _archive_edits(draft: Draft) -> _Archived | None:
         patch = last["patch"]
     elif any(change.old != change.new for change in found):
         number += 1
-        patch = store_patch(draft, found, current.name, f"attempt{number}")
+        patch = store_patch(draft, base, found, attempt_name(topic, current.name, f"attempt{number}"))
     else:
         return None
-    return _Archived(number, patch, plan_rollback(draft, base, found, patch, current.name))
+    own = to_roll_back(topic, base, [change.path for change in found], last.get("named", ()))
+    return _Archived(number, patch, plan_rollback(draft, base, own, patch, current.name))
 
 
 def retract(topic: Topic, why: str) -> Event:
     with writing(topic) as draft:
+        if not topic.state.open_round:
+            give_up_rejected(draft)
         rules.allow(topic.state, "retract")
         data = Retract(round=topic.state.current.number, message=why)
         rules.check(topic.state, "retract", data, topic.actor)

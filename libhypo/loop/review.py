@@ -1,11 +1,11 @@
 """The reviewer's step. Approval runs the evidence again, and then commits."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from libhypo.changes.base import base_of_fix, save_base
 from libhypo.changes.candidate import Candidate, changes_of, collect, require_same
 from libhypo.changes.consent import require_consent_to_fix
-from libhypo.changes.rollback import plan_rollback
+from libhypo.changes.rollback import plan_rollback, to_roll_back
 from libhypo.changes.settle import keep
 from libhypo.changes.validate import Requirement, Scope, validate
 from libhypo.errors import Negative, Refused, first_few
@@ -14,6 +14,7 @@ from libhypo.evidence.broken import broken
 from libhypo.evidence.record import RATE, Count, measure
 from libhypo.evidence.suite import measure_suite, suite_check
 from libhypo.git import commits
+from libhypo.git.objects import Change
 from libhypo.loop.baseline import ensure_baseline
 from libhypo.loop.diagnosis import bound_probes
 from libhypo.loop.repair import evidence_for_fix, fix_requirements, require_same_probes
@@ -47,8 +48,11 @@ def review(
         data["partial"] = True
     if not is_fix and (partial or decision == "fail"):
         rules.check(state, "review", data, topic.actor)
+    needs: Sequence[Change] = ()
     if decision == "approve":
-        runs = _check_fix(topic, subject, partial, jobs) if is_fix else _check_diagnosis(topic, subject, jobs)
+        runs, needs = (
+            _check_fix(topic, subject, partial, jobs) if is_fix else (_check_diagnosis(topic, subject, jobs), ())
+        )
         data["runs"] = [run.id for run in runs]
         if partial and not evidence.why_not_fixed(topic.state, runs, partial=False) and evidence.reproduction(state):
             del data["partial"]  # the reproduction is green, so nothing is left over
@@ -56,7 +60,7 @@ def review(
         rules.require_subject(topic.state, subject.id)
         if decision == "approve":
             (_submitted if is_fix else _require_same_diagnosis)(topic, subject)
-        event = (_record_fix if is_fix else _record_diagnosis)(draft, subject, data)
+        event = _record_fix(draft, subject, data, needs) if is_fix else _record_diagnosis(draft, subject, data)
         if then:
             then(draft)
         return event
@@ -154,7 +158,8 @@ def _suite_requirement(topic: Topic, attempt: Event) -> Requirement | Event | No
     return Requirement("no-regression", check, "suite", "suite-before", before=earlier[-1] if is_usable else None)
 
 
-def _check_fix(topic: Topic, attempt: Event, partial: bool, jobs: int | None) -> list[Event]:
+def _check_fix(topic: Topic, attempt: Event, partial: bool, jobs: int | None) -> tuple[list[Event], Sequence[Change]]:
+    """Return the runs that the approval rests on, and the older work that the fix needs."""
     candidate = _submitted(topic, attempt)
     if why := evidence.against_attempt(topic.state, partial):
         raise _does_not_hold(topic, why)
@@ -164,7 +169,8 @@ def _check_fix(topic: Topic, attempt: Event, partial: bool, jobs: int | None) ->
     requirements = fix_requirements(topic.state, tests, partial)
     if isinstance(suite, Requirement):
         requirements.append(suite)
-    fresh = evidence_for_fix(topic, validate(topic, candidate, requirements, Scope(attempt.id, is_review=True), jobs))
+    validation = validate(topic, candidate, requirements, Scope(attempt.id, is_review=True, is_last=True), jobs)
+    fresh = evidence_for_fix(topic, validation)
     repeated = [(run.data["check"], run.data["content"]) for run in fresh]
     controls = [run for run in cited if run.data["role"] in ("triage", "test-before")]
     runs = [run for run in controls if (run.data.get("check"), run.data["content"]) not in repeated] + fresh
@@ -175,14 +181,16 @@ def _check_fix(topic: Topic, attempt: Event, partial: bool, jobs: int | None) ->
     if suite and runs[-1].data["suite"]["result"] == "regression":
         why = evidence.against_attempt(topic.state, partial)
         raise _does_not_hold(topic, why) if why else broken(topic, runs[-1])
-    return runs
+    return runs, validation.needs
 
 
-def _record_fix(draft: Draft, attempt: Event, data: Review) -> Event:
+def _record_fix(draft: Draft, attempt: Event, data: Review, needs: Sequence[Change]) -> Event:
     topic, current = draft.topic, draft.topic.state.current
-    changes, body = changes_of(attempt.data["files"]), [attempt.data["message"], current.claim]
+    body = [attempt.data["message"], current.claim]
     if data["decision"] == "fail" and current.strikes + 1 >= rules.STRIKES:
-        plan = plan_rollback(draft, base_of_fix(topic), changes, attempt.data["patch"], current.name)
+        base = base_of_fix(topic)
+        own = to_roll_back(topic, base, [file["path"] for file in attempt.data["files"]], attempt.data["named"])
+        plan = plan_rollback(draft, base, own, attempt.data["patch"], current.name)
         data["rollback"] = plan.record
         event = draft.add("review", data)
         plan.commit(
@@ -192,5 +200,5 @@ def _record_fix(draft: Draft, attempt: Event, data: Review) -> Event:
     event = draft.add("review", data)
     if data["decision"] == "approve":
         summary = round_summary(topic.state, fix_result(data))
-        keep(draft, attempt.data["files"], "fix", summary, body, attempt.data["also"])
+        keep(draft, attempt.data["files"], "fix", summary, body, needs, attempt.data["also"])
     return event

@@ -4,24 +4,26 @@ import os
 import re
 import time
 from collections.abc import Callable
+from contextlib import nullcontext
 from typing import cast
 
 from libhypo.errors import Failed, Refused, UsageError
 from libhypo.git.changes import uncommitted
 from libhypo.git.checkout import Checkout, open_checkout
-from libhypo.git.objects import Change, Objects
+from libhypo.git.commits import under_way
 from libhypo.git.revisions import resolve
 from libhypo.git.worktrees import Worktree, list_worktrees
 from libhypo.loop.baseline import measure_baseline, require_red
 from libhypo.loop.board import decide
 from libhypo.loop.commands import folder_in, recorded_framing, require_sound
 from libhypo.loop.framing import link_all, reframe, tell_capabilities
-from libhypo.loop.worktree import branch_name, copy_uncommitted, find_on_branches, make_worktree
+from libhypo.loop.worktree import branch_name, copy_uncommitted, find_on_branches, make_worktree, new_worktree
 from libhypo.protocol.events import Framing, Resume, Start
-from libhypo.source.snapshot import ABSENT, fingerprint
 from libhypo.topic.config import Config
 from libhypo.topic.listener import Listener
-from libhypo.topic.locate import START, Location, archive_root, find_topics, pick
+from libhypo.topic.locate import START, Location, archive_root, find_topics, location_at, locations_in, pick
+from libhypo.topic.messages import Wording, set_wording
+from libhypo.topic.place import require_room_for_archive
 from libhypo.topic.topic import Topic
 from libhypo.topic.writing import writing
 from libhypo.views.labels import labels_of
@@ -50,6 +52,7 @@ def start(
     actor: str | None = None,
     listener: Listener | None = None,
     opened: Callable[[Topic], object] = id,
+    wording: Wording | None = None,
 ) -> Topic:
     """Make the worktree, record the baseline and commit. `framing` is laid over the defaults in .hypo.toml.
 
@@ -73,6 +76,7 @@ def start(
     if location := _existing(here, name, in_place):
         topic = Topic(location, here, list_worktrees(here), actor, listener)
         opened(topic)
+        set_wording(topic, wording or {})
         _resume(topic, location.worktree, framing, solo, autonomous)
         return topic
     if framing.get("done") and not framing.get("symptom"):  # planned work has a goal instead
@@ -80,54 +84,59 @@ def start(
     if not whole.get("symptom", "").strip():
         raise UsageError("no-symptom", f"there is no topic {name} to resume, and a new one needs its symptom", START)
 
+    _require_calm(here)
+    archive = f"{archive_root(here.root)}/{time.strftime('%Y-%m-%d')}-{name}"
+    require_room_for_archive(here, archive)
     dirty = sorted(uncommitted(here).all())
-    there = here if in_place or here.is_linked else make_worktree(here, name, head)
-    edits = [] if there.root == here.root else copy_uncommitted(here, there, listener)
-    worktrees = list_worktrees(here)
-    worktree = next(tree for tree in worktrees if tree.root == there.root)
-    topic = Topic(
-        Location(worktree, f"{archive_root(here.root)}/{time.strftime('%Y-%m-%d')}-{name}", name, -1),
-        here,
-        worktrees,
-        actor,
-        listener,
-    )
-    opened(topic)
-    if cwd := folder_in(topic, folder):
-        whole["cwd"] = cwd
-    elif whole.keys() & {"repro", "suite"} and (inside := os.path.relpath(os.path.realpath(folder), here.root)) != ".":
-        listener.notice(f"commands run at the worktree's root; for this folder, begin one with: cd {inside} &&")
     more = [f"… {len(dirty) - _DIRTY_SHOWN} more"] if len(dirty) > _DIRTY_SHOWN else []
     recent = here.exact.text("rev-list", "-5", "--no-commit-header", "--format=%h %s", head, "--").split("\n")
-    _begin(
-        topic,
-        edits,
-        Start(
-            topic=name,
-            branch=worktree.branch,
-            in_place=in_place,
-            solo=solo,
-            autonomous=autonomous or solo,
-            framing=recorded_framing(topic, whole),
-            head=head,
-            recent=[line[:100] for line in recent],
-            dirty=dirty[:_DIRTY_SHOWN] + more,
-        ),
-    )
+    is_main = any(tree.is_main and tree.root == here.root for tree in list_worktrees(here))
+    with new_worktree(here, name, head, listener) if is_main and not in_place else nullcontext(here) as there:
+        carried = [] if there.root == here.root else copy_uncommitted(here, there, listener)
+        worktrees = list_worktrees(here)
+        worktree = next(tree for tree in worktrees if tree.root == there.root)
+        topic = Topic(location_at(worktree, archive, worktrees), here, worktrees, actor, listener)
+        if cwd := folder_in(topic, folder):
+            whole["cwd"] = cwd
+        elif (
+            whole.keys() & {"repro", "suite"}
+            and (inside := os.path.relpath(os.path.realpath(folder), here.root)) != "."
+        ):
+            listener.notice(f"commands run at the worktree's root; for this folder, begin one with: cd {inside} &&")
+        topic.redactor = topic.redactor_for(whole)
+        with writing(topic, is_new=True) as draft:
+            topic.journal.save("carried", carried)
+            set_wording(topic, wording or {})
+            draft.begin(
+                Start(
+                    topic=name,
+                    branch=worktree.branch,
+                    in_place=in_place,
+                    solo=solo,
+                    autonomous=autonomous or solo,
+                    framing=recorded_framing(topic, whole),
+                    head=head,
+                    recent=[line[:100] for line in recent],
+                    dirty=dirty[:_DIRTY_SHOWN] + more,
+                )
+            )
+    opened(topic)
+    _measure_and_commit(topic)
     return topic
 
 
-def _begin(topic: Topic, edits: list[str], data: Start) -> None:
-    changes = _as_changes(topic, edits)
-    try:
-        with writing(topic, is_new=True) as draft:
-            draft.begin(data)
-            if changes:
-                tr = labels_of(topic.state)
-                draft.commit("wip", tr("uncommitted work at the start"), changes=changes)["source_only"] = True
-    except Failed as error:
-        if error.code != "commit-failed":  # else the baseline still counts, and the commit is tried again below
-            raise
+def _require_calm(here: Checkout) -> None:
+    """Refuse while the worktree is half way between two versions, or holds a conflict."""
+    what = "a conflict" if here.exact("ls-files", "--unmerged") else None
+    if what := (None if under_way(here) == "a bisection" else under_way(here)) or what:
+        raise Refused(
+            "git-busy",
+            f"{what} is unfinished here, so these files are no version of the code",
+            "finish or abort it (git status says how), then run git hypo start again",
+        )
+
+
+def _measure_and_commit(topic: Topic) -> None:
     link_all(topic)
     baseline, flaw = measure_baseline(topic), tell_capabilities(topic, topic.state.framing)
     with writing(topic) as draft:
@@ -137,19 +146,18 @@ def _begin(topic: Topic, edits: list[str], data: Start) -> None:
         raise flaw
 
 
-def _as_changes(topic: Topic, paths: list[str]) -> list[Change]:
-    if not paths:
-        return []
-    objects = Objects(topic.private.git())  # `topic.sources` needs a ledger, and there is none yet
-    old = objects.committed("HEAD", paths)
-    new = objects.on_disk([path for path in paths if fingerprint(topic.root, path) != ABSENT], old)
-    return [Change(path, old.get(path), new.get(path)) for path in paths if old.get(path) != new.get(path)]
-
-
 def _existing(here: Checkout, name: str, in_place: bool) -> Location | None:
     """The topic of that name, in a worktree that is made again where it is gone."""
     worktrees = list_worktrees(here)
     location = pick(worktrees, here.root, name) if find_topics(worktrees, here.root, name) else None
+    if location and location.size < 0 and not location.is_homeless and (in_place or not location.worktree.is_main):
+        return location  # its first commit is still owed, or its worktree is on another branch
+    if location and location.size < 0:
+        if in_place:
+            return location_at(next(tree for tree in worktrees if tree.root == here.root), location.folder, worktrees)
+        if not location.is_homeless and Topic(location, here, worktrees).state.start.data["in_place"]:
+            return location
+        return _rehoused(here, location)
     if location:
         state = Topic(location, here, worktrees).state
         if (
@@ -172,7 +180,23 @@ def _existing(here: Checkout, name: str, in_place: bool) -> Location | None:
             there = make_worktree(here, location.name, own)
     else:
         return location
-    return pick([tree for tree in list_worktrees(here) if tree.root == there.root], here.root, name)
+    worktrees = list_worktrees(here)
+    return next(
+        copy
+        for tree in worktrees
+        if tree.root == there.root
+        for copy in reversed(list(locations_in(tree, worktrees)))
+        if (copy.dated == location.dated if location else name in (copy.name, copy.dated))
+    )
+
+
+def _rehoused(here: Checkout, location: Location) -> Location:
+    """Give a topic that only the journal has a worktree: on its own branch if that is left, else from HEAD."""
+    kept = find_on_branches(here, os.path.dirname(location.folder), location.dated)
+    own = f"refs/heads/{branch_name(location.name)}"
+    start = own if here.exact.ask("rev-parse", "-q", "--verify", own) else kept.ref if kept else "HEAD"
+    there, worktrees = make_worktree(here, location.name, start), list_worktrees(here)
+    return location_at(next(tree for tree in worktrees if tree.root == there.root), location.folder, worktrees)
 
 
 def _resume(topic: Topic, worktree: Worktree, framing: Framing, solo: bool, autonomous: bool) -> None:

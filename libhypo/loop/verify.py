@@ -2,11 +2,10 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import NamedTuple
 
 from libhypo.errors import Failed, HypoError, TooNew
-from libhypo.evidence.proofs import name_with_checksum
 from libhypo.git.checkout import Checkout, open_checkout
 from libhypo.git.objects import Objects
 from libhypo.git.revisions import merge_base, resolve
@@ -20,6 +19,7 @@ from libhypo.protocol.capability import every
 from libhypo.protocol.fold import adopt, apply, stored_files
 from libhypo.protocol.state import State
 from libhypo.topic.capability import StepHooks
+from libhypo.topic.journal import FILES, LEDGER
 from libhypo.topic.locate import Location, archive_root, find_topics, locations_in, pick
 from libhypo.topic.stale_pages import stale_pages
 
@@ -56,13 +56,22 @@ def _broken_rules(history: History) -> Iterator[Problem]:
             apply(state, event)
 
 
-def _changed_files(location: Location, history: History, unchecked: list[str]) -> Iterator[Problem]:
-    for name, wanted in {(f["path"], f["checksum"]) for event in history.events.values() for f in stored_files(event)}:
-        content = location.read(name)
+def _changed_files(
+    location: Location, history: History, unchecked: list[str], published: Container[str] | None = None
+) -> Iterator[Problem]:
+    """Check the files in the worktree; or in the journal, those of the events that are not `published`."""
+    local = {f["path"] for event in history.events.values() for f in stored_files(event) if "local" in f}
+    events = (event for event in history.events.values() if event.id not in (published or ()))
+    for name, wanted in sorted({(f["path"], f["checksum"]) for event in events for f in stored_files(event)}):
+        if name in local:
+            if (note := f"{location.folder}/{name}, which is local to the clone that recorded it") not in unchecked:
+                unchecked.append(note)
+            continue
+        content = (None if published is None else location.journal.read(FILES + name)) or location.read(name)
         if content is not None and content.startswith(b"version https://git-lfs.github.com/spec/"):
             unchecked.append(f"{location.folder}/{name} is a Git LFS pointer; fetch it with git lfs pull")
         elif (content is None or files.checksum(content) != wanted) and (
-            files.checksum(location.read(name_with_checksum(name, wanted)) or b"\0") != wanted
+            files.checksum(location.read(files.name_with_checksum(name, wanted)) or b"\0") != wanted
         ):
             why = "it is recorded, but missing" if content is None else "its checksum is not the recorded one"
             yield Problem("checksum", f"{location.folder}/{name}", 0, why, _RESTORE)
@@ -102,9 +111,10 @@ def _check(location: Location, problems: list[Problem], unchecked: list[str]) ->
     history = None
     try:
         if location.size < 0:
-            if any(
-                name.startswith(location.name + "-")
-                for name in os.listdir(f"{location.worktree.root}/{location.folder}")
+            if (
+                os.path.isdir(top := f"{location.worktree.root}/{location.folder}")
+                and not location.journal.find(LEDGER)
+                and any(name.startswith(location.name + "-") for name in os.listdir(top))
             ):
                 problems.append(Problem("damaged", location.ledger, 0, "the ledger is missing", _RESTORE))
             return None
@@ -112,9 +122,9 @@ def _check(location: Location, problems: list[Problem], unchecked: list[str]) ->
         state = history.state()
         if state.name != location.name:
             raise history.damaged("it is the ledger of another topic")
-        problems += [*_broken_rules(history), *sorted(_changed_files(location, history, unchecked))]
+        problems += [*_broken_rules(history), *_changed_files(location, history, unchecked)]
         if history.is_diverged:
-            problems.append(Problem("diverged", location.ledger, 0, "two branches continued it", "git hypo reconcile"))
+            problems.append(_diverged(location))
             unchecked.append(f"the views of {location.dated}, whose ledger has diverged")
         else:
             problems += [*stale_pages(location, state, unchecked), *_misplaced(location, state)]
@@ -122,6 +132,29 @@ def _check(location: Location, problems: list[Problem], unchecked: list[str]) ->
         problems.append(_unreadable(location, error))
         unchecked.append(f"the rest of {location.dated}")
     return history
+
+
+def _check_pending(
+    location: Location, tracked: History | None, problems: list[Problem], unchecked: list[str]
+) -> History | None:
+    """Check the events that only the journal has. Return the whole history."""
+    published = tracked.events if tracked else {}
+    if (location.size >= 0 and not tracked) or location.journal.read(LEDGER) in (None, tracked and tracked.content()):
+        return tracked
+    try:
+        history = location.history(strict=True)
+        found = [*_broken_rules(history), *_changed_files(location, history, unchecked, published)]
+        if history.is_diverged:
+            found.append(_diverged(location))
+        problems += [problem for problem in found if problem not in problems]
+    except (Failed, LookupError, ValueError, OSError) as error:
+        problems.append(_unreadable(location, error))
+        return tracked
+    return history
+
+
+def _diverged(location: Location) -> Problem:
+    return Problem("diverged", location.ledger, 0, "two branches continued it", "git hypo reconcile")
 
 
 def _lost(checkout: Checkout, fork: str, histories: dict[str, History | None]) -> Iterator[Problem]:
@@ -156,7 +189,7 @@ def verify(folder: str = ".", base: str | None = None, name: str | None = None) 
         if error.code != "no-repository" or base or not os.path.isdir(os.path.join(here, archive_root(here))):
             raise
         worktrees = [Worktree(here, "", True)]
-    own = [location for tree in worktrees if tree.root == here for location in locations_in(tree)]
+    own = [location for tree in worktrees if tree.root == here for location in locations_in(tree, worktrees)]
     dates = {location.dated for location in own}
     places = own + [location for location in find_topics(worktrees, here) if location.dated not in dates]
     if name:
@@ -172,6 +205,7 @@ def verify(folder: str = ".", base: str | None = None, name: str | None = None) 
         for hooks in every(StepHooks):
             problems += hooks.verify(checkout, fork, unchecked)
     else:
+        histories = {one.dated: _check_pending(one, histories[one.dated], problems, unchecked) for one in places}
         unchecked.append("whether events or topics were removed from the end; --base REF checks that")
     return Verification(
         [dated for dated, history in histories.items() if history],

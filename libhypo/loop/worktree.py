@@ -1,20 +1,22 @@
 """Give a topic its own branch and worktree, or find the ones that it had."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
-from libhypo.errors import Refused
+from libhypo.errors import Failed, Refused
 from libhypo.git.changes import uncommitted
 from libhypo.git.checkout import Checkout, open_checkout
 from libhypo.git.commits import hidden_flags
 from libhypo.git.runner import joined, split
 from libhypo.git.worktrees import copy_work, exclude, list_worktrees
 from libhypo.ledger.layout import FOLDER, SETTINGS, Layout
+from libhypo.loop.collectors import collector_advice
 from libhypo.source.snapshot import ABSENT, fingerprint
+from libhypo.topic.config import Config
 from libhypo.topic.listener import Listener
-from libhypo.topic.locate import archive_root
-
-HOME = ".worktrees"
+from libhypo.topic.locate import archive_root, find_topics
 
 
 class TopicBranch(NamedTuple):
@@ -69,8 +71,10 @@ def find_on_branches(checkout: Checkout, root: str, name: str) -> TopicBranch | 
 def make_worktree(here: Checkout, name: str, start: str) -> Checkout:
     """The topic's worktree, on its branch at `start`. One that an interrupted start left is taken up again."""
     trees = list_worktrees(here)
-    branch, path = branch_name(name), os.path.join(trees[0].root, HOME, branch_name(name))
-    exclude(here, HOME + "/")
+    branch, home = branch_name(name), _home(here, trees[0].root)
+    path = os.path.join(home, branch)
+    if home.startswith(trees[0].root + "/"):
+        exclude(here, home[len(trees[0].root) + 1 :] + "/")
     if made := next((tree for tree in trees if tree.branch == branch), None):
         checkout = open_checkout(made.root)
         if os.path.exists(checkout.index):
@@ -95,15 +99,49 @@ def make_worktree(here: Checkout, name: str, start: str) -> Checkout:
         )
     if tip:
         here.git.ask("worktree", "remove", "--force", "--force", path)  # forgets one whose folder was deleted
-    here.git("worktree", "add", "--quiet", *words)
+    try:
+        here.git("worktree", "add", "--quiet", *words)
+    except Failed as error:
+        _remove(here, path, "" if tip else branch)
+        hint = "fix what git reports; or, where a filter or a hook works only in this checkout, pass --in-place"
+        raise Failed(error.code, error.message, hint) from None
     made_now = open_checkout(path)
     if made_now.exact.ask("config", "--bool", "core.sparseCheckout") == "true":  # else git would hide the archive
         made_now.git("sparse-checkout", "add", archive_root(here.root))
     return made_now
 
 
+def _home(here: Checkout, main: str) -> str:
+    """Return the folder of the topics' worktrees."""
+    return os.path.realpath(os.path.join(main, os.path.expanduser(Config(here.root).worktrees)))
+
+
+def _remove(here: Checkout, path: str, branch: str) -> None:
+    here.exact.ask("worktree", "remove", "--force", "--force", path)
+    if branch:
+        here.exact.ask("branch", "-D", branch)
+    with suppress(OSError):
+        os.rmdir(os.path.dirname(path))
+
+
+@contextmanager
+def new_worktree(here: Checkout, name: str, start: str, listener: Listener) -> Iterator[Checkout]:
+    """Yield a new topic's worktree. If the topic cannot be begun there, it is removed with its branch."""
+    is_new = here.exact.ask("rev-parse", "--verify", "--quiet", f"refs/heads/{branch_name(name)}") is None
+    there = make_worktree(here, name, start)
+    try:
+        yield there
+    except BaseException:
+        if is_new and not find_topics(list_worktrees(here), there.root, name):
+            _remove(here, there.root, branch_name(name))
+        raise
+    if there.root.startswith(here.root + "/"):
+        for advice in collector_advice(here.root, os.path.dirname(there.root)[len(here.root) + 1 :]):
+            listener.notice(advice)
+
+
 def copy_uncommitted(here: Checkout, there: Checkout, listener: Listener) -> list[str]:
-    """Copy the uncommitted work. Returns the tracked edits, less those that an index flag hides."""
+    """Copy the uncommitted work. Return its paths."""
     changes, edited_there = uncommitted(here), uncommitted(there).all()
     tracked = {*changes.staged, *changes.unstaged}
     settings = [SETTINGS] if os.path.isfile(here.path(SETTINGS)) and not os.path.lexists(there.path(SETTINGS)) else []
@@ -121,6 +159,6 @@ def copy_uncommitted(here: Checkout, there: Checkout, listener: Listener) -> lis
         gone - edited_there,
         [path for path in paths if path not in gone and path not in edited_there],
     )
-    hidden = sorted(tracked & hidden_flags(here).keys()) if tracked else []
+    hidden = hidden_flags(here, tracked)
     there.git.start("update-index", "-z", "--assume-unchanged", "--stdin", stdin=joined(hidden)).wait()
-    return [path for path in paths if path in tracked and path not in hidden]
+    return paths

@@ -42,6 +42,7 @@ Role = Literal[
     "unit",
     "done",
 ]
+Local = Literal["secret", "kept-out", "size", "rewritten", "withheld"]
 Language = Literal["en", "zh"]
 Command = str | list[str]
 
@@ -78,6 +79,7 @@ class Stored(TypedDict):
 
     path: Path
     checksum: Hex
+    local: NotRequired[Local]  # why it stays in the clone that made it
 
 
 class Framing(TypedDict, total=False):
@@ -254,6 +256,13 @@ class Proof(TypedDict):
     files: list[Stored]
 
 
+class Withhold(TypedDict):
+    """Files that are taken out of the archive, or kept from entering it."""
+
+    files: list[Stored]
+    reason: Prose
+
+
 class Withdraw(TypedDict):
     round: int
     runs: list[RunId]
@@ -305,6 +314,7 @@ class Attempt(TypedDict):
     message: Prose
     files: list[FileChange]
     patch: Stored
+    exact: NotRequired[Stored]  # files of which a filter lets the patch hold only a part
     runs: list[RunId]
     named: list[Path]
     also: list[Path]  # tests that are committed whole, with what they held before the fix
@@ -371,6 +381,7 @@ KINDS = {
     "decide": EventSpec(Decide, is_users=True),
     "run": EventSpec(Run),
     "proof": EventSpec(Proof),
+    "withhold": EventSpec(Withhold, is_any_time=True),
     "withdraw": EventSpec(Withdraw),
     "verdict": EventSpec(Verdict, ends_turn="diagnostician"),
     "review": EventSpec(Review, ends_turn="reviewer"),

@@ -21,7 +21,8 @@ def fold(line: Sequence[Event], others: Mapping[str, Event] | None = None) -> St
 
 def adopt(state: State, others: Mapping[str, Event]) -> None:
     state.events.update(others)
-    state.files.update((file["path"], file) for event in others.values() for file in stored_files(event))
+    for event in others.values():
+        _note_files(state, event)
 
 
 def apply(state: State, event: Event) -> None:
@@ -34,8 +35,13 @@ def apply(state: State, event: Event) -> None:
         if kind in _ROUND_KINDS and event.data["round"]:
             state.rounds[event.data["round"]].events.append((state.phase, event))
         _APPLY[kind](state, event)
+    _note_files(state, event)
+
+
+def _note_files(state: State, event: Event) -> None:
+    """A file that is local stays so, whichever event names it again."""
     for file in stored_files(event):
-        state.files[file["path"]] = file
+        state.files[file["path"]] = state.files.get(file["path"], file) | file
 
 
 def _require_cited(state: State, event: Event) -> None:
@@ -287,6 +293,7 @@ _APPLY: dict[str, Callable[[State, Event], None]] = {
     "decide": _decide,
     "run": _run,
     "proof": _proof,
+    "withhold": lambda state, event: None,
     "withdraw": _withdraw,
     "verdict": _verdict,
     "review": _review,

@@ -11,6 +11,7 @@ from libhypo.protocol.ids import short
 from libhypo.protocol.state import Hypothesis, State
 from libhypo.reports.mermaid import flowchart
 from libhypo.reports.status import ReportStatus, fixes, recurrence, report_status, statuses, suite_run
+from libhypo.topic.gate import restore_command
 from libhypo.topic.topic import Topic
 from libhypo.topic.turns import turn
 from libhypo.views.briefing import learning
@@ -221,11 +222,16 @@ def _undo(topic: Topic, tr: Labels) -> Iterator[Block]:
         yield Para(tr("Nothing to undo: no change to the source was approved."))
         return
     commits = _commits_of(topic, [change.approval for change in changes])
-    patches = (topic.path(change.attempt.data["patch"]["path"]) for change in reversed(changes))
+    undoing = (
+        f"{restore_command(topic, name)} --print | git apply -R"
+        if "local" in topic.state.files[name]
+        else f"git apply -R {shlex.quote(topic.path(name))}"
+        for name in (change.attempt.data["patch"]["path"] for change in reversed(changes))
+    )
     yield Para(
         tr("From the repository's root. It works after a squash too, and unlike git revert it keeps the record.")
     )
-    yield Listing("\n".join(f"git apply -R {shlex.quote(patch)}" for patch in patches), "sh")
+    yield Listing("\n".join(undoing), "sh")
     yield Items(
         [name, tr.colon, tr("commit"), " ", Code(commits[approval.id])]
         for name, _, approval in changes

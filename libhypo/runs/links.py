@@ -20,8 +20,10 @@ def share_all(source: str, target: str, paths: Iterable[str]) -> None:
 
 def _share(source: str, target: str, path: str) -> None:
     origin, link = os.path.join(source, path), os.path.join(target, path)
-    if not os.path.exists(origin) or os.path.islink(link):
+    if not os.path.exists(origin) or (os.path.islink(link) and os.path.exists(link)):
         return
+    if os.path.islink(link):  # the project was moved
+        os.unlink(link)
     if os.path.basename(path) == "node_modules" and _has_workspaces(source, path):
         _mirror(origin, link, source, target)
     elif not os.path.lexists(link):

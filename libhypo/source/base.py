@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Collection, Container, Mapping
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from libhypo.disk.atomic import copy_file
 from libhypo.git.commits import carry_over
@@ -12,7 +12,8 @@ from libhypo.git.objects import Entry, Overlay
 from libhypo.git.worktrees import ignored_paths
 from libhypo.source.history import incoming_commits
 from libhypo.source.model import Source
-from libhypo.source.path_kinds import is_under
+from libhypo.source.on_disk import OnDisk, save_on_disk
+from libhypo.source.path_kinds import is_among, is_under
 from libhypo.source.snapshot import ABSENT, Snapshot, fingerprint
 from libhypo.source.store import SourceStore
 
@@ -27,6 +28,8 @@ class Base(NamedTuple):
     ignored: Collection[str] = ()
     copies: str = ""  # where the private store has the dirty files, byte for byte
     own_events: Container[str] = ()  # a commit that names one of these is our own work
+    on_disk: OnDisk | None = None
+    claimed: Collection[str] = ()  # edits that another topic has submitted
     rebased_from: str = ""  # the commit that was saved, where a rebase has replaced it
 
     @classmethod
@@ -50,8 +53,9 @@ class Base(NamedTuple):
         for path in filter(entries.get, entries):
             copy_file(store.checkout.path(path), f"{folder}/{key}/{path}")
         ignored = [*ignored_paths(store.checkout), *snapshot.withheld]
-        store.private.save(f"{name}.json", [key, snapshot.head, dirty, entries, staged, ignored])
-        return cls(snapshot.head, dirty, entries, staged, ignored, f"{name}/{key}")
+        on_disk = save_on_disk(store.checkout, snapshot.head, dirty, ignored, f"{folder}/{key}")
+        store.private.save(f"{name}.json", [key, snapshot.head, dirty, entries, staged, ignored, on_disk])
+        return cls(snapshot.head, dirty, entries, staged, ignored, f"{name}/{key}", on_disk=on_disk)
 
     @classmethod
     def load(cls, store: SourceStore, name: str, key: str) -> Base | None:
@@ -60,7 +64,8 @@ class Base(NamedTuple):
             return None
         commit, dirty, entries, staged, ignored = saved[1:6]
         entries, staged = ({path: Entry.parse(text) for path, text in rows.items()} for rows in (entries, staged))
-        return cls(commit, dirty, entries, staged, ignored, f"{name}/{key}")
+        on_disk = next((part for part in saved[6:] if isinstance(part, dict) and "modes" in part), None)
+        return cls(commit, dirty, entries, staged, ignored, f"{name}/{key}", on_disk=cast("OnDisk | None", on_disk))
 
     @property
     def saved(self) -> Source:
@@ -88,10 +93,15 @@ class Base(NamedTuple):
             rebased_from=self.rebased_from if commit == self.commit else "",
         )
 
-    def exact_copy(self, store: SourceStore, path: str) -> str | None:
-        """Return the file that holds a dirty path's bytes, if there is one."""
-        is_saved = self.entries.get(path) and path in self.fingerprints
-        return store.private.find(f"{self.copies}/{path}") if is_saved else None
+    def copy_of(self, store: SourceStore, path: str, entry: Entry | None = None) -> str | None:
+        """Return the file that holds a path's bytes as they were when it was saved, or when it was `entry`."""
+        return store.private.find(f"{self.copies}{f'-{entry.oid}' if entry else ''}/{path}") if self.copies else None
+
+    def save_copies(self, store: SourceStore, entries: Overlay) -> None:
+        """Save the bytes of edited files that later edits may be rolled back to."""
+        for path, entry in entries.items() if self.copies else ():
+            if entry and os.path.lexists(file := store.checkout.path(path)):
+                copy_file(file, store.private.writable(f"{self.copies}-{entry.oid}/{path}"))
 
     def touched(
         self, store: SourceStore, snapshot: Snapshot, whole: Collection[str] = ()
@@ -102,7 +112,7 @@ class Base(NamedTuple):
         """
         committed = {change.path for change in store.reader.differences(self.commit, snapshot.head)}
         artifacts, ignored = store.artifacts(), set(self.ignored)
-        edited, strays = {}, {path for path in snapshot.withheld if not (path in whole or _is_among(path, ignored))}
+        edited, strays = {}, {path for path in snapshot.withheld if not (path in whole or is_among(path, ignored))}
         for path in {*snapshot.dirty, *self.fingerprints, *committed, *filter(None, whole)}:
             if is_under(path, store.records):
                 continue
@@ -113,16 +123,9 @@ class Base(NamedTuple):
                 if self.fingerprints.get(path) in (now, artifacts.without_runs(path, now)):
                     continue
                 if path not in committed and (
-                    path in artifacts or (path in snapshot.untracked and _is_among(path, ignored))
+                    path in artifacts or (path in snapshot.untracked and is_among(path, ignored))
                 ):
                     strays.add(path)
                     continue
             edited[path] = now
         return edited, strays
-
-
-def _is_among(path: str, folders: Container[str]) -> bool:
-    """Whether a path is under one of very many folders. Unlike `is_under`, it does not go through them all."""
-    while path and path not in folders:
-        path = path.rpartition("/")[0]
-    return bool(path)

@@ -1,7 +1,7 @@
 """Tell from its name what a path is: junk, a dependency, a test or a runner's settings."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 from libhypo.disk.atomic import PARTIAL
 
@@ -30,11 +30,23 @@ _TEST = (
     r"|(?:^|/)(?:test_[^/]*|tests?\.\w+|conftest\.py)$|[_.-](?:tests?|spec)\.\w+$|(?-i:Tests?)\.\w+$|\.(?:t|bats)$"
 )
 _RUNNER_SETTINGS = r"(?:.*/)?(?:conftest\.py|\.?pytest\.ini|(?:jest|vitest)\.config\.\w+|\.mocharc\.\w+|\.rspec)"
+_SECRET_FILE = (
+    r"(?i)(?:^|/)(?:\.(?:ssh|aws|gnupg|kube|docker)/|\.?secrets?/|id_(?:rsa|dsa|ecdsa|ed25519)[^/]*$"
+    r"|[._](?:netrc|npmrc|pypirc|pgpass|htpasswd|git-credentials)$)"
+    r"|\.(?:pem|key|p12|pfx|jks|keystore|ppk|tfvars|tfstate|secrets?)$"
+    r"|(?:secret|credential|password|token)s?(?:[._-][\w.-]{0,40})?\.(?:json|ya?ml|toml|ini|cfg|conf|txt|xml|properties)$"
+    r"|(?:^|/)\.?(?:secret|credential|password|token)s?$"
+)
 _INSTALLED = {"node_modules", "site-packages", ".venv", "venv"}
 
 
 def is_env(name: str) -> bool:
     return name == ".envrc" or name.endswith(".env") or (name.startswith(".env.") and not name.endswith(_EXAMPLES))
+
+
+def is_secret_file(path: str) -> bool:
+    """Whether a file's name says that it holds secrets."""
+    return is_env(path.rpartition("/")[2]) or re.search(_SECRET_FILE, path) is not None
 
 
 def is_junk(path: str) -> bool:
@@ -68,3 +80,10 @@ def is_cache(path: str) -> bool:
 def is_installed(path: str) -> bool:
     """Whether a package manager put this here."""
     return not _INSTALLED.isdisjoint(path.split("/"))
+
+
+def is_among(path: str, folders: Container[str]) -> bool:
+    """Whether a path is under one of very many folders. Unlike `is_under`, it does not go through them all."""
+    while path and path not in folders:
+        path = path.rpartition("/")[0]
+    return bool(path)

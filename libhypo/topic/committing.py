@@ -1,145 +1,156 @@
-"""Make the commit that a step owes. Doing it again after a crash is safe."""
+"""Make the commit that a step owes, from the present state. Doing it again after a crash is safe."""
 
 import os
 import re
 import shlex
+from collections.abc import Sequence
 
-from libhypo.disk.atomic import PARTIAL
 from libhypo.errors import Failed
 from libhypo.git import commits
-from libhypo.git.objects import Change, Entry, Objects
-from libhypo.git.runner import Git, split
+from libhypo.git.objects import Change, Entry, Objects, Overlay
+from libhypo.git.runner import Git
 from libhypo.ledger import files
-from libhypo.ledger.layout import ASIDE
-from libhypo.source.path_kinds import is_junk
-from libhypo.source.snapshot import FILE_LIMIT, fingerprint
+from libhypo.source.snapshot import fingerprint
+from libhypo.topic import messages
 from libhypo.topic.draft import PendingCommit
-from libhypo.topic.pytest_ignore import hide_probes
-from libhypo.topic.rendering import render
+from libhypo.topic.owed import changed_since_review
+from libhypo.topic.place import require_own_branch, require_room_for_archive
+from libhypo.topic.publishing import is_held_back, publish, uncommitted_archive
 from libhypo.topic.rollback import undo_index
 from libhypo.topic.topic import Topic
-from libhypo.views.pages import pages
+from libhypo.topic.tracked_folder import TrackedFolder
 
-_ATTRIBUTES = b"""*.patch -text whitespace=-trailing-space,-space-before-tab
-*.diff -text whitespace=-trailing-space,-space-before-tab
-*-probes/** -text
-*-proofs/** -text
-*-ledger.jsonl linguist-generated
-*-decisions.tsv merge=union
-"""
+_TRIES = 3  # a formatter's hook fails when it has changed a file, and passes the next time
+_WAYS_ON = f"""fix that, then run: {commits.FINISH}
+to word it yourself: {commits.FINISH} -m TEXT
+for a sign-off or a ticket: {commits.FINISH} --signoff --ticket ID
+for all topics, .hypo.toml has signoff, ticket and subject
+to leave a probe or a proof out: git hypo withhold FILE -m WHY"""
 
 
 class Rewritten(Exception):
-    """Reviewed files changed. `failure` is why no commit was made, if none was."""
+    """Files changed that must not. `failure` is why no commit was made, if one was tried."""
 
-    def __init__(self, paths: list[str], failure: Failed | None) -> None:
-        self.paths, self.failure = paths, failure
-
-
-def uncommitted_archive(topic: Topic) -> list[str]:
-    """Return what in the topic's folder belongs in the next commit, whatever ignore rules say.
-
-    Names are relative to the folder. Call it with the lock held.
-    """
-    git = topic.checkout.exact.using(GIT_LITERAL_PATHSPECS="1")
-    calls = (
-        git.start("ls-files", "-z", "--others", "--", topic.folder),
-        git.start("diff-index", "-z", "--name-only", "--no-renames", "HEAD", "--", topic.folder),
-    )
-    artifacts, names = topic.sources.artifacts(), []
-    for path in sorted({path for call in calls for path in split(call.output())}):
-        name, file = path[len(topic.folder) + 1 :], topic.checkout.path(path)
-        if name.endswith(PARTIAL) and os.path.lexists(file):  # a crash left it
-            os.unlink(file)
-        elif not os.path.lexists(file):
-            if name not in topic.state.files and name != topic.layout.ledger:  # a record's deletion is not committed
-                names.append(name)
-        elif name in topic.state.files or not (
-            name.endswith("/")
-            or ASIDE in name
-            or is_junk(name)
-            or path in artifacts
-            or (name != topic.layout.ledger and os.lstat(file).st_size > FILE_LIMIT)
-        ):
-            names.append(name)
-    return names
+    def __init__(self, reviewed: list[str], recorded: list[str], failure: Failed | None, is_made: bool) -> None:
+        self.reviewed, self.recorded, self.failure, self.is_made = reviewed, recorded, failure, is_made
 
 
-def _archive(topic: Topic, job: PendingCommit, is_last: bool, objects: Objects) -> tuple[list[str], dict[str, Entry]]:
-    """Return the files to commit from disk, and the entries for those that later steps have changed."""
-    layout, state = topic.layout, topic.state
-    if topic.read(".gitattributes") is None:
-        files.write(topic.root, topic.path(".gitattributes"), _ATTRIBUTES)
-    names = uncommitted_archive(topic)
-    hide_probes(topic, names)
-    rounds = {
-        int(match[1]) for name in names if (match := re.match(r"R(\d+)-H", name.removeprefix(layout.verdicts + "/")))
-    }
-    rounds = (rounds | {state.last_round}) & state.rounds.keys()
-    names = [*dict.fromkeys([*names, *render(topic, rounds), *(["conftest.py"] if topic.read("conftest.py") else [])])]
-    if is_last or job["event"] == state.last.id:
-        return [topic.path(name) for name in names], {}
-    if job["event"] in (topic.checkout.exact.ask("cat-file", "blob", f"HEAD:{topic.path(layout.ledger)}") or ""):
-        return [], {}
-    then = topic.history.state(job["event"])
-    earlier = {name: text.encode() for name, text in pages(then, rounds & then.rounds.keys())}
-    earlier[layout.ledger] = topic.history.content(job["event"])
-    kept = [
-        name
-        for name in names
-        if name not in earlier
-        and not name.startswith(layout.verdicts + "/")
-        and (name in then.files or name not in state.files)
-    ]
-    entries = {topic.path(name): objects.store(text) for name, text in earlier.items()}
-    return [topic.path(name) for name in kept], entries
-
-
-def _source(topic: Topic, job: PendingCommit, objects: Objects) -> dict[str, Entry | None]:
-    """Return the job's changes, made on HEAD: older uncommitted edits in the same files stay out."""
-    changes = [Change.parse(*change) for change in job["changes"]]
-    if not changes:
-        return {}
-    private = topic.sources.objects
-    committed = objects.committed("HEAD", [change.path for change in changes])
-    entries = {change.path: commits.carry_over(private, change, committed.get(change.path))[1] for change in changes}
-    commits.import_objects(topic.checkout, private.git, entries.values())
-    return entries
-
-
-def make_commit(topic: Topic, job: PendingCommit, is_last: bool, variables: dict[str, str]) -> None:
-    checkout, git = topic.checkout, topic.checkout.exact
+def require_committable(topic: Topic) -> None:
+    checkout, own = topic.checkout, topic.state.branch
     commits.require_committable(checkout)
-    own = topic.state.branch
-    if checkout.is_linked and not topic.branch and own and git.ask("rev-parse", "--verify", "-q", f"refs/heads/{own}"):
+    require_own_branch(topic, f", then run: {commits.FINISH}")
+    if not topic.branch and own and checkout.exact.ask("rev-parse", "--verify", "-q", f"refs/heads/{own}"):
         raise Failed(
             "commit-failed",
             "HEAD is detached, so the commit would be on no branch",
             f"git switch {shlex.quote(own)}, then run: {commits.FINISH}",
         )
-    objects = Objects(git)
+    require_room_for_archive(topic.checkout, topic.folder)
+
+
+def _source(topic: Topic, job: PendingCommit, objects: Objects) -> dict[str, Entry | None]:
+    """Return the job's changes, made on HEAD: older uncommitted edits in the same files stay out.
+
+    So does a file that needed no review, once the user has mended or committed it.
+    """
+    changes = [Change.parse(*change) for change in job["changes"]]
+    if not changes:
+        return {}
+    private = topic.sources.objects
+    committed = objects.committed("HEAD", [change.path for change in changes])
+    entries = {
+        change.path: commits.carry_over(private, change, committed.get(change.path))[1]
+        for change in changes
+        if change.path in job["reviewed"]
+        or fingerprint(topic.root, change.path) == job["seen"].get(change.path)
+        or (committed.get(change.path) == change.old and not job.get("is_rejected"))
+    }
+    commits.import_objects(topic.checkout, private.git, entries.values())
+    return entries
+
+
+def _archive(folder: TrackedFolder, jobs: Sequence[PendingCommit], dirty: list[str]) -> tuple[list[str], Overlay]:
+    """Publish the record as of the first job. Return the names to commit, and the paths to take out of HEAD."""
+    topic = folder.topic
+    if jobs[0].get("source_only"):
+        return [], {}
+    verdicts = (re.match(r"R(\d+)-H", name.removeprefix(topic.layout.verdicts + "/")) for name in dirty)
+    rounds = topic.state.rounds if jobs[0].get("is_thorough") else [int(match[1]) for match in verdicts if match]
+    publish(folder, jobs[:1], jobs[0]["event"] if jobs[1:] else "", rounds)
+    held = {name for name in topic.state.files if is_held_back(topic, name)}
+    gone = dict.fromkeys(topic.path(name) for name in held if topic.state.files[name].get("local") == "withheld")
+    return sorted({*dirty, *folder.before} - held), gone
+
+
+def make_commit(
+    topic: Topic, jobs: Sequence[PendingCommit], dirty: list[str] | None, variables: dict[str, str]
+) -> None:
+    """Make the commit of the first job. Unless it is made, the topic's folder is left as it was.
+
+    `dirty` is the uncommitted archive, if the caller knows it.
+    """
+    objects, job = Objects(topic.checkout.exact), jobs[0]
     undo_index(topic, objects, job.get("undo", {}))
-    made, rewritten = _find_commit(topic, job), []
-    if not made:
-        paths, entries = ([], {}) if job.get("source_only") else _archive(topic, job, is_last, objects)
-        source = _source(topic, job, objects)
-        reviewed = {path: fingerprint(topic.root, path) for path in job["reviewed"]}
+    if made := _find_commit(topic, job):
+        _follow(topic, objects, made)
+        return
+    if reviewed := changed_since_review(topic, job, jobs):
+        raise Rewritten(reviewed, [], None, False)
+    folder, source = TrackedFolder(topic), _source(topic, job, objects)
+    try:
+        names, gone = _archive(folder, jobs, uncommitted_archive(topic) if dirty is None else dirty)
+        is_new = _commit(topic, jobs, names, {**gone, **source}, _author(topic, variables))
+    except BaseException:
+        if not _find_commit(topic, job):
+            folder.put_back()
+            topic.mark(is_current=True)
+        raise
+    if not is_new:
+        return
+    made = _find_commit(topic, job) or objects.git.text("rev-parse", "HEAD")
+    _follow(topic, objects, made)
+    landed = objects.committed(made, checked := source.keys() & job["reviewed"])
+    restaged = {path for path in checked if landed.get(path) != source[path]}
+    reviewed, recorded = sorted({*changed_since_review(topic, job, jobs), *restaged}), _altered(topic, names)
+    if reviewed or recorded:
+        raise Rewritten(reviewed, recorded, None, True)
+
+
+def _commit(topic: Topic, jobs: Sequence[PendingCommit], names: list[str], entries: Overlay, author: Git) -> bool:
+    job, paths = jobs[0], [topic.path(name) for name in names]
+    message, signs_off = messages.message(topic, job), messages.wording(topic)["signoff"]
+    tries = 0
+    while True:
+        before = [fingerprint(topic.root, path) for path in paths]
         try:
-            is_new = commits.commit(checkout, job["message"], paths, entries | source, _author(topic, variables))
-        except Failed as failure:
-            if rewritten := _rewritten(topic, reviewed):
-                raise Rewritten(rewritten, failure) from None
-            raise
-        if not is_new:
-            return
-        made = _find_commit(topic, job) or git.text("rev-parse", "HEAD")
-        landed = objects.committed(made, source.keys() & reviewed.keys())
-        restaged = {path for path in source.keys() & reviewed.keys() if landed.get(path) != source[path]}
-        rewritten = sorted({*_rewritten(topic, reviewed), *restaged})
-    commits.follow_commit(checkout, objects, made + "^", made, topic.folder)
-    topic.listener.committed(made, job["message"].partition("\n")[0])
-    if rewritten:
-        raise Rewritten(rewritten, None)
+            return commits.commit(topic.checkout, message, paths, entries, author, signs_off)
+        except commits.Rejected as rejection:
+            job["is_rejected"] = True
+            reviewed, recorded = changed_since_review(topic, job, jobs), _altered(topic, names)
+            if reviewed or recorded:
+                raise Rewritten(reviewed, recorded, rejection, False) from None
+            if (tries := tries + 1) == _TRIES or before == [fingerprint(topic.root, path) for path in paths]:
+                raise commits.Rejected(rejection.code, rejection.message, _WAYS_ON) from None
+
+
+def _altered(topic: Topic, names: list[str]) -> list[str]:
+    """Return the recorded files that no longer have their checksums, and that the journal has whole."""
+    found = ((name, topic.state.files.get(name)) for name in filter(topic.layout.is_evidence, names))
+    return [
+        name
+        for name, file in found
+        if file
+        and "local" not in file
+        and files.checksum(topic.location.read(name) or b"")
+        != file["checksum"]
+        == files.checksum(topic.read(name) or b"")
+    ]
+
+
+def _follow(topic: Topic, objects: Objects, made: str) -> None:
+    subject = objects.git.start("rev-list", "-1", "--no-commit-header", "--format=%s", made, "--")
+    commits.follow_commit(topic.checkout, objects, made + "^", made, topic.folder)
+    topic.listener.committed(made, subject.answer() or "")
 
 
 def _author(topic: Topic, variables: dict[str, str]) -> Git:
@@ -151,12 +162,7 @@ def _author(topic: Topic, variables: dict[str, str]) -> Git:
     return git
 
 
-def _rewritten(topic: Topic, reviewed: dict[str, str]) -> list[str]:
-    return [path for path, was in reviewed.items() if fingerprint(topic.root, path) != was]
-
-
 def _find_commit(topic: Topic, job: PendingCommit) -> str | None:
     """Return the job's commit, if there is one."""
-    subject, *_, trailer = job["message"].splitlines()
-    matching = ("--fixed-strings", "--all-match", f"--grep={subject}", f"--grep={trailer}")
+    matching = ("--fixed-strings", f"--grep={messages.trailer(topic, job)}")
     return topic.checkout.exact.ask("rev-list", "-1", *matching, f"{job['head']}..HEAD", "--")

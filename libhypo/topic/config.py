@@ -5,13 +5,13 @@ import re
 from typing import Any
 
 from libhypo.errors import UsageError
+from libhypo.git.worktrees import HOME
 from libhypo.ledger import files
 from libhypo.ledger.layout import DEFAULT_ROOT, SETTINGS, SETTINGS_LIMIT
 from libhypo.protocol.events import Framing, Path
 from libhypo.protocol.shapes import checker
 
-DEFAULT_SUBJECT = "hypo-driven-ps({kind}): {summary}"
-_KEYS = ("root", "subject", "lang", "suite", "env", "link", "timeout", "jobs")
+_KEYS = ("root", "worktrees", "subject", "signoff", "ticket", "lang", "suite", "env", "link", "timeout", "jobs")
 _HINT = f"correct {SETTINGS}; git help hypo describes it"
 
 
@@ -42,6 +42,13 @@ def _bad_config(why: str) -> UsageError:
     return UsageError("bad-config", f"{SETTINGS}: {why}", _HINT)
 
 
+def _setting(table: dict[str, Any], key: str, default: Any, what: str) -> Any:
+    value = table.pop(key, default)
+    if type(value) is not type(default) or not str(value).isprintable():
+        raise _bad_config(f"{key} must be {what}")
+    return value
+
+
 def framing_of(table: dict[str, Any]) -> Any:
     """Convert a framing from TOML's natural forms to those that the ledger holds."""
     framing = dict(table)
@@ -63,19 +70,20 @@ class Config:
     def __init__(self, worktree: str) -> None:
         content = files.read(worktree, SETTINGS, SETTINGS_LIMIT)
         table = normalized_keys(parse_toml(content, SETTINGS, _HINT), SETTINGS, _KEYS, _HINT) if content else {}
-        root, self._subject = table.pop("root", DEFAULT_ROOT), table.pop("subject", DEFAULT_SUBJECT)
+        root, subject = table.pop("root", DEFAULT_ROOT), table.pop("subject", None)
         if checker(Path)(root) or os.path.normpath(root) == ".":
             raise _bad_config(f"root must be a folder inside the repository, such as {DEFAULT_ROOT!r}")
         self.root: str = os.path.normpath(root)
-        if (
-            not isinstance(self._subject, str)
-            or not self._subject.strip()
-            or set(re.findall(r"\{(\w*)\}", self._subject)) - {"kind", "summary", "topic"}
+        if subject is not None and (
+            not isinstance(subject, str)
+            or not subject.strip()
+            or set(re.findall(r"\{(\w*)\}", subject)) - {"kind", "summary", "topic", "ticket"}
         ):
-            raise _bad_config("subject must be text, with no other fields than {kind}, {summary} and {topic}")
+            raise _bad_config("subject must be text, with no other fields than {kind}, {summary}, {topic} and {ticket}")
+        self.subject: str | None = subject
+        self.signoff: bool = _setting(table, "signoff", False, "true or false")
+        self.ticket: str = _setting(table, "ticket", "", 'text, such as "ABC-123"').strip()
+        self.worktrees: str = _setting(table, "worktrees", HOME, 'a folder, such as "../worktrees"').strip() or HOME
         self.framing: Framing = framing_of(table)
         if wrong := checker(Framing)(self.framing):
             raise _bad_config(f"{wrong.path[1:]} {wrong.problem}")
-
-    def subject(self, **fields: str) -> str:
-        return " ".join(re.sub(r"\{(\w+)\}", lambda match: fields[match[1]], self._subject).split())

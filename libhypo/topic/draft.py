@@ -11,13 +11,14 @@ from libhypo.ledger.codec import seal
 from libhypo.ledger.history import History
 from libhypo.protocol import rules
 from libhypo.protocol.capability import every, routes_in
-from libhypo.protocol.events import Event, Prose, Start, Stored
+from libhypo.protocol.events import Event, Local, Prose, Start, Stored
 from libhypo.protocol.fold import apply
 from libhypo.protocol.shapes import changed_at
 from libhypo.protocol.state import State
 from libhypo.topic.capability import DecisionRow, StepHooks
+from libhypo.topic.gate import REASONS, why_local
+from libhypo.topic.journal import FILES
 from libhypo.topic.topic import Topic
-from libhypo.views.document import one_line
 
 if TYPE_CHECKING:
     from libhypo.git.objects import Change
@@ -29,6 +30,8 @@ class Undo(TypedDict):
     archived: str  # the file's fingerprint
     entry: str | None  # what takes its place
     copy: str | None  # the same, byte for byte, in the private store
+    is_raw: NotRequired[bool]  # the blob is the file, whatever a checkout would make of it
+    mode: NotRequired[int]  # its permissions
     staged: list[str | None]  # index entries that the archives hold
     index: str | None  # what takes their place
 
@@ -37,11 +40,20 @@ class PendingCommit(TypedDict):
     """What is left to do after a step is in the ledger. It is saved first, so that a crash cannot lose it."""
 
     event: str
-    message: str
+    kind: str
+    summary: str
+    body: list[str]
+    headline: NotRequired[str]  # what a change to the source does, in its author's words
+    reworded: NotRequired[str]  # the user's own message
     head: str
     changes: list[Sequence[Any]]  # source changes, each a Change
-    reviewed: list[str]  # a hook that rewrites one of these makes the approval stale
+    reviewed: list[str]  # a change to one of these makes the approval stale
+    seen: dict[str, str]  # the fingerprints of both
+    pages: NotRequired[dict[str, str]]  # that do not follow from the ledger alone
     source_only: NotRequired[bool]
+    replaces: NotRequired[str]  # the approval that is stale, and whose commit is no longer owed
+    is_thorough: NotRequired[bool]  # every page is made again
+    is_rejected: NotRequired[bool]
     undo: NotRequired[dict[str, Undo]]
     undone: NotRequired[bool]
 
@@ -49,8 +61,8 @@ class PendingCommit(TypedDict):
 class Draft:
     """Events take effect on `topic.state` at once, and reach the disk together when the step ends."""
 
-    def __init__(self, topic: Topic) -> None:
-        self.topic = topic
+    def __init__(self, topic: Topic, owed: list[PendingCommit]) -> None:
+        self.topic, self.owed = topic, owed  # by earlier steps
         self.events: list[Event] = []
         self.jobs: list[PendingCommit] = []
 
@@ -79,10 +91,16 @@ class Draft:
         apply(state, event)
         return event
 
-    def store(self, name: str, content: bytes) -> Stored:
-        """Write a file into the topic's folder, for an event to vouch for."""
-        files.write(self.topic.root, self.topic.path(name), content, durable=True)
-        return Stored(path=name, checksum=files.checksum(content))
+    def store(self, name: str, content: bytes, local: Local | None = None) -> Stored:
+        """Put a file in the journal, for an event to vouch for. It is `local` if the caller or the gate says so."""
+        topic, file = self.topic, Stored(path=name, checksum=files.checksum(content))
+        topic.journal.write(FILES + name, content)
+        known = topic.state.files.get(name, file)
+        if local := local or known.get("local") or why_local(topic, content):
+            file["local"] = local
+            if "local" not in known:
+                topic.listener.notice(f"{name} stays local, in no commit: {REASONS[local]}")
+        return file
 
     def log_decision(self, row: DecisionRow) -> None:
         """Pass a decision on to the capabilities. Call it once no rule can refuse the step any more."""
@@ -98,17 +116,18 @@ class Draft:
         reviewed: Iterable[str] = (),
     ) -> PendingCommit:
         """Ask for a commit of the archive as of the last event, with some changes to the source."""
-        topic = self.topic
-        last = topic.state.last.id
-        # Quoted and on one line each, users' words cannot pass for a trailer or for the start of a patch.
-        quoted = "\n".join(f"> {one_line(line, 1000)}" for line in body if line)
-        parts = (topic.config.subject(kind=kind, summary=summary, topic=topic.name), quoted, f"Hypo-Event: {last}")
+        from libhypo.source.snapshot import fingerprint
+
+        topic, changes, reviewed = self.topic, list(changes), list(reviewed)
         job = PendingCommit(
-            event=last,
-            message="\n\n".join(filter(None, parts)) + "\n",
+            event=topic.state.last.id,
+            kind=kind,
+            summary=summary,
+            body=list(body),
             changes=list(changes),
-            head=topic.checkout.exact.text("rev-parse", "HEAD"),
-            reviewed=list(reviewed),
+            head="" if topic.location.is_homeless else topic.checkout.exact.ask("rev-parse", "HEAD") or "",
+            reviewed=reviewed,
+            seen={path: fingerprint(topic.root, path) for path in (*reviewed, *(change.path for change in changes))},
         )
         self.jobs.append(job)
         return job

@@ -5,49 +5,38 @@ from hashlib import sha256
 
 from libhypo.ledger import files
 from libhypo.ledger.layout import ASIDE, Layout
-from libhypo.protocol.state import Round
+from libhypo.protocol.state import Round, State
 from libhypo.topic.topic import Topic
+from libhypo.topic.tracked_folder import TrackedFolder
 from libhypo.views.pages import PAGE_VERSION, has_same_words, is_reworded, is_unedited, page_version, pages
 
 
-def render(topic: Topic, rounds: Iterable[int], board: bool = True, log: bool = True) -> list[str]:
-    """Write the board, the log and the pages of `rounds`. Return the names of the files that changed.
-
-    If the board is not of the present version, every page is written.
-    """
-    rounds = list(rounds)
-    if page_version((topic.read(topic.layout.board) or b"").decode(errors="replace")) == PAGE_VERSION:
-        written = [name for name, wanted in pages(topic.state, rounds, board, log) if write_page(topic, name, wanted)]
-    else:
-        written = _convert(topic)
+def render(folder: TrackedFolder, state: State, rounds: Iterable[int]) -> None:
+    """Write the board, the log and the pages of `rounds`. If the board is of another version, write every page."""
+    layout, rounds = folder.topic.layout, list(rounds)
+    is_converting = page_version((folder.read(layout.board) or b"").decode(errors="replace")) != PAGE_VERSION
+    board, *others = pages(state, state.rounds if is_converting else rounds)
+    for name, wanted in others:
+        write_page(folder, name, wanted, is_converting)
+    write_page(folder, *board)  # last, so that the next write finishes a conversion after a crash
     for number in rounds:
-        copies = {name: topic.read(source) for name, source in failed_fixes(topic.layout, topic.state.rounds[number])}
+        copies = {name: folder.read(source) for name, source in failed_fixes(layout, state.rounds[number])}
         for name, patch in copies.items():
-            if patch is not None and (found := topic.read(name)) != patch:
-                if found and files.tidy(found) not in copies.values():
-                    _save_aside(topic, name, found)
-                files.write(topic.root, topic.path(name), patch)
-                written.append(name)
-    return written
+            if patch is not None and (found := folder.read(name)) != patch:
+                if found and files.tidy(found) not in (*copies.values(), *folder.before.values()):
+                    _save_aside(folder.topic, name, found)
+                folder.write(name, patch)
 
 
-def _convert(topic: Topic) -> list[str]:
-    """Write every page in the present version. The board goes last, so that the next write finishes after a crash."""
-    (board, text), *others = pages(topic.state, topic.state.rounds)
-    written = [name for name, wanted in others if write_page(topic, name, wanted, may_be_reworded=True)]
-    return [board, *written] if write_page(topic, board, text) else written
-
-
-def write_page(topic: Topic, name: str, wanted: str, may_be_reworded: bool = False) -> bool:
-    """Write a page, first saving aside one that a person edited. Return False if it says that already."""
-    found = topic.read(name)
+def write_page(folder: TrackedFolder, name: str, wanted: str, may_be_reworded: bool = False) -> None:
+    """Write a page, unless it says that already. One that a person edited is first saved aside."""
+    found = folder.read(name)
     text = (found or b"").decode(errors="replace")
     if found is not None and has_same_words(text, wanted):
-        return False
+        return
     if found and not (is_unedited(text, wanted) or (may_be_reworded and is_reworded(text, wanted))):
-        _save_aside(topic, name, found)
-    files.write(topic.root, topic.path(name), wanted.encode())
-    return True
+        _save_aside(folder.topic, name, found)
+    folder.write(name, wanted.encode())
 
 
 def failed_fixes(layout: Layout, round_: Round) -> Iterator[tuple[str, str]]:

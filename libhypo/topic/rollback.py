@@ -3,10 +3,10 @@
 import os
 from collections.abc import Mapping
 
-from libhypo.disk.atomic import copy_file
+from libhypo.disk.atomic import copy_file, replace_file
 from libhypo.disk.paths import confined
 from libhypo.git import commits
-from libhypo.git.objects import Entry, Objects
+from libhypo.git.objects import FILE, Entry, Objects
 from libhypo.git.worktrees import remove_file
 from libhypo.source.snapshot import ABSENT, fingerprint
 from libhypo.topic.draft import Undo
@@ -17,7 +17,12 @@ def undo_files(topic: Topic, undo: Mapping[str, Undo]) -> None:
     root = topic.root
     due = {path: step for path, step in undo.items() if fingerprint(root, path) == step["archived"]}
     stored = {path: Entry.parse(step["entry"]) for path, step in due.items() if not step["copy"]}
-    with topic.sources.objects.unpacked(stored) as unpacked:
+    raw = {path: entry for path, entry in stored.items() if entry and due[path].get("is_raw")}
+    objects = topic.sources.objects
+    with objects.unpacked({path: entry for path, entry in stored.items() if path not in raw}) as unpacked:
+        blobs = objects.blobs(raw.values())
+        for path, entry in raw.items():
+            replace_file(f"{unpacked}/{path}", blobs[entry], executable=entry.mode != FILE)
         for path, step in due.items():
             if not step["entry"] and step["archived"] != ABSENT:
                 confined(root, path)
@@ -28,6 +33,8 @@ def undo_files(topic: Topic, undo: Mapping[str, Undo]) -> None:
                 if os.path.isdir(target) and not os.path.islink(target):
                     for folder, _, _ in os.walk(target, topdown=False):
                         os.rmdir(folder)
+                if "mode" in step:
+                    os.chmod(f"{unpacked}/{path}", step["mode"])
                 copy_file(step["copy"] or os.path.join(unpacked, path), target)
 
 

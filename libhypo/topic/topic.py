@@ -7,19 +7,21 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from libhypo.errors import RESTORE, Damaged
+from libhypo.errors import RESTORE, Damaged, Failed
 from libhypo.git.checkout import Checkout, open_checkout
 from libhypo.git.private import Private
 from libhypo.git.worktrees import Worktree, list_worktrees
-from libhypo.ledger import files
 from libhypo.ledger.history import History
-from libhypo.ledger.layout import LEDGER_LIMIT, TRAILS, Layout
+from libhypo.ledger.layout import TRAILS, Layout
 from libhypo.protocol.state import State
+from libhypo.suggestions import Suggestion
 from libhypo.topic.config import Config
+from libhypo.topic.journal import FILES, LEDGER
 from libhypo.topic.listener import Listener
-from libhypo.topic.locate import Location, find_topics, pick
+from libhypo.topic.locate import Location, copy_in, pick
 
 if TYPE_CHECKING:
+    from libhypo.protocol.events import Framing
     from libhypo.runs.redact import Redactor
     from libhypo.source.store import SourceStore
 
@@ -38,17 +40,20 @@ class Topic:
         actor: str | None = None,
         listener: Listener | None = None,
     ) -> None:
+        self.location, self.journal = location, location.journal
         self.root, self.folder = location.worktree.root, location.folder
         self.name, self.dated = location.name, location.dated
         self.layout, self.branch = Layout(self.name), location.worktree.branch
         self.worktrees, self.listener = worktrees, listener or Listener()
         self._here, self._actor = here, actor
-        self._seen: tuple[int, int, int] | None = None
-        if location.size >= 0:
+        self._seen: list[tuple[int, int, int]] | None = None
+        if self.exists():
             self.refresh()
 
     @cached_property
     def checkout(self) -> Checkout:
+        if self.location.is_homeless:
+            raise Failed("worktree-gone", f"the worktree of {self.name} was removed", Suggestion("start", self.name))
         return self._here if self._here.root == self.root else open_checkout(self.root)
 
     @cached_property
@@ -73,9 +78,13 @@ class Topic:
 
     @cached_property
     def redactor(self) -> Redactor:
+        return self.redactor_for(self.state.framing)
+
+    def redactor_for(self, framing: Framing) -> Redactor:
+        """Return a redactor that knows the .env files which this framing's runs can see."""
         from libhypo.runs.redact import Redactor
 
-        framing, main = self.state.framing if hasattr(self, "state") else {}, self.worktrees[0].root
+        main = self.worktrees[0].root
         paths = (framing.get("cwd", ""), *framing.get("link", ()))
         return Redactor(
             os.environ, self.root, [f"{root}/{path}" for root in (self.root, main) for path in ("", *paths)]
@@ -91,7 +100,14 @@ class Topic:
         return f"{self.folder}/{name}"
 
     def read(self, name: str) -> bytes | None:
-        return files.read(self.root, self.path(name), LEDGER_LIMIT)
+        """Read a recorded file, committed or not. One that is local to another clone is not there."""
+        content = self.journal.read(FILES + name)
+        is_elsewhere = "local" in self.state.files.get(name, ())
+        return content if content is not None or is_elsewhere else self.location.read(name)
+
+    def file(self, name: str) -> str:
+        """Return the way from the worktree's root to where a file of the topic can be read now."""
+        return self.location.file(name).removeprefix(self.root + "/")
 
     def recall(self, name: str) -> Any:
         """Return what this worktree remembers about the topic for itself, or None."""
@@ -100,17 +116,21 @@ class Topic:
     def remember(self, name: str, value: Any) -> None:
         self.private.save(f"{self.dated}/{name}.json", value)
 
-    def _signature(self) -> tuple[int, int, int]:
-        try:
-            facts = os.lstat(f"{self.root}/{self.path(self.layout.ledger)}")
-        except FileNotFoundError:
-            raise Damaged("no-ledger", f"{self.path(self.layout.ledger)} is missing", RESTORE) from None
-        return facts.st_ino, facts.st_size, facts.st_mtime_ns
+    def _signature(self) -> list[tuple[int, int, int]]:
+        self.journal.look_again()
+        paths = (self.journal.find(LEDGER), f"{self.root}/{self.location.ledger}")
+        found = (os.lstat(path) for path in paths if path and os.path.lexists(path))
+        return [(facts.st_ino, facts.st_size, facts.st_mtime_ns) for facts in found]
+
+    def exists(self) -> bool:
+        return bool(self._signature())
 
     def refresh(self) -> None:
-        """Catch up with other writers."""
-        if (signature := self._signature()) != self._seen:
-            self.history = History(self.path(self.layout.ledger), self.read(self.layout.ledger) or b"")
+        """Catch up with other writers, and with what git has brought."""
+        if not (signature := self._signature()):
+            raise Damaged("no-ledger", f"{self.location.ledger} is missing", RESTORE)
+        if signature != self._seen:
+            self.history = self.location.history()
             self.state, self._seen = self.history.state(), signature
             if self.state.name != self.name:
                 raise self.history.damaged(f"it is the ledger of another topic, {self.state.name[:80]!r}")
@@ -135,6 +155,5 @@ def open_topic(
     worktrees = list_worktrees(here)
     location = pick(worktrees, here.root, name or os.environ.get("HYPO_TOPIC") or None)
     if prefer_here:
-        copies = find_topics([tree for tree in worktrees if tree.root == here.root], here.root, location.dated)
-        location = copies[0] if copies else location
+        location = copy_in(next(tree for tree in worktrees if tree.root == here.root), location, worktrees) or location
     return Topic(location, here, worktrees, actor, listener)

@@ -1,22 +1,24 @@
 """A document as plain text, for pipes and logs."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from unicodedata import east_asian_width
 
 from libhypo.views.document import Block, Heading, Items, Link, Listing, Para, Span, Table, Text, spans, visible
 
 _PADDED = 60  # one long cell does not push every row's columns out
 
+Place = Callable[[str], str]  # gives the way from the reader to a file of the topic
 
-def span_text(span: str | Span, folder: str) -> str:
-    """Return a span as plain text. `folder` leads from the reader to the topic's folder."""
+
+def span_text(span: str | Span, place: Place) -> str:
+    """Return a span as plain text."""
     if isinstance(span, Link) and not span.is_navigation:
-        return visible(f"{span.text}: {folder}{span.target}")
+        return visible(f"{span.text}: {place(span.target)}")
     return visible(span if isinstance(span, str) else span.text)
 
 
-def flat(text: Text, folder: str = "", newline: str = " ") -> str:
-    return "".join([span_text(span, folder) for span in spans(text)]).replace("\n", newline)
+def flat(text: Text, place: Place = str, newline: str = " ") -> str:
+    return "".join([span_text(span, place) for span in spans(text)]).replace("\n", newline)
 
 
 def is_navigation(block: Block) -> bool:
@@ -28,22 +30,22 @@ def _width(text: str) -> int:
     return len(text) if text.isascii() else sum(1 + (east_asian_width(letter) in "WF") for letter in text)
 
 
-def _table(table: Table, folder: str) -> Iterator[str]:
-    rows = [[flat(cell, folder) for cell in row] for row in (table.header, *table.rows)]
+def _table(table: Table, place: Place) -> Iterator[str]:
+    rows = [[flat(cell, place) for cell in row] for row in (table.header, *table.rows)]
     widths = [min(_PADDED, max(map(_width, column))) for column in zip(*rows, strict=True)]
     for row in rows if table.rows else ():
         yield "  ".join([cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)]).rstrip()
 
 
-def _lines(block: Block, folder: str) -> Iterator[str]:
+def _lines(block: Block, place: Place) -> Iterator[str]:
     if isinstance(block, Heading):
-        yield flat(block.text, folder)
+        yield flat(block.text, place)
     elif isinstance(block, Para):
-        yield flat(block.text, folder, "\n  | ")
+        yield flat(block.text, place, "\n  | ")
     elif isinstance(block, Items):
-        yield from ("- " + flat(item, folder, "\n  | ") for item in block.items)
+        yield from ("- " + flat(item, place, "\n  | ") for item in block.items)
     elif isinstance(block, Table):
-        yield from _table(block, folder)
+        yield from _table(block, place)
     elif isinstance(block, Listing):
         yield from (f"  | {line}".rstrip() for line in visible(block.text).rstrip().split("\n"))
 
@@ -55,11 +57,11 @@ def escape_ci_commands(text: str) -> str:
     return text.replace("##[", "##\\[").replace("##vso[", "##vso\\[")
 
 
-def plain(blocks: Iterable[Block], folder: str = "") -> str:
+def plain(blocks: Iterable[Block], place: Place = str) -> str:
     lines: list[str] = []
     for block in blocks:
         if lines and isinstance(block, Heading):
             lines.append("")
         if not is_navigation(block):
-            lines.extend(_lines(block, folder))
+            lines.extend(_lines(block, place))
     return escape_ci_commands("".join(line + "\n" for line in lines))

@@ -1,5 +1,6 @@
 """One table of scenarios, through both `fix` and `unit try`. They differ only in how they say no."""
 
+import re
 import shlex
 import sys
 
@@ -133,7 +134,7 @@ SCENARIOS = {
 
 def assert_judged(p, answer, code):
     assert answer.get("error", {}).get("code") == code
-    assert any(subject.endswith((" fixed", " verified")) for subject in p.subjects()[:2]) == (code is None)
+    assert any(re.search(" (fixed|verified): ", subject) for subject in p.subjects()[:2]) == (code is None)
     p.hypo("verify", cwd=p.work)
     assert not list((p.top / "home/tmp").iterdir())
 

@@ -69,10 +69,11 @@ def test_reconcile_names_a_real_command_to_finish_with(p, operation, finish):
     p.open("--in-place")
     shared = p.ledger.read_text()
     p.hypo("add", "theirs", "--probe=true")
+    p.as_in_a_clone()
     theirs = p.ledger.read_text().removeprefix(shared)
     p.write(p.ledger, shared)
     p.hypo("add", "ours", "--probe=true")
-    p.write(p.ledger, p.ledger.read_text() + theirs)
+    p.write(p.ledger, shared + theirs)
     if operation == "am":
         p.git("am", stdin=p.git("format-patch", "-1", "--stdout"), code=None)  # it is applied already, so am stops
     else:

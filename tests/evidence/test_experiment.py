@@ -36,7 +36,7 @@ def test_200_samples_over_10_commits_add_one_event_and_one_file(p, in_process):
     with Recorder(topic, 2) as recorder:
         sweep = Sweep([recorder.variant(CHECK, recorder.store.at(commit)) for commit in commits], 20)
         run = run_experiment(recorder, "sweep", {"from": commits[0]}, CHECK, sweep, 200).data
-    (added,) = set(p.folder.rglob("*.*")) - files
+    (added,) = set(p.render().rglob("*.*")) - files
     samples = [json.loads(line) for line in added.read_text().splitlines()]
     assert len(p.events()) == events + 1 and added == p.folder / run["experiment"]["samples"]["path"]
     assert [sample["outcome"] for sample in samples] == ["green"] * 120 + ["red"] * 80

@@ -156,6 +156,7 @@ def test_a_missing_older_page_is_caught(p, reworded, name):
 
 def test_an_older_board_that_lags_behind_the_ledger_is_caught(p, reworded):
     assert call(p.root, STEP) == call(p.root, "add -t loop 'tax is left out' --criterion 'no tax'") == 0
+    assert call(p.root, "render -t loop") == 0
     p.git("checkout", "HEAD~", "--", p.folder / BOARD)
     assert problems(p) == [("stale-view", BOARD)]
 

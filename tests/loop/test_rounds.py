@@ -31,7 +31,7 @@ def test_refute_then_fix_with_a_reviewer(p):
         "(diag): R01 H1 false",
         "(board): R01 rerank",
         "(diag): R02 H2 true",
-        "(fix): R02 H2 fixed",
+        "(fix): R02 H2 fixed: sum every price",
         "(board): close total: solved",
     ]
     assert p.dirt() == [] and (p.root / "shop.py").read_text() == BUGGY

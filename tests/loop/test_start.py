@@ -14,10 +14,11 @@ def test_uncommitted_work_is_copied_never_moved(p):
     before = p.git("status", "--porcelain")
     p.open()
     assert p.work == p.root / ".worktrees/hypo-driven-ps-total" and p.git("status", "--porcelain") == before
-    assert p.git("show", "--format=", "--name-only", "HEAD^", cwd=p.work) == "notes.txt\n"
-    assert p.dirt() == ["?? mine.txt"]
+    assert p.git("diff", "--name-only", "main", "HEAD", "--", ":!docs", cwd=p.work) == ""
+    assert p.dirt() == [" M notes.txt", "?? mine.txt"]
     p.write(p.work / "new.txt", "")
-    assert "no commit:\n- new.txt\nuntracked, and the same" in p.hypo("close", "--abandon", "-m", "enough").stdout
+    said = p.hypo("close", "--abandon", "-m", "enough").stdout
+    assert "no commit:\n- new.txt\n" in said and "the same in the main checkout: mine.txt, notes.txt" in said
 
 
 def test_in_place_and_linked_worktrees_stay_where_they_are(p):

@@ -29,12 +29,16 @@ def test_commit_finishes_the_step_once(p, obstacle):
     assert p.statuses()["H2"] == "fixed" and p.status()["next"]["commands"][0] == "git hypo commit"
     p.hypo("rank", "-m", "a slice", code=4)
     p.hypo("commit", code=4)
+    assert p.dirt() == [" M shop.py"]
     file.unlink()
-    p.write(p.work / "shop.py", FIXED + "# unreviewed\n")
+    p.write(p.work / "notes.txt", "unreviewed\n")
     for _ in range(2):
         p.hypo("commit")
-        assert p.subjects()[:2] == ["hypo-driven-ps(board): R01 rerank", "hypo-driven-ps(fix): R01 H2 fixed"]
-    assert p.git("show", "HEAD:shop.py", cwd=p.work) == FIXED and p.dirt() == [" M shop.py"]
+        assert p.subjects()[:2] == [
+            "hypo-driven-ps(board): R01 rerank",
+            "hypo-driven-ps(fix): R01 H2 fixed: sum every price",
+        ]
+    assert p.git("show", "HEAD:shop.py", cwd=p.work) == FIXED and p.dirt() == [" M notes.txt"]
     p.git("switch", "--detach", "HEAD^", cwd=p.work)
     p.hypo("verify", cwd=p.work)
 

@@ -8,7 +8,7 @@ TOKEN = "ghp_" + "a1B2" * 9
 
 
 def all_text(p):
-    files = "".join(path.read_text() for path in p.folder.rglob("*") if path.is_file())
+    files = "".join(path.read_text() for path in p.render().rglob("*") if path.is_file())
     return files + p.git("log", "-p", cwd=p.work)
 
 
@@ -36,5 +36,5 @@ def test_large_output_keeps_its_ends_and_expect_sees_all(p):
     assert p.json("probe", "--expect", "^NEEDLE$", "--", *python(code))["outcome"] == "red"
     (run,) = p.runs("triage")
     assert (run["bytes"], run["sha256"]) == (len(output), hashlib.sha256(output.encode()).hexdigest())
-    kept = (p.folder / run["output"]["path"]).read_text()
+    kept = (p.render() / run["output"]["path"]).read_text()
     assert kept.startswith("first\n") and kept.endswith("last\n") and len(kept) < 70_000

@@ -3,7 +3,6 @@
 import os
 import random
 import shutil
-import tarfile
 
 import pytest
 
@@ -17,7 +16,7 @@ def tree(root):
     return {
         str(path.relative_to(root)): os.readlink(path)
         if path.is_symlink()
-        else (path.stat().st_mode & 64, path.read_bytes())
+        else (path.stat().st_mode & 0o777, path.read_bytes())
         for path in root.rglob("*")
         if (path.is_symlink() or path.is_file()) and path.relative_to(root).parts[0] not in (".git", "docs")
     }
@@ -110,21 +109,25 @@ def test_edits_after_the_last_attempt_are_archived_first(p):
     assert len(list((p.folder / "total-probes/failed-fixes").iterdir())) == 3
 
 
-def test_a_committed_attempt_is_reverted_by_a_new_commit(tmp_path):
+def test_a_commit_made_by_hand_is_named_and_left_to_the_user(tmp_path):
     p = solo(tmp_path)
     by_hand = p.commit({"shop.py": BUGGY + "# try\n"}, cwd=p.work)
-    later = p.commit({"later": "kept\n"}, cwd=p.work)
-    strike_out(p, "--path", "shop.py")
-    assert p.git("diff", "--name-only", "main", "HEAD", "--", ":!docs", cwd=p.work) == "later\n" and p.dirt() == []
-    assert {by_hand, later} <= set(p.git("rev-list", "HEAD", cwd=p.work).split())
+    p.commit({"later": "kept\n"}, cwd=p.work)
+    p.write(p.work / "shop.py", BUGGY + "# try\n# and more\n")
+    for _ in range(3):
+        said = p.hypo("fix", "-m", "a try", "--path", "shop.py", code=1).stderr
+    assert (p.work / "shop.py").read_text() == BUGGY + "# try\n" and p.dirt() == [] and by_hand[:7] in said
+    p.run("sh", "-c", said.partition("to undo that too: ")[2].splitlines()[0])
+    assert p.git("diff", "--name-only", "main", "HEAD", "--", ":!docs", cwd=p.work) == "later\n"
 
 
 def test_bytes_that_a_patch_cannot_hold_are_archived_too(tmp_path):
     p = solo(tmp_path, {".gitattributes": "* text=auto\n"})
     p.write(p.work / "mixed", "one\r\ntwo\n")
     strike_out(p)
-    with tarfile.open(next(p.folder.rglob("*.tar.gz"))) as tar:
-        assert tar.extractfile("mixed").read() == b"one\r\ntwo\n"
+    (local,) = p.json("restore")["local"]
+    p.hypo("restore", local["path"])
+    assert (p.work / "mixed").read_bytes() == b"one\r\ntwo\n"
 
 
 def test_a_nested_repository_is_refused(tmp_path):
@@ -189,6 +192,70 @@ def test_what_a_pull_brought_is_spared(tmp_path, how):
     p.git("clone", p.work, there := p.top / "colleague")
     p.commit({"notes.txt": "theirs\n"}, cwd=there)
     p.git("pull", "--no-rebase", how, there, cwd=p.work)
-    p.commit({"shop.py": BUGGY + "# a try\n"}, cwd=p.work)
+    p.write(p.work / "shop.py", BUGGY + "# a try\n")
     strike_out(p)
     assert [(p.work / name).read_text() for name in ("notes.txt", "shop.py")] == ["theirs\n", BUGGY]
+
+
+@pytest.mark.parametrize("settings", ["core.autocrlf true", "core.autocrlf input", "core.eol crlf"])
+def test_bytes_and_permissions_come_back(tmp_path, settings):
+    files = {"lf": b"a\nb\n", "crlf": b"a\r\nb\r\n", "mixed": b"a\r\nb\n", "private": b"a\n", "gone": b"a\n"}
+    p = Project(tmp_path)
+    p.git("config", *settings.split())
+    p.commit(files | {".gitattributes": "* text=auto\n"})
+    for name in ("private", "gone"):
+        (p.root / name).chmod(0o600)
+    p.start("--solo", ONCE, "--in-place").hypo("round", "H2", "--", *RED)
+    before = tree(p.work)
+    for name in files:
+        (p.work / name).unlink()
+        if name != "gone":
+            p.write(p.work / name, "a try\n")
+    strike_out(p)
+    assert tree(p.work) == before and p.dirt() == []
+
+
+def test_what_a_clean_filter_strips_comes_back_and_is_not_committed(tmp_path):
+    def before(p):
+        p.git("config", "filter.strip.clean", "sed s/^word=.*/word=/")
+        p.git("add", p.write(p.work / "app.ini", "word=sesame\nretries=1\n"), cwd=p.work)
+
+    p = solo(tmp_path, {".gitattributes": "app.ini filter=strip\n", "app.ini": "word=\nretries=1\n"}, before)
+    p.write(p.work / "app.ini", "word=barley\nretries=2\n")
+    p.hypo("retract", "-m", "no")
+    assert (p.work / "app.ini").read_text() == "word=sesame\nretries=1\n" and p.dirt() == []
+    p.hypo("restore", p.json("restore")["local"][0]["path"])
+    assert (p.work / "app.ini").read_text() == "word=barley\nretries=2\n"
+
+
+def test_the_content_behind_an_lfs_pointer_outlasts_the_store(tmp_path):
+    if not shutil.which("git-lfs"):
+        pytest.skip("needs git-lfs")
+    p = Project(tmp_path)
+    p.git("lfs", "install", "--local")
+    p.commit({".gitattributes": "*.bin filter=lfs -text\n", "model.bin": "first\n"})
+    p.start("--solo", ONCE).hypo("round", "H2", "--", *RED)
+    for content in ("hours of work\n", "more hours\n"):
+        p.write(p.work / "model.bin", content)
+        p.hypo("fix", "-m", "a try", code=1)
+    p.hypo("retract", "-m", "no")
+    assert (p.work / "model.bin").read_text() == "first\n"
+    shutil.rmtree(p.root / ".git/lfs/objects")
+    p.hypo("restore", p.events("attempt")[0]["data"]["exact"]["path"])
+    assert (p.work / "model.bin").read_text() == "hours of work\n"
+
+
+@pytest.mark.parametrize("is_submitted", [True, False])
+def test_another_topics_uncommitted_edits_are_left_alone(p, is_submitted):
+    p.start("--solo", ONCE, "--in-place").hypo("round", "H2", "--", *RED)
+    p.open("--solo", ONCE, "--in-place", name="other").hypo("add", "-t", "other", "a claim", "--probe=false")
+    p.hypo("round", "-t", "other")
+    p.write(p.root / "shop.py", BUGGY + "# theirs\n")
+    if is_submitted:
+        p.hypo("fix", "-t", "total", "-m", "a try", code=1)
+    p.write(p.root / "notes.txt", "a try\n")
+    for _ in range(3):
+        said = p.hypo("fix", "-t", "other", "-m", "a try", code=1).stderr
+    assert (p.root / "shop.py").read_text() == BUGGY + "# theirs\n"
+    assert p.dirt() == [" M notes.txt"] * (not is_submitted) + [" M shop.py"]
+    assert ("these stay: notes.txt, shop.py" in said) == (not is_submitted)

@@ -27,6 +27,7 @@ def test_a_deep_link_is_read_and_gives_a_rerun_its_secret(p):
     p.write(p.root / "a/b/c/d/.env", f"API_KEY={SECRET}\n")
     p.start(ONCE, "--link", "a/b/c/d/.env")
     p.hypo("set", "--repro", f"! grep {SECRET} a/b/c/d/.env", "-m", "it is the key")
+    p.render()
     assert "grep [redacted:API_KEY]" in p.ledger.read_text() and SECRET not in p.ledger.read_text()
     p.hypo("round")
     assert p.runs("baseline")[-1]["outcome"] == "red"

@@ -34,11 +34,13 @@ SITE = {
 
 
 def failed_fix(p):
-    p.start("--solo", ONCE, "--non-goal", HOSTILE, repro=f"echo go; cat {p.top}/hostile; exit 1")
+    p.start("--solo", ONCE, "--non-goal", HOSTILE, repro=f"printf -- '---\\n---\\n'; cat {p.top}/hostile; exit 1")
     p.hypo("add", HOSTILE, "--criterion", HOSTILE)
     p.hypo("round", "H3", "-m", HOSTILE, "--", "echo", HOSTILE)
     p.hypo("round", "H2", "--", *RED)
     p.hypo("proof", *(p.write(p.top / "proofs" / name, HOSTILE) for name in PROOFS), "--purpose", "notes")
+    front_matter = [p.write(p.top / "proofs" / name, f"---\na: 1\n---\n{HOSTILE}") for name in ("play.yml", "a.mkd")]
+    p.hypo("proof", *front_matter, p.write(p.top / "proofs/b.mdown", HOSTILE), "--purpose", "settings")
     p.write(p.work / "{{ [a](gone.md) `.txt", HOSTILE)
     for _ in range(3):
         p.hypo("fix", "-m", HOSTILE, code=1)

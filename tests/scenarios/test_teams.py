@@ -63,7 +63,6 @@ def test_verify_names_the_file_and_the_kind(p, pattern, old, new, kind):
 def test_base_demands_that_events_and_topics_survive(p):
     solved(p).git("branch", "before", BRANCH)
     p.git("checkout", "HEAD~2", "--", "docs", cwd=p.work)
-    p.hypo("render")
     assert "lost" in {found["kind"] for found in p.json("verify", "--base=before", cwd=p.work, code=1)["problems"]}
     shutil.rmtree(p.folder)
     p.hypo("verify", cwd=p.work)
@@ -73,7 +72,7 @@ def test_base_demands_that_events_and_topics_survive(p):
 def test_hand_edits_are_saved_aside(p):
     board = p.start(ONCE).folder / "total-board.md"
     board.write_text(board.read_text() + "my own thought\n")
-    assert "saved as" in p.hypo("add", "another", "--criterion", "it shows").stderr
+    assert "saved as" in p.hypo("commit").stderr
     assert [file for file in p.folder.glob("total-board.md?*") if "my own thought" in file.read_text()]
     made = board.read_text()
     board.unlink()

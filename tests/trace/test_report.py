@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 
 from markdown_it import MarkdownIt
 
@@ -155,9 +156,11 @@ def test_evidence_from_another_branch_joins_a_closed_topic(p):
     begin(p, "--in-place").hypo("commit")
     p.git("branch", "side")
     p.hypo("close", "--abandon", "-m", "no time")
-    p.git("switch", "-q", "side")
+    p.as_in_a_clone().git("switch", "-q", "side")
+    p.hypo("start", "total", "--in-place")
     complete(p).hypo("evidence", "--replace", "E3", "-m", "reworded")
     p.hypo("trace", "report")
+    shutil.rmtree(p.journal)
     p.git("switch", "-q", "main")
     p.git("merge", "side", code=1)
     p.hypo("reconcile")
@@ -172,13 +175,14 @@ def test_verify_does_not_rank_again_for_each_withdrawal(p, in_process, monkeypat
     gather(begin(p))
     for name in ("E1", "E2", "E3"):
         observe(p, f"--withdraw {name}")
+    p.render()
     made, make = [], ranking.Ranking
     monkeypatch.setattr(ranking, "Ranking", lambda trace: made.append(trace) or make(trace))
     assert verify(str(p.work)).problems == [] and len(made) == 1
 
 
 def test_a_forged_ledger_earns_nothing_and_crashes_nothing(p):
-    begin(p, lanes=LANES[:2])
+    begin(p, lanes=LANES[:2]).as_in_a_clone()
     honest, evidence = p.ledger.read_bytes(), {"claim": "x", "bears": [{"hypothesis": 2, "side": "for"}], "sources": []}
     for kind, data, code in (
         ("evidence", evidence | {"tier": 1, "sources": [{"kind": "run", "pointer": "x", "event": "0" * 20}]}, 0),

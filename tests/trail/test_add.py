@@ -122,7 +122,7 @@ def test_a_topics_trail_is_committed_with_the_next_node(p):
     add(p, "from the worktree", evidence=f"{p.work}/shop.py:1", cwd=p.work)
     add(p, "from the main checkout")
     name = f"{p.folder.relative_to(p.work)}/total-decisions.tsv"
-    assert p.dirt().count(f"?? {name}") == 1
+    assert p.dirt() == []
     p.hypo("round", "H1", "--", "true")
     committed = p.git("show", f"HEAD:{name}", cwd=p.work)
     assert "from the worktree\ta reason\t./shop.py:1" in committed and "from the main checkout" in committed

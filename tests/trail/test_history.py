@@ -94,6 +94,7 @@ def test_two_branches_of_a_topic_keep_their_rows_and_what_they_supersede(p):
         p.hypo("trail", "attention", "--model", branch, "--flag", f"2:{branch} flags")
         p.hypo("add", f"a claim of {branch}", "--criterion", "seen")
         p.hypo("commit")
+        p.as_in_a_clone()
     p.git("merge", "side", code=1)
     p.hypo("reconcile")
     p.git("commit", "--no-edit")

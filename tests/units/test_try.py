@@ -14,7 +14,7 @@ def test_verified_commits_the_edits_and_its_row(m):
     assert m.error("unit", "try") == "no-change"
     m.edit(a=NEW_A, extra="more\n")
     assert m.attempt("-m", "one word") == ("VERIFIED", "turned-green")
-    assert (m.subjects()[0], m.last_source()) == ("hypo-driven-ps(unit): U1 verified", ["a.txt", "extra.txt"])
+    assert (m.subjects()[0], m.last_source()) == ("hypo-driven-ps(unit): U1 verified: move a", ["a.txt", "extra.txt"])
     assert (m.dirt(), [(row[1], row[2], row[5]) for row in m.rows()]) == ([], [("U1", "move a", "VERIFIED")])
     assert m.error("unit", "try", "U1") == "unit-settled"
     m.verify()
@@ -71,12 +71,14 @@ def test_older_work_and_leftovers_are_spared_through_several_units(m):
     m.verify()
 
 
-def test_edits_committed_by_hand_are_measured_and_reverted(m):
+def test_edits_committed_by_hand_are_measured_and_reverted_only_by_the_user(m):
     m.begin().add("a")
     m.edit(a="wrong\n")
     m.git("commit", "-qm", "by hand", "a.txt", cwd=m.work)
-    m.attempt(code=1)
-    assert (m.text("a"), m.dirt()) == (FILES["a.txt"], [])
+    said = m.hypo("unit", "try", code=1).stderr
+    assert (m.text("a"), m.dirt()) == ("wrong\n", []) and "by hand" in said and "reverted" not in said
+    m.run("sh", "-c", said.partition("to undo that too: ")[2].splitlines()[0])
+    assert m.text("a") == FILES["a.txt"]
 
 
 @pytest.mark.parametrize("ending", ["try", "review", "drop"])
@@ -105,9 +107,6 @@ def test_a_commit_that_one_try_spared_is_spared_by_the_next(m):
     m.attempt(code=1)
     m.git("apply", "--check", next(m.folder.rglob("*.patch")), cwd=m.work)
     assert "reverted" not in m.hypo("unit", "try", code=1).stderr
-    m.edit(a="wrong again\n")
-    m.git("commit", "-qm", "the unit, by hand", "a.txt", cwd=m.work)
-    m.attempt(code=1)
     assert (m.text("a"), m.text("notes"), m.dirt()) == (FILES["a.txt"], "unrelated\n", [])
 
 
@@ -164,10 +163,10 @@ def test_a_failed_commit_is_finished_later(m):
     assert m.error("unit", "try", code=4) == "commit-failed"
     m.edit(b="wrong\n")
     assert m.error("unit", "try", code=4) == "commit-failed"
+    assert m.units() == {"U1": "verified", "U2": "not-verified"} and m.dirt() == [" M a.txt"]
     m.hook("pre-commit", "exit 0")
     m.hypo("commit")
-    assert (m.last_source(), m.source_dirt()) == (["a.txt"], [" M b.txt"])
-    m.attempt(code=1)
+    assert m.git("diff", "--name-only", "main", "HEAD", "--", ":!docs", cwd=m.work) == "a.txt\n"
     assert (m.text("a"), m.dirt()) == (NEW_A, [])
     m.verify()
 
@@ -235,3 +234,14 @@ def test_an_acceptance_surface_waits_for_the_user(m):
     assert m.error("unit", "try") == "acceptance-surface"
     m.hypo("decide", "accept", "tests/acceptance/spec.txt")
     assert m.attempt() == ("VERIFIED", "turned-green")
+
+
+def test_a_failed_unit_gives_back_the_bytes_that_the_last_one_left(m):
+    m.git("config", "core.autocrlf", "input")
+    m.begin().add("a")
+    m.add("b")
+    m.edit(a=(kept := NEW_A.replace("\n", "\r\n")))
+    m.attempt()
+    m.edit(a=kept + "wrong\r\n")
+    m.attempt(code=1)
+    assert (m.work / "a.txt").read_bytes() == kept.encode()

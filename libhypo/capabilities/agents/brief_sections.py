@@ -29,7 +29,7 @@ def listed(title: str, lines: Iterable[str], weight: int, in_order: bool = False
 
 def _probe_files(topic: Topic) -> list[str]:
     """Return a line that names the files in the probes folder, latest first, if there are any."""
-    from libhypo.evidence.inputs import probe_files
+    from libhypo.topic.probes import probe_files
 
     folder = topic.path(topic.layout.probes)
     paths = sorted(probe_files(topic), key=lambda path: -os.lstat(topic.checkout.path(path)).st_mtime_ns)
@@ -42,7 +42,7 @@ def _learnings(topic: Topic, weight: int, reviews_only: bool = False) -> Section
 
 def as_sections(topic: Topic, parts: Iterable[Weighted]) -> list[Section]:
     """Return parts of other views as sections."""
-    return [section for blocks, weight in parts for section in sections_of(blocks, topic.folder + "/", weight)]
+    return [section for blocks, weight in parts for section in sections_of(blocks, topic.file, weight)]
 
 
 def _of_capabilities(topic: Topic, role: str) -> list[Section]:

@@ -13,6 +13,7 @@ from libhypo.protocol.capability import under_review
 from libhypo.protocol.events import Event
 from libhypo.protocol.state import IN_REPAIR, State
 from libhypo.suggestions import Suggestion
+from libhypo.topic.probes import probes_folder
 from libhypo.topic.topic import Topic
 from libhypo.topic.turns import turn
 from libhypo.views.capability import Weighted
@@ -83,7 +84,7 @@ def _head(topic: Topic, role: str, acting: str) -> Section:
     whose = "the topic is closed" if state.ending else f"it is the {acting}'s turn"
     facts = [f"Topic {state.name}: {', '.join(where)}", *_workplace(topic)]
     if role == "diagnostician" and state.phase == "diagnosis":
-        facts.insert(2, f"Probes folder (make it if need be): {topic.path(topic.layout.probes)}")
+        facts.insert(2, f"Probes folder (make it if need be): {probes_folder(topic)}")
     return Section("", [Heading(1, f"Brief for the {role}: {whose}"), Items(facts)])
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from libhypo.views.document import Block, Heading, Items, Listing, Para, Table, one_line, visible
-from libhypo.views.plain import flat, plain
+from libhypo.views.plain import Place, flat, plain
 
 _TITLE = 120
 _SHORTEST = 110  # bytes; an item that is cut to less says nothing
@@ -44,33 +44,33 @@ def _shares(needs: Sequence[int], room: int) -> list[int]:
     return shares
 
 
-def _rows(blocks: Iterable[Block], folder: str = "") -> Iterator[tuple[bool, str]]:
+def _rows(blocks: Iterable[Block], place: Place = str) -> Iterator[tuple[bool, str]]:
     """Yield each line, and whether it is one of a listing."""
     for block in blocks:
         if isinstance(block, Listing):
             yield from ((True, line) for line in visible(block.text).rstrip().split("\n"))
         elif isinstance(block, Items):
-            yield from ((False, one_line(flat(item, folder))) for item in block.items)
+            yield from ((False, one_line(flat(item, place))) for item in block.items)
         elif isinstance(block, Table):
             for row in block.rows:
-                cells = zip(block.header, (flat(cell, folder) for cell in row), strict=True)
+                cells = zip(block.header, (flat(cell, place) for cell in row), strict=True)
                 yield False, one_line(" · ".join(f"{name} {cell}" for name, cell in cells if cell))
         elif isinstance(block, (Para, Heading)):
-            yield False, one_line(flat(block.text, folder))
+            yield False, one_line(flat(block.text, place))
 
 
 def _row(is_listing: bool, text: str) -> Block:
     return Listing(text) if is_listing else Items([text])
 
 
-def sections_of(blocks: Iterable[Block], folder: str, weight: int) -> list[Section]:
-    """Split another view's document into a section for each heading. `folder` is where its links start."""
+def sections_of(blocks: Iterable[Block], place: Place, weight: int) -> list[Section]:
+    """Split another view's document into a section for each heading."""
     found: list[tuple[str, list[Block]]] = [("", [])]
     for block in blocks:
         if isinstance(block, Heading):
             found.append((_clipped(one_line(flat(block.text)), _TITLE), []))
         else:
-            found[-1][1].extend(_row(*row) for row in _rows([block], folder))
+            found[-1][1].extend(_row(*row) for row in _rows([block], place))
     return [Section(title, rows, weight) for title, rows in found]
 
 

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from libhypo.capabilities.trace.events import Source
-from libhypo.evidence.pointers import ABSENT, OUTSIDE, PROSE, EventIndex, Found, Pointer, classify, resolve
+from libhypo.evidence.pointers import ABSENT, OUTSIDE, PROSE, EventIndex, Found, Pointer, classify, quote, resolve
 from libhypo.git.checkout import Checkout, open_checkout
 from libhypo.ledger import files
 from libhypo.protocol.events import Event, Stored
@@ -49,7 +49,7 @@ class _RunsAndProofs:
                 with open(typed, "rb") as content:
                     if files.checksum(content.read()) == file["checksum"]:
                         return file
-            elif ("/" + file["path"]).endswith("/" + typed):
+            elif ("/" + file["path"]).endswith("/" + typed) or typed.endswith("/" + file["path"]):
                 return file
         return None
 
@@ -65,13 +65,24 @@ def _event_source(event: Event, name: str = "") -> Source:
     return Source(kind="proof", pointer=name, event=event.id)
 
 
-def _locate_file(topic: Topic, records: _RunsAndProofs, pointer: Pointer) -> Pointer:
-    """A proof's name stands for the filed copy, and a path into the topic's worktree for that very file."""
-    if pointer.kind not in ("line", "path", "prose") or not pointer.target.isprintable():
-        return pointer
-    if filed := records.by_name(pointer.target):
-        return pointer._replace(target=topic.checkout.path(topic.path(filed["path"])))
-    path = os.path.realpath(pointer.target)
+def _names_file(pointer: Pointer) -> bool:
+    return pointer.kind in ("line", "path", "prose") and pointer.target.isprintable()
+
+
+def _filed(topic: Topic, records: _RunsAndProofs, pointer: Pointer) -> Found | None:
+    """Look up the filed copy that a proof's name stands for. It may still be in the journal."""
+    if not (filed := records.by_name(pointer.target) if _names_file(pointer) else None):
+        return None
+    name = filed["path"]
+    if pointer.kind != "line":
+        return Found(Pointer("path", topic.path(name)))
+    pointer = pointer._replace(target=topic.path(name))
+    return quote(topic.location.file(name), [pointer], "local" not in topic.state.files[name])[pointer]
+
+
+def _locate_file(topic: Topic, pointer: Pointer) -> Pointer:
+    """A path into the topic's worktree stands for that very file."""
+    path = os.path.realpath(pointer.target) if _names_file(pointer) else ""
     return pointer._replace(target=path) if path.startswith(topic.root + "/") and os.path.isfile(path) else pointer
 
 
@@ -137,8 +148,10 @@ def resolve_sources(topic: Topic, typed: Iterable[str]) -> dict[str, Resolved]:
         pointer = classify(re.sub(r"(?i)^\s*proof(?::\s*|\s+)", "", text[:_POINTER_LIMIT]))
         if pointer.kind != "line" and (event := records.ids.find(pointer.target)):
             resolved[text] = Resolved(_event_source(event))
+        elif filed := _filed(topic, records, pointer):
+            resolved[text] = _source(topic, records, text, filed)
         else:
-            pointers[text] = _locate_file(topic, records, pointer)
+            pointers[text] = _locate_file(topic, pointer)
     found = _look_up(topic, pointers.values())
     return resolved | {text: _source(topic, records, text, found[pointer]) for text, pointer in pointers.items()}
 

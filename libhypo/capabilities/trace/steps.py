@@ -12,7 +12,6 @@ from libhypo.capabilities.trace.tiers import HUNCH, earned, withdrawn_runs
 from libhypo.errors import Refused, UsageError
 from libhypo.protocol import rules as loop_rules
 from libhypo.protocol.events import Check, Event, Open
-from libhypo.topic.rendering import write_page
 from libhypo.topic.topic import Topic
 from libhypo.topic.writing import writing
 from libhypo.views.labels import labels_of
@@ -152,7 +151,7 @@ def write_report(topic: Topic) -> str:
         leader = rules.require_complete(state)
         if not state.ending and not is_reported(rank(state)):
             draft.add("trace.report", events.Report(hypothesis=leader.number))
-        write_page(topic, report_name(topic.state), stamped(report_page(state)))
         summary = labels_of(state)("report {topic}: {id} leads", topic=topic.name, id=leader.id)
-        draft.commit("trace", summary, [leader.hypothesis.claim])
+        job = draft.commit("trace", summary, [leader.hypothesis.claim])
+        job["pages"] = {report_name(state): stamped(report_page(state))}
     return topic.path(report_name(topic.state))

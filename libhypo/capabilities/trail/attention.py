@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
@@ -10,10 +9,10 @@ from typing import TYPE_CHECKING, NamedTuple
 from libhypo.capabilities.trail.families import families, has_known_family
 from libhypo.capabilities.trail.references import REFERENCE, Rows, reference, row_by_number
 from libhypo.capabilities.trail.table import Row
-from libhypo.disk.paths import confined
 from libhypo.errors import Refused, UsageError
 from libhypo.protocol.state import State
 from libhypo.topic.capability import DecisionRow
+from libhypo.topic.growing import growing_file
 from libhypo.views.document import Block, Heading, Items, Para, one_line
 from libhypo.views.labels import Labels, labels_of
 
@@ -130,8 +129,8 @@ def section(attention: Attention | None, tr: Labels) -> list[Block]:
 
 
 def _in_topic(topic: Topic) -> Attention | None:
-    path = confined(topic.root, topic.path(topic.layout.trail))
-    return latest_attention(Rows(path)) if os.path.lexists(path) else None
+    path = growing_file(topic.location, topic.layout.trail, is_reading=True)
+    return latest_attention(Rows(path)) if path else None
 
 
 def attention_blocks(topic: Topic) -> list[Block]:

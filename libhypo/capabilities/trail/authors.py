@@ -38,8 +38,8 @@ def noted_authors(trail: Trail) -> list[str]:
     from libhypo.git.private import Private
 
     folder = trail.checkout and Private(trail.checkout).find(_folder(trail, trail.checkout.root))
-    first = next((row.ts for row in read_rows(trail.path) if utc(row.ts)), "")
+    first = next((row.ts for row in read_rows(trail.file()) if utc(row.ts)), "")
     began = datetime.fromisoformat(first).timestamp() if first else 0
-    since = began - 2 if began <= os.stat(trail.path).st_mtime + 2 else 0  # file times are coarse; rows can lie
+    since = began - 2 if began <= os.stat(trail.file()).st_mtime + 2 else 0  # file times are coarse; rows can lie
     marks = [mark.name for mark in os.scandir(folder) if mark.stat().st_mtime >= since] if folder else []
     return sorted(bytes.fromhex(mark).decode(errors="ignore") for mark in marks)

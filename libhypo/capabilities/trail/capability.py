@@ -6,7 +6,6 @@ import shlex
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from libhypo.disk.paths import confined
 from libhypo.protocol.capability import Capability
 from libhypo.topic.capability import DecisionRow, StepHooks
 
@@ -19,9 +18,10 @@ if TYPE_CHECKING:
 class Trails(Capability, StepHooks):
     def on_decision(self, draft: Draft, row: DecisionRow) -> None:
         from libhypo.capabilities.trail.store import append
+        from libhypo.topic.growing import growing_file
 
         topic = draft.topic
-        append(confined(topic.root, topic.path(topic.layout.trail)), [row], topic.redactor.output)
+        append(growing_file(topic.location, topic.layout.trail), [row], topic.redactor.output)
 
     def verify(self, checkout: Checkout, fork: str, unchecked: list[str]) -> Iterator[Problem]:
         from libhypo.capabilities.trail.history import lost_rows

@@ -6,15 +6,14 @@ from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from libhypo.evidence.pointers import EventIndex, Found, Pointer, resolve
+from libhypo.evidence.pointers import ABSENT, EventIndex, Found, Pointer, resolve
 from libhypo.git.checkout import Checkout
 from libhypo.git.objects import FILE, Entry, Objects
 from libhypo.git.revisions import is_shallow
 from libhypo.git.runner import split
 from libhypo.git.worktrees import list_worktrees
-from libhypo.ledger.history import History
 from libhypo.protocol.events import Event
-from libhypo.topic.locate import find_topics
+from libhypo.topic.locate import Location, find_topics
 
 _TEMPORARY = (
     r"(?i)(?:/private)?/(?:var/)?(?:tmp|temp)(?:/|$)|(?:/private)?/var/folders/|/dev/shm/|/run/user/"
@@ -40,10 +39,17 @@ class CitationResolver:
         self._worktrees = list_worktrees(checkout)
 
     @cached_property
+    def _topics(self) -> list[Location]:
+        return find_topics(self._worktrees, self.checkout.root)
+
+    @cached_property
     def events(self) -> dict[str, Event]:
-        locations = find_topics(self._worktrees, self.checkout.root)
-        histories = (History(location.ledger, location.content()) for location in locations)
-        return {key: event for history in histories for key, event in history.events.items()}
+        return {key: event for location in self._topics for key, event in location.history().events.items()}
+
+    def _is_pending(self, path: str) -> bool:
+        """Whether a file of a topic waits in its journal."""
+        homes = (location for location in self._topics if path.startswith(location.folder + "/"))
+        return any(os.path.isfile(home.file(path[len(home.folder) + 1 :])) for home in homes)
 
     @cached_property
     def _runs(self) -> EventIndex:
@@ -93,6 +99,8 @@ class CitationResolver:
             return CitationStatus("unresolved", "no branch or tag leads to this commit, as after a squash or a rebase")
         if kind == "commit":
             return CitationStatus("resolves", commit=target)
+        if found.problem == ABSENT and self._is_pending(target):
+            return CitationStatus("resolves")
         if found.problem:
             outside = self._outside(asked.target) if kind != "prose" and target.isprintable() else None
             return outside or CitationStatus("unresolved", found.problem)

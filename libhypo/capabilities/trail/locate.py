@@ -27,12 +27,21 @@ class Trail(NamedTuple):
         """The shorter way to the file from the caller's folder."""
         return min(os.path.relpath(self.path), self.path, key=len)
 
+    def file(self, is_reading: bool = True) -> str:
+        """Return where all of its rows are. A topic's newest rows are in the journal until its next commit."""
+        if not self.location:
+            return self.path
+        from libhypo.topic.growing import growing_file
+
+        return growing_file(self.location, Layout(self.location.name).trail, is_reading) or self.path
+
     def redactor(self) -> Callable[[str], str]:
         """Return a function that removes secrets and, since a topic's trail is committed, this machine's paths."""
         from libhypo.runs.redact import Redactor
 
         if self.location:
-            return Redactor(os.environ, self.location.worktree.root).output
+            main = list_worktrees(self.checkout)[0].root if self.checkout else self.location.worktree.root
+            return Redactor(os.environ, self.location.worktree.root, [main]).output
         return Redactor({**os.environ, "HOME": ""}, "").output
 
 
@@ -47,15 +56,14 @@ def _in_topic(checkout: Checkout, location: Location) -> Trail:
 def _topic_around(checkout: Checkout, name: str | None, is_reading: bool) -> Location | None:
     """The named topic, else this worktree's. Failing that and a trail at this root, the one that other verbs pick."""
     here, worktrees = checkout.root, list_worktrees(checkout)
-    if not name and not any(
-        os.path.lexists(f"{tree.root}/{sign}") for tree in worktrees for sign in (DEFAULT_ROOT, ".hypo.toml")
-    ):
+    signs = [f"{tree.root}/{sign}" for tree in worktrees for sign in (DEFAULT_ROOT, ".hypo.toml")]
+    if not name and not any(map(os.path.lexists, (*signs, f"{checkout.common_dir}/hypo/topics"))):
         return None
     from libhypo.topic.locate import find_topics, pick
 
     if name:
         return pick(worktrees, here, name)
-    locations = find_topics(worktrees, here)
+    locations = [location for location in find_topics(worktrees, here) if not location.is_homeless]
     unfinished = [location for location in locations if location.is_open()]
     if own := [location for location in unfinished if location.worktree.root == here]:
         return own[0] if len(own) == 1 else pick(worktrees, here, None)

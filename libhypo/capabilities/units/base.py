@@ -1,15 +1,11 @@
 """The source from which a unit's edits count: the plan's base, with every change that was kept since."""
 
-from collections.abc import Sequence
-from itertools import takewhile
-
 from libhypo.capabilities.units.plan import base_of, changes_in, plan_of
 from libhypo.changes.base import commit_of, is_in_history, load_base
 from libhypo.changes.candidate import changes_of
-from libhypo.changes.rollback import sparing_commits
-from libhypo.git.objects import Change
 from libhypo.protocol.events import Event
 from libhypo.source.base import Base
+from libhypo.topic.owed import pending_jobs
 from libhypo.topic.topic import Topic
 
 
@@ -27,35 +23,20 @@ def present_base(topic: Topic) -> Base | None:
         return None
     base, kept = base_at(topic, first), plan_of(state).kept
     changes = [changes_of(changes_in(state, event).data["files"]) for event in kept]
-    count = max((index for index, event in enumerate(kept, 1) if _is_unit(event)), default=0)
+    owed = {job["event"] for job in pending_jobs(topic)}
+    count = max((index for index, event in enumerate(kept, 1) if _is_unit(event) and event.id not in owed), default=0)
     if count:  # older work that shares a file with a unit is still uncommitted at the last unit's commit
         commit = commit_of(topic, kept[count - 1].id)
         committed = {change.path: change.new for change in topic.sources.reader.differences(base.commit, commit)}
         latest = {change.path: change.new for some in changes[:count] for change in some}
         mixed = {path: new for path, new in latest.items() if path in base.entries and new != committed.get(path)}
         base = base.advanced(commit, {*committed, *latest}, mixed)
-    checks = {change.path: change.new for some in changes[count:] for change in some}
-    return base.advanced(base.commit, checks, checks)
+    later = {change.path: change.new for some in changes[count:] for change in some}
+    return base.advanced(base.commit, later, later)
 
 
 def _is_unit(kept: Event) -> bool:
     return kept.kind in ("units.try", "units.review")
-
-
-def to_revert(topic: Topic, base: Base, edits: Sequence[Change]) -> tuple[Base, list[Change]]:
-    """Return where failed edits go back to, and what that undoes.
-
-    A commit made by hand may have nothing to do with the unit. So it is reverted only if there are no other edits,
-    and no earlier rollback has spared it.
-    """
-    uncommitted = sparing_commits(topic.sources, base, edits, topic.checkout.exact.text("rev-parse", "HEAD"))
-    if uncommitted[1]:
-        return uncommitted
-    plan = plan_of(topic.state)
-    ends = {event.id for event in (*plan.bases, *filter(_is_unit, plan.kept))}
-    since = takewhile(lambda event: event.id not in ends, reversed(topic.state.events_of("units")))
-    earlier = next((event for event in since if "rollback" in event.data), None)
-    return sparing_commits(topic.sources, base, edits, commit_of(topic, earlier.id) if earlier else base.commit)
 
 
 def was_rebased(topic: Topic) -> bool:

@@ -151,10 +151,10 @@ class Units(Capability, Views, StepHooks):
         draft.commit("board", "approval stale")
 
     def before_close(self, topic: Topic, ending: Ending) -> None:
-        from libhypo.topic.writing import finish_owed_changes
+        from libhypo.topic.writing import try_owed_changes
 
         if ending != "abandoned" and self.has_plan(topic.state):
-            finish_owed_changes(topic)  # a unit whose commit is still owed may yet turn out stale
+            try_owed_changes(topic)  # a unit whose commit is still owed may yet turn out stale
             rules.require_settled(topic.state)
 
     def closing_runs(self, topic: Topic, jobs: int | None) -> list[Event]:

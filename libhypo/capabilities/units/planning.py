@@ -14,7 +14,7 @@ from libhypo.protocol.ids import short
 from libhypo.topic.capability import DecisionRow
 from libhypo.topic.draft import Draft
 from libhypo.topic.topic import Topic
-from libhypo.topic.writing import allow, finish_owed_changes, writing
+from libhypo.topic.writing import allow, try_owed_changes, writing
 from libhypo.views.labels import labels_of
 
 
@@ -22,7 +22,7 @@ def begin_step(topic: Topic, is_review: bool = False) -> int:
     """Refuse a step before any time is spent on its runs. Returns the mark for `require_unmoved`."""
     allow(topic, "any")
     rules.require_between_rounds(topic.state)
-    finish_owed_changes(topic)
+    try_owed_changes(topic)
     if not is_review:
         rules.require_no_review(topic.state)
     return len(topic.state.events_of("units"))

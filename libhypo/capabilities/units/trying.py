@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Sequence
 
 from libhypo.capabilities.units import rules, views
-from libhypo.capabilities.units.base import present_base, to_revert
+from libhypo.capabilities.units.base import present_base
 from libhypo.capabilities.units.checks import require_checks_untouched
 from libhypo.capabilities.units.events import Drop, Review, Try
 from libhypo.capabilities.units.judgment import CAUSES, UnitResult, judge
@@ -13,16 +13,15 @@ from libhypo.capabilities.units.planning import begin_step, require_unmoved
 from libhypo.capabilities.units.requirements import requirements_of
 from libhypo.capabilities.units.rules import ADD_UNIT
 from libhypo.changes import rollback
+from libhypo.changes.archive import attempt_name, store_patch
 from libhypo.changes.candidate import Candidate, changes_of, collect, collect_again, require_same
 from libhypo.changes.consent import require_consent
-from libhypo.changes.settle import keep, store_patch, submit
-from libhypo.changes.validate import Scope, validate, weakened
+from libhypo.changes.settle import keep, submit
+from libhypo.changes.validate import Scope, Validation, validate, weakened
 from libhypo.errors import Negative, Refused, first_few
 from libhypo.evidence.broken import broken
 from libhypo.evidence.check_files import named_files
 from libhypo.git.objects import Change
-from libhypo.git.patches import make_patch
-from libhypo.ledger import files
 from libhypo.protocol.events import Decision, Event
 from libhypo.protocol.ids import short
 from libhypo.protocol.rules import next_hint
@@ -42,17 +41,18 @@ def present_edits(topic: Topic, named: Sequence[str] = ()) -> Candidate:
     return collect(topic.sources, base, named)
 
 
-def _validated(topic: Topic, unit: Unit, work: Candidate, is_review: bool, jobs: int | None) -> list[Event]:
-    """Return the runs that judge a unit's edits. Any flaw but a weakened test shows in them."""
+def _validated(topic: Topic, unit: Unit, work: Candidate, is_review: bool, jobs: int | None) -> Validation:
+    """Run what judges a unit's edits. Any flaw but a weakened test shows in the runs."""
     # An edit to a script that is the check's own has been refused by now, so any other script is the work.
     scripts = [path for path in named_files(topic, unit.check) if not is_test(path)]
     subjects, check_paths = [*unit.terms.get("subjects", ()), *scripts], unit.terms.get("check_paths", ())
-    scope = Scope(unit.origin, subjects, check_paths, is_review, is_judged_alone=True)
-    runs, flaw, _ = validate(topic, work, requirements_of(topic, unit), scope, jobs)
-    if flaw and flaw.code == "test-weakened":
+    is_last = is_review or not rules.needs_review(topic.state)
+    scope = Scope(unit.origin, subjects, check_paths, is_review, is_last, is_judged_alone=True)
+    validation = validate(topic, work, requirements_of(topic, unit), scope, jobs)
+    if (flaw := validation.flaw) and flaw.code == "test-weakened":
         options = " ".join(f"--subject {shlex.quote(path)}" for path in flaw.paths[:5])
         raise weakened(flaw, f"git hypo unit set {unit.id} {options} -m WHY")
-    return runs
+    return validation
 
 
 def _require_edits(topic: Topic, unit: Unit, work: Candidate) -> None:
@@ -69,27 +69,22 @@ def _require_edits(topic: Topic, unit: Unit, work: Candidate) -> None:
 
 
 def _archive(
-    draft: Draft, unit: Unit, base: Base, edits: Sequence[Change], data: Try | Review | Drop
+    draft: Draft, unit: Unit, base: Base, attempt: Try, data: Try | Review | Drop
 ) -> rollback.RollbackPlan | None:
     """File the patch with the failed fixes, and plan the rollback, if there is any to make. Both go into `data`."""
     topic = draft.topic
-    base, changes = to_revert(topic, base, edits)
-    if spared := sorted(change.path for change in set(edits) - set(changes) if change.old != change.new):
-        topic.listener.notice(f"what was committed by hand stays: {first_few(spared)}")
-    if not changes:
+    changes = rollback.to_roll_back(topic, base, [file["path"] for file in attempt["files"]], attempt["named"])
+    if all(change.old == change.new for change in changes):
         return None
-    if "result" in data:
-        patch = make_patch(topic.sources.objects, changes)
-    else:  # if the try's patch is lost or does not fit, the rollback archives the edits anew
-        patch = topic.read(unit.tries[-1].data["patch"]["path"]) or b""
-    name = topic.layout.failed_fix(f"U{unit.number:02}", f"-{files.checksum(patch)[:8]}")
-    data["patch"] = draft.store(name, patch)
+    data["patch"] = store_patch(draft, base, changes, topic.layout.failed_fix(f"U{unit.number:02}", "-{}"))
     plan = rollback.plan_rollback(draft, base, changes, data["patch"], topic.state.node(0))
     data["rollback"] = plan.record
     return plan
 
 
-def _conclude(draft: Draft, event: Event, why: str, undo: rollback.RollbackPlan | None) -> None:
+def _conclude(
+    draft: Draft, event: Event, why: str, undo: rollback.RollbackPlan | None, needs: Sequence[Change]
+) -> None:
     """Write the step's trail row, and ask for its commit."""
 
     state, data = draft.topic.state, event.data
@@ -103,7 +98,7 @@ def _conclude(draft: Draft, event: Event, why: str, undo: rollback.RollbackPlan 
     if undo:
         undo.commit(draft, "unit-failed" if unit.is_open else "board", summary, body)
     elif unit.status == "verified":
-        keep(draft, unit.tries[-1].data["files"], "unit", summary, body)
+        keep(draft, unit.tries[-1].data["files"], "unit", summary, body, needs)
     elif unit.status in ("not-verified", "dropped"):
         draft.commit("board", summary, body)
 
@@ -123,7 +118,7 @@ def try_unit(
     _require_edits(topic, unit, tried)
     if not is_reviewed:
         require_consent(topic, tried.paths)
-    runs = _validated(topic, unit, tried, False, jobs)
+    runs, _, _, needs = _validated(topic, unit, tried, False, jobs)
     with writing(topic) as draft:
         require_unmoved(topic, seen)
         unit = plan_of(topic.state).unit(unit.number)
@@ -141,12 +136,12 @@ def try_unit(
             named=list(named),
             left_out=work.left_out,
         )
-        undo = _archive(draft, unit, work.base, work.changes, data) if found.result == "not-verified" else None
+        undo = _archive(draft, unit, work.base, data, data) if found.result == "not-verified" else None
         if work.changes and not undo:
             label = f"U{unit.number:02}-try{len(unit.tries) + 1}"
-            data["patch"] = store_patch(draft, work.changes, topic.state.node(0), label)
+            data["patch"] = store_patch(draft, work.base, work.changes, attempt_name(topic, topic.state.node(0), label))
         event = draft.add("units.try", data)
-        _conclude(draft, event, ": ".join(filter(None, (message, views.cause_of(topic.state, event)))), undo)
+        _conclude(draft, event, ": ".join(filter(None, (message, views.cause_of(topic.state, event)))), undo, needs)
         return event
 
 
@@ -175,7 +170,7 @@ def require_verified(topic: Topic, event: Event) -> None:
     raise Negative(result, message, _next_hint(topic, unit, judge(state, unit, state.cited(event.data))))
 
 
-def _approved_runs(topic: Topic, unit: Unit, jobs: int | None) -> list[Event]:
+def _approved(topic: Topic, unit: Unit, jobs: int | None) -> Validation:
     attempt = unit.tries[-1].data
     way_back = "git hypo review rework --as REVIEWER -m WHY"
     unmoved = (changes_of(attempt["files"]), f"after {unit.id} was tried", f"put it back, or send it back: {way_back}")
@@ -186,25 +181,27 @@ def _approved_runs(topic: Topic, unit: Unit, jobs: int | None) -> list[Event]:
     hint = f"git hypo review fail --as REVIEWER -m WHY, or {way_back}"
     if red := rules.red_since_try(topic.state, unit):
         raise Negative("does-not-hold", f"not approved: run {short(red.id)} was red on this try", hint)
-    runs = _validated(topic, unit, work, True, jobs)
-    found = judge(topic.state, unit, runs)
+    validation = _validated(topic, unit, work, True, jobs)
+    found = judge(topic.state, unit, validation.runs)
     if found.cause == "broken-run" and found.run:
         raise broken(topic, found.run)
     if found.result != "verified":
         raise Negative("does-not-hold", f"not approved: when {unit.id} was run again, {CAUSES[found.cause]}", hint)
     require_same(collect(topic.sources, work.base, work.named).changes, *unmoved)
-    return runs
+    return validation
 
 
-def _record(topic: Topic, kind: str, data: Review | Drop, seen: int, back_to: Base | None) -> Event:
+def _record(
+    topic: Topic, kind: str, data: Review | Drop, seen: int, back_to: Base | None, needs: Sequence[Change] = ()
+) -> Event:
     """Record a review or a drop. With a base to go `back_to`, the last try's edits are archived and reverted."""
     with writing(topic) as draft:
         require_unmoved(topic, seen)
         unit, undo = plan_of(topic.state).unit(data["unit"]), None
         if back_to and "patch" in (attempt := unit.tries[-1].data):
-            undo = _archive(draft, unit, back_to, changes_of(attempt["files"]), data)
+            undo = _archive(draft, unit, back_to, attempt, data)
         event = draft.add(kind, data)
-        _conclude(draft, event, data["message"], undo)
+        _conclude(draft, event, data["message"], undo, needs)
         return event
 
 
@@ -214,7 +211,9 @@ def review_unit(topic: Topic, decision: Decision, learning: str, jobs: int | Non
     unit = rules.require_reviewer(topic.state, topic.actor)
     data = Review(unit=unit.number, of=unit.tries[-1].id, decision=decision, message=learning, runs=[])
     if decision == "approve":
-        data["runs"] = [run.id for run in _approved_runs(topic, unit, jobs)]
+        validation = _approved(topic, unit, jobs)
+        data["runs"] = [run.id for run in validation.runs]
+        return _record(topic, "units.review", data, seen, None, validation.needs)
     return _record(topic, "units.review", data, seen, present_base(topic) if decision == "fail" else None)
 
 

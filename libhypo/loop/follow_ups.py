@@ -1,0 +1,106 @@
+"""What is left when a topic is closed, and the commands that merge it, publish it and clean up after it."""
+
+import os
+import shlex
+from typing import NamedTuple
+
+from libhypo.git.changes import uncommitted
+from libhypo.git.checkout import open_checkout
+from libhypo.git.commits import hidden_flags
+from libhypo.git.runner import split
+from libhypo.source.path_kinds import is_cache
+from libhypo.source.snapshot import ABSENT, fingerprint
+from libhypo.source.store import SourceStore
+from libhypo.topic.topic import Topic
+
+PUBLISH = "open a pull request"
+
+
+class FollowUps(NamedTuple):
+    leftovers: dict[str, bool]  # what is uncommitted outside the archive, and whether the main checkout has the same
+    commands: dict[str, str]  # by what each does
+    has_remote: bool = False
+
+
+def follow_ups(topic: Topic) -> FollowUps:
+    if topic.location.is_homeless:
+        return FollowUps({}, {})
+    git, main = topic.checkout.exact, topic.worktrees[0]
+    is_own = main.is_main and main.root != topic.root
+    left = {path: is_own and _is_copy(topic, path) for path in sorted(topic.sources.snapshot().dirty)}
+    branch = topic.branch or git.text("rev-parse", "HEAD")
+    remotes = git.text("remote").split()
+    remote = git.ask("config", "remote.pushDefault") or (
+        remotes[0] if remotes and "origin" not in remotes else "origin"
+    )
+    target = [branch] if topic.branch else [f"{branch}:refs/heads/{topic.state.branch or topic.name}"]
+    push = {PUBLISH: _git(topic.root, "push", "-u", remote, *target)}
+    if not is_own:
+        return FollowUps(left, push, bool(remotes))
+    return FollowUps(
+        left, {"merge": _merge(topic, branch), **push, "clean up": _clean_up(topic, branch)}, bool(remotes)
+    )
+
+
+def _git(folder: str, *words: str) -> str:
+    return shlex.join(("git", "-C", folder, *words))
+
+
+def _is_copy(topic: Topic, path: str) -> bool:
+    return fingerprint(topic.worktrees[0].root, path) == fingerprint(topic.root, path)
+
+
+def _merge(topic: Topic, branch: str) -> str:
+    """Return the merge, with a way past the main checkout's uncommitted work. None of that is discarded."""
+    root = topic.worktrees[0].root
+    main = open_checkout(root)
+    changes = uncommitted(main)
+    merged = split(main.exact.start("diff", "--name-only", "--no-renames", "-z", f"HEAD...{branch}", "--").wait()[1])
+    in_the_way = sorted(changes.all().intersection(merged))
+    aside = _superseded(topic, in_the_way, changes.untracked, branch)
+    steps = []
+    if hidden := hidden_flags(main, in_the_way):
+        flags = ("--no-skip-worktree", "--no-assume-unchanged")
+        steps += [_git(root, "update-index", flag, "--", *hidden) for flag in flags]
+    if aside:
+        stash = ("--literal-pathspecs", "stash", "push", "--include-untracked", "-m", f"before merging {branch}")
+        steps.append(_git(root, *stash, "--", *aside))
+    is_dirty = changes.staged or set(in_the_way) - set(aside)
+    steps.append(_git(root, "merge", *["--autostash"] * bool(is_dirty), branch))
+    for path, flag in hidden.items():
+        steps.append(
+            _git(root, "update-index", "--assume-unchanged" if flag == b"h" else "--skip-worktree", "--", path)
+        )
+    return " && ".join(steps)
+
+
+def _superseded(topic: Topic, paths: list[str], untracked: list[str], branch: str) -> list[str]:
+    """Return the main checkout's files that cannot stay through the merge: the branch has them, or they conflict."""
+    if not paths:
+        return []
+    from libhypo.git.hunks import merges_cleanly
+
+    root = topic.worktrees[0].root
+    main = SourceStore(open_checkout(root)).objects
+    old, new = main.committed("HEAD", paths), main.committed(branch, paths)
+    theirs = main.on_disk([path for path in paths if fingerprint(root, path) != ABSENT], old)
+    blobs = main.blobs([*old.values(), *new.values(), *theirs.values()])
+    return [
+        path
+        for path in paths
+        if path in untracked or not merges_cleanly(*(blobs[side.get(path)] for side in (old, new, theirs)))
+    ]
+
+
+def _clean_up(topic: Topic, branch: str) -> str:
+    """Return the removal of the worktree. Edits that exist nowhere else go to the stash first."""
+    root, artifacts = topic.worktrees[0].root, topic.sources.artifacts()
+    dirty = uncommitted(topic.checkout).all()
+    steps = []
+    if any(not (is_cache(path) or path in artifacts or _is_copy(topic, path)) for path in dirty):
+        steps.append(_git(topic.root, "stash", "push", "--include-untracked", "-m", f"left in {branch}"))
+    is_forced = dirty or os.path.exists(topic.checkout.path(".gitmodules"))
+    steps.append(_git(root, "worktree", "remove", *["--force"] * bool(is_forced), topic.root))
+    if topic.branch and topic.state.ending != "abandoned":  # an abandoned one is seldom merged, and holds the record
+        steps.append(_git(root, "branch", "-d", branch))
+    return " && ".join(steps)

@@ -1,0 +1,155 @@
+"""What may not be committed stays local: whole, on record, and out of every commit."""
+
+import gzip
+import os
+import random
+
+import pytest
+
+from tests.project import BUGGY, FIXED, ONCE, RED
+from tests.scenarios.test_rollback import solo, strike_out
+
+SECRET = "madeup7Value91xyz"
+
+
+def in_history(p, text):
+    """Whether any object that a push could take holds the text, also in a binary patch."""
+    objects = p.git("rev-list", "--all", "--objects", "--no-object-names")
+    content = p.git("cat-file", "--batch", stdin=objects)
+    return text in content or "GIT binary patch" in content
+
+
+def local(p):
+    return {os.path.basename(file["path"]).split("-")[0]: file["local"] for file in p.json("restore")["local"]}
+
+
+def assert_verifies_in_a_clone(p):
+    p.git("clone", "-b", "hypo-driven-ps-total", p.root, clone := p.top / "clone")
+    assert any("is local" in note for note in p.json("verify", cwd=clone)["unchecked"])
+    return clone
+
+
+@pytest.mark.parametrize("ending", ["\n", "  \r\n"], ids=["text", "binary patch"])
+def test_a_failed_attempt_with_a_secret_stays_local_and_can_be_restored(tmp_path, ending):
+    p = solo(tmp_path)
+    p.env["API_TOKEN"] = SECRET
+    p.write(p.work / "shop.py", attempt := f"{BUGGY}TOKEN = '{SECRET}'{ending}".encode())
+    assert "git hypo restore" in strike_out(p).read_text()
+    assert not in_history(p, SECRET) and set(local(p).values()) == {"secret"}
+    clone = assert_verifies_in_a_clone(p)
+    assert p.error("restore", "R01-H02.patch", cwd=clone, code=4) == "not-here"
+    p.hypo("restore", "R01-H02.patch")
+    assert (p.work / "shop.py").read_bytes() == attempt
+    assert p.error("restore", "R01-H02.patch") == "does-not-apply"
+
+
+def test_a_fix_that_spells_out_a_secret_is_refused(tmp_path):
+    p = solo(tmp_path)
+    p.write(p.work / "shop.py", f"{FIXED}TOKEN = '{SECRET}'\n")
+    assert p.error("fix", "-m", "sum", env={"API_TOKEN": SECRET}) == "secret-in-change"
+
+
+def test_a_probe_with_a_secret_is_committed_once_it_has_none(p):
+    p.env["API_TOKEN"] = SECRET
+    p.start("--solo", ONCE)
+    probe = p.write(p.folder / "total-probes/look.sh", f"true {SECRET}\n")
+    p.hypo("round", "H1", "--", "sh", probe)
+    assert not in_history(p, SECRET) and local(p) == {"look.sh": "secret"} and SECRET in probe.read_text()
+    assert_verifies_in_a_clone(p)
+    p.write(probe, "true $API_TOKEN\n")
+    p.hypo("commit")
+    assert in_history(p, "true $API_TOKEN") and p.dirt() == []
+
+
+def test_a_secret_that_becomes_known_before_the_commit_is_held_back(p):
+    p.start(ONCE).hypo("proof", p.write(p.top / "seen.txt", f"it said {SECRET}\n"), "--purpose", "notes")
+    p.hypo("commit", env={"API_TOKEN": SECRET})
+    assert not in_history(p, SECRET) and local(p) == {"seen.txt": "secret"}
+
+
+def test_proofs_that_cannot_be_redacted_stay_local(p):
+    p.git("config", "filter.strip.clean", "sed s/=.*/=/")
+    p.commit({".gitattributes": "app.ini filter=strip\n", "app.ini": "word=\n", ".gitignore": "*.log\n"})
+    p.start(ONCE, env={"API_TOKEN": SECRET})
+    proofs = {
+        "dump.gz": gzip.compress(SECRET.encode()),
+        "big.png": random.Random(0).randbytes(6 << 20),
+        "app.ini": "word=sesame\n",
+        "app.log": "an ignored log\n",
+    }
+    files = [p.write(p.work / name, content) for name, content in proofs.items()]
+    p.hypo("proof", *files, "--purpose", "notes", env={"API_TOKEN": SECRET})
+    p.hypo("commit")
+    assert local(p) == {"dump.gz": "secret", "big.png": "size", "app.ini": "kept-out"}
+    assert in_history(p, "an ignored log") and not in_history(p, "sesame")
+    assert p.error("restore", "big.png", cwd=p.work) == "in-the-way"
+    p.hypo("restore", "big.png")
+    assert (p.root / "big.png").read_bytes() == proofs["big.png"]
+
+
+@pytest.mark.parametrize("kept_out", ["skip-worktree", "assume-unchanged", "uncommitted", "untracked"])
+def test_a_patch_shows_no_line_that_was_kept_out(tmp_path, kept_out):
+    def before(p):
+        if "-" in kept_out:
+            p.git("update-index", f"--{kept_out}", "app.ini", cwd=p.work)
+        p.write(p.work / "app.ini", "word=sesame\nhost=db\nretries=1\n")
+
+    p = solo(tmp_path, {} if kept_out == "untracked" else {"app.ini": "word=\nhost=db\nretries=1\n"}, before)
+    p.write(p.work / "app.ini", "word=sesame\nhost=db\nretries=2\n")
+    strike_out(p)
+    assert not in_history(p, "sesame") and (p.work / "app.ini").read_text().endswith("retries=1\n")
+
+
+@pytest.mark.parametrize("name", ["local.ini", "private/local.ini"])
+@pytest.mark.parametrize(
+    "how", ["mv {} moved.ini", "mv {} notes.txt", "cp {} moved.ini", "(cat {0}; echo c) >moved.ini; rm {0}"]
+)
+def test_an_ignored_file_that_an_attempt_renames_is_not_committed_and_comes_back(tmp_path, name, how):
+    ignored = {".gitignore": "local.ini\nprivate/\n"}
+    p = solo(tmp_path, ignored, lambda p: p.write(p.work / name, "word=sesame\na\nb\n").chmod(0o600))
+    p.run("sh", "-c", how.format(name), cwd=p.work)
+    strike_out(p)
+    assert not in_history(p, "sesame") and p.dirt() == []
+    assert ((p.work / name).read_text(), (p.work / name).stat().st_mode & 0o777) == ("word=sesame\na\nb\n", 0o600)
+
+
+def test_a_large_file_in_an_attempt_stays_local_and_a_huge_change_is_refused(tmp_path):
+    p = solo(tmp_path)
+    p.write(p.work / "core", random.Random(0).randbytes(6 << 20))
+    p.hypo("fix", "-m", "a try", code=1)
+    for number in range(3):
+        with open(p.work / f"dump{number}", "wb") as file:
+            file.truncate(50 << 20)
+    assert p.error("fix", "-m", "a try") == "cannot-archive"
+    p.hypo("close", "--abandon", "-m", "enough")
+    assert local(p) == {"attempt1": "size"} and max(file.stat().st_size for file in p.folder.rglob("*")) < 1 << 20
+
+
+@pytest.mark.parametrize("is_committed", [False, True])
+def test_a_file_that_was_recorded_by_mistake_is_taken_out(p, is_committed):
+    p.start("--solo", ONCE).hypo("proof", p.write(p.top / "people.csv", "Ada Example\n"), "--purpose", "data")
+    if is_committed:
+        p.hypo("round", "H2", "--", *RED)
+    assert bool(p.json("withhold", "people.csv", "-m", "real names")["inHistory"]) == is_committed
+    assert in_history(p, "Ada Example") == is_committed and p.git("grep", "Ada", cwd=p.work, code=1) == ""
+    assert p.json("verify", "--base=main", cwd=p.work)["ok"] and assert_verifies_in_a_clone(p)
+    assert p.hypo("restore", "people.csv", "--print").stdout == "Ada Example\n"
+    assert p.error("withhold", "nothing.csv", "-m", "no", code=2) == "no-file"
+
+
+def test_a_withheld_patch_leaves_its_copy_too(tmp_path):
+    p = solo(tmp_path)
+    p.write(p.work / "notes.txt", "Ada Example\n")
+    p.hypo("retract", "-m", "no")
+    p.hypo("withhold", "R01-H02.patch", "-m", "a real name")
+    assert p.git("grep", "Ada", cwd=p.work, code=1) == "" and p.dirt() == [] and p.json("verify", cwd=p.work)["ok"]
+    assert not list(p.folder.rglob("*.edited-*"))
+
+
+def test_the_report_undoes_a_fix_whose_patch_is_local(tmp_path):
+    p = solo(tmp_path, before=lambda p: p.write(p.work / "shop.py", "# mine\n" + BUGGY))
+    p.write(p.work / "shop.py", "# mine\n" + FIXED)
+    p.hypo("fix", "-m", "sum every price")
+    (undo,) = (line for line in p.hypo("report").stdout.splitlines() if "apply -R" in line)
+    p.run("sh", "-c", undo, cwd=p.work)
+    assert (p.work / "shop.py").read_text() == "# mine\n" + BUGGY and not in_history(p, "# mine")
