@@ -1,6 +1,7 @@
 """Copy files into the topic's proofs, under the open round and their purpose, and record their checksums. Between
 rounds they go under R00-H00. Text is redacted like a run's output. A Markdown or reStructuredText file gains the
 suffix .txt, so that it does not become a page of the project's documentation. The limit is 64 MiB for each file.
+One that is over 5 MiB, or has a secret that cannot be redacted, stays local: see `git hypo help restore`.
 
 Examples:
     git hypo proof before.png after.png --purpose screenshots

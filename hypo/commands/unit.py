@@ -8,9 +8,8 @@ once for `git hypo decide go`.
 `try [U]` measures all that changed since the last kept unit, committed or not, by U's check, the guards and the
 suite. Older uncommitted work and files that runs left behind are not part of it. Each try writes a trail row.
 VERIFIED commits the edits. NOT VERIFIED archives the patch, reverts, and exits 1. INCONCLUSIVE (a broken run, or a
-difference within noise) leaves the edits, and exits 1. A commit made by hand is reverted only if there are no
-uncommitted edits, and no earlier try has left it. With `--rigor high`, except solo, edits that pass wait for
-someone else's `git hypo review`.
+difference within noise) leaves the edits, and exits 1. A commit made by hand is named, and left for you to revert.
+With `--rigor high`, except solo, edits that pass wait for someone else's `git hypo review`.
 
 With `--metric`, a try measures the old code and the new side by side, and compares the values. Lower is better,
 unless `--better higher` or `--below` says otherwise.

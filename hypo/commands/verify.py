@@ -3,7 +3,8 @@ the layout, and whether the views say what the ledger says. It works after a squ
 CRLF checkout or a formatter's pass, and never runs a recorded command. It exits 1 with the file and the reason,
 and says what it could not check. On GitHub Actions it adds annotations.
 
-With `--base`, every event, topic and row of a decision trail at the merge base has to survive.
+Without `--base`, what is pending in this clone's journal is checked too. With it, the tracked files alone are judged,
+and every event, topic and row of a decision trail at the merge base has to survive.
 
 It cannot prove who acted, since names are self-declared. Nor can it see a ledger that was rewritten and hashed
 anew before it was merged: only `--base` anchors events.

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.project import BUGGY, FIXED, ONCE, REPRO
+from tests.project import BUGGY, FIXED, ONCE, RED, REPRO
 from tests.scenarios.test_rollback import tree
 
 FAULTY = Path(__file__).with_name("faulty.py")
@@ -49,12 +49,22 @@ def roll_back(p):
     return "review", "fail", "--as=reviewer", "-m", "no"
 
 
+def give_up(p):
+    """A hook has rejected the fix, whose patch is local."""
+    p.start("--solo", ONCE).hypo("round", "H2", "--", *RED)
+    p.hook("pre-commit", "! git show :shop.py | grep DEBUG")
+    p.write(p.work / "shop.py", FIXED + f"# DEBUG ghp_{'a1B2' * 9}\n")
+    p.hypo("fix", "-m", "sum every price", code=4)
+    return "retract", "-m", "never mind"
+
+
 def outcome(p):
     """All that a user would notice."""
     status = p.status()
     p.work = Path(status["worktree"])
     p.hypo("verify", cwd=p.work)
     archives = {file.read_bytes() for file in (p.work / "docs").rglob("*") if file.suffix in (".patch", ".diff")}
+    archives |= {p.hypo("restore", file["path"], "--print").stdout for file in p.json("restore")["local"]}
     main = {name: file for name, file in tree(p.root).items() if not name.startswith(".worktrees")}
     subjects = [subject for subject in p.subjects() if "(board)" not in subject]
     source = p.git("diff", "main", "HEAD", "--", ":!docs", cwd=p.work)
@@ -62,9 +72,10 @@ def outcome(p):
 
 
 @pytest.mark.parametrize("mode", ["kill", "full"])
-@pytest.mark.parametrize("prepare", [start, approve, roll_back])
+@pytest.mark.parametrize("prepare", [start, approve, roll_back, give_up])
 def test_fault(p, prepare, mode):
     command = prepare(p)
+    phase = prepare is not start and p.phase()
     shutil.copytree(p.root, p.top / "saved", symlinks=True)
     count = int(p.run(sys.executable, FAULTY, mode, 0, *command).stdout.split()[-1])
     whole = outcome(p)
@@ -75,7 +86,7 @@ def test_fault(p, prepare, mode):
         shutil.copytree(p.top / "saved", p.root, symlinks=True)
         done = p.run(sys.executable, FAULTY, mode, point, *command, code=None)
         assert done.returncode in (0, 4, -9), (point, done.stderr)
-        if prepare is start or p.phase() == "repair-review":
+        if prepare is start or p.phase() == phase:
             p.hypo(*command)
         p.hypo("commit")
         assert outcome(p) == whole, point
