@@ -125,7 +125,8 @@ def _commit(topic: Topic, jobs: Sequence[PendingCommit], names: list[str], entri
         try:
             return commits.commit(topic.checkout, message, paths, entries, author, signs_off)
         except commits.Rejected as rejection:
-            job["is_rejected"] = True
+            for waiting in () if job.get("source_only") else jobs:
+                waiting["is_rejected"] = True
             reviewed, recorded = changed_since_review(topic, job, jobs), _altered(topic, names)
             if reviewed or recorded:
                 raise Rewritten(reviewed, recorded, rejection, False) from None

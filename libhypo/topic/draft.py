@@ -53,7 +53,7 @@ class PendingCommit(TypedDict):
     source_only: NotRequired[bool]
     replaces: NotRequired[str]  # the approval that is stale, and whose commit is no longer owed
     is_thorough: NotRequired[bool]  # every page is made again
-    is_rejected: NotRequired[bool]
+    is_rejected: NotRequired[bool]  # by git, or waiting behind one that is
     undo: NotRequired[dict[str, Undo]]
     undone: NotRequired[bool]
 

@@ -147,3 +147,15 @@ def test_a_probe_that_a_linter_rejects_can_be_withheld(p):
     assert "git hypo withhold" in p.hypo("round", "H2", "--", "sh", probe, code=4).stderr
     assert p.json("withhold", "look.sh", "-m", "it is untidy")["uncommittedSteps"] == 0
     assert probe.exists() and "look.sh" not in p.git("ls-files", cwd=p.work) and p.phase() == "repair"
+
+
+def test_a_fix_that_waits_behind_a_rejected_commit_can_be_retracted(p):
+    p.start("--solo", ONCE).hook("pre-commit", "exit 1")
+    p.hypo("round", "H2", "--", *RED, code=4)
+    p.write(p.work / "shop.py", FIXED)
+    p.hypo("fix", "-m", "sum every price", code=4)
+    p.hypo("retract", "-m", "never mind", code=4)
+    p.hook("pre-commit", "exit 0")
+    p.hypo("commit")
+    assert p.statuses()["H2"] == "pending" and committed(p) == BUGGY and p.dirt() == []
+    p.hypo("verify", cwd=p.work)
