@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Collection, Sequence
 
 from libhypo.changes.candidate import Candidate
+from libhypo.errors import first_few
 from libhypo.git.commits import carry_over, hidden_flags
 from libhypo.git.objects import Change
 from libhypo.source.model import Source
@@ -46,9 +47,14 @@ def needed_work(
         old = candidate.old.laid({path: carried[path].old for path in left})
         return is_proved(old, old.apply(candidate.changes).laid({path: alone[path][1] for path in left & alone.keys()}))
 
-    rest = sorted(carried.keys() - set(entangled), key=lambda path: path not in named)
+    rest = sorted(carried.keys() - set(entangled))
+    likely = [path for path in rest if path in named]
+    if rest:
+        topic.listener.notice(f"finding out whether the change needs any of the uncommitted {first_few(rest)}")
     if not rest or suffices([]):
         found = []
+    elif likely and likely != rest and suffices(likely):
+        found = _fewest(suffices, [], likely)
     elif suffices(rest):
         found = _fewest(suffices, [], rest)
     else:
@@ -57,7 +63,7 @@ def needed_work(
 
 
 def _fewest(suffices: Callable[[Sequence[str]], bool], given: list[str], paths: list[str]) -> list[str]:
-    """Return a part of `paths` that suffices with `given`, which alone does not. Earlier paths are preferred."""
+    """Return a part of `paths` that suffices with `given`, which alone does not."""
     if len(paths) == 1:
         return paths
     first, second = paths[: len(paths) // 2], paths[len(paths) // 2 :]

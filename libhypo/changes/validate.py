@@ -294,7 +294,7 @@ class _Trial:
 
         def is_proved(old: Source, new: Source) -> bool:
             return all(self._note(self._run(one.role, one.check, 1, new)) == "green" for one in checks) and all(
-                self._note(self._run(one.role, one.check, max(one.tries, one.clean_runs), old)) == "red"
+                self._note(self._run(one.role, one.check, one.tries, old)) == "red"
                 for one in checks
                 if one.expect == "turns-green"
             )

@@ -95,10 +95,10 @@ class Draft:
         """Put a file in the journal, for an event to vouch for. It is `local` if the caller or the gate says so."""
         topic, file = self.topic, Stored(path=name, checksum=files.checksum(content))
         topic.journal.write(FILES + name, content)
-        known = topic.state.files.get(name, file)
-        if local := local or known.get("local") or why_local(topic, content):
+        known = topic.state.files.get(name, file).get("local")
+        if local := local or known or why_local(topic, content):
             file["local"] = local
-            if "local" not in known:
+            if not known:
                 topic.listener.notice(f"{name} stays local, in no commit: {REASONS[local]}")
         return file
 

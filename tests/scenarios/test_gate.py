@@ -116,7 +116,7 @@ def test_an_ignored_file_that_an_attempt_renames_is_not_committed_and_comes_back
 def test_a_large_file_in_an_attempt_stays_local_and_a_huge_change_is_refused(tmp_path):
     p = solo(tmp_path)
     p.write(p.work / "core", random.Random(0).randbytes(6 << 20))
-    p.hypo("fix", "-m", "a try", code=1)
+    assert "stays local, in no commit: it is over 5 MiB" in p.hypo("fix", "-m", "a try", code=1).stderr
     for number in range(3):
         with open(p.work / f"dump{number}", "wb") as file:
             file.truncate(50 << 20)
