@@ -43,7 +43,7 @@ def run(args: Namespace, session: Session) -> None:
     if edits := [path for path, is_copy in left.items() if not is_copy]:
         session.show(Para("these edits are left, and are in no commit:"), Items(map(Code, edits)))
     if copies := [path for path, is_copy in left.items() if is_copy]:
-        session.say(f"not needed, so in no commit, and the same in the main checkout: {first_few(copies, 20)}")
+        session.say(f"in no commit, and the same in the main checkout: {first_few(copies, 20)}")
     session.show(
         *(Para(f"to {what}: ", Code(command)) for what, command in commands.items() if has_remote or what != PUBLISH)
     )

@@ -3,26 +3,27 @@
 import io
 import os
 import tarfile
-from collections.abc import Collection, Iterable, Sequence
-from difflib import SequenceMatcher
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from hashlib import sha256
+from itertools import islice
 
+from libhypo.git.checkout import open_checkout
 from libhypo.git.commits import hidden_flags
 from libhypo.git.objects import Change
 from libhypo.git.patches import make_patch
+from libhypo.git.worktrees import ignored_paths
 from libhypo.ledger import files
 from libhypo.protocol.events import Local, Stored
 from libhypo.source.base import Base
 from libhypo.source.kept_out import filters
-from libhypo.source.on_disk import identity
-from libhypo.source.path_kinds import is_among, is_env
-from libhypo.source.snapshot import fingerprint
+from libhypo.source.on_disk import COPIED_FILES, COPY_LIMIT, identity
+from libhypo.source.path_kinds import is_among, is_secret_file
 from libhypo.source.store import SourceStore
 from libhypo.topic.draft import Draft
 from libhypo.topic.gate import SIZE_LIMIT
 from libhypo.topic.topic import Topic
 
-_COMPARED = 1 << 20  # bytes of a file that may be another one, edited
+_TELLING = 6  # bytes that two files have to share, for one to be taken for a copy
 
 
 def store_patch(draft: Draft, base: Base, changes: Sequence[Change], stem: str, whole: Collection[str] = ()) -> Stored:
@@ -47,9 +48,10 @@ def _why_local(
     older = [c for c in changes if c.old and c.path in base.entries and c.path not in whole]
     is_binary = b"\nGIT binary patch\n" in patch
     if (
-        any(not c.old and (is_env(os.path.basename(c.path)) or is_among(c.path, ignored)) for c in changes)
+        any(not c.old and (is_secret_file(c.path) or is_among(c.path, ignored)) for c in changes)
         or hidden_flags(topic.checkout, paths)
         or from_ignored(store, base, changes)
+        or _from_main_checkout(topic, changes)
         or any(is_binary or line in patch for line in _uncommitted_lines(store, base, older))
     ):
         return "kept-out"
@@ -69,26 +71,43 @@ def _uncommitted_lines(store: SourceStore, base: Base, changes: Sequence[Change]
 def from_ignored(store: SourceStore, base: Base, changes: Sequence[Change]) -> dict[str, str]:
     """Return for each changed path the ignored file that was renamed or copied to it, if one was."""
     ignored = base.on_disk["ignored"] if base.on_disk else {}
-    gone = {path for path in ignored if not os.path.lexists(store.checkout.path(path))}
-    found = {}
-    for path in (change.path for change in changes if ignored and change.new and change.new.is_file):
-        if not os.path.isfile(file := store.checkout.path(path)) or path in ignored:
-            continue
-        now = identity(os.lstat(file))
-        suspects = [name for name, then in ignored.items() if name in gone or then[1] == now[1] > 0]
-        for name in sorted(suspects, key=lambda name: ignored[name] != now):
-            copy = base.copy_of(store, name) or store.checkout.path(name)
-            if ignored[name] == now or (os.path.isfile(copy) and _is_like(copy, file, name in gone)):
-                found[path] = name
-                break
+    is_gone = {name: not os.path.lexists(store.checkout.path(name)) for name in ignored}
+    copies = {name: copy for name in sorted(ignored, key=is_gone.__getitem__) if (copy := base.copy_of(store, name))}
+    found = _copied_from(store, changes, copies)
+    renamed = {tuple(facts): name for name, facts in ignored.items() if is_gone[name]}
+    for path in (change.path for change in changes if renamed and change.new):
+        if os.path.lexists(file := store.checkout.path(path)) and (facts := tuple(identity(os.lstat(file)))) in renamed:
+            found[path] = renamed[facts]
     return found
 
 
-def _is_like(one: str, other: str, may_be_edited: bool) -> bool:
-    if not may_be_edited or max(map(os.path.getsize, (one, other))) > _COMPARED:
-        return fingerprint(*os.path.split(one))[5:] == fingerprint(*os.path.split(other))[5:]
-    with open(one, "rb") as first, open(other, "rb") as second:
-        return SequenceMatcher(None, first.read().splitlines(), second.read().splitlines()).quick_ratio() >= 0.5
+def _copied_from(store: SourceStore, changes: Sequence[Change], files: Mapping[str, str]) -> dict[str, str]:
+    """Return for each path the last of the `files` of whose lines it has gained half or more."""
+    if not files:
+        return {}
+    blobs = store.objects.blobs(entry for change in changes for entry in change[1:])
+    known = {line for change in changes for line in blobs[change.old].splitlines()}
+    gained = {path: set(blobs[new].splitlines()) - known for path, _, new in changes if new and path not in files}
+    found = {}
+    for name, file in files.items():
+        with open(file, "rb") as content:
+            lines = set(content.read().splitlines()) - {b""}
+        for path, added in gained.items():
+            if 2 * len(shared := lines & added) >= len(lines) and sum(map(len, shared)) >= _TELLING:
+                found[path] = name
+    return found
+
+
+def _from_main_checkout(topic: Topic, changes: Sequence[Change]) -> bool:
+    """Whether a new file is a copy of one that the main checkout ignores."""
+    root, new = topic.worktrees[0].root, [change for change in changes if not change.old]
+    paths = (f"{root}/{path}" for path in (ignored_paths(open_checkout(root)) if new and root != topic.root else ()))
+    small = (
+        path
+        for path in paths
+        if os.access(path, os.R_OK) and os.path.isfile(path) and os.path.getsize(path) <= COPY_LIMIT
+    )
+    return bool(_copied_from(topic.sources, new, {path: path for path in islice(small, COPIED_FILES)}))
 
 
 def filtered_paths(store: SourceStore, changes: Sequence[Change]) -> Collection[str]:

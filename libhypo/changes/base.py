@@ -22,6 +22,7 @@ def save_base(topic: Topic, key: str) -> events.Base:
 def load_base(topic: Topic, key: str, recorded: events.Base, event_id: str) -> Base:
     """Return the base that the event `event_id` holds. After a rebase, it stands on the commit of that event."""
     require_own_branch(topic)
+    key = (topic.journal.load("first-ids") or {}).get(key, key)
     base = Base.load(topic.sources, f"{topic.dated}/origin", key) or Base(recorded["head"], recorded["dirty"])
     base = base._replace(own_events=topic.history.events, claimed=claimed_by_others(topic))
     if is_in_history(topic, base.commit):

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Sequence
 
 from libhypo.changes.candidate import Candidate
 from libhypo.errors import first_few
+from libhypo.evidence.check_files import named_files
 from libhypo.git.commits import carry_over, hidden_flags
 from libhypo.git.objects import Change
 from libhypo.source.model import Source
@@ -40,14 +41,17 @@ def needed_work(
     if not carried:
         return []
     alone = {c.path: carry_over(objects, c, carried[c.path].old) for c in candidate.changes if c.path in carried}
-    entangled = [path for path, (fits, _) in alone.items() if not fits or path in candidate.whole]
+    certain = [path for path, (fits, _) in alone.items() if not fits or path in candidate.whole]
+    if done := topic.state.framing.get("done"):  # it cannot pass yet, so no run could tell
+        scripts = named_files(topic, {"command": done, "cwd": topic.state.framing.get("cwd", "")})
+        certain += [path for path in scripts if path in carried]
 
     def suffices(paths: Sequence[str]) -> bool:
-        left = carried.keys() - {*entangled, *paths}
+        left = carried.keys() - {*certain, *paths}
         old = candidate.old.laid({path: carried[path].old for path in left})
         return is_proved(old, old.apply(candidate.changes).laid({path: alone[path][1] for path in left & alone.keys()}))
 
-    rest = sorted(carried.keys() - set(entangled))
+    rest = sorted(carried.keys() - set(certain))
     likely = [path for path in rest if path in named]
     if rest:
         topic.listener.notice(f"finding out whether the change needs any of the uncommitted {first_few(rest)}")
@@ -59,7 +63,7 @@ def needed_work(
         found = _fewest(suffices, [], rest)
     else:
         found = [path for path in rest if path in named or carried[path].old]
-    return _without_secrets(topic, [carried[path] for path in sorted({*entangled, *found})])
+    return _without_secrets(topic, [carried[path] for path in sorted({*certain, *found})])
 
 
 def _fewest(suffices: Callable[[Sequence[str]], bool], given: list[str], paths: list[str]) -> list[str]:

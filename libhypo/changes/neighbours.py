@@ -1,5 +1,6 @@
 """Tell a topic's edits from those of other topics that share its worktree."""
 
+import re
 from collections.abc import Collection, Iterator
 
 from libhypo.errors import Failed
@@ -29,11 +30,21 @@ def claimed_by_others(topic: Topic) -> set[str]:
     return {path for state in _neighbours(topic) for path in _submitted(state)}
 
 
-def maybe_theirs(topic: Topic, paths: Collection[str]) -> dict[str, str]:
-    """Return the paths that a topic in repair may have edited, with its name. It has not said yet which it did."""
-    found: dict[str, str] = {}
+def maybe_theirs(topic: Topic, paths: Collection[str]) -> set[str]:
+    """Return the paths that another topic in repair may have edited.
+
+    A path is ours if it was edited before their diagnosis, if only our commands name it, or if we have submitted it
+    while they have submitted others.
+    """
+    found: set[str] = set()
     for state in _neighbours(topic):
-        if state.phase in IN_REPAIR and not state.current.attempts and (approval := state.current.diagnosis):
-            older = approval.data.get("base", {}).get("dirty", ())
-            found |= {path: state.name for path in paths if path not in older}
+        if state.phase in IN_REPAIR and (approval := state.current.diagnosis):
+            ours = {*approval.data.get("base", {}).get("dirty", ()), *_named(topic.state) - _named(state)}
+            found.update(set(paths) - ours - (_submitted(topic.state) if state.current.attempts else set()))
     return found
+
+
+def _named(state: State) -> set[str]:
+    """Return the words of every command that a topic has run."""
+    commands = {str(event.data["check"]["command"]) for event in state.events.values() if "check" in event.data}
+    return set(re.findall(r"[\w./-]+", " ".join(commands)))

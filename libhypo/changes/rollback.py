@@ -39,7 +39,7 @@ class _Exact:
 
     def __init__(self, store: SourceStore, base: Base, paths: Sequence[str]) -> None:
         self._store, self._base = store, base
-        self._disk = base.on_disk or OnDisk(commit="", modes={}, converted={}, ignored={})
+        self._disk = base.on_disk or OnDisk(commit="", modes={}, folders={}, converted={}, ignored={})
         is_known = self._disk["commit"] and store.has(Source(self._disk["commit"]))
         self._surveyed = store.objects.committed(self._disk["commit"], paths) if is_known else {}
 
@@ -54,6 +54,8 @@ class _Exact:
         mode = self._disk["modes"].get(path)
         if entry and not step["copy"] and mode is not None and entry.mode == self._surveyed.get(path, entry).mode:
             step["mode"] = mode
+        if folders := {name: mode for name, mode in self._disk["folders"].items() if path.startswith(name + "/")}:
+            step["folders"] = folders
         return step
 
     def ignored(self, path: str, renamed: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from libhypo.changes.candidate import Candidate, changes_of
 from libhypo.changes.carried import carried_work
 from libhypo.errors import Refused, first_few
-from libhypo.git.commits import carry_over
+from libhypo.git.commits import carry_over, unmerged
 from libhypo.git.objects import Change, Objects, Overlay
 from libhypo.protocol.events import FileChange
 from libhypo.topic.draft import Draft
@@ -28,6 +28,15 @@ def describe_files(objects: Objects, changes: Sequence[Change]) -> list[FileChan
     ]
 
 
+def _require_resolved(topic: Topic, candidate: Candidate) -> None:
+    if paths := sorted(unmerged(topic.checkout).intersection(candidate.paths)):
+        raise Refused(
+            "git-busy",
+            f"{first_few(paths)} has a conflict that is not resolved",
+            "resolve it and git add it, then submit the change again",
+        )
+
+
 def _require_no_secret(topic: Topic, candidate: Candidate, head: Overlay) -> None:
     """Refuse a change that would bring the value of a secret variable into the history."""
     blobs = topic.sources.objects.blobs([*head.values(), *(entry for c in candidate.changes for entry in c[1:])])
@@ -35,7 +44,7 @@ def _require_no_secret(topic: Topic, candidate: Candidate, head: Overlay) -> Non
         is_whole = path in candidate.named or path in candidate.whole
         known = {line for entry in (head.get(path), None if is_whole else old) for line in blobs[entry].splitlines()}
         added = b"\n".join(line for line in blobs[new].splitlines() if line not in known)
-        if name := topic.redactor.secret_in(added, known_only=True):
+        if name := topic.redactor.new_secret_in(added):
             raise Refused(
                 "secret-in-change",
                 f"{path} would be committed with the value of {name}",
@@ -57,6 +66,7 @@ def submit(topic: Topic, candidate: Candidate, may_be_kept: bool) -> list[FileCh
                 "to commit that file whole, name it, and the others, with --path; else undo your edit to it",
             )
     if may_be_kept:
+        _require_resolved(topic, candidate)
         _require_no_secret(topic, candidate, head)
         candidate.base.save_copies(store, {change.path: change.new for change in candidate.changes})
     store.artifacts().forget(candidate.paths)

@@ -17,6 +17,9 @@ from libhypo.topic.topic import Topic
 from libhypo.topic.writing import writing
 
 PROOF_LIMIT = 64 << 20
+# Unlike a log or a screenshot, an ignored file of this kind is no output.
+_SETTINGS = r"(?i)\.(?:ya?ml|toml|ini|cfg|conf|properties|local)$"
+_SETTINGS += r"|(?:config|settings|local)[^/]*\.(?:json|py|[jt]s|rb|php|xml)$"
 # A documentation build would take these for its own.
 _PAGES = (".md", ".markdown", ".mdown", ".mkdown", ".mkdn", ".mkd", ".rst", ".ipynb")
 
@@ -39,12 +42,20 @@ def _content(topic: Topic, path: str) -> bytes:
     return topic.redactor.output(content.decode(errors="surrogateescape")).encode(errors="surrogateescape")
 
 
+def _name(topic: Topic, path: str) -> str:
+    return re.sub(r"\[redacted[:\w]*\]", "redacted", topic.redactor.output(os.path.basename(path)))
+
+
 def _is_kept_out(topic: Topic, path: str) -> bool:
-    """Whether a file is a store of secrets, or one of the project's that git may see only in part."""
+    """Whether a file is a store of secrets, ignored settings, or one that git may see only in part."""
     real = os.path.realpath(path)
     root = max((tree.root for tree in topic.worktrees if real.startswith(tree.root + "/")), key=len, default="")
     inside = real[len(root) + 1 :]
-    return is_secret_file(inside) or bool(root and partly_kept_out(open_checkout(root), [inside]))
+    if not root or is_secret_file(inside):
+        return is_secret_file(inside)
+    checkout = open_checkout(root)
+    is_ignored = re.search(_SETTINGS, inside) and checkout.exact.ask("check-ignore", "--", "./" + inside) is not None
+    return bool(is_ignored or partly_kept_out(checkout, [inside]))
 
 
 def store_proofs(draft: Draft, paths: Sequence[str], purpose: str) -> list[Stored]:
@@ -57,7 +68,7 @@ def store_proofs(draft: Draft, paths: Sequence[str], purpose: str) -> list[Store
     rules.allow(topic.state, "proof")
     stored = []
     for path, content in [(path, _content(topic, path)) for path in paths]:
-        name = re.sub(r"[\x00-\x1f\x7f#?%\\\ud800-\udfff]|^\.", "_", os.path.basename(path))
+        name = re.sub(r"[\x00-\x1f\x7f#?%\\\ud800-\udfff]|^\.", "_", _name(topic, path))
         name += ".txt" if name.lower().endswith(_PAGES) else ""
         name = topic.layout.proof(topic.state.node(topic.state.filing_round), folder, hidden_from_jekyll(name, content))
         taken = topic.read(name)

@@ -115,7 +115,7 @@ class Recorder:
 
         share_links(topic)
         save_probes(topic)
-        shield_probes(TrackedFolder(topic), is_committing=False)
+        shield_probes(shield := TrackedFolder(topic), is_committing=False)
         if before := inputs.with_probes(topic) if in_worktree else None:
             self._worktree = before.digest()
             drop_bytecode(topic.root, list(before.dirty))
@@ -126,6 +126,7 @@ class Recorder:
                 strategy, Judge("", role in _ANY_FAILURE, "" if role == "baseline" else known), note
             )
         finally:
+            shield.put_back()
             topic.listener.ran()
             self._pool.outdate_builds()
             if before:

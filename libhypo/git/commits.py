@@ -8,9 +8,10 @@ from collections.abc import Collection, Sequence
 from libhypo.errors import Failed
 from libhypo.git.checkout import Checkout
 from libhypo.git.objects import GITLINK, NAMED_PATHS, Change, Entry, Objects, Overlay, index_rows, temporary_folder
-from libhypo.git.runner import Git, joined
+from libhypo.git.runner import Git, joined, split
 
 FINISH = "git hypo commit"
+_HOOK_SETTINGS = ".pre-commit-config.yaml"  # pre-commit refuses every commit while it sees an unstaged edit to this
 # a file in the git folder: (the operation that it marks, the command that then commits what is staged)
 _UNDER_WAY = {
     "MERGE_HEAD": ("a merge", "git commit"),
@@ -37,6 +38,11 @@ def unfinished_operation(checkout: Checkout) -> tuple[str, str] | None:
 def under_way(checkout: Checkout) -> str | None:
     """Return the name of the unfinished git operation, if there is one."""
     return operation[0] if (operation := unfinished_operation(checkout)) else None
+
+
+def unmerged(checkout: Checkout) -> set[str]:
+    """Return the paths that have a conflict. `git stash pop` leaves one with no operation under way."""
+    return {row.partition("\t")[2] for row in split(checkout.exact("ls-files", "-z", "--unmerged"))}
 
 
 def require_committable(checkout: Checkout) -> None:
@@ -94,6 +100,8 @@ def commit(
             git("update-index", "-z", "--index-info", stdin=index_rows(entries, len(head)))
         if git.start("diff-index", "--cached", "--quiet", "--ignore-submodules=none", head, "--").wait()[0] == 0:
             return False
+        if _HOOK_SETTINGS not in entries and os.path.exists(checkout.path(_HOOK_SETTINGS)):
+            git.start("update-index", "--skip-worktree", "--", _HOOK_SETTINGS).wait()
         user = author.using("core.splitIndex=false", GIT_INDEX_FILE=index)
         options = ("--quiet", "--cleanup=whitespace", *["--signoff"] * signs_off)
         call = user.start("commit", *options, "--file=-", stdin=message.encode())
@@ -136,8 +144,8 @@ def update_index(checkout: Checkout, entries: Overlay, id_length: int, intents: 
             git("update-index", "-z", option, "--stdin", stdin=joined(paths))
 
 
-def follow_commit(checkout: Checkout, objects: Objects, old: str, new: str, ours: str) -> None:
-    """Bring the user's index up to a commit that was made without it. A version that they staged is kept."""
+def follow_commit(checkout: Checkout, objects: Objects, old: str, new: str, ours: str) -> list[str]:
+    """Bring the user's index up to a commit that was made without it; what they staged is kept. Return its paths."""
     changes = objects.differences(old, new)
     staged = objects.staged([change.path for change in changes])
     wanted: dict[str, Entry | None] = {}
@@ -150,6 +158,7 @@ def follow_commit(checkout: Checkout, objects: Objects, old: str, new: str, ours
             if fits and (merged or entry == change.old):
                 wanted[change.path] = merged
     update_index(checkout, wanted, len(new))
+    return [change.path for change in changes]
 
 
 def is_intent_to_add(entry: Entry | None) -> bool:

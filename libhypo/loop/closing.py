@@ -1,10 +1,10 @@
 """End a topic. Nothing is merged, and nothing is cleaned up."""
 
-from libhypo.errors import Negative, Refused
+from libhypo.errors import Negative, Refused, first_few
 from libhypo.evidence.broken import broken
 from libhypo.evidence.record import Count, measure
 from libhypo.protocol import evidence, repeats, rules
-from libhypo.protocol.capability import active, has_changed_source
+from libhypo.protocol.capability import active, has_changed_source, kept_changes
 from libhypo.protocol.events import Check, Close, Ending, Event, Role
 from libhypo.topic.capability import StepHooks
 from libhypo.topic.owed import give_up_rejected
@@ -47,12 +47,27 @@ def _require_green(topic: Topic, jobs: int | None) -> list[Event]:
     return runs
 
 
+def _require_no_stale_edits(topic: Topic) -> None:
+    """Refuse while edits are left whose approval went stale. The closing runs would see them, and no clone would."""
+    events = (event for event in topic.state.events.values() if event.kind.rpartition(".")[2] == "stale")
+    paths = {path for event in events for path in event.data["paths"]}
+    last = {file["path"]: file["new"] for kept in kept_changes(topic.state) for file in kept.attempt.data["files"]}
+    present = topic.sources.on_disk(paths.intersection(topic.sources.snapshot().dirty)) if paths else {}
+    if left := sorted(path for path, entry in present.items() if entry != last.get(path, "")):
+        raise Refused(
+            "stale-edits",
+            f"{first_few(left)} has edits that are neither approved nor committed, since their approval went stale",
+            "undo them, or commit them yourself; then close again",
+        )
+
+
 def close(topic: Topic, ending: Ending, message: str, monitoring: str = "", jobs: int | None = None) -> Event:
     allow(topic, "any" if ending == "abandoned" else "close")
     for hooks in active(StepHooks, topic.state):
         hooks.before_close(topic, ending)
     runs = []
     if ending == "solved":
+        _require_no_stale_edits(topic)
         runs += _require_green(topic, jobs)
         for hooks in active(StepHooks, topic.state):
             runs += hooks.closing_runs(topic, jobs)

@@ -19,6 +19,14 @@ def folder_in(topic: Topic, folder: str = ".") -> str:
     return real[len(home) + 1 :] if home == topic.root else ""
 
 
+def _redacted(topic: Topic, text: str) -> str:
+    """Redact a command or a pattern. The journal keeps any value that may only look like a secret, for reruns."""
+    recorded = topic.redactor.command(text)
+    if topic.redactor.pinned != (topic.journal.load("pinned") or {}):
+        topic.journal.save("pinned", topic.redactor.pinned)
+    return recorded
+
+
 def portable(topic: Topic, text: str) -> str:
     """Return a command without secrets or this machine's paths. A path into the main checkout becomes ours."""
     main = topic.worktrees[0].root
@@ -32,7 +40,7 @@ def portable(topic: Topic, text: str) -> str:
             return twin if not is_ours and os.path.exists(twin) else match[0]
 
         text = re.sub(rf"(?<![\w./-]){re.escape(main)}((?:/[^\s'\";:&|)]*)?)(?![\w.-])", ours, text)
-    recorded = topic.redactor.command(text)
+    recorded = _redacted(topic, text)
     for name in dict.fromkeys(re.findall(r"\[redacted:(\w+)\]", recorded)):
         if name not in os.environ:
             topic.listener.notice(
@@ -92,14 +100,14 @@ def with_options(
     _require_range("--repeat", repeat, REPEAT_LIMIT)
     if expect:
         require_pattern(expect, "--expect")
-        check["expect"] = topic.redactor.command(expect)
+        check["expect"] = _redacted(topic, expect)
     if timeout:
         check["timeout"] = f"{timeout:g}"
     if repeat:
         check["repeat"] = repeat
     if metric:
         require_pattern(metric["pattern"], "--metric")
-        check["metric"] = metric
+        check["metric"] = metric | {"pattern": _redacted(topic, metric["pattern"])}
     return check
 
 

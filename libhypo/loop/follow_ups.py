@@ -2,15 +2,18 @@
 
 import os
 import shlex
+from collections.abc import Collection
 from typing import NamedTuple
 
 from libhypo.git.changes import uncommitted
 from libhypo.git.checkout import open_checkout
 from libhypo.git.commits import hidden_flags
 from libhypo.git.runner import split
+from libhypo.protocol.capability import kept_changes
 from libhypo.source.path_kinds import is_cache
 from libhypo.source.snapshot import ABSENT, fingerprint
 from libhypo.source.store import SourceStore
+from libhypo.topic.messages import wording
 from libhypo.topic.topic import Topic
 
 PUBLISH = "open a pull request"
@@ -38,7 +41,7 @@ def follow_ups(topic: Topic) -> FollowUps:
     if not is_own:
         return FollowUps(left, push, bool(remotes))
     return FollowUps(
-        left, {"merge": _merge(topic, branch), **push, "clean up": _clean_up(topic, branch)}, bool(remotes)
+        left, {"merge": _merge(topic, branch, left), **push, "clean up": _clean_up(topic, branch)}, bool(remotes)
     )
 
 
@@ -50,14 +53,17 @@ def _is_copy(topic: Topic, path: str) -> bool:
     return fingerprint(topic.worktrees[0].root, path) == fingerprint(topic.root, path)
 
 
-def _merge(topic: Topic, branch: str) -> str:
+def _merge(topic: Topic, branch: str, left: Collection[str]) -> str:
     """Return the merge, with a way past the main checkout's uncommitted work. None of that is discarded."""
     root = topic.worktrees[0].root
     main = open_checkout(root)
     changes = uncommitted(main)
     merged = split(main.exact.start("diff", "--name-only", "--no-renames", "-z", f"HEAD...{branch}", "--").wait()[1])
-    in_the_way = sorted(changes.all().intersection(merged))
-    aside = _superseded(topic, in_the_way, changes.untracked, branch)
+    # A change may undo a part of the work that was carried over, and then the branch shows no trace of either.
+    changed = {*merged, *(file["path"] for kept in kept_changes(topic.state) for file in kept.attempt.data["files"])}
+    in_the_way = sorted(changes.all() & changed)
+    taken_in = set(topic.journal.load("carried") or ()).difference(left)
+    aside = _superseded(topic, in_the_way, {*changes.untracked, *taken_in}, branch)
     steps = []
     if hidden := hidden_flags(main, in_the_way):
         flags = ("--no-skip-worktree", "--no-assume-unchanged")
@@ -66,7 +72,10 @@ def _merge(topic: Topic, branch: str) -> str:
         stash = ("--literal-pathspecs", "stash", "push", "--include-untracked", "-m", f"before merging {branch}")
         steps.append(_git(root, *stash, "--", *aside))
     is_dirty = changes.staged or set(in_the_way) - set(aside)
-    steps.append(_git(root, "merge", *["--autostash"] * bool(is_dirty), branch))
+    options = [*["--autostash"] * bool(is_dirty), *["--signoff"] * (asked := wording(topic))["signoff"]]
+    if asked["ticket"]:
+        options += "-m", f"Merge branch {branch}, for {asked['ticket']}"
+    steps.append(_git(root, "merge", *options, branch))
     for path, flag in hidden.items():
         steps.append(
             _git(root, "update-index", "--assume-unchanged" if flag == b"h" else "--skip-worktree", "--", path)
@@ -74,8 +83,8 @@ def _merge(topic: Topic, branch: str) -> str:
     return " && ".join(steps)
 
 
-def _superseded(topic: Topic, paths: list[str], untracked: list[str], branch: str) -> list[str]:
-    """Return the main checkout's files that cannot stay through the merge: the branch has them, or they conflict."""
+def _superseded(topic: Topic, paths: list[str], known: Collection[str], branch: str) -> list[str]:
+    """Return the main checkout's files that have to make way: the `known` ones, and those that would conflict."""
     if not paths:
         return []
     from libhypo.git.hunks import merges_cleanly
@@ -88,7 +97,7 @@ def _superseded(topic: Topic, paths: list[str], untracked: list[str], branch: st
     return [
         path
         for path in paths
-        if path in untracked or not merges_cleanly(*(blobs[side.get(path)] for side in (old, new, theirs)))
+        if path in known or not merges_cleanly(*(blobs[side.get(path)] for side in (old, new, theirs)))
     ]
 
 

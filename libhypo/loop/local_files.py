@@ -9,7 +9,9 @@ from libhypo.disk.paths import confined
 from libhypo.errors import Failed, Refused, UsageError, first_few
 from libhypo.git.objects import Objects
 from libhypo.protocol.events import Withhold
+from libhypo.topic.owed import pending_jobs
 from libhypo.topic.rendering import failed_fixes
+from libhypo.topic.resealing import forget_excerpts
 from libhypo.topic.topic import Topic
 from libhypo.topic.writing import writing
 from libhypo.views.labels import labels_of
@@ -34,6 +36,8 @@ def withhold(topic: Topic, typed: Sequence[str], reason: str) -> list[str]:
     """Make files local, and commit that. Return those that earlier commits still hold."""
     with writing(topic) as draft:
         names = list(dict.fromkeys(file_named(topic, one) for one in typed))
+        forget_excerpts(topic, names)
+        draft.owed = pending_jobs(topic)
         paths = [topic.path(name) for name in names if "local" not in topic.state.files.get(name, ())]
         committed = Objects(topic.checkout.exact).committed("HEAD", paths)
         read = (topic.read if topic.layout.is_evidence(name) else topic.location.read for name in names)

@@ -44,8 +44,8 @@ def _archive_edits(draft: Draft) -> _Archived | None:
 
 def retract(topic: Topic, why: str) -> Event:
     with writing(topic) as draft:
-        if not topic.state.open_round:
-            give_up_rejected(draft)
+        if not topic.state.open_round and topic.state.round and (fix := topic.state.round.fix):
+            give_up_rejected(draft, fix.id)
         rules.allow(topic.state, "retract")
         data = Retract(round=topic.state.current.number, message=why)
         rules.check(topic.state, "retract", data, topic.actor)

@@ -4,15 +4,17 @@ import os
 import re
 import time
 from collections.abc import Callable
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from typing import cast
 
 from libhypo.errors import Failed, Refused, UsageError
 from libhypo.git.changes import uncommitted
 from libhypo.git.checkout import Checkout, open_checkout
-from libhypo.git.commits import under_way
+from libhypo.git.commits import under_way, unmerged
+from libhypo.git.private import FALLBACK
 from libhypo.git.revisions import resolve
-from libhypo.git.worktrees import Worktree, list_worktrees
+from libhypo.git.runner import split
+from libhypo.git.worktrees import Worktree, exclude, list_worktrees
 from libhypo.loop.baseline import measure_baseline, require_red
 from libhypo.loop.board import decide
 from libhypo.loop.commands import folder_in, recorded_framing, require_sound
@@ -73,8 +75,11 @@ def start(
         whole["link"] = list(dict.fromkeys([*config.framing.get("link", ()), *framing.get("link", ())]))
     require_sound(whole)
     head = resolve(here, "HEAD")[0]
+    roots = {tree.root for tree in list_worktrees(here)}
     if location := _existing(here, name, in_place):
         topic = Topic(location, here, list_worktrees(here), actor, listener)
+        if topic.root not in roots and not topic.state.ending:
+            _carry_again(topic)
         opened(topic)
         set_wording(topic, wording or {})
         _resume(topic, location.worktree, framing, solo, autonomous)
@@ -107,6 +112,8 @@ def start(
         with writing(topic, is_new=True) as draft:
             topic.journal.save("carried", carried)
             set_wording(topic, wording or {})
+            with suppress(OSError):
+                exclude(here, FALLBACK + "/")  # while .git is writable: git clean takes that folder's own .gitignore
             draft.begin(
                 Start(
                     topic=name,
@@ -127,7 +134,7 @@ def start(
 
 def _require_calm(here: Checkout) -> None:
     """Refuse while the worktree is half way between two versions, or holds a conflict."""
-    what = "a conflict" if here.exact("ls-files", "--unmerged") else None
+    what = "a conflict" if unmerged(here) else None
     if what := (None if under_way(here) == "a bisection" else under_way(here)) or what:
         raise Refused(
             "git-busy",
@@ -188,6 +195,15 @@ def _existing(here: Checkout, name: str, in_place: bool) -> Location | None:
         for copy in reversed(list(locations_in(tree, worktrees)))
         if (copy.dated == location.dated if location else name in (copy.name, copy.dated))
     )
+
+
+def _carry_again(topic: Topic) -> None:
+    """Give a worktree that was made anew the uncommitted work that it had, as the main checkout has that now."""
+    since = topic.checkout.exact.start(
+        "diff", "--name-only", "--no-renames", "-z", topic.state.start.data["head"], "HEAD"
+    )
+    if paths := set(topic.journal.load("carried") or ()).difference(split(since.wait()[1])):
+        copy_uncommitted(open_checkout(topic.worktrees[0].root), topic.checkout, topic.listener, paths)
 
 
 def _rehoused(here: Checkout, location: Location) -> Location:

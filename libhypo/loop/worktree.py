@@ -1,7 +1,7 @@
 """Give a topic its own branch and worktree, or find the ones that it had."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
@@ -140,7 +140,9 @@ def new_worktree(here: Checkout, name: str, start: str, listener: Listener) -> I
             listener.notice(advice)
 
 
-def copy_uncommitted(here: Checkout, there: Checkout, listener: Listener) -> list[str]:
+def copy_uncommitted(
+    here: Checkout, there: Checkout, listener: Listener, only: Container[str] | None = None
+) -> list[str]:
     """Copy the uncommitted work. Return its paths."""
     changes, edited_there = uncommitted(here), uncommitted(there).all()
     tracked = {*changes.staged, *changes.unstaged}
@@ -151,7 +153,7 @@ def copy_uncommitted(here: Checkout, there: Checkout, listener: Listener) -> lis
         listener.notice(
             "submodules and nested repositories are not copied; in the worktree, run: git submodule update --init"
         )
-    paths = [path for path in paths if path not in nested]
+    paths = [path for path in paths if path not in nested and (only is None or path in only)]
     gone = {path for path in paths if fingerprint(here.root, path) == ABSENT}
     copy_work(
         here.root,

@@ -17,14 +17,16 @@ class PublicWords:
 
     def holds(self, text: str, start: int, end: int) -> bool:
         """Whether this stretch of a text is a word of the last commit, or part of a path that exists."""
-        word = text[start:end]
-        if word not in self._committed:
-            self._committed[word] = self._is_committed(word)
-        if self._committed[word]:
+        if self.is_committed(word := text[start:end]):
             return True
         before = re.split(r"[^\w./~-]", text[max(0, start - 300) : start])[-1]
         path = os.path.expanduser(before) + word + re.split(r"[^\w.-]", text[end : end + 100])[0].rstrip(".")
         return any(os.path.lexists(os.path.join(folder, path)) for folder in self._folders)
+
+    def is_committed(self, word: str) -> bool:
+        if word not in self._committed:
+            self._committed[word] = self._is_committed(word)
+        return self._committed[word]
 
     def _is_committed(self, word: str) -> bool:
         """Look only in HEAD: a secret that was just pasted into a tracked file is still a secret."""

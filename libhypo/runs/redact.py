@@ -41,6 +41,8 @@ class Redactor:
         self._typed: dict[str, str] = {}  # the secrets that this step's commands hold
         self._earlier: dict[tuple[str, str], None] = {}  # a value that left its file may still be in the output
         self._last: _Known | None = None
+        # A weak value may be in a command by chance, and then the command must not follow its variable.
+        self.pinned: dict[str, str] = {}
 
     def variable(self, name: str, value: str) -> str:
         """Return the recorded form of `--env NAME=VALUE`."""
@@ -72,6 +74,9 @@ class Redactor:
                 while self._value(key, known) not in (None, secret):
                     key += "_2"
             self._typed[key] = secret
+            self.pinned.pop(key, None)
+            if is_weak(secret) and not any(shape.start <= span.start < shape.end for shape in shapes):
+                self.pinned[key] = secret
             return f"[redacted:{key}]"
 
         def between(rest: str) -> str:
@@ -85,7 +90,7 @@ class Redactor:
         def value(match: re.Match[str]) -> str:
             if match[2]:
                 return {"WORKTREE": worktree, "HOME": self._home, "BRACKET": "["}[match[2]]
-            found = self._value(match[1], self._known())
+            found = self.pinned.get(match[1]) or self._value(match[1], self._known())
             if found is None:
                 raise MissingSecret(match[1])
             return found
@@ -105,6 +110,11 @@ class Redactor:
                     if shape.label and not self._is_open(text, shape.start, shape.end):
                         return shape.label
         return ""
+
+    def new_secret_in(self, content: bytes) -> str:
+        """Return the name of a known secret that the content holds and the last commit does not, or ""."""
+        spans = self._spans(content.decode(errors="replace"), self._known())
+        return next((span.name for span in spans if not self._public.is_committed(span.value)), "")
 
     def _known(self) -> _Known:
         settings = [*self._typed.items(), *self._environment.items(), *self._files.settings()]

@@ -99,7 +99,8 @@ class Runner:
             argv, cwd, environment = self._command(variant, root)
             environment |= {"HYPO_RUN": str(variant.number or number), "HYPO_SEED": str(seed)}
             expect = self._restored(check.get("expect", ""), root)
-            capture = Capture(_compiled(expect=expect, metric=check["metric"]["pattern"] if "metric" in check else ""))
+            metric = self._restored(check["metric"]["pattern"], root) if "metric" in check else ""
+            capture = Capture(_compiled(expect=expect, metric=metric))
             before = _written(cwd, variant.collect)
             ended = execute(argv, cwd, environment, float(check.get("timeout") or self._timeout), capture, is_cancelled)
             files = {path: _read(path) for _, path in sorted(_written(cwd, variant.collect) - before)}

@@ -21,7 +21,10 @@ _DEFAULT = (
 _NOT_SECRET = (
     r"PWD|.*_(?:FILE|PATH|DIR|SOCK|HOST|NAME|USER|USERNAME|TYPE|MODE|METHOD)|(?!.*(?:SECRET|WEBHOOK)).*_URL"
     r"|GIT_CONFIG_KEY_\d+|.*_(?:PROVIDER|BACKEND|ALGORITHM|HASHER|ISSUER|AUDIENCE|DOMAIN|REGION|TTL|MINUTES|SECONDS)"
+    r"|.*_(?:LIMIT|COUNT|SIZE|LENGTH|MAX|MIN|BUDGET|ROUNDS|PORT|MS|HOURS|DAYS|EXPIRY|EXPIRES|EXPIRATION|TIMEOUT|LIFETIME)"
+    r"|.*_(?:ENCODING|SAMESITE|PREFIX|FORMAT|VERSION|ENABLED|SCOPES?|POLICY|MODEL)|(?!.*WEBHOOK).*_ENDPOINT"
 )
+_EITHER = r".*_(?:HEADER|HASH)"  # holds a secret, or only names a header or an algorithm
 _OPEN_NAME = r"(?:.*_)?(?:USER|USERNAME|DB|DATABASE|NAME|HOST)|PG(?:USER|DATABASE)"
 _URL_PASSWORD = r"://([^\s/:@]*):(?!\d+[/?#])([^\s/]{1,512}|[^\s@]{1,512})@|[?&;](?i:password|pwd)=([^\s&;]+)"
 SHORTEST = 6  # a shorter value would blank out ordinary words, unless it mixes letters and digits
@@ -43,6 +46,8 @@ def is_secret(name: str, value: str) -> bool:
         is_secret_name(name)
         and (len(value) >= SHORTEST or bool(re.fullmatch(r"(?=.*\d)(?=.*[A-Za-z])\S{4,}", value)))
         and bool(re.search(_SECRET_NAME, name) or not re.fullmatch(_SETTING, value))
+        and not (re.fullmatch(_EITHER, name) and is_weak(value))
+        and not (re.fullmatch(r"[0-9]{1,9}", value) and not re.search(r"(?i)pass|pwd|secret|(?:token|key)$", name))
         and not re.fullmatch(MARK, value)
         and not is_default(value)
         and value.lower().replace("-", "_") not in name.lower()

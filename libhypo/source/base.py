@@ -12,7 +12,7 @@ from libhypo.git.objects import Entry, Overlay
 from libhypo.git.worktrees import ignored_paths
 from libhypo.source.history import incoming_commits
 from libhypo.source.model import Source
-from libhypo.source.on_disk import OnDisk, save_on_disk
+from libhypo.source.on_disk import OnDisk, save_ignored, save_on_disk
 from libhypo.source.path_kinds import is_among, is_under
 from libhypo.source.snapshot import ABSENT, Snapshot, fingerprint
 from libhypo.source.store import SourceStore
@@ -102,6 +102,14 @@ class Base(NamedTuple):
         for path, entry in entries.items() if self.copies else ():
             if entry and os.path.lexists(file := store.checkout.path(path)):
                 copy_file(file, store.private.writable(f"{self.copies}-{entry.oid}/{path}"))
+
+    def save_ignored_again(self, store: SourceStore) -> None:
+        """Take the ignored files as they are now, for a base that is moving on."""
+        name = self.copies.rpartition("/")[0] + ".json"
+        if self.on_disk and (saved := store.private.load(name)):
+            folder = os.path.dirname(store.private.writable(f"{self.copies}/"))
+            ignored = save_ignored(store.root, ignored_paths(store.checkout), folder)
+            store.private.save(name, [*saved[:6], self.on_disk | {"ignored": ignored}])
 
     def touched(
         self, store: SourceStore, snapshot: Snapshot, whole: Collection[str] = ()

@@ -13,13 +13,14 @@ from libhypo.git.runner import split
 from libhypo.source.path_kinds import is_cache, is_installed
 
 _FILTERED_LIMIT = 64 << 20  # bytes that are copied of files with a filter
-_OTHER_LIMIT, _OTHER_FILES = 1 << 20, 300  # of each converted or ignored file, and how many of either
+COPY_LIMIT, COPIED_FILES = 1 << 20, 300  # of each converted or ignored file, and how many of either
 _IGNORED_SEEN = 5000
 
 
 class OnDisk(TypedDict):
     commit: str
     modes: dict[str, int]  # where they are not the umask's
+    folders: dict[str, int]  # the modes of such folders, and of empty ones
     converted: dict[str, bool]  # the clean files that may differ from their blobs, and whether each has a copy
     ignored: dict[str, list[int]]  # inode, size and time
 
@@ -32,11 +33,12 @@ def identity(facts: os.stat_result) -> list[int]:
 def save_on_disk(checkout: Checkout, commit: str, dirty: Collection[str], ignored: Collection[str], to: str) -> OnDisk:
     """Survey the clean and the ignored files, and copy into the folder `to` those that nothing else could restore."""
     root, git = checkout.root, checkout.exact
-    listing = git.start("ls-tree", "-r", "-l", "-z", commit)
+    listing = git.start("ls-tree", "-r", "-t", "-l", "-z", commit)
+    untracked = git.start("ls-files", "-z", "--others", "--directory", "--exclude-standard")
     filtered = set(split(git.start("ls-files", "-z", "--", ".", ":(exclude,attr:!filter)").wait()[1]))
     os.umask(umask := os.umask(0))
     usual = {stat.S_IFREG | (mode & ~umask) for mode in (0o666, 0o777)}
-    found, sizes = OnDisk(commit=commit, modes={}, converted={}, ignored={}), {}
+    found, sizes = OnDisk(commit=commit, modes={}, folders={}, converted={}, ignored={}), {}
     for row in split(listing.wait()[1]):
         facts, _, path = row.partition("\t")
         try:
@@ -44,22 +46,34 @@ def save_on_disk(checkout: Checkout, commit: str, dirty: Collection[str], ignore
         except OSError:
             continue
         if file.st_mode not in usual:
+            if stat.S_ISDIR(file.st_mode) and file.st_mode & 0o777 != 0o777 & ~umask:
+                found["folders"][path] = stat.S_IMODE(file.st_mode)
             if not stat.S_ISREG(file.st_mode):
                 continue
             found["modes"][path] = stat.S_IMODE(file.st_mode)
         if (not facts.endswith(f" {file.st_size}") or path in filtered) and path not in dirty:
             sizes[path] = file.st_size
-    room, files = _FILTERED_LIMIT, _OTHER_FILES
+    room, files = _FILTERED_LIMIT, COPIED_FILES
     for path in sorted(sizes, key=sizes.__getitem__):
         if path in filtered:
             fits = (room := room - sizes[path]) >= 0
         else:
-            fits = (files := files - 1) >= 0 and sizes[path] <= _OTHER_LIMIT
+            fits = (files := files - 1) >= 0 and sizes[path] <= COPY_LIMIT
         found["converted"][path] = fits and _copy(root, path, to)
+    for path in split(untracked.wait()[1]):
+        if path.endswith("/") and os.access(f"{root}/{path}", os.R_OK) and not os.listdir(f"{root}/{path}"):
+            found["folders"][path[:-1]] = stat.S_IMODE(os.lstat(f"{root}/{path}").st_mode)
+    found["ignored"] = save_ignored(root, ignored, to)
+    return found
+
+
+def save_ignored(root: str, ignored: Collection[str], to: str) -> dict[str, list[int]]:
+    """Return the identity of each ignored file, and copy the first small ones into the folder `to`."""
+    found = {}
     for number, path in enumerate(islice(_ignored_files(root, ignored), _IGNORED_SEEN)):
         if os.path.isfile(name := f"{root}/{path}") and not os.path.islink(name):
-            found["ignored"][path] = identity(file := os.lstat(name))
-            if number < _OTHER_FILES and file.st_size <= _OTHER_LIMIT:
+            found[path] = identity(file := os.lstat(name))
+            if number < COPIED_FILES and file.st_size <= COPY_LIMIT:
                 _copy(root, path, to)
     return found
 

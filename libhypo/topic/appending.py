@@ -30,6 +30,8 @@ def append(draft: Draft) -> None:
             "go on in a new topic: git hypo start",
         )
     _adopt_files(topic)
+    if (adopted := len(history.events) - len(draft.events)) > history.journaled:
+        note_published(topic, list(history.events)[adopted - 1])
     note_home(topic.location, topic.state.branch)
     topic.journal.write(LEDGER, content)
     history.journaled = len(history.events)
@@ -37,6 +39,13 @@ def append(draft: Draft) -> None:
     roll_back(topic, draft.owed)
     for event in draft.events:
         topic.listener.recorded(topic.state, event)
+
+
+def note_published(topic: Topic, event: str) -> None:
+    """Note that the events up to this one have left the journal, so that their ids can never change."""
+    count = list(topic.history.events).index(event) + 1
+    if count > (topic.journal.load("published") or 0):
+        replace_file(topic.journal.writable("published.json"), b"%d" % count)
 
 
 def _adopt_files(topic: Topic) -> None:

@@ -5,7 +5,7 @@ import re
 import shlex
 from collections.abc import Sequence
 
-from libhypo.errors import Failed
+from libhypo.errors import Failed, first_few
 from libhypo.git import commits
 from libhypo.git.objects import Change, Entry, Objects, Overlay
 from libhypo.git.runner import Git
@@ -108,7 +108,9 @@ def make_commit(
     if not is_new:
         return
     made = _find_commit(topic, job) or objects.git.text("rev-parse", "HEAD")
-    _follow(topic, objects, made)
+    changed = _follow(topic, objects, made)
+    if extra := [path for path in changed if path not in source and not path.startswith(topic.folder + "/")]:
+        topic.listener.notice(f"a hook has added this to the commit: {first_few(extra)}")
     landed = objects.committed(made, checked := source.keys() & job["reviewed"])
     restaged = {path for path in checked if landed.get(path) != source[path]}
     reviewed, recorded = sorted({*changed_since_review(topic, job, jobs), *restaged}), _altered(topic, names)
@@ -131,6 +133,7 @@ def _commit(topic: Topic, jobs: Sequence[PendingCommit], names: list[str], entri
             if reviewed or recorded:
                 raise Rewritten(reviewed, recorded, rejection, False) from None
             if (tries := tries + 1) == _TRIES or before == [fingerprint(topic.root, path) for path in paths]:
+                job.pop("reworded", None)
                 raise commits.Rejected(rejection.code, rejection.message, _WAYS_ON) from None
 
 
@@ -148,10 +151,12 @@ def _altered(topic: Topic, names: list[str]) -> list[str]:
     ]
 
 
-def _follow(topic: Topic, objects: Objects, made: str) -> None:
+def _follow(topic: Topic, objects: Objects, made: str) -> list[str]:
+    """Bring the index up to a commit, and tell the listener. Return the paths that it changed."""
     subject = objects.git.start("rev-list", "-1", "--no-commit-header", "--format=%s", made, "--")
-    commits.follow_commit(topic.checkout, objects, made + "^", made, topic.folder)
+    changed = commits.follow_commit(topic.checkout, objects, made + "^", made, topic.folder)
     topic.listener.committed(made, subject.answer() or "")
+    return changed
 
 
 def _author(topic: Topic, variables: dict[str, str]) -> Git:

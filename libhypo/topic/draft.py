@@ -32,6 +32,7 @@ class Undo(TypedDict):
     copy: str | None  # the same, byte for byte, in the private store
     is_raw: NotRequired[bool]  # the blob is the file, whatever a checkout would make of it
     mode: NotRequired[int]  # its permissions
+    folders: NotRequired[dict[str, int]]  # those above it that have to be there, and their permissions
     staged: list[str | None]  # index entries that the archives hold
     index: str | None  # what takes their place
 

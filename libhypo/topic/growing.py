@@ -21,7 +21,7 @@ def growing_file(location: Location, name: str, is_reading: bool = False) -> str
     os.makedirs(folder := os.path.dirname(path := journal.writable(FILES + name)), exist_ok=True)
     with locked(folder):
         tracked, kept = location.read(name) or b"", journal.read(FILES + name) or b""
-        whole, published = kept, journal.read("published/" + name) or b""
+        whole, published = kept, journal.read("tracked/" + name) or b""
         if not kept.startswith(tracked):
             known = set(tracked.splitlines())
             waiting = [line for line in kept[len(published) :].splitlines(True) if line.rstrip(b"\r\n") not in known]
@@ -29,5 +29,5 @@ def growing_file(location: Location, name: str, is_reading: bool = False) -> str
         if whole != kept or (whole and not os.path.exists(path)):
             replace_file(path, whole, durable=True)
         if whole != kept or len(tracked) > len(published):
-            journal.write("published/" + name, tracked)
+            journal.write("tracked/" + name, tracked)
     return path

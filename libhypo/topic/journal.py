@@ -108,3 +108,7 @@ class Journal:
                         copy_file(file, f"{self.folder}/{name}")
                     os.unlink(file)
                 os.rmdir(parent)
+            if os.path.isdir(root := os.path.dirname(folder)) and os.listdir(root) == [".git"]:
+                import shutil
+
+                shutil.rmtree(root, ignore_errors=True)

@@ -64,7 +64,7 @@ def _lower_case(text: str) -> str:
 
 def _subject(topic: Topic, job: PendingCommit, ticket: str) -> tuple[str, str]:
     """Return the subject, and the usual one where that has lost its place."""
-    headline = one_line(job.get("headline", "").strip().partition("\n")[0], 200).rstrip(". 。")
+    headline = one_line(topic.redactor.output(job.get("headline", "")).strip().partition("\n")[0], 200).rstrip(". 。")
     template, kind = topic.config.subject, job["kind"]
     if template or not _is_conventional(topic):
         template = template or _DEFAULT
@@ -91,7 +91,13 @@ def message(topic: Topic, job: PendingCommit) -> str:
     subject, usual = _subject(topic, job, wording(topic)["ticket"])
     # Quoted, users' words cannot pass for a trailer or for the start of a patch.
     body = "\n".join(
-        textwrap.fill(one_line(text, 1000), WIDTH, initial_indent="> ", subsequent_indent="> ", break_on_hyphens=False)
+        textwrap.fill(
+            one_line(topic.redactor.output(text), 1000),
+            WIDTH,
+            initial_indent="> ",
+            subsequent_indent="> ",
+            break_on_hyphens=False,
+        )
         for text in (usual, *job["body"])
         if text.strip()
     )

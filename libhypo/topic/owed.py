@@ -70,11 +70,12 @@ def withdraw_approval(draft: Draft, job: PendingCommit, paths: Sequence[str]) ->
     draft.jobs[-1]["replaces"] = approval.id
 
 
-def give_up_rejected(draft: Draft) -> None:
-    """Withdraw each approved change whose commit git has rejected. Its edits stay in the worktree."""
-    for job in [job for job in draft.owed if job.get("is_rejected") and job["changes"]]:
+def give_up_rejected(draft: Draft, approval: str = "") -> None:
+    """Withdraw each approved change whose commit git has rejected, or that of one `approval`. The edits stay."""
+    for job in [
+        job for job in draft.owed if job.get("is_rejected") and job["changes"] and approval in ("", job["event"])
+    ]:
         if job["reviewed"]:
             withdraw_approval(draft, job, job["reviewed"])
-            draft.topic.listener.notice(f"the approval of {first_few(job['reviewed'])} is withdrawn, uncommitted")
         else:
             job["changes"] = []

@@ -2,13 +2,16 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from glob import glob
 from hashlib import sha256
 
 from libhypo.disk.atomic import copy_file
 from libhypo.disk.paths import confined
 from libhypo.ledger import files
+from libhypo.protocol.events import Local
 from libhypo.source.path_kinds import is_junk, is_under
 from libhypo.source.snapshot import FILE_LIMIT, fingerprint
+from libhypo.topic.gate import why_local
 from libhypo.topic.topic import Topic
 from libhypo.topic.tracked_folder import TrackedFolder
 
@@ -16,16 +19,17 @@ from libhypo.topic.tracked_folder import TrackedFolder
 # A conftest.py could do the same, but mypy takes it for a duplicate of the project's own.
 SHIELD = dict.fromkeys(("pyvenv.cfg", "bin/activate"), b"# This file keeps pytest from collecting the probes.\n")
 _HIDDEN = ".code"  # mypy passes over a folder only for a name like this
-_MYPY_SETTINGS = (
-    "mypy.ini",
-    ".mypy.ini",
-    "pyproject.toml",
-    "setup.cfg",
-    "tox.ini",
+_MYPY_SETTINGS = [
+    "*.ini",
+    "*.toml",
+    "*.cfg",
+    "*requirements*.txt",
+    "requirements/*",
     "noxfile.py",
-    "Makefile",
-    ".pre-commit-config.yaml",
-)
+    "[Mm]akefile",
+    "[Jj]ustfile",
+]
+_MYPY_SETTINGS += [".mypy.ini", ".*.y*ml", ".github/workflows/*"]
 
 
 def probe_files(topic: Topic) -> Iterator[str]:
@@ -38,8 +42,9 @@ def probe_files(topic: Topic) -> Iterator[str]:
 def probes_folder(topic: Topic) -> str:
     """Return where new probes belong, from the worktree's root."""
     root, folder = topic.checkout.root, topic.path(topic.layout.probes)
+    names = [name for pattern in _MYPY_SETTINGS for name in glob(pattern, root_dir=root)]
     is_begun = any(not is_under(path, [f"{folder}/{_HIDDEN}"]) for path in probe_files(topic))
-    return f"{folder}/{_HIDDEN}" if files.mentions(root, _MYPY_SETTINGS, rb"\bmypy\b") and not is_begun else folder
+    return f"{folder}/{_HIDDEN}" if files.mentions(root, names, rb"\bmypy\b") and not is_begun else folder
 
 
 def needs_shield(probes: Iterable[str]) -> bool:
@@ -47,7 +52,7 @@ def needs_shield(probes: Iterable[str]) -> bool:
 
 
 def shield_probes(folder: TrackedFolder, is_committing: bool = True) -> None:
-    """Keep pytest out of the topic's folder: in a Python project from the first commit, else from the first probe."""
+    """Keep pytest out of the topic's folder: in a Python project from the first commit, else once a probe is Python."""
     topic = folder.topic
     if is_committing and b"IS_HYPO_ARCHIVE" in (folder.read("conftest.py") or b""):  # as 0.1.0 wrote it
         folder.write("conftest.py", None)
@@ -65,11 +70,19 @@ def digest(found: str) -> str:
 
 
 def save_probes(topic: Topic) -> None:
-    """Copy each version of a probe that runs into the journal."""
+    """Copy each version of a probe that runs into the journal. Note one that holds a secret known only to this run."""
     for path in probe_files(topic):
         file, name = topic.checkout.path(path), f"probes/{digest(fingerprint(topic.root, path))}"
         if not topic.journal.find(name) and os.lstat(file).st_size <= FILE_LIMIT:
             copy_file(file, topic.journal.writable(name))
+        if not os.path.islink(file) and (local := why_local(topic, topic.journal.read(name) or b"")):
+            topic.journal.save(name, local)
+
+
+def judged_when_run(topic: Topic, name: str) -> Local | None:
+    """Return why a probe had to stay local when it ran as it is now, if it had to."""
+    local: Local | None = topic.journal.load(f"probes/{digest(fingerprint(topic.root, topic.path(name)))}")
+    return local
 
 
 def restore_probes(topic: Topic) -> None:

@@ -11,14 +11,14 @@ from libhypo.ledger.layout import ASIDE
 from libhypo.protocol.events import Stored, Withhold
 from libhypo.protocol.fold import stored_files
 from libhypo.protocol.state import State
-from libhypo.source.path_kinds import is_junk
+from libhypo.source.path_kinds import is_junk, is_secret_file
 from libhypo.source.snapshot import FILE_LIMIT
-from libhypo.topic.appending import append
+from libhypo.topic.appending import append, note_published
 from libhypo.topic.draft import Draft, PendingCommit
 from libhypo.topic.gate import stand_in, why_local
 from libhypo.topic.growing import growing_file
 from libhypo.topic.journal import FILES
-from libhypo.topic.probes import shield_probes
+from libhypo.topic.probes import judged_when_run, shield_probes
 from libhypo.topic.rendering import failed_fixes, render, write_page
 from libhypo.topic.topic import Topic
 from libhypo.topic.tracked_folder import TrackedFolder
@@ -98,8 +98,11 @@ def hold_back(draft: Draft, uncommitted: Iterable[str]) -> None:
         if os.path.islink(topic.checkout.path(topic.path(name))) or is_held_back(topic, name):
             continue
         content = topic.read(name) if is_stored else topic.location.read(name)
-        if content and (local := why_local(topic, content)):
+        local = None if is_stored else "kept-out" if is_secret_file(name) else judged_when_run(topic, name)
+        if content and (local := local or why_local(topic, content)):
             held.append(draft.store(name, content, local))
+        elif content and not is_stored and name.endswith((".md", ".rst")) and name.startswith(layout.probes + "/"):
+            topic.listener.notice(f"a site builder may take {name} for a page; file notes with git hypo proof")
     if held:
         draft.add("withhold", Withhold(files=held, reason=""))
 
@@ -121,7 +124,7 @@ def publish(
     _write_files(folder, state, _new_files(topic, published))
     if trail := growing_file(topic.location, topic.layout.trail, is_reading=True):
         with open(trail, "rb") as file:
-            folder.write(topic.layout.trail, file.read())
+            folder.write(topic.layout.trail, _without_secrets(topic, file.read()))
     touched = {event.data.get("round") for key, event in state.events.items() if key not in published}
     touched.update(
         round_.number
@@ -144,7 +147,22 @@ def publish_all(draft: Draft) -> TrackedFolder:
     hold_back(draft, uncommitted_archive(topic))
     append(draft)
     publish(folder := TrackedFolder(topic), draft.owed, rounds=topic.state.rounds)
+    note_published(topic, topic.state.last.id)
     return folder
+
+
+def _without_secrets(topic: Topic, trail: bytes) -> bytes:
+    """Redact the rows of a trail that no commit has yet. They may have been typed into the file."""
+    if not topic.redactor.secret_in(trail):
+        return trail
+    name = topic.layout.trail
+    committed = set(topic.checkout.exact.start("cat-file", "blob", f"HEAD:{topic.path(name)}").wait()[1].splitlines())
+    rows = (
+        row if row.rstrip(b"\r\n") in committed else os.fsencode(topic.redactor.output(os.fsdecode(row)))
+        for row in trail.splitlines(True)
+    )
+    topic.journal.write(FILES + name, trail := b"".join(rows))
+    return trail
 
 
 def _write_files(folder: TrackedFolder, state: State, new: Collection[str]) -> None:

@@ -2,9 +2,10 @@
 
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 
 from libhypo.disk.atomic import copy_file, replace_file
-from libhypo.disk.paths import confined
+from libhypo.disk.paths import confined, confined_folder
 from libhypo.git import commits
 from libhypo.git.objects import FILE, Entry, Objects
 from libhypo.git.worktrees import remove_file
@@ -36,6 +37,10 @@ def undo_files(topic: Topic, undo: Mapping[str, Undo]) -> None:
                 if "mode" in step:
                     os.chmod(f"{unpacked}/{path}", step["mode"])
                 copy_file(step["copy"] or os.path.join(unpacked, path), target)
+    for name, mode in {name: mode for step in due.values() for name, mode in step.get("folders", {}).items()}.items():
+        with suppress(FileExistsError, NotADirectoryError):  # a file that was spared has taken its place
+            os.makedirs(folder := confined_folder(root, name), exist_ok=True)
+            os.chmod(folder, mode)
 
 
 def undo_index(topic: Topic, objects: Objects, undo: Mapping[str, Undo]) -> None:

@@ -3,7 +3,7 @@
 from libhypo.errors import Failed, HypoError, Negative
 from libhypo.git import commits
 from libhypo.protocol.events import Withhold
-from libhypo.topic.appending import append
+from libhypo.topic.appending import append, note_published
 from libhypo.topic.committing import Rewritten, make_commit, require_committable
 from libhypo.topic.draft import Draft, PendingCommit
 from libhypo.topic.owed import why_stale, withdraw_approval
@@ -12,7 +12,7 @@ from libhypo.topic.publishing import hold_back, uncommitted_archive
 from libhypo.topic.topic import Topic
 from libhypo.views.labels import labels_of
 
-_RESUBMIT = "submit it again as it is now: git hypo status"
+_RESUBMIT = "submit it again as it is now, or undo it; git hypo status says where the topic stands"
 
 
 def settle(topic: Topic, jobs: list[PendingCommit], has_recorded: bool, variables: dict[str, str]) -> None:
@@ -53,6 +53,8 @@ def settle(topic: Topic, jobs: list[PendingCommit], has_recorded: bool, variable
 
 
 def _finish_first(topic: Topic, jobs: list[PendingCommit]) -> None:
+    if not jobs[0].get("source_only"):
+        note_published(topic, jobs[0]["event"] if jobs[1:] else topic.state.last.id)
     del jobs[0]
     if jobs:  # the next one may name the same event, and must not be taken for made
         jobs[0]["head"] = topic.checkout.exact.text("rev-parse", "HEAD")

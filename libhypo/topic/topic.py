@@ -31,6 +31,7 @@ class Topic:
 
     history: History
     state: State
+    is_rechecked = False  # its pending events, for secrets that have become known
 
     def __init__(
         self,
@@ -86,9 +87,10 @@ class Topic:
 
         main = self.worktrees[0].root
         paths = (framing.get("cwd", ""), *framing.get("link", ()))
-        return Redactor(
-            os.environ, self.root, [f"{root}/{path}" for root in (self.root, main) for path in ("", *paths)]
-        )
+        folders = [f"{root}/{path}" for root in (self.root, main) for path in ("", *paths)]
+        redactor = Redactor(os.environ, self.root, folders)
+        redactor.pinned = self.journal.load("pinned") or {}
+        return redactor
 
     @property
     def archive(self) -> tuple[str, ...]:

@@ -10,6 +10,7 @@ from libhypo.protocol import rules
 from libhypo.topic.appending import append, roll_back
 from libhypo.topic.draft import Draft
 from libhypo.topic.owed import changed_since_review, pending_jobs, why_stale, withdraw_approval
+from libhypo.topic.resealing import forget_new_secrets
 from libhypo.topic.topic import Topic
 
 LOCKED = "HYPO_LOCKED"  # tells the hooks of our commit which journal is locked
@@ -26,6 +27,9 @@ def allow(topic: Topic, step: str) -> None:
     """Refuse a step before any time is spent on its runs. First catch up with what the user did to the worktree."""
     topic.refresh()
     _require_joined(topic)
+    if not topic.is_rechecked:
+        with writing(topic, commits=False):
+            pass
     if not topic.location.is_homeless:
         _restore_probes(topic)
         if any(job.get("is_rejected") and job["reviewed"] for job in pending_jobs(topic)):
@@ -70,8 +74,11 @@ def writing(
                 raise Refused("moved-on", "someone else has just started this topic", "git hypo status")
             if not is_joining:
                 _require_joined(topic)
+            if not topic.is_rechecked:  # once, before this command holds the id of any event
+                forget_new_secrets(topic)
             draft.owed = pending_jobs(topic)
             roll_back(topic, draft.owed)
+        topic.is_rechecked = True
         try:
             yield draft
             is_step = bool(draft.events) or commits is None

@@ -43,7 +43,7 @@ def _entry_blocks(state: State, entry: LogEntry, tr: Labels, layout: Layout) -> 
         title = [tr("Closed"), tr(data["ending"])]
     elif kind == "stale":
         title = [node, tr("approval stale")]
-        items = [tr.field("Approval stale, since this changed before its commit", code_list(data["paths"]))]
+        items = [tr.field("Approval stale, since this was not committed as reviewed", code_list(data["paths"]))]
     elif kind == "carry":
         title = [node, tr("carried over from a merge")]
         items = [tr.field("Hypothesis", data["claim"]), tr.field("Status", tr(data["status"]))]

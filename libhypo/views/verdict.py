@@ -124,7 +124,7 @@ def event_blocks(state: State, round_: Round | None, event: Event, tr: Labels) -
     elif kind == "retract":
         yield Para(*tr.field("Retracted", separated([data["message"], byline(event, state, tr)])))
     elif kind == "stale":
-        yield Para(*tr.field("Approval stale, since this changed before its commit", code_list(data["paths"])))
+        yield Para(*tr.field("Approval stale, since this was not committed as reviewed", code_list(data["paths"])))
     if "rollback" in data:
         yield Para(*tr.field("Rolled back", code_list(data["rollback"]["paths"])))
         if archives := data["rollback"]["archives"]:

@@ -124,7 +124,7 @@ CHINESE = {
     "Archived first": "回滚前已归档",
     "Changed, but left out": "有改动但未纳入",
     "patch": "补丁",
-    "Approval stale, since this changed before its commit": "复核已失效，提交前改动了",
+    "Approval stale, since this was not committed as reviewed": "复核已失效，以下内容未按复核时的样子提交",
     "attempt {n}": "第 {n} 次尝试",
     "strike {n} of 3": "第 {n} 次失败（上限 3 次）",
     "partial: one cause of several": "部分修复：多个原因之一",

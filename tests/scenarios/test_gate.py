@@ -153,3 +153,89 @@ def test_the_report_undoes_a_fix_whose_patch_is_local(tmp_path):
     (undo,) = (line for line in p.hypo("report").stdout.splitlines() if "apply -R" in line)
     p.run("sh", "-c", undo, cwd=p.work)
     assert (p.work / "shop.py").read_text() == "# mine\n" + BUGGY and not in_history(p, "# mine")
+
+
+def test_a_secret_that_becomes_known_is_taken_out_of_pending_steps(p):
+    p.start("--autonomous", ONCE).hypo("round", "H2")
+    p.hypo("probe", "--", "sh", "-c", f"cat {p.write(p.top / 'said', SECRET)}; exit 1")
+    p.hypo("verdict", "true", "-m", f"it says {SECRET}")
+    p.hypo("trail", "add", "look", "ran it", "why", f"run {p.events('run')[-1]['id'][:8]}", "red")
+    p.hook("pre-commit", "exit 1")
+    p.review(code=4)
+    p.hook("pre-commit", "exit 0")
+    p.write(p.root / ".env", f"API_TOKEN={SECRET}\n")
+    p.write(p.work / "notes.txt", "a try\n")
+    assert "new ids" in p.hypo("retract", "-m", "no").stderr
+    assert not in_history(p, SECRET) and p.dirt() == [] and sum("(diag)" in subject for subject in p.subjects()) == 1
+    assert p.json("verify", "--base=main", cwd=p.work)["ok"] and p.hypo("trail", "audit")
+
+
+def test_an_event_that_was_ever_committed_keeps_its_id(p):
+    p.start(ONCE).hypo("add", f"it says {SECRET}", "--probe=true")
+    p.hypo("commit")
+    ids = [event["id"] for event in p.events()]
+    p.git("reset", "--hard", "main", cwd=p.work)
+    p.hypo("commit", env={"API_TOKEN": SECRET})
+    assert [event["id"] for event in p.events()] == ids
+
+
+def test_a_withheld_output_takes_its_excerpt_along(p):
+    p.start(ONCE).hypo("probe", "--", "cat", p.write(p.top / "people", "Ada Example\n"))
+    p.hypo("withhold", p.runs("triage")[0]["output"]["path"], "-m", "a real name")
+    assert not in_history(p, "Ada Example") and p.json("verify", cwd=p.work)["ok"]
+
+
+def test_a_probe_is_judged_with_the_secrets_of_its_run(p):
+    probe = p.write(p.start(ONCE).folder / "total-probes/look.sh", f"true {SECRET}\n")
+    p.write(probe.with_name("credentials.json"), '{"key": "sesame"}')
+    p.hypo("probe", "--", "sh", probe, env={"API_TOKEN": SECRET})
+    p.hypo("commit")
+    assert local(p) == {"look.sh": "secret", "credentials.json": "kept-out"} and not in_history(p, "sesame")
+
+
+def test_no_secret_gets_in_by_a_name_a_pattern_or_a_typed_row(p):
+    p.env["API_TOKEN"] = SECRET
+    p.start(ONCE).hypo("proof", p.write(p.top / f"page?{SECRET}", "seen\n"), "--purpose", "notes")
+    assert p.json("probe", f"--metric={SECRET} (.)", "--above=1", "--", "echo", SECRET, "2")["outcome"] == "red"
+    p.hypo("trail", "add", "look", "first", "why", "shop.py", "seen")
+    trail = p.render() / "total-decisions.tsv"
+    p.write(trail, trail.read_text() + f"2027-01-01T00:00:00Z\tlook\t{SECRET}\twhy\tshop.py\tseen\n")
+    p.hypo("commit")
+    assert not in_history(p, SECRET) and len(p.json("trail", "show")["rows"]) == 2 and p.dirt() == []
+
+
+def test_what_the_main_checkout_ignores_is_kept_out_of_patches_and_proofs(tmp_path):
+    p = solo(tmp_path, {".gitignore": "site.yml\n"})
+    p.hypo("proof", p.write(p.root / "site.yml", "word: sesame\n"), "--purpose", "notes")
+    p.write(p.work / "settings", "word: sesame\nmore: 1\n")
+    strike_out(p)
+    assert not in_history(p, "sesame")
+
+
+def test_a_build_that_was_removed_is_no_renamed_file(tmp_path):
+    p = solo(tmp_path, {".gitignore": "build/\n"}, lambda p: p.write(p.work / "build/shop.py", BUGGY))
+    (p.work / "build/shop.py").unlink()
+    p.write(p.work / "shop.py", BUGGY + "# a try\n")
+    assert "# a try" in strike_out(p).read_text() and not (p.work / "build/shop.py").exists()
+
+
+def test_a_fix_may_use_a_key_that_the_project_has_committed(tmp_path):
+    p = solo(tmp_path, {".env.test": f"API_KEY={SECRET}\n"})
+    p.write(p.work / "shop.py", f"{FIXED}KEY = '{SECRET}'\n")
+    p.hypo("fix", "-m", "sum every price")
+
+
+@pytest.mark.parametrize(("name", "value"), [("TOKEN_LIMIT", "100000"), ("DB_PASSWORD", "sunflower")])
+def test_a_rerun_executes_what_was_typed_when_a_variable_changes(p, name, value):
+    p.start("--solo", ONCE, repro=f"grep -q {value} notes.txt", env={name: value})
+    p.write(p.work / "notes.txt", "7654321\n")
+    assert p.json("close", "--abandon", "-m", "no")["framing"]["repro"].count(value) == (name == "TOKEN_LIMIT")
+    p.hypo("start", "total", "--timeout=9", "--repeat=1", env={name: "7654321"})
+    assert [run["outcome"] for run in p.runs("baseline")] == ["red", "red"]
+
+
+def test_an_edit_keeps_the_marks_of_a_recorded_command(p):
+    p.env["API_TOKEN"] = SECRET
+    p.start(ONCE, repro=f'test {SECRET} != "$API_TOKEN" # old')
+    p.hypo("edit", "-m", "a comment", env={"GIT_EDITOR": "sed -i.old 's/# old/# new/'"})
+    assert p.status()["framing"]["repro"] == 'test [redacted:API_TOKEN] != "$API_TOKEN" # new'

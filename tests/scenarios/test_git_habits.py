@@ -2,7 +2,6 @@
 
 import os
 import random
-import shutil
 
 import pytest
 
@@ -194,10 +193,10 @@ def test_with_a_read_only_git_folder_the_journal_outlasts_a_clean_and_then_moves
     p.run(*obeying_permissions("git-hypo", "round", "H1", "--", *GREEN), code=4)
     for folder in (p.work, p.root):
         p.run(*obeying_permissions("git", "clean", "-fdx"), cwd=folder)
-    assert p.statuses()["H1"] == "ruled-out" and p.git("status", "--porcelain") == "" and p.dirt() == []
+    assert p.git("status", "--porcelain") == "" and p.dirt() == [] and p.statuses()["H1"] == "ruled-out"
     p.run("chmod", "-R", "u+w", p.root / ".git")
     p.hypo("commit")
-    shutil.rmtree(p.root / ".git-hypo")
+    assert not (p.root / ".git-hypo/topics").exists()
     p.git("reset", "--hard", "main", cwd=p.work)
     assert p.statuses()["H1"] == "ruled-out"
 

@@ -159,3 +159,36 @@ def test_a_fix_that_waits_behind_a_rejected_commit_can_be_retracted(p):
     p.hypo("commit")
     assert p.statuses()["H2"] == "pending" and committed(p) == BUGGY and p.dirt() == []
     p.hypo("verify", cwd=p.work)
+
+
+def test_a_topic_is_not_solved_on_edits_whose_approval_went_stale(p):
+    rejected(p).hypo("add", "the notes are old", "--probe", "grep -q new notes.txt")
+    p.hypo("round", "H3", code=4)
+    p.write(p.work / "notes.txt", "new\n")
+    p.hypo("fix", "-m", "renew them", code=4)
+    p.write(p.work / "shop.py", FIXED)
+    p.hypo("commit", code=1)
+    assert p.error("close", "-m", "done") == "stale-edits"
+    p.commit({}, cwd=p.work)
+    p.hypo("close", "-m", "done")
+
+
+def test_a_rejected_wording_is_not_tried_again(p):
+    p.hook("commit-msg", 'grep -q "^SHOP-12 " "$1"')
+    p.hypo("start", "total", "--symptom=low", code=4)
+    p.hypo("commit", "-m", "mine", code=4)
+    p.hypo("commit", "--ticket", "SHOP-12")
+
+
+def test_an_uncommitted_edit_to_pre_commits_settings_stops_no_commit(p):
+    hooks = "repos: [{repo: local, hooks: [{id: a, name: a, language: system, entry: 'true'}]}]\n"
+    p.commit({".pre-commit-config.yaml": hooks})
+    p.run("pre-commit", "install")
+    p.write(p.root / ".pre-commit-config.yaml", hooks + "# mine\n")
+    assert p.open().dirt() == [" M .pre-commit-config.yaml"]
+
+
+def test_what_a_hook_adds_to_a_commit_is_named(p):
+    p.hook("pre-commit", "git add -u")
+    p.write(p.root / "notes.txt", "my own\n")
+    assert "a hook has added this to the commit: notes.txt" in p.hypo("start", "total", "--symptom=low").stderr

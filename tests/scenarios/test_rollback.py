@@ -259,3 +259,36 @@ def test_another_topics_uncommitted_edits_are_left_alone(p, is_submitted):
     assert (p.root / "shop.py").read_text() == BUGGY + "# theirs\n"
     assert p.dirt() == [" M notes.txt"] * (not is_submitted) + [" M shop.py"]
     assert ("these stay: notes.txt, shop.py" in said) == (not is_submitted)
+
+
+def test_folders_come_back_as_they_were(tmp_path):
+    def before(p):
+        (p.work / "empty").mkdir()
+        (p.work / "private").chmod(0o700)
+
+    p = solo(tmp_path, {"private/file": "a\n"}, before)
+    shutil.rmtree(p.work / "private")
+    p.write(p.work / "empty/new", "a try\n")
+    p.hypo("retract", "-m", "no")
+    assert os.listdir(p.work / "empty") == [] and (p.work / "private").stat().st_mode & 0o777 == 0o700
+
+
+def test_a_retract_beside_another_repair_takes_only_what_is_known_to_be_its_own(p):
+    for name, probe in (("total", "false"), ("other", "grep -q new notes.txt")):
+        p.open("--solo", ONCE, "--in-place", name=name).hypo("add", "-t", name, "a claim", "--probe", probe)
+        p.hypo("round", "-t", name)
+    p.write(p.root / "shop.py", FIXED)
+    p.hypo("fix", "-t", "total", "-m", "a try", code=1)
+    for name in ("notes.txt", "whose"):
+        p.write(p.root / name, "a try\n")
+    p.hypo("retract", "-t", "other", "-m", "no")
+    assert p.dirt() == [" M shop.py", "?? whose"]
+
+
+def test_a_conflict_is_no_fix(tmp_path):
+    p = solo(tmp_path)
+    p.write(p.work / "notes.txt", "stashed\n")
+    p.git("stash", cwd=p.work)
+    p.commit({"notes.txt": "committed\n", "shop.py": FIXED}, cwd=p.work)
+    p.git("stash", "pop", cwd=p.work, code=1)
+    assert p.error("fix", "-m", "sum every price") == "git-busy"

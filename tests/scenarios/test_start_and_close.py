@@ -109,6 +109,7 @@ WORK = {
     "unrelated in the next line": (BUGGY, {"shop.py": BUGGY + "# mine\n"}, None, FIXED + "# mine\n", []),
     "the bug": ("", {"shop.py": BUGGY}, None, FIXED, ["shop.py"]),
     "a regression": (FIXED, {"shop.py": BUGGY}, None, FIXED + "# again\n", ["shop.py"]),
+    "a regression that the fix undoes": (FIXED, {"shop.py": BUGGY}, None, FIXED, ["shop.py"]),
     "the test": (BUGGY, {"check.py": RED[2]}, f"{sys.executable} check.py", FIXED, ["check.py"]),
     "the test's data": (
         BUGGY,
@@ -201,6 +202,7 @@ def test_pytest_never_collects_a_probe(tmp_path, is_python):
     everything = ("pytest", "-q", "-p", "no:cacheprovider")
     assert p.json("probe", "--", *everything)["outcome"] == "green"
     assert p.json("probe", "--", *everything, probe)["outcome"] == "red"
+    assert len(p.dirt()) == 2
 
 
 def test_pytest_is_kept_out_from_the_first_commit(p):
@@ -217,3 +219,24 @@ def test_mypy_sees_no_probe_of_any_topic(tmp_path):
         p.hypo("commit", "-t", name)
     assert p.git("ls-files").count("look.py") == 3
     p.run("mypy", "--cache-dir=/dev/null", ".")
+
+
+def test_the_merge_is_signed_off_and_names_the_ticket(p):
+    p.start("--solo", ONCE, "--signoff", "--ticket=SHOP-12").commit({"notes.txt": "main has moved\n"})
+    p.hook("commit-msg", 'grep -q SHOP-12 "$1" && grep -q ^Signed-off-by "$1"')
+    p.run("sh", "-c", p.json("close", "--abandon", "-m", "enough")["waysOn"]["merge"])
+
+
+def test_a_worktree_that_is_made_again_gets_its_uncommitted_work_again(p):
+    p.write(p.root / "mine.txt", "from before\n")
+    p.open().write(p.root / "later.txt", "from after\n")
+    p.git("worktree", "remove", "--force", p.work)
+    assert p.open().dirt() == ["?? mine.txt"]
+
+
+def test_the_script_of_a_plans_goal_is_needed(p):
+    p.write(p.root / "goal.sh", "grep -q new notes.txt\n")
+    p.open("--solo", ONCE, "--done", "sh goal.sh").hypo("unit", "add", "note", "--check", "grep -q new notes.txt")
+    p.write(p.work / "notes.txt", "new\n")
+    p.hypo("unit", "try")
+    assert p.dirt() == []

@@ -245,3 +245,25 @@ def test_a_failed_unit_gives_back_the_bytes_that_the_last_one_left(m):
     m.edit(a=kept + "wrong\r\n")
     m.attempt(code=1)
     assert (m.work / "a.txt").read_bytes() == kept.encode()
+
+
+def test_a_unit_whose_commit_is_rejected_can_be_dropped(m):
+    m.begin().add("a")
+    m.hook("pre-commit", "! git show :a.txt | grep new")
+    m.edit(a=NEW_A)
+    m.attempt(code=4)
+    m.hypo("unit", "drop", "U1", "-m", "never mind")
+    assert m.units() == {"U1": "dropped"} and m.git("show", "HEAD:a.txt", cwd=m.work) == FILES["a.txt"]
+    m.verify()
+
+
+def test_an_ignored_file_from_after_the_plan_gets_its_name_back(m):
+    m.write(m.root / ".git/info/exclude", "*.local\n")
+    m.begin().add("a")
+    m.add("b")
+    ignored = m.write(m.work / "site.local", "word=sesame\n")
+    m.edit(a=NEW_A)
+    m.attempt()
+    ignored.rename(m.work / "site.cfg")
+    m.attempt(code=1)
+    assert ignored.read_text() == "word=sesame\n" and "sesame" not in m.git("log", "--all", "-p")

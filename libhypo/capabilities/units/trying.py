@@ -29,6 +29,7 @@ from libhypo.source.base import Base
 from libhypo.source.path_kinds import is_test
 from libhypo.topic.capability import DecisionRow
 from libhypo.topic.draft import Draft
+from libhypo.topic.owed import give_up_rejected
 from libhypo.topic.topic import Topic
 from libhypo.topic.writing import writing
 from libhypo.views.labels import labels_of
@@ -136,6 +137,8 @@ def try_unit(
             named=list(named),
             left_out=work.left_out,
         )
+        if found.result == "verified":
+            work.base.save_ignored_again(topic.sources)
         undo = _archive(draft, unit, work.base, data, data) if found.result == "not-verified" else None
         if work.changes and not undo:
             label = f"U{unit.number:02}-try{len(unit.tries) + 1}"
@@ -219,6 +222,9 @@ def review_unit(topic: Topic, decision: Decision, learning: str, jobs: int | Non
 
 def drop_unit(topic: Topic, name: str | int, why: str) -> Event:
     """Edits that its last try left in place are archived and reverted, so that no other unit inherits them."""
+    if approval := plan_of(topic.state).unit(name).settled_by:
+        with writing(topic, commits=False) as draft:
+            give_up_rejected(draft, approval.id)
     seen, plan = begin_step(topic, is_review=True), plan_of(topic.state)
     unit, base = plan.unit(name), None
     rules.require_open(topic.state, unit)

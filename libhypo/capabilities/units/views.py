@@ -80,7 +80,7 @@ def step_line(state: State, event: Event, tr: Labels) -> Text:
     """Show a step on one unit, or on the predicate."""
     kind, data = event.kind.removeprefix("units."), event.data
     if kind == "stale":
-        return tr.field("Approval stale, since this changed before its commit", code_list(data["paths"]))
+        return tr.field("Approval stale, since this was not committed as reviewed", code_list(data["paths"]))
     name, parts = f"U{data['unit']}" if "unit" in data else tr("Done when"), [data.get("message", "")]
     if kind == "try":
         parts = [cause_of(state, event, tr), *parts]
