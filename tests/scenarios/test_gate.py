@@ -157,7 +157,7 @@ def test_the_report_undoes_a_fix_whose_patch_is_local(tmp_path):
 
 def test_a_secret_that_becomes_known_is_taken_out_of_pending_steps(p):
     p.start("--autonomous", ONCE).hypo("round", "H2")
-    p.hypo("probe", "--", "sh", "-c", f"cat {p.write(p.top / 'said', SECRET)}; exit 1")
+    p.hypo("probe", "--expect=.", "--", "sh", "-c", f"cat {p.write(p.top / 'said', SECRET)}; exit 1")
     p.hypo("verdict", "true", "-m", f"it says {SECRET}")
     p.hypo("trail", "add", "look", "ran it", "why", f"run {p.events('run')[-1]['id'][:8]}", "red")
     p.hook("pre-commit", "exit 1")

@@ -44,7 +44,7 @@ def test_a_red_rerun_is_never_outweighed_and_fail_reverts(tried):
     tried.edit(a="a later thought\n")
     tried.review("fail")
     assert (tried.units(), tried.text("a"), tried.dirt()) == ({"U1": "not-verified"}, FILES["a.txt"], [])
-    assert any("+a later thought" in file.read_text() for file in tried.folder.rglob("*.diff"))
+    assert any("+a later thought" in file.read_text() for file in tried.folder.rglob("*.patch"))
     tried.verify()
 
 

@@ -251,7 +251,7 @@ def test_a_unit_whose_commit_is_rejected_can_be_dropped(m):
     m.begin().add("a")
     m.hook("pre-commit", "! git show :a.txt | grep new")
     m.edit(a=NEW_A)
-    m.attempt(code=4)
+    m.hypo("unit", "try", code=4)
     m.hypo("unit", "drop", "U1", "-m", "never mind")
     assert m.units() == {"U1": "dropped"} and m.git("show", "HEAD:a.txt", cwd=m.work) == FILES["a.txt"]
     m.verify()
