@@ -49,6 +49,7 @@ def _why_local(
     is_binary = b"\nGIT binary patch\n" in patch
     if (
         any(not c.old and (is_secret_file(c.path) or is_among(c.path, ignored)) for c in changes)
+        or any(path in base.fingerprints and path not in base.entries for path in paths)  # its older work is unknown
         or hidden_flags(topic.checkout, paths)
         or from_ignored(store, base, changes)
         or _from_main_checkout(topic, changes)

@@ -27,7 +27,9 @@ def load_base(topic: Topic, key: str, recorded: events.Base, event_id: str) -> B
     base = base._replace(own_events=topic.history.events, claimed=claimed_by_others(topic))
     if is_in_history(topic, base.commit):
         return base
-    return base._replace(commit=_unsquashed(topic, commit_of(topic, event_id), base.commit), rebased_from=base.commit)
+    found = _commit_with(topic, event_id)
+    commit = _unsquashed(topic, found, base.commit) if found else topic.checkout.exact.text("rev-parse", "HEAD")
+    return base._replace(commit=commit, rebased_from=base.commit)
 
 
 def _unsquashed(topic: Topic, commit: str, saved: str) -> str:
@@ -61,8 +63,11 @@ def is_in_history(topic: Topic, commit: str) -> bool:
 
 def commit_of(topic: Topic, event_id: str) -> str:
     """Return the commit that brought an event into the ledger, else HEAD."""
-    git = topic.checkout.exact
-    found = git.text(
+    return _commit_with(topic, event_id) or topic.checkout.exact.text("rev-parse", "HEAD")
+
+
+def _commit_with(topic: Topic, event_id: str) -> str | None:
+    found = topic.checkout.exact.text(
         "--literal-pathspecs",
         "log",
         "--format=%H",
@@ -73,4 +78,4 @@ def commit_of(topic: Topic, event_id: str) -> str:
         "--",
         topic.path(topic.layout.ledger),
     ).split()
-    return found[-1] if found else git.text("rev-parse", "HEAD")
+    return found[-1] if found else None

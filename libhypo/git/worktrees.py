@@ -43,6 +43,10 @@ def list_worktrees(checkout: Checkout) -> list[Worktree]:
     return found
 
 
+def worktree_at(worktrees: Iterable[Worktree], root: str) -> Worktree:
+    return next(tree for tree in worktrees if tree.root == root)
+
+
 def _repaired(common_dir: str, main: str, listed: str) -> str:
     """Return where a worktree is, after the project that holds it was moved or copied. Its links are set right.
 

@@ -23,7 +23,7 @@ def _redacted(topic: Topic, text: str) -> str:
     """Redact a command or a pattern. The journal keeps any value that may only look like a secret, for reruns."""
     recorded = topic.redactor.command(text)
     if topic.redactor.pinned != (topic.journal.load("pinned") or {}):
-        topic.journal.save("pinned", topic.redactor.pinned)
+        topic.journal.save("pinned", topic.redactor.pinned, is_secret=True)
     return recorded
 
 

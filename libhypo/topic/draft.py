@@ -95,12 +95,12 @@ class Draft:
     def store(self, name: str, content: bytes, local: Local | None = None) -> Stored:
         """Put a file in the journal, for an event to vouch for. It is `local` if the caller or the gate says so."""
         topic, file = self.topic, Stored(path=name, checksum=files.checksum(content))
-        topic.journal.write(FILES + name, content)
         known = topic.state.files.get(name, file).get("local")
         if local := local or known or why_local(topic, content):
             file["local"] = local
             if not known:
                 topic.listener.notice(f"{name} stays local, in no commit: {REASONS[local]}")
+        topic.journal.write(FILES + name, content, is_secret=bool(local))
         return file
 
     def log_decision(self, row: DecisionRow) -> None:

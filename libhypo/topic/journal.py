@@ -93,11 +93,11 @@ class Journal:
             self.look_again()
         return f"{root}/{self._dated}/{name}"
 
-    def write(self, name: str, content: bytes) -> None:
-        replace_file(self.writable(name), content, durable=True)
+    def write(self, name: str, content: bytes, is_secret: bool = False) -> None:
+        replace_file(self.writable(name), content, 0o600 if is_secret else None, durable=True)
 
-    def save(self, name: str, value: Any) -> None:
-        self.write(f"{name}.json", json.dumps(value).encode())
+    def save(self, name: str, value: Any, is_secret: bool = False) -> None:
+        self.write(f"{name}.json", json.dumps(value).encode(), is_secret)
 
     def gather(self) -> None:
         """Move into the git folder what was written while it was read-only."""

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from libhypo.errors import RESTORE, Damaged, Failed
 from libhypo.git.checkout import Checkout, open_checkout
 from libhypo.git.private import Private
-from libhypo.git.worktrees import Worktree, list_worktrees
+from libhypo.git.worktrees import Worktree, list_worktrees, worktree_at
 from libhypo.ledger.history import History
 from libhypo.ledger.layout import TRAILS, Layout
 from libhypo.protocol.state import State
@@ -157,5 +157,5 @@ def open_topic(
     worktrees = list_worktrees(here)
     location = pick(worktrees, here.root, name or os.environ.get("HYPO_TOPIC") or None)
     if prefer_here:
-        location = copy_in(next(tree for tree in worktrees if tree.root == here.root), location, worktrees) or location
+        location = copy_in(worktree_at(worktrees, here.root), location, worktrees) or location
     return Topic(location, here, worktrees, actor, listener)

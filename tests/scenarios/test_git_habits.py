@@ -129,6 +129,7 @@ def test_pending_work_is_shown_and_rendered_but_is_not_judged_with_a_base(p):
     said = p.hypo("probe", "--", *python("print('seen'); import nothing"), cwd=p.work, code=1).stdout
     assert "seen" in (p.work / said.partition("full output: ")[2].split()[0]).read_text()
     assert p.json("verify", cwd=p.work)["events"] == 5 and p.json("verify", "--base=main", cwd=p.work)["events"] == 2
+    assert "wait for the next commit: 3" in p.hypo("status").stdout
     assert p.dirt() == [] and "first price" in p.page("board.md") and p.dirt() != []
     assert p.json("verify", "--base=main", cwd=p.work)["events"] == 5
     p.git("clean", "-fdx", cwd=p.work)
@@ -223,5 +224,14 @@ def test_a_fix_that_was_squashed_with_its_diagnosis_can_be_submitted(p, rewrite)
     p.commit({"shop.py": FIXED}, cwd=p.work)
     p.git(*rewrite.split(), cwd=p.work)
     p.commit({}, "all in one", cwd=p.work)
+    p.hypo("fix", "-m", "sum every price")
+    assert [file["path"] for file in p.events("attempt")[0]["data"]["files"]] == ["shop.py"]
+
+
+def test_after_a_reset_the_last_commit_is_not_taken_for_the_fix(p):
+    p.commit({"notes.txt": "with a record\n", "docs/hypo-driven-ps/about.txt": "topics\n"})
+    p.start("--solo", ONCE).hypo("round", "H2", "--", *RED)
+    p.git("reset", "--hard", "main", cwd=p.work)
+    p.write(p.work / "shop.py", FIXED)
     p.hypo("fix", "-m", "sum every price")
     assert [file["path"] for file in p.events("attempt")[0]["data"]["files"]] == ["shop.py"]

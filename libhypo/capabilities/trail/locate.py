@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from libhypo.errors import Failed, UsageError
 from libhypo.git.checkout import Checkout, open_checkout
-from libhypo.git.worktrees import list_worktrees
+from libhypo.git.worktrees import list_worktrees, worktree_at
 from libhypo.ledger.layout import DEFAULT_ROOT, TRAILS, Layout
 
 if TYPE_CHECKING:
@@ -67,7 +67,7 @@ def _topic_around(checkout: Checkout, name: str | None, is_reading: bool) -> Loc
     unfinished = [location for location in locations if location.is_open()]
     if own := [location for location in unfinished if location.worktree.root == here]:
         return own[0] if len(own) == 1 else pick(worktrees, here, None)
-    branch = next(tree.branch for tree in worktrees if tree.root == here)
+    branch = worktree_at(worktrees, here).branch
     if own := [location for location in locations if branch == f"hypo-driven-ps-{location.name}"]:
         return own[-1]
     others = unfinished or (locations if is_reading else [])
