@@ -1,19 +1,22 @@
 """Tell a topic's edits from those of other topics that share its worktree."""
 
+import os
 import re
 from collections.abc import Collection, Iterator
 
 from libhypo.errors import Failed
 from libhypo.protocol.capability import under_review
 from libhypo.protocol.state import IN_REPAIR, State
-from libhypo.topic.locate import is_home, locations_in
+from libhypo.topic.journal import journaled_topics
+from libhypo.topic.locate import is_home, location_at
 from libhypo.topic.topic import Topic
 
 
 def _neighbours(topic: Topic) -> Iterator[State]:
     """Yield the other open topics that are worked on here. One that only came with a merge has no journal."""
-    for location in locations_in(topic.location.worktree, topic.worktrees):
-        if location.dated != topic.dated and location.size >= 0 and is_home(location) and location.is_open():
+    for dated in sorted(journaled_topics(topic.worktrees) - {topic.dated}):
+        location = location_at(topic.location.worktree, f"{os.path.dirname(topic.folder)}/{dated}", topic.worktrees)
+        if location.size >= 0 and is_home(location) and location.is_open():
             try:
                 yield location.history().state()
             except Failed:  # its own commands say so

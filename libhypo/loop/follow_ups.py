@@ -10,7 +10,7 @@ from libhypo.git.checkout import open_checkout
 from libhypo.git.commits import hidden_flags
 from libhypo.git.runner import split
 from libhypo.protocol.capability import kept_changes
-from libhypo.source.path_kinds import is_cache
+from libhypo.source.path_kinds import is_cache, is_junk, is_under
 from libhypo.source.snapshot import ABSENT, fingerprint
 from libhypo.source.store import SourceStore
 from libhypo.topic.messages import wording
@@ -30,7 +30,9 @@ def follow_ups(topic: Topic) -> FollowUps:
         return FollowUps({}, {})
     git, main = topic.checkout.exact, topic.worktrees[0]
     is_own = main.is_main and main.root != topic.root
-    left = {path: is_own and _is_copy(topic, path) for path in sorted(topic.sources.snapshot().dirty)}
+    changes, skipped = uncommitted(topic.checkout), (*topic.archive, *topic.state.framing.get("link", ()))
+    edits = {*changes.staged, *changes.unstaged, *(path.rstrip("/") for path in changes.untracked if not is_junk(path))}
+    left = {path: is_own and _is_copy(topic, path) for path in sorted(edits) if not is_under(path, skipped)}
     branch = topic.branch or git.text("rev-parse", "HEAD")
     remotes = git.text("remote").split()
     remote = git.ask("config", "remote.pushDefault") or (
@@ -41,7 +43,9 @@ def follow_ups(topic: Topic) -> FollowUps:
     if not is_own:
         return FollowUps(left, push, bool(remotes))
     return FollowUps(
-        left, {"merge": _merge(topic, branch, left), **push, "clean up": _clean_up(topic, branch)}, bool(remotes)
+        left,
+        {"merge": _merge(topic, branch, left), **push, "clean up": _clean_up(topic, branch, changes.all())},
+        bool(remotes),
     )
 
 
@@ -101,10 +105,9 @@ def _superseded(topic: Topic, paths: list[str], known: Collection[str], branch: 
     ]
 
 
-def _clean_up(topic: Topic, branch: str) -> str:
+def _clean_up(topic: Topic, branch: str, dirty: Collection[str]) -> str:
     """Return the removal of the worktree. Edits that exist nowhere else go to the stash first."""
     root, artifacts = topic.worktrees[0].root, topic.sources.artifacts()
-    dirty = uncommitted(topic.checkout).all()
     steps = []
     if any(not (is_cache(path) or path in artifacts or _is_copy(topic, path)) for path in dirty):
         steps.append(_git(topic.root, "stash", "push", "--include-untracked", "-m", f"left in {branch}"))

@@ -53,7 +53,7 @@ class Base(NamedTuple):
         for path in filter(entries.get, entries):
             copy_file(store.checkout.path(path), f"{folder}/{key}/{path}")
         ignored = [*ignored_paths(store.checkout), *snapshot.withheld]
-        on_disk = save_on_disk(store.checkout, snapshot.head, dirty, ignored, f"{folder}/{key}")
+        on_disk = save_on_disk(store, snapshot.head, dirty, ignored, f"{folder}/{key}")
         store.private.save(f"{name}.json", [key, snapshot.head, dirty, entries, staged, ignored, on_disk])
         return cls(snapshot.head, dirty, entries, staged, ignored, f"{name}/{key}", on_disk=on_disk)
 

@@ -7,10 +7,10 @@ from itertools import islice
 from typing import TypedDict
 
 from libhypo.disk.atomic import copy_file
-from libhypo.git.checkout import Checkout
 from libhypo.git.private import FALLBACK
 from libhypo.git.runner import split
 from libhypo.source.path_kinds import is_cache, is_installed
+from libhypo.source.store import SourceStore
 
 _FILTERED_LIMIT = 64 << 20  # bytes that are copied of files with a filter
 COPY_LIMIT, COPIED_FILES = 1 << 20, 300  # of each converted or ignored file, and how many of either
@@ -30,9 +30,9 @@ def identity(facts: os.stat_result) -> list[int]:
     return [facts.st_ino, facts.st_size, facts.st_mtime_ns]
 
 
-def save_on_disk(checkout: Checkout, commit: str, dirty: Collection[str], ignored: Collection[str], to: str) -> OnDisk:
+def save_on_disk(store: SourceStore, commit: str, dirty: Collection[str], ignored: Collection[str], to: str) -> OnDisk:
     """Survey the clean and the ignored files, and copy into the folder `to` those that nothing else could restore."""
-    root, git = checkout.root, checkout.exact
+    root, git, records = store.root, store.checkout.exact, tuple(path + "/" for path in store.records)
     listing = git.start("ls-tree", "-r", "-t", "-l", "-z", commit)
     untracked = git.start("ls-files", "-z", "--others", "--directory", "--exclude-standard")
     filtered = set(split(git.start("ls-files", "-z", "--", ".", ":(exclude,attr:!filter)").wait()[1]))
@@ -41,6 +41,8 @@ def save_on_disk(checkout: Checkout, commit: str, dirty: Collection[str], ignore
     found, sizes = OnDisk(commit=commit, modes={}, folders={}, converted={}, ignored={}), {}
     for row in split(listing.wait()[1]):
         facts, _, path = row.partition("\t")
+        if path.startswith(records):
+            continue
         try:
             file = os.lstat(f"{root}/{path}")
         except OSError:

@@ -51,7 +51,7 @@ class Journal:
     """The files of one topic. Where .git is read-only, the first writable one of `worktrees` takes new ones."""
 
     def __init__(self, worktrees: Sequence[Worktree], dated: str) -> None:
-        self._worktrees, self._dated = worktrees, dated
+        self.worktrees, self._dated = worktrees, dated
         self.folder = f"{_own_root(worktrees[0])}/{dated}"
         self._found: list[str] | None = None
 
@@ -60,7 +60,7 @@ class Journal:
 
     def _folders(self) -> list[str]:
         if self._found is None:
-            self._found = [f"{root}/{self._dated}" for root in _roots(self._worktrees)]
+            self._found = [f"{root}/{self._dated}" for root in _roots(self.worktrees)]
         return self._found
 
     def find(self, name: str) -> str | None:
@@ -81,7 +81,7 @@ class Journal:
         """Return the path under which to store `name`."""
         if _can_write(self.folder):
             return f"{self.folder}/{name}"
-        usable = (tree for tree in self._worktrees if os.path.realpath(root := _fallback_root(tree)) == root)
+        usable = (tree for tree in self.worktrees if os.path.realpath(root := _fallback_root(tree)) == root)
         worktree = next((tree for tree in usable if _can_write(_fallback_root(tree))), None)
         if worktree is None:
             return f"{self.folder}/{name}"  # the write will say what is wrong

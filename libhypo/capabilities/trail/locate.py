@@ -40,8 +40,7 @@ class Trail(NamedTuple):
         from libhypo.runs.redact import Redactor
 
         if self.location:
-            main = list_worktrees(self.checkout)[0].root if self.checkout else self.location.worktree.root
-            return Redactor(os.environ, self.location.worktree.root, [main]).output
+            return Redactor(os.environ, self.location.worktree.root, [self.location.journal.worktrees[0].root]).output
         return Redactor({**os.environ, "HOME": ""}, "").output
 
 
