@@ -157,6 +157,7 @@ def test_the_report_undoes_a_fix_whose_patch_is_local(tmp_path):
 
 def test_a_secret_that_becomes_known_is_taken_out_of_pending_steps(p):
     p.start("--autonomous", ONCE).hypo("round", "H2")
+    p.write(p.work / "notes.txt", "older work\n")
     p.hypo("probe", "--expect=.", "--", "sh", "-c", f"cat {p.write(p.top / 'said', SECRET)}; exit 1")
     p.hypo("verdict", "true", "-m", f"it says {SECRET}")
     p.hypo("trail", "add", "look", "ran it", "why", f"run {p.events('run')[-1]['id'][:8]}", "red")
@@ -166,7 +167,8 @@ def test_a_secret_that_becomes_known_is_taken_out_of_pending_steps(p):
     p.write(p.root / ".env", f"API_TOKEN={SECRET}\n")
     p.write(p.work / "notes.txt", "a try\n")
     assert "new ids" in p.hypo("retract", "-m", "no").stderr
-    assert not in_history(p, SECRET) and p.dirt() == [] and sum("(diag)" in subject for subject in p.subjects()) == 1
+    assert (p.work / "notes.txt").read_text() == "older work\n"
+    assert not in_history(p, SECRET) and sum("(diag)" in subject for subject in p.subjects()) == 1
     assert p.json("verify", "--base=main", cwd=p.work)["ok"] and p.hypo("trail", "audit")
 
 
@@ -239,3 +241,10 @@ def test_an_edit_keeps_the_marks_of_a_recorded_command(p):
     p.start(ONCE, repro=f'test {SECRET} != "$API_TOKEN" # old')
     p.hypo("edit", "-m", "a comment", env={"GIT_EDITOR": "sed -i.old 's/# old/# new/'"})
     assert p.status()["framing"]["repro"] == 'test [redacted:API_TOKEN] != "$API_TOKEN" # new'
+
+
+def test_what_an_attempt_writes_into_a_hidden_file_is_kept_out(tmp_path):
+    p = solo(tmp_path, before=lambda p: p.git("update-index", "--skip-worktree", "notes.txt", cwd=p.work))
+    p.write(p.work / "notes.txt", "word=sesame\n")
+    strike_out(p)
+    assert not in_history(p, "sesame")
