@@ -1,9 +1,9 @@
 """Show the topic's phase, its hypotheses in rank order, and whose turn it is. Bare `git hypo` does the same.
 
-The JSON has `topic`, `worktree` and `journal` (absolute), `folder` (from the worktree), `branch`,
-`state` (open, solved,
-mitigated or abandoned), `round`, `phase`, `strikes`, `next` (`role`, `commands`) and `hypotheses` (`id`, `claim`,
-`status`, …). Every step prints the same keys, with the events that it `recorded` and the `commits` that it made.
+The JSON has `topic`, `worktree` and `journal` (absolute), `folder` (from the worktree), `branch`, `state` (open,
+solved, mitigated or abandoned), `round`, `phase`, `strikes`, `next` (`role`, `commands`) and `hypotheses` (`id`,
+`claim`, `status`, …). Every step prints the same keys, with the events that it `recorded` and the `commits` that it
+made.
 
 Examples:
     git hypo status --json | jq -r .phase

@@ -28,7 +28,9 @@ def test_a_killed_try(m, text):
     faulty = (sys.executable, ROOT / "tests/scenarios/faulty.py", "kill")
     count = int(m.run(*faulty, 0, "unit", "try", code=None).stdout.split()[-1])
     whole = outcome()
-    for point in random.Random(1).sample(range(1, count), min(count - 1, int(os.environ.get("HYPO_TEST_FAULTS", 2)))):
+    points = random.Random(1).sample(range(1, count), min(count - 1, int(os.environ.get("HYPO_TEST_FAULTS", 2))))
+    print(len(points), "faults of", count - 1)
+    for point in points:
         shutil.rmtree(m.root)
         shutil.copytree(m.top / "saved", m.root, symlinks=True)
         m.run(*faulty, point, "unit", "try", code=-9)
