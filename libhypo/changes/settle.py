@@ -2,13 +2,15 @@
 
 from collections.abc import Collection, Sequence
 
+from libhypo.changes.archive import from_ignored
 from libhypo.changes.candidate import Candidate, changes_of
 from libhypo.changes.carried import carried_work
 from libhypo.errors import Refused, first_few
 from libhypo.git.commits import carry_over, unmerged
-from libhypo.git.objects import Change, Objects, Overlay
+from libhypo.git.objects import Change, Objects
 from libhypo.protocol.events import FileChange
 from libhypo.topic.draft import Draft
+from libhypo.topic.gate import SIZE_LIMIT
 from libhypo.topic.topic import Topic
 from libhypo.views.labels import labels_of
 
@@ -37,37 +39,47 @@ def _require_resolved(topic: Topic, candidate: Candidate) -> None:
         )
 
 
-def _require_no_secret(topic: Topic, candidate: Candidate, head: Overlay) -> None:
-    """Refuse a change that would bring the value of a secret variable into the history."""
-    blobs = topic.sources.objects.blobs([*head.values(), *(entry for c in candidate.changes for entry in c[1:])])
-    for path, old, new in candidate.changes:
-        is_whole = path in candidate.named or path in candidate.whole
+def _require_committable(topic: Topic, candidate: Candidate) -> None:
+    """Refuse a change whose commit would take in what its author can hardly have meant to publish."""
+    store, changes = topic.sources, candidate.changes
+    head = store.objects.committed("HEAD", candidate.paths)
+    blobs = store.objects.blobs([*head.values(), *(entry for change in changes for entry in change[1:])])
+    ignored = from_ignored(store, candidate.base, changes)
+    for change in changes:
+        path, old, new = change
+        is_named = path in candidate.named or path in candidate.whole
+        is_whole = is_named or not carry_over(store.objects, change, head.get(path))[0]
+        if is_whole and not is_named and path not in carried_work(topic, candidate):
+            raise Refused(
+                "older-edits",
+                f"{path} holds older uncommitted work that cannot be told from this change",
+                "to commit that file whole, name it, and the others, with --path; else undo your edit to it",
+            )
         known = {line for entry in (head.get(path), None if is_whole else old) for line in blobs[entry].splitlines()}
-        added = b"\n".join(line for line in blobs[new].splitlines() if line not in known)
-        if name := topic.redactor.new_secret_in(added):
+        if name := topic.redactor.new_secret_in(
+            b"\n".join(line for line in blobs[new].splitlines() if line not in known)
+        ):
             raise Refused(
                 "secret-in-change",
                 f"{path} would be committed with the value of {name}",
                 f"have the code read {name} when it runs, then submit it again; or commit that file yourself",
+            )
+        is_large = path not in head and len(blobs[new]) > SIZE_LIMIT
+        if (is_large or path in ignored) and not is_named and head.get(path) != new:
+            why = f"is new and over {SIZE_LIMIT >> 20} MiB" if is_large else f"holds the ignored {ignored[path]}"
+            raise Refused(
+                "unmeant-file",
+                f"{path} {why}, and would be committed with this change",
+                "take it out or have git ignore it; to commit it, name it, and the others, with --path",
             )
 
 
 def submit(topic: Topic, candidate: Candidate, may_be_kept: bool) -> list[FileChange]:
     """Return a candidate's files for the ledger. From now on they are the user's own, even if a run rewrites them."""
     store = topic.sources
-    head = store.objects.committed("HEAD", candidate.paths if may_be_kept else ())
-    for change in candidate.changes if may_be_kept else ():
-        is_named = change.path in candidate.named or change.path in candidate.whole
-        is_entangled = not is_named and not carry_over(store.objects, change, head.get(change.path))[0]
-        if is_entangled and change.path not in carried_work(topic, candidate):
-            raise Refused(
-                "older-edits",
-                f"{change.path} holds older uncommitted work that cannot be told from this change",
-                "to commit that file whole, name it, and the others, with --path; else undo your edit to it",
-            )
     if may_be_kept:
         _require_resolved(topic, candidate)
-        _require_no_secret(topic, candidate, head)
+        _require_committable(topic, candidate)
         candidate.base.save_copies(store, {change.path: change.new for change in candidate.changes})
     store.artifacts().forget(candidate.paths)
     return describe_files(store.objects, candidate.changes)

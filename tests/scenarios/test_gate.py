@@ -248,3 +248,25 @@ def test_what_an_attempt_writes_into_a_hidden_file_is_kept_out(tmp_path):
     p.write(p.work / "notes.txt", "word=sesame\n")
     strike_out(p)
     assert not in_history(p, "sesame")
+
+
+@pytest.mark.parametrize("how", ["mv local.ini app.ini", "head -c 6000000 /dev/zero >app.ini"])
+def test_a_fix_takes_an_ignored_or_a_large_file_only_by_name(tmp_path, how):
+    p = solo(tmp_path, {".gitignore": "local.ini\n"}, lambda p: p.write(p.work / "local.ini", "word=sesame\n"))
+    p.write(p.work / "shop.py", FIXED)
+    p.run("sh", "-c", how, cwd=p.work)
+    assert p.error("fix", "-m", "sum every price") == "unmeant-file"
+    p.hypo("fix", "-m", "sum every price", "--path", "shop.py", "app.ini")
+    assert p.dirt() == []
+
+
+def test_a_secret_in_the_uncommitted_file_that_a_fix_edits_is_not_committed(p):
+    p.commit({"shop.py": None})
+    p.env["API_TOKEN"] = SECRET
+    p.write(p.root / "shop.py", f"TOKEN = '{SECRET}'\n{BUGGY}")
+    p.start("--solo", ONCE).hypo("round", "H2", "--", *RED)
+    p.write(p.work / "shop.py", f"TOKEN = '{SECRET}'\n{FIXED}")
+    assert p.error("fix", "-m", "sum every price") == "secret-in-change"
+    p.write(p.work / "shop.py", FIXED)
+    p.hypo("fix", "-m", "sum every price")
+    assert not in_history(p, SECRET) and p.git("show", "HEAD:shop.py", cwd=p.work) == FIXED
