@@ -2,13 +2,14 @@
 
 import io
 import os
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from libhypo.disk.atomic import replace_file
 from libhypo.disk.paths import confined
-from libhypo.errors import Failed, Refused, UsageError, first_few
+from libhypo.errors import Damaged, Failed, Refused, UsageError, first_few
 from libhypo.git.objects import Objects
-from libhypo.protocol.events import Withhold
+from libhypo.protocol.events import Path, Withhold
+from libhypo.protocol.shapes import checker
 from libhypo.topic.owed import pending_jobs
 from libhypo.topic.rendering import failed_fixes
 from libhypo.topic.resealing import forget_excerpts
@@ -68,7 +69,7 @@ def restore(topic: Topic, name: str, folder: str) -> list[str]:
     if content.startswith(b"diff --git ") and name.endswith((".diff", ".patch")):
         return _apply(topic, name, content)
     if os.path.basename(name).startswith("exact-bytes-"):
-        return _unpack(topic, content)
+        return _unpack(topic, name, content)
     target = os.path.abspath(os.path.join(folder, os.path.basename(name)))
     _require_free(name, [target] if os.path.lexists(target) else [])
     replace_file(target, content, 0o600)
@@ -96,16 +97,40 @@ def _apply(topic: Topic, name: str, patch: bytes) -> list[str]:
     return [row.split("\t", 2)[2] for row in os.fsdecode(output).split("\0")[:-1]]
 
 
-def _unpack(topic: Topic, content: bytes) -> list[str]:
+def _unpack(topic: Topic, name: str, content: bytes) -> list[str]:
     import tarfile
+    import zlib
 
-    with tarfile.open(fileobj=io.BytesIO(content)) as tar:
-        members = {member.name: member for member in tar if member.isfile()}
-        attempts = (event.data.get("files", ()) for event in topic.state.events.values() if "patch" in event.data)
-        archived = {file["new"] for files in attempts for file in files}
-        dirty = topic.sources.on_disk(members.keys() & topic.sources.snapshot().dirty)
-        _require_free("FILE", [path for path, entry in dirty.items() if entry and entry not in archived])
-        for path, member in members.items():
-            if file := tar.extractfile(member):
-                replace_file(confined(topic.root, path), file.read(), member.mode & 0o777)
+    try:
+        with tarfile.open(fileobj=io.BytesIO(content), mode="r:gz") as tar:
+            members = {member.name: member for member in tar if member.isfile()}
+            if any(map(checker(Path), members)):
+                raise tarfile.TarError("a path in it is not one of the project's")
+            _require_free(name, _only_on_disk(topic, members))
+            for path, member in members.items():
+                if file := tar.extractfile(member):
+                    replace_file(confined(topic.root, path), file.read(), member.mode & 0o777)
+    except (tarfile.TarError, zlib.error, EOFError) as error:
+        hint = f"to look at it: git hypo restore {name} --print >copies.tar.gz"
+        raise Damaged("bad-copies", f"{name} cannot be unpacked: {error}", hint) from None
     return list(members)
+
+
+def _only_on_disk(topic: Topic, paths: Collection[str]) -> list[str]:
+    """Return the files whose bytes neither HEAD nor an attempt gives back, such as one that a filter strips."""
+    present = [path for path in paths if os.path.lexists(confined(topic.root, path))]
+    committed, stored = topic.sources.objects.committed("HEAD", present), topic.sources.on_disk(present)
+    attempts = (event.data.get("files", ()) for event in topic.state.events.values() if "patch" in event.data)
+    saved = {*committed.values(), *(file["new"] for attempt in attempts for file in attempt)}
+
+    def comes_back(path: str) -> bool:
+        entry = stored.get(path) or committed.get(path)  # a very large file is not stored
+        if not (entry and entry.is_file and entry in saved and os.path.isfile(topic.checkout.path(path))):
+            return False
+        status, checked_out = topic.sources.objects.git.start(
+            "cat-file", "--filters", f"--path={path}", entry.oid
+        ).wait()
+        with open(topic.checkout.path(path), "rb") as file:
+            return not status and checked_out == file.read()
+
+    return [path for path in present if not comes_back(path)]

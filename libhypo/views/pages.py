@@ -18,7 +18,7 @@ from libhypo.views.verdict import verdict_page
 # Raise this whenever the words of a board, log or verdict change. The board's stamp names it for the whole topic.
 PAGE_VERSION = 3
 # Labels, in any language, that a log or a verdict of an older version has and one of the present version may lack.
-RETIRED_LABELS: tuple[str, ...] = ()
+RETIRED_LABELS: tuple[str, ...] = ("Approval stale, since a hook rewrote", "复核已失效，钩子改写了")
 
 # Every release reads the stamps of every other, so their wording is fixed.
 _STAMP_OPENING = "<!-- Made by git-hypo"

@@ -86,6 +86,13 @@ def test_each_label_that_pages_have_lost_is_listed_as_retired():
         assert pages.is_intact(old) or pages.is_reworded(old, text), f"RETIRED_LABELS lacks some of {lost}"
 
 
+@pytest.mark.parametrize(
+    ("lang", "released"), [("en", "Approval stale, since a hook rewrote"), ("zh", "复核已失效，钩子改写了")]
+)
+def test_a_released_label_that_the_archive_lacks_is_listed_too(lang, released):
+    assert pages.is_reworded(released, Labels(lang)("Approval stale, since this was not committed as reviewed"))
+
+
 def test_older_pages_with_the_present_words_are_fully_checked(p):
     for stored, text in rendered_pages():
         text = text.replace(FRONT_MATTER, "---\norphan: true\n---\n\n")

@@ -3,6 +3,7 @@
 import os
 import random
 import shutil
+import tarfile
 
 import pytest
 
@@ -224,8 +225,27 @@ def test_what_a_clean_filter_strips_comes_back_and_is_not_committed(tmp_path):
     p.write(p.work / "app.ini", "word=barley\nretries=2\n")
     p.hypo("retract", "-m", "no")
     assert (p.work / "app.ini").read_text() == "word=sesame\nretries=1\n" and p.dirt() == []
-    p.hypo("restore", p.json("restore")["local"][0]["path"])
+    copies = p.json("restore")["local"][0]["path"]
+    assert p.error("restore", copies) == "in-the-way"
+    assert (p.work / "app.ini").read_text() == "word=sesame\nretries=1\n"
+    (p.work / "app.ini").rename(tmp_path / "app.ini")
+    p.hypo("restore", copies)
     assert (p.work / "app.ini").read_text() == "word=barley\nretries=2\n"
+
+
+@pytest.mark.parametrize(
+    ("member", "error", "code"), [("notes.log", "in-the-way", 3), (".git", "bad-copies", 4), ("", "bad-copies", 4)]
+)
+def test_exact_copies_overwrite_nothing_that_git_lacks(tmp_path, member, error, code):
+    p = solo(tmp_path, {".gitignore": "*.log\n"})
+    notes = p.write(p.work / "notes.log", "mine\n")
+    copies = p.write(tmp_path / "exact-bytes-0.tar.gz", "no tar\n")
+    if member:
+        with tarfile.open(copies, "w:gz") as tar:
+            tar.add(p.work / "shop.py", member)
+    p.hypo("proof", copies, "--purpose", "copies")
+    assert p.error("restore", copies.name, code=code) == error
+    assert notes.read_text() == "mine\n" and (p.work / ".git").read_text().startswith("gitdir: ")
 
 
 def test_the_content_behind_an_lfs_pointer_outlasts_the_store(tmp_path):
