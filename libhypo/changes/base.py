@@ -37,7 +37,7 @@ def _unsquashed(topic: Topic, commit: str, saved: str) -> str:
     store, objects = topic.sources, topic.sources.objects
     parent = objects.git.ask("rev-parse", "-q", "--verify", commit + "^")
     changes = store.diff(Source(parent), Source(commit)) if parent else []
-    if not parent or not changes or not objects.differences(parent, commit)[len(changes) :]:
+    if not parent or not changes or len(objects.differences(parent, commit)) == len(changes):  # no record is in it
         return commit
     fork = objects.git.ask("merge-base", saved, parent)
     earlier = {change.path: change for change in (store.diff(Source(fork), Source(saved)) if fork else ())}

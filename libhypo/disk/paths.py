@@ -1,6 +1,7 @@
-"""Keep paths below a root that may have been cloned from anyone."""
+"""Relate paths to their roots, and keep them below a root that may have been cloned from anyone."""
 
 import os
+from collections.abc import Iterable
 
 from libhypo.errors import Damaged
 
@@ -27,3 +28,14 @@ def _require_inside(root: str, folder: str, name: str) -> None:
             f"{name} leads outside the worktree",
             "replace the symlink on that path with a real folder",
         )
+
+
+def root_of(path: str, roots: Iterable[str]) -> str:
+    """Return the innermost of `roots` that is `path` or holds it, or "" if none does. Worktrees lie inside others."""
+    return max((root for root in roots if (path + "/").startswith(root + "/")), key=len, default="")
+
+
+def latest(name: str, folders: Iterable[str]) -> str | None:
+    """Return the path of the copy of `name` that was written last, if any of the folders has one."""
+    found = [path for folder in folders if os.path.lexists(path := os.path.join(folder, name))]
+    return max(found, key=lambda path: os.lstat(path).st_mtime_ns, default=None)

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Sequence
 
+from libhypo.disk.paths import root_of
 from libhypo.errors import UsageError
 from libhypo.git.checkout import open_checkout
 from libhypo.ledger import files
@@ -18,8 +19,10 @@ from libhypo.topic.writing import writing
 
 PROOF_LIMIT = 64 << 20
 # Unlike a log or a screenshot, an ignored file of this kind is no output.
-_SETTINGS = r"(?i)\.(?:ya?ml|toml|ini|cfg|conf|properties|local)$"
-_SETTINGS += r"|(?:config|settings|local)[^/]*\.(?:json|py|[jt]s|rb|php|xml)$"
+_SETTINGS = (
+    r"(?i)\.(?:ya?ml|toml|ini|cfg|conf|properties|local)$"
+    r"|(?:config|settings|local)[^/]*\.(?:json|py|[jt]s|rb|php|xml)$"
+)
 # A documentation build would take these for its own.
 _PAGES = (".md", ".markdown", ".mdown", ".mkdown", ".mkdn", ".mkd", ".rst", ".ipynb")
 
@@ -49,7 +52,7 @@ def _name(topic: Topic, path: str) -> str:
 def _is_kept_out(topic: Topic, path: str) -> bool:
     """Whether a file is a store of secrets, ignored settings, or one that git may see only in part."""
     real = os.path.realpath(path)
-    root = max((tree.root for tree in topic.worktrees if real.startswith(tree.root + "/")), key=len, default="")
+    root = root_of(real, (tree.root for tree in topic.worktrees))
     inside = real[len(root) + 1 :]
     if not root or is_secret_file(inside):
         return is_secret_file(inside)

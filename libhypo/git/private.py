@@ -10,6 +10,7 @@ from functools import cached_property
 from typing import Any
 
 from libhypo.disk.atomic import replace_file
+from libhypo.disk.paths import latest
 from libhypo.git.checkout import Checkout
 from libhypo.git.runner import Git
 
@@ -52,8 +53,7 @@ class Private:
         return path
 
     def find(self, name: str) -> str | None:
-        found = [path for folder in self._folders() if os.path.lexists(path := os.path.join(folder, name))]
-        return max(found, key=lambda path: os.lstat(path).st_mtime_ns, default=None)
+        return latest(name, self._folders())
 
     def load(self, name: str) -> Any:
         """Return the value saved under `name`, or None."""

@@ -3,6 +3,7 @@
 import re
 
 DEFAULT_ROOT = "docs/hypo-driven-ps"
+JOURNALS = "hypo/topics"  # in the common git folder
 FOLDER = re.compile(r"([0-9]{4}-[0-9]{2}-[0-9]{2})-(.+)")
 TRAILS = ("decisions.tsv", ".audit")  # where logs of decisions lie outside a topic, from the worktree's root
 SETTINGS, SETTINGS_LIMIT = ".hypo.toml", 1 << 20

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Sequence
 
+from libhypo.disk.paths import root_of
 from libhypo.errors import UsageError
 from libhypo.protocol.events import Check, Command, Framing, Metric
 from libhypo.protocol.repeats import JOBS_LIMIT
@@ -15,7 +16,7 @@ from libhypo.topic.topic import Topic
 def folder_in(topic: Topic, folder: str = ".") -> str:
     """Return where commands run: the caller's folder if that is inside the topic's worktree, else the root."""
     real = os.path.realpath(folder)
-    home = max((tree.root for tree in topic.worktrees if (real + "/").startswith(tree.root + "/")), key=len, default="")
+    home = root_of(real, (tree.root for tree in topic.worktrees))
     return real[len(home) + 1 :] if home == topic.root else ""
 
 
@@ -141,9 +142,9 @@ def source_paths(topic: Topic, typed: Sequence[str], folder: str = ".") -> list[
     found = []
     for name in typed:
         path = os.path.normpath(os.path.join(topic.root, folder_in(topic, folder), name))
-        roots = [tree.root for tree in topic.worktrees if (path + "/").startswith(tree.root + "/")]
-        inside = path[len(max(roots, key=len, default="")) + 1 :]
-        if not roots or is_under(inside, (*topic.archive, ".git")):
+        root = root_of(path, (tree.root for tree in topic.worktrees))
+        inside = path[len(root) + 1 :]
+        if not root or is_under(inside, (*topic.archive, ".git")):
             raise UsageError(
                 "bad-path", f"{name} is not source in the topic's worktree", "see where that is: git hypo path"
             )

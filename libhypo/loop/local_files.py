@@ -15,7 +15,6 @@ from libhypo.topic.rendering import failed_fixes
 from libhypo.topic.resealing import forget_excerpts
 from libhypo.topic.topic import Topic
 from libhypo.topic.writing import writing
-from libhypo.views.labels import labels_of
 
 
 def file_named(topic: Topic, typed: str) -> str:
@@ -44,7 +43,7 @@ def withhold(topic: Topic, typed: Sequence[str], reason: str) -> list[str]:
         read = (topic.read if topic.layout.is_evidence(name) else topic.location.read for name in names)
         held = [draft.store(name, one(name) or b"", "withheld") for name, one in zip(names, read, strict=True)]
         draft.add("withhold", Withhold(files=held, reason=reason))
-        draft.commit("board", labels_of(topic.state)("update {topic}", topic=topic.name), [reason])
+        draft.commit_record([reason])
         for job in draft.owed:
             job["reviewed"] = [path for path in job["reviewed"] if path not in map(topic.path, names)]
         return list(committed)

@@ -5,7 +5,6 @@ from libhypo.topic.place import require_own_branch, require_room_for_archive
 from libhypo.topic.publishing import publish_all
 from libhypo.topic.topic import Topic
 from libhypo.topic.writing import writing
-from libhypo.views.labels import labels_of
 
 
 def finish_commits(topic: Topic, message: str = "", wording: Wording | None = None) -> None:
@@ -16,7 +15,7 @@ def finish_commits(topic: Topic, message: str = "", wording: Wording | None = No
     with writing(topic, commits=True) as draft:
         set_wording(topic, wording or {})
         if not draft.owed or draft.owed[-1]["event"] != topic.state.last.id:
-            draft.commit("board", labels_of(topic.state)("update {topic}", topic=topic.name))
+            draft.commit_record()
         jobs = [*draft.owed, *draft.jobs]
         jobs[-1]["is_thorough"] = True
         if message:

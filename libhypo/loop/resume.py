@@ -1,11 +1,13 @@
 """Go on with a topic that exists: find it, give it a worktree if it has none, and reopen it."""
 
+from collections.abc import Sequence
 from typing import cast
 
 from libhypo.errors import Refused
+from libhypo.git.changes import start_tree_diff
 from libhypo.git.checkout import Checkout, open_checkout
 from libhypo.git.runner import split
-from libhypo.git.worktrees import list_worktrees, worktree_at
+from libhypo.git.worktrees import Worktree, list_worktrees, worktree_at
 from libhypo.loop.baseline import measure_baseline, require_red
 from libhypo.loop.board import decide
 from libhypo.loop.framing import link_all, reframe
@@ -17,9 +19,8 @@ from libhypo.topic.writing import writing
 from libhypo.views.labels import labels_of
 
 
-def existing(here: Checkout, name: str, in_place: bool) -> Location | None:
+def existing(here: Checkout, worktrees: Sequence[Worktree], name: str, in_place: bool) -> Location | None:
     """Return the topic of that name, in a worktree that is made again where it is gone."""
-    worktrees = list_worktrees(here)
     location = pick(worktrees, here.root, name) if find_topics(worktrees, here.root, name) else None
     if location and not location.is_homeless:
         state, worktree = Topic(location, here, worktrees).state, location.worktree
@@ -57,9 +58,7 @@ def _new_home(here: Checkout, name: str, location: Location | None) -> Checkout 
 
 def carry_again(topic: Topic) -> None:
     """Give a worktree that was made anew the uncommitted work that it had, as the main checkout has that now."""
-    since = topic.checkout.exact.start(
-        "diff", "--name-only", "--no-renames", "-z", topic.state.start.data["head"], "HEAD"
-    )
+    since = start_tree_diff(topic.checkout.exact, topic.state.start.data["head"], "HEAD")
     if paths := set(topic.journal.load("carried") or ()).difference(split(since.wait()[1])):
         copy_uncommitted(open_checkout(topic.worktrees[0].root), topic.checkout, topic.listener, paths)
 

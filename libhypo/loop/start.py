@@ -74,7 +74,7 @@ def start(
     require_sound(whole)
     head = resolve(here, "HEAD")[0]
     before = list_worktrees(here)
-    if location := existing(here, name, in_place):
+    if location := existing(here, before, name, in_place):
         topic = Topic(location, here, list_worktrees(here), actor, listener)
         if all(tree.root != topic.root for tree in before) and not topic.state.ending:
             carry_again(topic)

@@ -5,6 +5,7 @@ import re
 import shlex
 from collections.abc import Mapping, Sequence
 
+from libhypo.disk.paths import root_of
 from libhypo.source.path_kinds import is_installed
 
 _SHIM = os.path.join(os.path.dirname(__file__), "shim")
@@ -29,7 +30,7 @@ def run_environment(inherited: Mapping[str, str], root: str, others: Sequence[st
 
 def _own(entry: str, root: str, others: Sequence[str]) -> str:
     """Return a search path entry, moved from another checkout to this one if that has the folder."""
-    home = max((top for top in (root, *others) if (entry + "/").startswith(top + "/")), key=len, default=root)
+    home = root_of(entry, (root, *others)) or root
     twin = root + entry[len(home) :]
     is_source = not is_installed(entry[len(home) :])
     return twin if home != root and is_source and os.path.isdir(twin) else entry

@@ -12,9 +12,7 @@ from libhypo.runs.env_files import EnvFiles
 from libhypo.runs.public import PublicWords
 from libhypo.runs.secret_forms import Finder, Span, places_before
 from libhypo.runs.secret_shapes import Shape, shapes_in
-from libhypo.runs.secrets import MARK, is_default, is_secret, is_secret_name, is_weak, secrets_among
-
-__all__ = ["MissingSecret", "Redactor", "is_secret_name"]
+from libhypo.runs.secrets import MARK, is_default, is_secret, is_weak, secrets_among
 
 
 class MissingSecret(Exception):

@@ -19,6 +19,7 @@ from libhypo.topic.capability import DecisionRow, StepHooks
 from libhypo.topic.gate import REASONS, why_local
 from libhypo.topic.journal import FILES
 from libhypo.topic.topic import Topic
+from libhypo.views.labels import labels_of
 
 if TYPE_CHECKING:
     from libhypo.git.objects import Change
@@ -132,3 +133,7 @@ class Draft:
         )
         self.jobs.append(job)
         return job
+
+    def commit_record(self, body: Iterable[str] = ()) -> None:
+        """Ask for a commit of the archive alone, where no step gives it a subject."""
+        self.commit("board", labels_of(self.topic.state)("update {topic}", topic=self.topic.name), body)

@@ -15,11 +15,11 @@ REASONS: dict[Local, str] = {
 }
 
 
-def why_local(topic: Topic, *contents: bytes) -> Local | None:
-    """Return why a file with any of these contents may not be committed, if it may not."""
-    if any(len(content) > SIZE_LIMIT for content in contents):
+def why_local(topic: Topic, content: bytes) -> Local | None:
+    """Return why a file with this content may not be committed, if it may not."""
+    if len(content) > SIZE_LIMIT:
         return "size"
-    return "secret" if any(map(topic.redactor.secret_in, contents)) else None
+    return "secret" if topic.redactor.secret_in(content) else None
 
 
 def restore_command(topic: Topic, name: str) -> str:

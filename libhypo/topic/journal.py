@@ -11,14 +11,16 @@ from contextlib import suppress
 from typing import Any
 
 from libhypo.disk.atomic import PARTIAL, copy_file, replace_file
+from libhypo.disk.paths import latest
 from libhypo.git.private import FALLBACK, make_fallback
 from libhypo.git.worktrees import Worktree
+from libhypo.ledger.layout import JOURNALS
 
 LEDGER, FILES = "ledger.jsonl", "files/"
 
 
 def _own_root(worktree: Worktree) -> str:
-    return f"{worktree.common_dir}/hypo/topics"
+    return f"{worktree.common_dir}/{JOURNALS}"
 
 
 def _fallback_root(worktree: Worktree) -> str:
@@ -64,8 +66,7 @@ class Journal:
         return self._found
 
     def find(self, name: str) -> str | None:
-        found = [path for folder in self._folders() if os.path.lexists(path := f"{folder}/{name}")]
-        return max(found, key=lambda path: os.lstat(path).st_mtime_ns, default=None)
+        return latest(name, self._folders())
 
     def read(self, name: str) -> bytes | None:
         if not (path := self.find(name)):

@@ -28,8 +28,10 @@ _MYPY_SETTINGS = [
     "noxfile.py",
     "[Mm]akefile",
     "[Jj]ustfile",
+    ".mypy.ini",
+    ".*.y*ml",
+    ".github/workflows/*",
 ]
-_MYPY_SETTINGS += [".mypy.ini", ".*.y*ml", ".github/workflows/*"]
 
 
 def probe_files(topic: Topic) -> Iterator[str]:

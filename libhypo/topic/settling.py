@@ -10,7 +10,6 @@ from libhypo.topic.owed import why_stale, withdraw_approval
 from libhypo.topic.probes import restore_probes
 from libhypo.topic.publishing import hold_back, uncommitted_archive
 from libhypo.topic.topic import Topic
-from libhypo.views.labels import labels_of
 
 _RESUBMIT = "submit it again as it is now, or undo it; git hypo status says where the topic stands"
 
@@ -72,7 +71,7 @@ def _follow_rewrite(draft: Draft, rewritten: Rewritten) -> None:
         held = [draft.store(name, topic.read(name) or b"", "rewritten") for name in rewritten.recorded]
         draft.add("withhold", Withhold(files=held, reason=""))
         if rewritten.is_made:
-            draft.commit("board", labels_of(topic.state)("update {topic}", topic=topic.name))
+            draft.commit_record()
     append(draft)
 
 

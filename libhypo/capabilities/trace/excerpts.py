@@ -6,7 +6,8 @@ Source and settings hold secrets in forms that output does not: `password: x`, o
 import re
 from collections.abc import Sequence
 
-from libhypo.runs.redact import Redactor, is_secret_name
+from libhypo.runs.redact import Redactor
+from libhypo.runs.secrets import is_secret_name
 
 _WIDTH = 300
 _SCANNED = 16 * _WIDTH  # a secret that starts within the width is seen whole

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from libhypo.capabilities.trace.events import Source
+from libhypo.disk.paths import root_of
 from libhypo.evidence.pointers import ABSENT, OUTSIDE, PROSE, EventIndex, Found, Pointer, classify, quote, resolve
 from libhypo.git.checkout import Checkout, open_checkout
 from libhypo.ledger import files
@@ -97,7 +98,7 @@ def _look_up(topic: Topic, pointers: Collection[Pointer]) -> dict[Pointer, Found
     """
     here = os.path.realpath(".") + "/"
     roots = [tree.root for tree in topic.worktrees if os.path.lexists(tree.root + "/.git")]
-    own_root = max((root for root in roots if here.startswith(root + "/")), key=len, default="")
+    own_root = root_of(here, roots)
     folders = (here[len(own_root) + 1 :], "", topic.folder) if own_root else ("", topic.folder)
     found: dict[Pointer, Found] = {}
     absent = [pointer for pointer in pointers if pointer.kind != "commit"]

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from libhypo.errors import Failed, UsageError
 from libhypo.git.checkout import Checkout, open_checkout
 from libhypo.git.worktrees import list_worktrees, worktree_at
-from libhypo.ledger.layout import DEFAULT_ROOT, TRAILS, Layout
+from libhypo.ledger.layout import DEFAULT_ROOT, JOURNALS, TRAILS, Layout
 
 if TYPE_CHECKING:
     from libhypo.topic.locate import Location
@@ -56,7 +56,7 @@ def _topic_around(checkout: Checkout, name: str | None, is_reading: bool) -> Loc
     """The named topic, else this worktree's. Failing that and a trail at this root, the one that other verbs pick."""
     here, worktrees = checkout.root, list_worktrees(checkout)
     signs = [f"{tree.root}/{sign}" for tree in worktrees for sign in (DEFAULT_ROOT, ".hypo.toml")]
-    if not name and not any(map(os.path.lexists, (*signs, f"{checkout.common_dir}/hypo/topics"))):
+    if not name and not any(map(os.path.lexists, (*signs, f"{checkout.common_dir}/{JOURNALS}"))):
         return None
     from libhypo.topic.locate import find_topics, pick
 
