@@ -182,8 +182,12 @@ def add_framing(parser: Parser) -> None:
         action="append",
         type=os.path.normpath,
         metavar="PATH",
-        help="share an ignored path of the main checkout, such as .venv",
+        help="share an ignored path of the main checkout; never a build",
     )
+    parser.add_argument(
+        "--copy", action="append", type=os.path.normpath, metavar="PATH", help="give each checkout a copy of one"
+    )
+    parser.add_argument("--setup", metavar="COMMAND", help="install and build, in each checkout that the tool makes")
     group = parser.add_mutually_exclusive_group()
     group.add_argument("--repeat", type=int, metavar="N", help="run the baseline exactly N times")
     group.add_argument("--once", action="store_true", default=None, help="it is slow and deterministic: repeat nothing")

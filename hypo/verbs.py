@@ -20,6 +20,7 @@ GROUPS = {
         "edit": "revise the board in an editor",
         "cost": "stop for the user before a costly fix",
         "retract": "withdraw the round's diagnosis",
+        "exec": "run a command in the topic's environment, unrecorded",
         "proof": "file screenshots, captures and other evidence",
     },
     "Read": {

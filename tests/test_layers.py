@@ -10,7 +10,20 @@ from libhypo.capabilities import PACKAGES
 from tests.project import ROOT
 
 # Each part imports only from those before it, also inside functions.
-CORE = ["suggestions", "errors", "shell", "stats", "disk", "git", "scope", "protocol", "source", "runs", "ledger"]
+CORE = [
+    "suggestions",
+    "errors",
+    "shell",
+    "stats",
+    "subsets",
+    "disk",
+    "git",
+    "scope",
+    "protocol",
+    "source",
+    "runs",
+    "ledger",
+]
 CORE += ["views", "topic", "evidence", "changes", "loop", "reports"]
 ONLY = {
     "scope": {"errors", "git"},

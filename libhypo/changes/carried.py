@@ -10,6 +10,7 @@ from libhypo.git.commits import carry_over, hidden_flags
 from libhypo.git.objects import Change
 from libhypo.source.model import Source
 from libhypo.source.path_kinds import is_secret_file
+from libhypo.subsets import fewest
 from libhypo.topic.gate import SIZE_LIMIT
 from libhypo.topic.topic import Topic
 
@@ -58,23 +59,12 @@ def needed_work(
     if not rest or suffices([]):
         found = []
     elif likely and likely != rest and suffices(likely):
-        found = _fewest(suffices, [], likely)
+        found = fewest(suffices, [], likely)
     elif suffices(rest):
-        found = _fewest(suffices, [], rest)
+        found = fewest(suffices, [], rest)
     else:
         found = [path for path in rest if path in named or carried[path].old]
     return _without_secrets(topic, [carried[path] for path in sorted({*certain, *found})])
-
-
-def _fewest(suffices: Callable[[Sequence[str]], bool], given: list[str], paths: list[str]) -> list[str]:
-    """Return a part of `paths` that suffices with `given`, which alone does not."""
-    if len(paths) == 1:
-        return paths
-    first, second = paths[: len(paths) // 2], paths[len(paths) // 2 :]
-    if suffices(given + first):
-        return _fewest(suffices, given, first)
-    later = _fewest(suffices, given + first, second)
-    return later if suffices(given + later) else _fewest(suffices, given + later, first) + later
 
 
 def _without_secrets(topic: Topic, changes: list[Change]) -> list[Change]:

@@ -2,8 +2,8 @@
 
 import shlex
 
-from libhypo.errors import Negative
-from libhypo.evidence.links import missing_links
+from libhypo.errors import Negative, first_few
+from libhypo.evidence.missing import mending_command
 from libhypo.protocol.events import Event, Run
 from libhypo.protocol.ids import short
 from libhypo.runs.outcome import suggested_expect
@@ -17,11 +17,12 @@ def broken(topic: Topic, event: Event, timeout: str = "--timeout") -> Negative:
     output = (topic.read(run["output"]["path"]) or b"").decode(errors="replace") if "output" in run else ""
     reason, command = run["reason"], run["check"]["command"]
     hints = []
-    if links := missing_links(topic, topic.root, output, reason in ("cannot-start", "setup", "wrong-code")):
-        options = " ".join(f"--link {shlex.quote(path)}" for path in links[:5])
-        hints.append(f"the worktree lacks what the main checkout has: git hypo set {options} -m WHY")
-    elif reason == "lacks-file":
-        hints.append("share the ignored file that it names: git hypo set --link PATH -m WHY")
+    if missing := run.get("missing"):
+        hints.append(
+            f"it ran without {first_few(missing)}, which git does not track: {mending_command(topic, missing)}"
+        )
+    if reason == "setup-command":
+        hints.append("if the set-up is at fault: git hypo set --setup COMMAND -m WHY")
     if reason == "wrong-code":
         hints.append("install the project as editable, or uninstall that copy: pip install -e .")
     if reason == "cannot-start" and isinstance(command, list) and " " in command[0]:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, pairwise
 
 from libhypo import shell
@@ -168,19 +168,24 @@ class CheckFiles:
         return change.old != change.new and self.covers(change.path) and not is_new_test
 
 
-def named_files(topic: Topic, check: Check) -> dict[str, str]:
-    """Return the scripts that a command names: a key that can be recorded, and the absolute path."""
+def script_words(check: Check) -> Iterator[str]:
+    """Yield the words of a command that look like the names of scripts."""
     command = check["command"]
     words = shell.all_words(command) if isinstance(command, str) else command
-    found = {}
     for index, word in enumerate(islice(words, 1000)):
         name = word.partition("::")[0]
         if (
-            "[redacted" in name
-            or "\0" in name
-            or not (re.fullmatch(_SCRIPT, name) or (index == 0 and name[:2] == "./"))
+            "[redacted" not in name
+            and "\0" not in name
+            and (re.fullmatch(_SCRIPT, name) or (index == 0 and name[:2] == "./"))
         ):
-            continue
+            yield name
+
+
+def named_files(topic: Topic, check: Check) -> dict[str, str]:
+    """Return the scripts that a command names: a key that can be recorded, and the absolute path."""
+    found = {}
+    for name in script_words(check):
         file = os.path.realpath(
             os.path.join(topic.root, check.get("cwd", ""), topic.redactor.restore(name, topic.root))
         )

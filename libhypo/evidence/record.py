@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
+from libhypo.errors import Negative
 from libhypo.evidence import inputs
-from libhypo.evidence.links import missing_links, share_links
+from libhypo.evidence.missing import missing_paths
+from libhypo.evidence.sharing import bring_ignored, bring_scripts
 from libhypo.git.objects import Entry
 from libhypo.ledger import files
 from libhypo.ledger.layout import hidden_from_jekyll
@@ -21,6 +23,8 @@ from libhypo.runs.strategy import Repeat, Sample, Series, Strategy, Variant
 from libhypo.runs.transcript import excerpt, transcript
 from libhypo.runs.workspace import WorkspacePool
 from libhypo.source.model import Source
+from libhypo.source.path_kinds import is_under
+from libhypo.source.snapshot import Snapshot
 from libhypo.stats import REPEAT_LIMIT, clean_runs_needed
 from libhypo.topic.draft import Draft
 from libhypo.topic.probes import SHIELD, needs_shield, probe_files, save_probes, shield_probes
@@ -66,10 +70,12 @@ class Recorder:
     def __init__(self, topic: Topic, jobs: int | None = None, ignored: Collection[str] = ()) -> None:
         framing = topic.state.framing
         self.topic, self.store = topic, topic.sources
-        jobs = min(jobs or framing.get("jobs") or 1, repeats.JOBS_LIMIT)
-        self._pool = WorkspacePool(self.store, jobs, ignored)
+        jobs, setup = min(jobs or framing.get("jobs") or 1, repeats.JOBS_LIMIT), framing.get("setup", "")
+        self._pool = WorkspacePool(self.store, jobs, ignored, framing.get("copy", ()), bool(setup))
         checkouts, timeout = [tree.root for tree in topic.worktrees], float(framing.get("timeout") or DEFAULT_TIMEOUT)
-        self._runner = Runner(self._pool, topic.redactor, checkouts, framing.get("env"), timeout, jobs)
+        self._runner = Runner(
+            self._pool, topic.redactor, checkouts, framing.get("env"), timeout, jobs, setup, not topic.has_own_worktree
+        )
         self._worktree = ""  # its digest, when the last strategy began
 
     def __enter__(self) -> Recorder:
@@ -113,24 +119,70 @@ class Recorder:
             on_sample(sample)
             topic.listener.progress(done := done + 1)
 
-        share_links(topic)
+        bring_ignored(topic)
         save_probes(topic)
         shield_probes(shield := TrackedFolder(topic), is_committing=False)
         if before := inputs.with_probes(topic) if in_worktree else None:
             self._worktree = before.digest()
             drop_bytecode(topic.root, list(before.dirty))
         expected = _expected_ms(topic, check, -(-count.tries // self._runner.jobs))
-        topic.listener.running(role, check, max(count.tries, count.limit), expected)
         try:
+            if before:
+                self._set_up(before)
+            topic.listener.running(role, check, max(count.tries, count.limit), expected)
             return self._runner.run(
                 strategy, Judge("", role in _ANY_FAILURE, "" if role == "baseline" else known), note
             )
         finally:
             shield.put_back()
             topic.listener.ran()
-            self._pool.outdate_builds()
             if before:
                 self.store.artifacts().note(before, inputs.with_probes(topic), began)
+
+    def _set_up(self, snapshot: Snapshot) -> Sample | None:
+        """Run the set-up in the worktree, unless it has run on this code. Return its run if it fails."""
+        topic, framing = self.topic, self.topic.state.framing
+        if not framing.get("setup") or not topic.has_own_worktree:
+            return None
+        artifacts = self.store.artifacts()
+        edits = {path: artifacts.without_runs(path, found) for path, found in snapshot.dirty.items()}
+        edits = {path: edits[path] for path in edits if path not in artifacts and not is_under(path, topic.archive)}
+        key = [framing["setup"], framing.get("env"), snapshot._replace(dirty=edits).digest()]
+        if topic.recall("set-up") == key:
+            return None
+        topic.remember("set-up", None)
+        topic.listener.running("setup", Check(command=framing["setup"]), 1, None)
+        try:
+            failure = self._runner.set_up(topic.root)
+        finally:
+            topic.listener.ran()
+        topic.remember("set-up", None if failure else key)
+        return failure
+
+    def set_up(self) -> None:
+        """Make the worktree ready for a command that is not recorded."""
+        bring_ignored(self.topic)
+        if not self.topic.state.framing.get("setup"):
+            return
+        before, began = inputs.with_probes(self.topic), time.time_ns()
+        try:
+            failure = self._set_up(before)
+        finally:
+            self.store.artifacts().note(before, inputs.with_probes(self.topic), began)
+        if failure:
+            said = excerpt(transcript(failure.output, self.topic.redactor), True)
+            raise Negative(
+                "broken-run",
+                f"the set-up command failed, so every run in the worktree is broken\n{said}".strip(),
+                "fix the cause, or give another: git hypo set --setup COMMAND -m WHY",
+            )
+
+    def command(self, words: Sequence[str], cwd: str) -> tuple[list[str], str, dict[str, str]]:
+        """Return the arguments, the folder and the environment with which these words would run in the worktree."""
+        check = Check(command=[self.topic.redactor.command(word) for word in words], cwd=cwd)
+        bring_scripts(self.topic, check)
+        self.set_up()
+        return self._runner.command(Variant(check), self.topic.root)
 
     def run(self, role: Role, variant: Variant, count: Count = ONCE) -> Measurement:
         """Repeat one variant, and record nothing."""
@@ -146,6 +198,7 @@ class Recorder:
 
     def begin(self, role: Role, check: Check) -> Measurement:
         """Note what has to be known from before a run: the round, the phase and the scripts that the check names."""
+        bring_scripts(self.topic, check)
         state = self.topic.state
         number = 0 if role == "baseline" else state.filing_round
         run = Run(round=number, role=role, outcome="broken", reason="", content="", check=check, count=0, reds=0)
@@ -171,8 +224,12 @@ class Recorder:
             run["signature"] = signature
         if series.median is not None:
             run["median"], run["values"] = f"{series.median:.12g}", [f"{value:.12g}" for value in series.values]
-        if run["outcome"] == "red" and run["reason"] != "expected" and missing_links(topic, shown.root, text, False):
-            run["outcome"], run["reason"] = "broken", "lacks-file"
+        if run["outcome"] != "green" and run["reason"] not in ("expected", "metric"):
+            lacks_more = run["reason"] in ("cannot-start", "setup", "runner", "wrong-code")
+            if missing := missing_paths(topic, shown.root, run["check"], text, lacks_more):
+                run["missing"] = missing
+                if run["outcome"] == "red":
+                    run["outcome"], run["reason"] = "broken", "lacks-file"
         return Measurement(run, begun.phase, text, shown.files, shown.root)
 
     def record(self, found: Measurement, role: Role | None = None) -> Event:

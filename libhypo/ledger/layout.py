@@ -35,3 +35,7 @@ class Layout:
 
     def failed_fix(self, node: str, suffix: str = "") -> str:
         return f"{self.failed_fixes}/{node}{suffix}.patch"
+
+
+def branch_name(topic: str) -> str:
+    return f"hypo-driven-ps-{topic}"

@@ -2,7 +2,8 @@
 
 from libhypo.errors import Negative
 from libhypo.evidence.broken import broken
-from libhypo.evidence.record import ONCE, RATE, Count, Recorder, measure
+from libhypo.evidence.parity import checked_for_parity
+from libhypo.evidence.record import ONCE, RATE, Count, Recorder
 from libhypo.protocol import evidence
 from libhypo.protocol.events import Event
 from libhypo.protocol.state import IN_REPAIR
@@ -18,7 +19,9 @@ def measure_baseline(topic: Topic, jobs: int | None = None) -> Event | None:
     repeat = state.framing.get("repeat")
     count = ONCE if state.framing.get("once") else Count(repeat, repeat + 1, repeat) if repeat else RATE
     if state.phase not in IN_REPAIR:
-        return measure(topic, "baseline", check, count, jobs)
+        with Recorder(topic, jobs) as recorder:
+            found = recorder.run("baseline", recorder.variant(check), count)
+            return recorder.record(checked_for_parity(recorder, found))
     from libhypo.changes.base import base_of_fix
     from libhypo.changes.candidate import collect
     from libhypo.changes.validate import test_edits

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from libhypo.disk.paths import root_of
 from libhypo.errors import UsageError
+from libhypo.git.worktrees import HOME
 from libhypo.protocol.events import Check, Command, Framing, Metric
 from libhypo.protocol.repeats import JOBS_LIMIT
 from libhypo.source.path_kinds import is_under
@@ -120,18 +121,21 @@ def require_sound(framing: Framing) -> None:
     for name in framing.get("env", ()):
         if not re.fullmatch(r"\w+", name):
             raise UsageError("bad-value", f"{name!r} is not the name of a variable", "pass --env NAME=VALUE")
-    for path in framing.get("link", ()):
-        if os.path.isabs(path) or not {"", ".", "..", ".git"}.isdisjoint(path.lower().split("/")):
-            raise UsageError(
-                "bad-value", f"--link takes a path from the repository's root, not {path!r}", "as in: --link .venv"
-            )
+    for option, paths in (("--link", framing.get("link", ())), ("--copy", framing.get("copy", ()))):
+        for path in paths:
+            if os.path.isabs(path) or not {"", ".", "..", ".git", HOME}.isdisjoint(path.lower().split("/")):
+                raise UsageError(
+                    "bad-value",
+                    f"{option} takes a path from the repository's root, not {path!r}",
+                    f"as in: {option} data",
+                )
 
 
 def recorded_framing(topic: Topic, framing: Framing) -> Framing:
     framing = framing.copy()
     if "env" in framing:  # first, so that a secret among these is known when it stands in a command
         framing["env"] = {name: topic.redactor.variable(name, value) for name, value in framing["env"].items()}
-    for key in ("repro", "suite", "done", "expect"):
+    for key in ("repro", "suite", "done", "expect", "setup"):
         if key in framing:
             framing[key] = portable(topic, framing[key])
     return framing

@@ -83,6 +83,7 @@ def apply_edit(topic: Topic, shown: str, edited: bytes, reason: str = "") -> int
         raise _wrong(f"framing{wrong}")
     before = {row["id"]: row for row in old.get("hypothesis", ())}
     with writing(topic) as draft:
+        present = topic.state.framing
         if change := framing_change(topic, cast(Framing, framing)):
             draft.add("frame", Frame(framing=change, reason=reason))
         for row in map(_hypothesis, rows):
@@ -98,5 +99,5 @@ def apply_edit(topic: Topic, shown: str, edited: bytes, reason: str = "") -> int
             raise _wrong(f'{", ".join(before)} cannot be deleted; set status = "moot"')
         if not reason and any(event.kind != "add" for event in draft.events):
             raise _wrong("a revision needs its reason, at the top of the file or with -m")
-    follow_framing(topic, change)
+    follow_framing(topic, change, present)
     return len(draft.events)

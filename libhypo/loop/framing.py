@@ -1,13 +1,12 @@
 """Revise what a topic is about, and the commands that it runs."""
 
-import os
+from collections.abc import Sequence
 from typing import cast
 
-from libhypo.errors import HypoError, Refused
-from libhypo.evidence.links import share_links
-from libhypo.git.worktrees import exclude
+from libhypo.errors import HypoError, Refused, UsageError, first_few
 from libhypo.loop.baseline import measure_baseline, require_red
 from libhypo.loop.commands import recorded_framing, require_sound
+from libhypo.loop.furnishing import furnish, require_no_shared_build
 from libhypo.protocol.capability import active
 from libhypo.protocol.events import Frame, Framing
 from libhypo.topic.capability import StepHooks
@@ -15,24 +14,12 @@ from libhypo.topic.topic import Topic
 from libhypo.topic.writing import writing
 
 
-def link_all(topic: Topic) -> None:
-    main = topic.worktrees[0].root
-    share_links(topic)
-    for path in topic.state.framing.get("link", ()):
-        if not os.path.lexists(topic.checkout.path(path)):
-            topic.listener.notice(f"there is no {path} in the main checkout to link")
-        elif (
-            main != topic.root
-            and os.access(topic.checkout.common_dir, os.W_OK)
-            and (topic.checkout.exact.ask("check-ignore", "--", "./" + path) is None)
-        ):
-            exclude(topic.checkout, path)  # a rule such as ".venv/" does not match a symlink
-
-
 def framing_change(topic: Topic, framing: Framing) -> Framing:
     """Return what of `framing` is new, in the form in which it is recorded."""
     require_sound(framing)
     present = topic.state.framing
+    added = [path for path in framing.get("link", ()) if path not in present.get("link", ())]
+    require_no_shared_build(topic.worktrees[0].root, framing | {"link": added})
     change = {
         key: value
         for key, value in recorded_framing(topic, framing).items()
@@ -41,7 +28,7 @@ def framing_change(topic: Topic, framing: Framing) -> Framing:
     if "repeat" in change and present.get("once") and "once" not in framing:
         change["once"] = False
     if topic.state.phase == "repair-review" and not change.keys().isdisjoint(
-        ("repro", "suite", "expect", "once", "repeat")
+        ("repro", "suite", "expect", "once", "repeat", "setup")
     ):
         raise Refused(
             "fix-under-review",
@@ -51,10 +38,10 @@ def framing_change(topic: Topic, framing: Framing) -> Framing:
     return cast(Framing, change)
 
 
-def follow_framing(topic: Topic, change: Framing) -> None:
-    """Make the links and the baseline fit a change that is recorded."""
-    if "link" in change:
-        link_all(topic)
+def follow_framing(topic: Topic, change: Framing, before: Framing) -> None:
+    """Make the worktree and the baseline fit a change that is recorded. `before` is the framing without it."""
+    if change.keys() & {"link", "copy", "setup"}:
+        furnish(topic, set(before.get("link", ())).difference(topic.state.framing.get("link", ())))
     known = topic.state.baseline
     if change and (known is None or (known.data["outcome"] == "broken" and change.keys() & {"link", "timeout"})):
         require_red(topic, measure_baseline(topic))
@@ -68,16 +55,34 @@ def tell_capabilities(topic: Topic, change: Framing) -> HypoError | None:
     return next(filter(None, flaws), None)
 
 
-def reframe(topic: Topic, framing: Framing, reason: str) -> bool:
-    """Revise the framing, and return whether it changed. `env` and `link` add to what is there."""
-    framing = framing.copy()
+def added_to(present: Framing, more: Framing) -> Framing:
+    """Return `more`, with what `present` has of the settings that add up: `env`, `link` and `copy`."""
+    whole = more.copy()
+    if "env" in more:
+        whole["env"] = present.get("env", {}) | more["env"]
+    for key in ("link", "copy"):
+        if key in more:
+            whole[key] = list(dict.fromkeys([*present.get(key, ()), *more[key]]))
+    return whole
+
+
+def _without(present: Framing, framing: Framing, unlinked: Sequence[str]) -> Framing:
+    """Return the framing with these paths neither linked nor copied."""
+    whole, found = present | framing, framing.copy()
+    if unknown := set(unlinked).difference(whole.get("link", ()), whole.get("copy", ())):
+        links = first_few(whole.get("link", ()), 20) or "none"
+        raise UsageError("no-link", f"{min(unknown)} is not linked", f"name one of the links, which are: {links}")
+    for key in ("link", "copy"):
+        if key in whole and unlinked:
+            found[key] = [path for path in whole[key] if path not in unlinked]
+    return found
+
+
+def reframe(topic: Topic, framing: Framing, reason: str, unlinked: Sequence[str] = ()) -> bool:
+    """Revise the framing, and return whether it changed."""
     with writing(topic) as draft:
         present = topic.state.framing
-        if "env" in framing:
-            framing["env"] = present.get("env", {}) | framing["env"]
-        if "link" in framing:
-            framing["link"] = list(dict.fromkeys([*present.get("link", ()), *framing["link"]]))
-        if change := framing_change(topic, framing):
+        if change := framing_change(topic, _without(present, added_to(present, framing), unlinked)):
             draft.add("frame", Frame(framing=change, reason=reason))
-    follow_framing(topic, change)
+    follow_framing(topic, change, present)
     return bool(change)

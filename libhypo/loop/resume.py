@@ -8,10 +8,12 @@ from libhypo.git.changes import start_tree_diff
 from libhypo.git.checkout import Checkout, open_checkout
 from libhypo.git.runner import split
 from libhypo.git.worktrees import Worktree, list_worktrees, worktree_at
+from libhypo.ledger.layout import branch_name
 from libhypo.loop.baseline import measure_baseline, require_red
 from libhypo.loop.board import decide
-from libhypo.loop.framing import link_all, reframe
-from libhypo.loop.worktree import branch_name, copy_uncommitted, find_on_branches, make_worktree
+from libhypo.loop.framing import reframe
+from libhypo.loop.furnishing import furnish, tell_differences
+from libhypo.loop.worktree import copy_uncommitted, find_on_branches, make_worktree
 from libhypo.protocol.events import Framing, Resume
 from libhypo.topic.locate import Location, archive_root, find_topics, location_at, locations_in, pick
 from libhypo.topic.topic import Topic
@@ -60,7 +62,7 @@ def carry_again(topic: Topic) -> None:
     """Give a worktree that was made anew the uncommitted work that it had, as the main checkout has that now."""
     since = start_tree_diff(topic.checkout.exact, topic.state.start.data["head"], "HEAD")
     if paths := set(topic.journal.load("carried") or ()).difference(split(since.wait()[1])):
-        copy_uncommitted(open_checkout(topic.worktrees[0].root), topic.checkout, topic.listener, paths)
+        copy_uncommitted(open_checkout(topic.worktrees[0].root), topic.checkout, paths)
 
 
 def resume(topic: Topic, framing: Framing, solo: bool, autonomous: bool) -> None:
@@ -73,11 +75,12 @@ def resume(topic: Topic, framing: Framing, solo: bool, autonomous: bool) -> None
             draft.add("resume", Resume(branch=topic.branch))
     if autonomous and not topic.state.autonomous:
         decide(topic, "autonomous")
-    link_all(topic)
     try:
-        if not reframe(topic, cast(Framing, {k: v for k, v in framing.items() if k != "lang"}), "resumed") and (
-            topic.state.baseline is None
-        ):
+        if framing.get("setup") in (None, topic.state.framing.get("setup")):  # else the new one is run instead
+            furnish(topic)
+        has_changed = reframe(topic, cast(Framing, {k: v for k, v in framing.items() if k != "lang"}), "resumed")
+        tell_differences(topic)
+        if not has_changed and topic.state.baseline is None:
             require_red(topic, measure_baseline(topic))
     finally:
         with writing(topic) as draft:

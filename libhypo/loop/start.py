@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from contextlib import nullcontext, suppress
 
-from libhypo.errors import Failed, Refused, UsageError
+from libhypo.errors import Failed, Negative, Refused, UsageError
 from libhypo.git.changes import uncommitted
 from libhypo.git.checkout import Checkout, open_checkout
 from libhypo.git.commits import under_way, unmerged
@@ -15,10 +15,11 @@ from libhypo.git.revisions import resolve
 from libhypo.git.worktrees import exclude, list_worktrees, worktree_at
 from libhypo.loop.baseline import measure_baseline, require_red
 from libhypo.loop.commands import folder_in, recorded_framing, require_sound
-from libhypo.loop.framing import link_all, tell_capabilities
+from libhypo.loop.framing import added_to, tell_capabilities
+from libhypo.loop.furnishing import dependency_folders, furnish, require_no_shared_build, tell_differences
 from libhypo.loop.resume import carry_again, existing, resume
 from libhypo.loop.worktree import copy_uncommitted, new_worktree
-from libhypo.protocol.events import Framing, Start
+from libhypo.protocol.events import Event, Framing, Start
 from libhypo.topic.config import Config
 from libhypo.topic.listener import Listener
 from libhypo.topic.locate import START, archive_root, location_at
@@ -66,11 +67,7 @@ def start(
         )
     here, listener = _repository(folder), listener or Listener()
     config = Config(here.root)
-    whole = config.framing | framing
-    if "env" in whole:
-        whole["env"] = config.framing.get("env", {}) | framing.get("env", {})
-    if "link" in whole:
-        whole["link"] = list(dict.fromkeys([*config.framing.get("link", ()), *framing.get("link", ())]))
+    whole = config.framing | added_to(config.framing, framing)
     require_sound(whole)
     head = resolve(here, "HEAD")[0]
     before = list_worktrees(here)
@@ -88,14 +85,18 @@ def start(
         raise UsageError("no-symptom", f"there is no topic {name} to resume, and a new one needs its symptom", START)
 
     _require_calm(here)
+    require_no_shared_build(before[0].root, whole)
     archive = f"{archive_root(here.root)}/{time.strftime('%Y-%m-%d')}-{name}"
     require_room_for_archive(here, archive)
     dirty = sorted(uncommitted(here).all())
     more = [f"… {len(dirty) - _DIRTY_SHOWN} more"] if len(dirty) > _DIRTY_SHOWN else []
     recent = here.exact.text("rev-list", "-5", "--no-commit-header", "--format=%h %s", head, "--").split("\n")
     is_main = worktree_at(before, here.root).is_main
+    folders = dependency_folders(here) if is_main and not in_place and not whole.get("setup") else []
+    if shared := [path for path in folders if path not in whole.get("copy", ())]:
+        whole |= added_to(whole, {"link": shared})
     with new_worktree(here, name, head, listener) if is_main and not in_place else nullcontext(here) as there:
-        carried = [] if there.root == here.root else copy_uncommitted(here, there, listener)
+        carried = [] if there.root == here.root else copy_uncommitted(here, there)
         worktrees = list_worktrees(here)
         worktree = worktree_at(worktrees, there.root)
         topic = Topic(location_at(worktree, archive, worktrees), here, worktrees, actor, listener)
@@ -144,8 +145,13 @@ def _require_calm(here: Checkout) -> None:
 
 
 def _measure_and_commit(topic: Topic) -> None:
-    link_all(topic)
-    baseline, flaw = measure_baseline(topic), tell_capabilities(topic, topic.state.framing)
+    baseline: Event | None = None
+    try:
+        furnish(topic)
+        tell_differences(topic)
+        baseline, flaw = measure_baseline(topic), tell_capabilities(topic, topic.state.framing)
+    except Negative as error:
+        flaw = error
     with writing(topic) as draft:
         draft.commit("board", labels_of(topic.state)("start {topic}", topic=topic.name))
     require_red(topic, baseline)

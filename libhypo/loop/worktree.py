@@ -11,7 +11,7 @@ from libhypo.git.checkout import Checkout, open_checkout
 from libhypo.git.commits import hidden_flags
 from libhypo.git.runner import joined, split
 from libhypo.git.worktrees import copy_work, exclude, list_worktrees
-from libhypo.ledger.layout import FOLDER, SETTINGS, Layout
+from libhypo.ledger.layout import FOLDER, SETTINGS, Layout, branch_name
 from libhypo.loop.collectors import collector_advice
 from libhypo.source.snapshot import ABSENT, fingerprint
 from libhypo.topic.config import Config
@@ -27,10 +27,6 @@ class TopicBranch(NamedTuple):
     size: int
     ref: str
     name: str
-
-
-def branch_name(topic: str) -> str:
-    return f"hypo-driven-ps-{topic}"
 
 
 def find_on_branches(checkout: Checkout, root: str, name: str) -> TopicBranch | None:
@@ -140,20 +136,15 @@ def new_worktree(here: Checkout, name: str, start: str, listener: Listener) -> I
             listener.notice(advice)
 
 
-def copy_uncommitted(
-    here: Checkout, there: Checkout, listener: Listener, only: Container[str] | None = None
-) -> list[str]:
-    """Copy the uncommitted work. Return its paths."""
+def copy_uncommitted(here: Checkout, there: Checkout, only: Container[str] | None = None) -> list[str]:
+    """Copy the uncommitted work, less other repositories. Return its paths."""
     changes, edited_there = uncommitted(here), uncommitted(there).all()
     tracked = {*changes.staged, *changes.unstaged}
     settings = [SETTINGS] if os.path.isfile(here.path(SETTINGS)) and not os.path.lexists(there.path(SETTINGS)) else []
     paths = sorted({*tracked, *changes.untracked, *settings})
-    nested = [path for path in paths if os.path.lexists(here.path(path + "/.git"))]
-    if nested or os.path.exists(there.path(".gitmodules")):
-        listener.notice(
-            "submodules and nested repositories are not copied; in the worktree, run: git submodule update --init"
-        )
-    paths = [path for path in paths if path not in nested and (only is None or path in only)]
+    paths = [
+        path for path in paths if not os.path.lexists(here.path(path + "/.git")) and (only is None or path in only)
+    ]
     gone = {path for path in paths if fingerprint(here.root, path) == ABSENT}
     copy_work(
         here.root,

@@ -91,6 +91,8 @@ class Framing(TypedDict, total=False):
     expect: str
     env: dict[str, str]
     link: list[Path]
+    copy: list[Path]
+    setup: str  # run in each checkout that the tool makes, and again when its code has changed
     lang: Language
     repeat: int
     once: bool
@@ -239,6 +241,10 @@ class Run(TypedDict):
     excerpt: NotRequired[str]
     signature: NotRequired[str]
     output: NotRequired[Stored]
+    green: NotRequired[Stored]  # for a flaky baseline, the output of a run that passed
+    missing: NotRequired[list[Path]]  # what it failed for want of, and another checkout has
+    ran: NotRequired[int]  # how many tests passed or failed, where a runner said so
+    decisive: NotRequired[list[str]]  # the tests that failed; in a green run, those that had failed before
     bytes: NotRequired[int]
     sha256: NotRequired[Hex]
     median: NotRequired[Decimal]

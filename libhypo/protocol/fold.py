@@ -79,7 +79,7 @@ def _frame(state: State, event: Event) -> None:
     changed = event.data["framing"]
     state.framing = state.framing | changed
     _note_fields(state, changed)
-    if not changed.keys().isdisjoint(("repro", "expect", "cwd", "env", "repeat", "once")):
+    if not changed.keys().isdisjoint(("repro", "expect", "cwd", "env", "setup", "copy", "repeat", "once")):
         state.baseline = None
     state.changes.append(BoardChange(0, "revised", event.data["reason"]))
 

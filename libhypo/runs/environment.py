@@ -11,8 +11,6 @@ from libhypo.source.path_kinds import is_installed
 _SHIM = os.path.join(os.path.dirname(__file__), "shim")
 _SEARCH_PATHS = ("PATH", "NODE_PATH", "PERL5LIB", "RUBYLIB")
 _SETS_PATH = r"(?:^|[;&|(\n])\s*(?:(?:env|export)\s+)?(?:\w+=\S*\s+)*?PYTHONPATH=(?=[^\s;])"
-_PYTHON = r"((?:[\w./-]*/)?python[\d.]*)"
-_ISOLATED = rf"(?<![\w./-]){_PYTHON}(?: -[a-zB]+)* -[a-zB]*[IE]|\benv -i (?:\w+=\S* )*{_PYTHON}"
 
 
 def run_environment(inherited: Mapping[str, str], root: str, others: Sequence[str]) -> dict[str, str]:
@@ -25,6 +23,8 @@ def run_environment(inherited: Mapping[str, str], root: str, others: Sequence[st
             )
     environment["PYTHONPATH"] = os.pathsep.join(filter(None, (_SHIM, environment.get("PYTHONPATH"))))
     environment.update(PYTHONDONTWRITEBYTECODE="1", HYPO_ROOT=root, HYPO_OTHER_ROOTS="\n".join(others))
+    if os.path.islink(root + "/.venv"):
+        environment["UV_NO_SYNC"] = "1"  # `uv run` would point the user's environment at this checkout
     return environment
 
 
@@ -48,26 +48,6 @@ def with_shim(argv: Sequence[str]) -> list[str]:
         else word
         for before, word in zip(["", *argv], argv, strict=False)
     ]
-
-
-def misleading_install(
-    argv: Sequence[str], cwd: str, environment: Mapping[str, str], others: Sequence[str]
-) -> str | None:
-    """Find an editable install of another checkout, in a Python that this command tells to ignore the shim."""
-    text = " ".join(argv)
-    if not others or "python" not in text or not (isolated := re.search(_ISOLATED, text)):
-        return None
-    import glob
-    import shutil
-
-    name = isolated[1] or isolated[2]
-    program = os.path.join(cwd, name) if "/" in name else shutil.which(name, path=environment.get("PATH")) or ""
-    site = glob.escape(os.path.dirname(os.path.dirname(program))) + "/lib/python*/site-packages/"
-    for path in (*glob.glob(site + "*.pth"), *glob.glob(site + "*editable*.py")):
-        with open(path, errors="replace") as file:
-            if re.search(f"(?m)(?:{'|'.join(map(re.escape, others))})(?:$|['\"]|/(?!\\.worktrees/))", file.read()):
-                return path
-    return None
 
 
 def drop_bytecode(root: str, paths: Sequence[str]) -> None:

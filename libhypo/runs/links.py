@@ -2,20 +2,39 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
 from libhypo.disk.paths import confined
+
+_OWN_TO_EACH = (".cache", ".vite", ".vite-temp", ".package-lock.json")  # in node_modules
 
 
 def share_all(source: str, target: str, paths: Iterable[str]) -> None:
     """Make `paths` of the checkout `source` available in the checkout `target`."""
-    paths = list(paths)
-    # Node looks in the folders above, where it would find workspace links that lead to the other checkout.
-    if not os.path.lexists(target + "/node_modules") and _has_workspaces(source, "node_modules"):
-        paths.append("node_modules")
     for path in paths if source != target else ():
         confined(source, path)
         confined(target, path)
         _share(source, target, path)
+
+
+def unshare(source: str, target: str, path: str) -> None:
+    """Take back what `share_all` made. What was installed in `target` since then stays."""
+    link = confined(target, path)
+    if source == target or not os.path.lexists(link):
+        return
+    if os.path.islink(link):
+        os.unlink(link)
+    elif _is_modules(link):
+        for entry in list(_packages(link)):
+            if os.path.islink(entry) and os.path.isabs(os.readlink(entry)):
+                os.unlink(entry)
+        for folder in (*(entry.path for entry in os.scandir(link)), link):
+            with suppress(OSError):
+                os.rmdir(folder)
+
+
+def _is_modules(path: str) -> bool:
+    return os.path.basename(path) == "node_modules" and os.path.isdir(path)
 
 
 def _share(source: str, target: str, path: str) -> None:
@@ -24,17 +43,11 @@ def _share(source: str, target: str, path: str) -> None:
         return
     if os.path.islink(link):  # the project was moved
         os.unlink(link)
-    if os.path.basename(path) == "node_modules" and _has_workspaces(source, path):
+    if _is_modules(origin):
         _mirror(origin, link, source, target)
     elif not os.path.lexists(link):
         os.makedirs(os.path.dirname(link), exist_ok=True)
         os.symlink(origin, link)
-
-
-def _has_workspaces(source: str, path: str) -> bool:
-    """Whether this node_modules links back to the checkout's own packages."""
-    modules = os.path.join(source, path)
-    return os.path.isdir(modules) and any(_workspace(entry, source) for entry in _packages(modules))
 
 
 def _packages(modules: str) -> Iterator[str]:
@@ -54,10 +67,13 @@ def _workspace(entry: str, source: str) -> str | None:
 
 
 def _mirror(origin: str, copy: str, source: str, target: str) -> None:
-    """Link each package on its own, so that workspace packages lead to `target`'s code."""
+    """Link each package on its own. Workspaces then lead to `target`'s code, and `npm ci` removes only links."""
+    os.makedirs(copy, exist_ok=True)
     for entry in _packages(origin):
         link = copy + entry[len(origin) :]
-        if not os.path.lexists(link) and os.path.basename(entry) not in (".cache", ".vite", ".package-lock.json"):
+        if not os.path.exists(link) and os.path.basename(entry) not in _OWN_TO_EACH:
             own = _workspace(entry, source)
+            if os.path.islink(link):
+                os.unlink(link)
             os.makedirs(os.path.dirname(link), exist_ok=True)
             os.symlink(os.path.join(target, own) if own else entry, link)

@@ -14,12 +14,14 @@ from libhypo.disk.paths import confined_folder
 from libhypo.errors import Failed, Negative
 from libhypo.git.runner import unhooked_environment
 from libhypo.runs.capture import Capture
-from libhypo.runs.environment import misleading_install, run_environment, with_shim
+from libhypo.runs.environment import run_environment, with_shim
 from libhypo.runs.interrupts import held_interrupts
 from libhypo.runs.outcome import Judge, RunOutcome, judge, metric_value
+from libhypo.runs.own_code import misleading_install
 from libhypo.runs.process import execute
 from libhypo.runs.redact import MissingSecret, Redactor
 from libhypo.runs.strategy import Sample, Strategy, Variant
+from libhypo.runs.virtualenv import with_own_virtualenv
 from libhypo.runs.workspace import WorkspacePool
 
 if TYPE_CHECKING:
@@ -30,7 +32,10 @@ DEFAULT_TIMEOUT = 1800.0
 
 
 class Runner:
-    """`checkouts` are the roots of the repository's worktrees. `env` is in its recorded form, as commands are."""
+    """`checkouts` are the roots of the repository's worktrees. `env` and `setup` are in their recorded form.
+
+    `is_users` says that the pool's own checkout is the user's, whose environment needs no stand-in.
+    """
 
     def __init__(
         self,
@@ -40,7 +45,11 @@ class Runner:
         env: Mapping[str, str] | None = None,
         timeout: float = DEFAULT_TIMEOUT,
         jobs: int = 1,
+        setup: str = "",
+        is_users: bool = False,
     ) -> None:
+        self._setup, self._is_users = setup, is_users
+        self._failed_setups: dict[str, Sample] = {}  # by checkout
         self.pool, self.jobs = pool, jobs
         self._root, self._checkouts = pool.store.root, checkouts or [pool.store.root]
         self._redactor, self._env, self._timeout = redactor, env or {}, timeout
@@ -88,15 +97,28 @@ class Runner:
                 is_over = True
         return result
 
+    def set_up(self, root: str, is_cancelled: Callable[[], bool] = lambda: False) -> Sample | None:
+        """Run the set-up command in a checkout. If it fails, return its run: every run there is then broken by it."""
+        self._failed_setups.pop(root, None)
+        if self._setup:
+            variant, capture = Variant({"command": self._setup}), Capture({})
+            ended = execute(*self.command(variant, root), max(self._timeout, DEFAULT_TIMEOUT), capture, is_cancelled)
+            if ended.exit != 0:
+                result = RunOutcome("broken", "setup-command")
+                self._failed_setups[root] = Sample(variant, result, 0, ended.ms, ended.exit, None, capture, root=root)
+        return self._failed_setups.get(root)
+
     def _sample(self, variant: Variant, number: int, by: Judge, is_cancelled: Callable[[], bool]) -> Sample:
         check = variant.check
         seed = int.from_bytes(os.urandom(4)) >> 1 if variant.seed is None else variant.seed
         with (
-            self.pool.checkout(variant.source, variant.keep_builds)
+            self.pool.checkout(variant.source, variant.keep_builds, lambda root: self.set_up(root, is_cancelled))
             if variant.source
             else nullcontext(self._root) as root
         ):
-            argv, cwd, environment = self._command(variant, root)
+            if failure := self._failed_setups.get(root):
+                return failure._replace(variant=variant, seed=seed)
+            argv, cwd, environment = self.command(variant, root)
             environment |= {"HYPO_RUN": str(variant.number or number), "HYPO_SEED": str(seed)}
             expect = self._restored(check.get("expect", ""), root)
             metric = self._restored(check["metric"]["pattern"], root) if "metric" in check else ""
@@ -120,7 +142,7 @@ class Runner:
                 f"export {missing.args[0]}=…, and run the command again",
             ) from None
 
-    def _command(self, variant: Variant, root: str) -> tuple[list[str], str, dict[str, str]]:
+    def command(self, variant: Variant, root: str) -> tuple[list[str], str, dict[str, str]]:
         """Return the arguments, the folder and the environment with which a variant runs in the checkout `root`."""
         command = variant.check["command"]
         words = ["bash", "-o", "pipefail", "-c", command] if isinstance(command, str) else command
@@ -134,14 +156,18 @@ class Runner:
                 inherited[name] = self._restored(value, root)
         others = [checkout for checkout in self._checkouts if checkout != root]
         environment = run_environment(inherited, root, others) | {"PWD": cwd}
+        if self._setup and (root != self._root or not self._is_users):
+            layer = self.pool.store.private.writable("venv") if root == self._root else root + ".venv"
+            environment = with_own_virtualenv(environment, root, others, layer)
         if root != self._root:
             environment.pop("CARGO_TARGET_DIR", None)  # what is built from other code must not pass for the worktree's
-        if install := misleading_install(argv, cwd, environment, others):
+        if install := misleading_install(argv, cwd, environment, [root, *others]):
             raise Negative(
                 "wrong-code",
                 f"this command would run another checkout's code: {install} leads there, "
                 "and Python is told to ignore its environment",
-                "leave out -I, -E or env -i, and run the command again",
+                "leave out -I, -E or env -i, in the command and in its scripts, and run it again\n"
+                "or give each checkout an install of its own: git hypo set --setup 'pip install -e .' -m WHY",
             )
         return with_shim(argv), cwd, environment
 

@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 import os
-import re
 import threading
-import time
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
 
-from libhypo.disk.atomic import copy_file
 from libhypo.errors import Failed
 from libhypo.git.runner import Git, split
+from libhypo.git.submodules import submodules
+from libhypo.runs.copies import copy_absent
 from libhypo.runs.links import share_all
 from libhypo.source.model import Source
-from libhypo.source.path_kinds import DEPENDENCIES, is_junk
+from libhypo.source.path_kinds import DEPENDENCIES, is_dependency, is_junk
 from libhypo.source.store import SourceStore
 
 _COPY_LIMIT = 32 << 20  # of an ignored file
@@ -23,7 +22,7 @@ _COPY_LIMIT = 32 << 20  # of an ignored file
 
 class _Slot:
     def __init__(self) -> None:
-        self.root, self.made_ns = "", 0
+        self.root = ""
         self.users, self.lock = 0, threading.Lock()
         self.wanted: tuple[str, str] | None = None  # a commit and a tree
         self.holds: tuple[str, str] | None = None
@@ -33,18 +32,21 @@ class WorkspacePool:
     """Up to `size` checkouts outside the project, all gone on `close`. Runs on one source share a checkout.
 
     Of the worktree's `ignored` paths, dependencies are linked and small files are copied. Other folders are left out:
-    they may hold a build of other code.
+    they may hold a build of other code, and the user can name them among the `copies`. Where a set-up command
+    `installs` the dependencies, none is linked.
     """
 
-    def __init__(self, store: SourceStore, size: int = 1, ignored: Collection[str] = ()) -> None:
-        self.store, self._ignored = store, ignored
-        self._shares_builds = any(
-            os.path.basename(path) not in DEPENDENCIES and os.path.isdir(store.checkout.path(path))
-            for path in store.links
-        )
-        self._size = 1 if self._shares_builds else size
+    def __init__(
+        self,
+        store: SourceStore,
+        size: int = 1,
+        ignored: Collection[str] = (),
+        copies: Collection[str] = (),
+        installs: bool = False,
+    ) -> None:
+        self.store, self._size = store, size
+        self._ignored, self._copies, self._installs = ignored, copies, installs
         self._slots: list[_Slot] = []
-        self._built: dict[tuple[str, str], Source] = {}
         self._changed, self._folders = threading.Condition(), ExitStack()
 
     def close(self) -> None:
@@ -52,34 +54,28 @@ class WorkspacePool:
         self._folders.close()
 
     @contextmanager
-    def checkout(self, source: Source, keep_builds: bool = False) -> Iterator[str]:
-        """Yield the root of a checkout of `source`. With `keep_builds`, a move spares what git ignores."""
+    def checkout(
+        self, source: Source, keep_builds: bool = False, on_move: Callable[[str], object] = id
+    ) -> Iterator[str]:
+        """Yield the root of a checkout of `source`. With `keep_builds`, a move spares what git ignores.
+
+        `on_move` is given the root after each move, before any run may use it.
+        """
         with self._changed:
             wanted = source.commit, self.store.tree(source)
             while not (slot := self._free_slot(wanted)):
                 self._changed.wait()
             slot.wanted, slot.users = wanted, slot.users + 1
-            if self._shares_builds:
-                self._built[wanted] = source
         try:
             with slot.lock:
                 if slot.holds != wanted:
                     self._move(slot, *wanted, keep_builds)
+                    on_move(slot.root)
             yield slot.root
         finally:
             with self._changed:
                 slot.users -= 1
                 self._changed.notify_all()
-
-    def outdate_builds(self) -> None:
-        """After runs, keep make from taking what they built in a shared folder for a build of the worktree."""
-        if self._built:
-            sources, self._built, present = self._built.values(), {}, self.store.worktree()
-            for change in {change for source in sources for change in self.store.diff(source, present)}:
-                if change.new and change.new.is_file and os.path.isfile(file := self.store.checkout.path(change.path)):
-                    os.utime(file)
-            for slot in self._slots:
-                slot.holds = None  # the worktree's runs may build there next
 
     def _free_slot(self, wanted: tuple[str, str]) -> _Slot | None:
         usable = [slot for slot in self._slots if slot.wanted == wanted or not slot.users]
@@ -99,9 +95,7 @@ class WorkspacePool:
 
     def _can_reuse(self, old: str, new: str) -> bool:
         """Whether the files that two trees share can stay as they are, dates and all."""
-        return not self._shares_builds and not self.store.objects.git(
-            "diff-tree", "-r", "--name-only", old, new, "--", ":(glob)**/.gitattributes"
-        )
+        return not self.store.objects.git("diff-tree", "-r", "--name-only", old, new, "--", ":(glob)**/.gitattributes")
 
     def _update(self, slot: _Slot, tree: str, keep_builds: bool) -> bool:
         """Move a checkout. Return False if a run has left something there that git cannot remove."""
@@ -119,7 +113,7 @@ class WorkspacePool:
         if slot.root:
             shutil.rmtree(slot.root, ignore_errors=True)
         top = self._folders.enter_context(tempfile.TemporaryDirectory(prefix="git-hypo-", ignore_cleanup_errors=True))
-        slot.root, slot.made_ns = os.path.join(os.path.realpath(top), os.path.basename(self.store.root)), time.time_ns()
+        slot.root = os.path.join(os.path.realpath(top), os.path.basename(self.store.root))
         os.mkdir(slot.root)
 
     def _git(self, slot: _Slot) -> Git:
@@ -162,22 +156,18 @@ class WorkspacePool:
 
     @cached_property
     def _submodules(self) -> list[str]:
-        listing = b"\0" + self.store.checkout.exact("ls-files", "-z", "--stage", "--sparse")
-        return [os.fsdecode(path) for path in re.findall(rb"\x00160000 \w+ 0\t([^\0]*)", listing)]
+        return list(submodules(self.store.checkout))
 
     def _bring_ignored(self, slot: _Slot) -> None:
         empty = [path for path in self._submodules if _is_empty_folder(f"{slot.root}/{path}")]
         for path in empty:
             os.rmdir(f"{slot.root}/{path}")
-        dependencies = [*DEPENDENCIES, *(path for path in self._ignored if os.path.basename(path) in DEPENDENCIES)]
-        share_all(self.store.root, slot.root, [*self.store.links, *empty, *dependencies])
-        for path in self._ignored:
-            file, copy = self.store.checkout.path(path), f"{slot.root}/{path}"
-            is_small = os.path.isfile(file) and os.path.getsize(file) < _COPY_LIMIT
-            if is_small and not is_junk(path) and not os.path.lexists(copy):
-                copy_file(file, copy)
-                dated = min(os.lstat(file).st_mtime_ns, slot.made_ns - 2 * 10**9)  # older than any source, for make
-                os.utime(copy, ns=(dated, dated), follow_symlinks=False)
+        root = self.store.root
+        copy_absent(root, slot.root, self._copies)
+        dependencies = () if self._installs else (*DEPENDENCIES, *filter(is_dependency, self._ignored))
+        share_all(root, slot.root, [*self.store.links, *empty, ".env", *dependencies])
+        files = (path for path in self._ignored if os.path.isfile(f"{root}/{path}") and not is_junk(path))
+        copy_absent(root, slot.root, [path for path in files if os.path.getsize(f"{root}/{path}") < _COPY_LIMIT])
 
 
 def _is_empty_folder(path: str) -> bool:

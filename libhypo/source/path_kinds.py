@@ -5,7 +5,7 @@ from collections.abc import Container, Iterable
 
 from libhypo.disk.atomic import PARTIAL
 
-DEPENDENCIES = (".venv", "venv", "node_modules", ".env", "vendor")
+DEPENDENCIES = (".venv", "venv", "node_modules", "vendor")
 _CACHES = frozenset(
     {
         "__pycache__",
@@ -36,6 +36,10 @@ _SECRET_FILE = (
     r"|\.(?:pem|key|p12|pfx|jks|keystore|ppk|tfvars|tfstate|secrets?)$"
     r"|(?:secret|credential|password|token)s?(?:[._-][\w.-]{0,40})?\.(?:json|ya?ml|toml|ini|cfg|conf|txt|xml|properties)$"
     r"|(?:^|/)\.?(?:secret|credential|password|token)s?$"
+)
+_SCRAP = (
+    r"(?:^|/)(?:\.(?:worktrees|git-hypo|idea|vscode|claude|codex|cursor|direnv|husky|gradle|turbo|nx|nyc_output)"
+    r"|htmlcov|coverage|[^/]*\.egg-info)(?:/|$)|(?:^|/)(?:tags|TAGS|\.coverage\.[^/]*|\.eslintcache)$|\.(?:log|orig|bak)$"
 )
 _INSTALLED = {"node_modules", "site-packages", ".venv", "venv"}
 
@@ -75,6 +79,16 @@ def is_runner_setting(path: str) -> bool:
 def is_cache(path: str) -> bool:
     """Whether a tool wrote this for itself. Unlike other junk, it cannot hold anything that a person meant."""
     return re.search(r"(?:^|/)(?:__pycache__/|\.(?:pytest|mypy|ruff)_cache/|\.DS_Store$)", path) is not None
+
+
+def is_dependency(path: str) -> bool:
+    """Whether a package manager fills a folder of this name."""
+    return path.rpartition("/")[2] in DEPENDENCIES
+
+
+def is_scrap(path: str) -> bool:
+    """Whether an ignored path is one that no test reads: junk, an editor's settings, a log or a report."""
+    return is_junk(path) or re.search(_SCRAP, path) is not None
 
 
 def is_installed(path: str) -> bool:

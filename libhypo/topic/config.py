@@ -11,7 +11,8 @@ from libhypo.ledger.layout import DEFAULT_ROOT, SETTINGS, SETTINGS_LIMIT
 from libhypo.protocol.events import Framing, Path
 from libhypo.protocol.shapes import checker
 
-_KEYS = ("root", "worktrees", "subject", "signoff", "ticket", "lang", "suite", "env", "link", "timeout", "jobs")
+_FRAMING = ("lang", "suite", "env", "link", "copy", "setup", "timeout", "jobs")
+_KEYS = ("root", "worktrees", "subject", "signoff", "ticket", *_FRAMING)
 _HINT = f"correct {SETTINGS}; git help hypo describes it"
 
 
@@ -54,9 +55,10 @@ def framing_of(table: dict[str, Any]) -> Any:
     framing = dict(table)
     if isinstance(framing.get("lang"), str):
         framing["lang"] = framing["lang"].strip().lower()
-    if isinstance(link := framing.get("link"), (str, list)):
-        paths = [link] if isinstance(link, str) else link
-        framing["link"] = [os.path.normpath(path) if isinstance(path, str) else path for path in paths]
+    for key in ("link", "copy"):
+        if isinstance(typed := framing.get(key), (str, list)):
+            paths = [typed] if isinstance(typed, str) else typed
+            framing[key] = [os.path.normpath(path) if isinstance(path, str) else path for path in paths]
     if isinstance(env := framing.get("env"), list) and all(isinstance(pair, str) and "=" in pair for pair in env):
         framing["env"] = dict(pair.split("=", 1) for pair in env)
     elif isinstance(env, dict):

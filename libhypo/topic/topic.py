@@ -12,7 +12,7 @@ from libhypo.git.checkout import Checkout, open_checkout
 from libhypo.git.private import Private
 from libhypo.git.worktrees import Worktree, list_worktrees, worktree_at
 from libhypo.ledger.history import History
-from libhypo.ledger.layout import TRAILS, Layout
+from libhypo.ledger.layout import TRAILS, Layout, branch_name
 from libhypo.protocol.state import State
 from libhypo.suggestions import Suggestion
 from libhypo.topic.config import Config
@@ -86,11 +86,19 @@ class Topic:
         from libhypo.runs.redact import Redactor
 
         main = self.worktrees[0].root
-        paths = (framing.get("cwd", ""), *framing.get("link", ()))
+        paths = (framing.get("cwd", ""), *framing.get("link", ()), *framing.get("copy", ()))
         folders = [f"{root}/{path}" for root in (self.root, main) for path in ("", *paths)]
         redactor = Redactor(os.environ, self.root, folders)
         redactor.pinned = self.journal.load("pinned") or {}
         return redactor
+
+    @property
+    def has_own_worktree(self) -> bool:
+        """Whether the tool made this checkout. Any other is the user's, and no set-up may rewrite it."""
+        return not self.location.worktree.is_main and branch_name(self.name) in (
+            self.branch,
+            os.path.basename(self.root),
+        )
 
     @property
     def archive(self) -> tuple[str, ...]:

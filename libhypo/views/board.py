@@ -18,7 +18,7 @@ _FRAMING = {
     "non_goals": "Non-goals",
     "predict": "Prediction",
 }
-_COMMANDS = {"repro": "Reproduction", "suite": "Suite", "done": "Done when"}
+_COMMANDS = {"repro": "Reproduction", "suite": "Suite", "done": "Done when", "setup": "Set-up"}
 _OUTSIDE_LIMIT = 20
 
 

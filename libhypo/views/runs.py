@@ -38,6 +38,7 @@ REASONS = {
     "unexpected": "not the expected failure",
     "unrecognised": "not a failed check",
     "lacks-file": "it lacks an ignored file that the main checkout has",
+    "setup-command": "the set-up command failed",
     "no-metric": "it failed, or the pattern did not find one number",
 }
 COMPARISONS = {
