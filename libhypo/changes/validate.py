@@ -32,6 +32,7 @@ from libhypo.topic.capability import StepHooks
 from libhypo.topic.topic import Topic
 
 Expectation = Literal["turns-green", "new-test", "improves", "stays-green", "no-regression"]
+_SAYS_NOTHING = ("bad-report", "replayed", "denied", "setup-command")  # of a suite; other breakage may be the change's
 _CHECKER = r"(?i)(?<![a-z])(?:check|repro|reproduce|probe|test|verify|assert)s?(?![a-z])"
 
 
@@ -87,6 +88,7 @@ def validate(
         return [one for one in requirements if one.expect in expectations]
 
     with Recorder(topic, jobs, candidate.base.ignored) as recorder:
+        recorder.watches_tests = not scope.work
         trial = _Trial(recorder, candidate, scope)
         if (
             trial.own_checks(having("turns-green", "new-test", "improves"))
@@ -94,11 +96,12 @@ def validate(
             and (scope.is_review or trial.fails_with_edited_tests(having("turns-green")))
             and (scope.is_review or all(map(trial.catches_defect, having("new-test"))))
             and all(map(trial.holds, having("stays-green")))
+            and all(map(trial.compare_suites, having("no-regression")))
         ):
-            for requirement in having("no-regression"):
-                trial.compare_suites(requirement)
             return Validation(trial.runs, needs=trial.older_work(requirements) if scope.is_last else ())
         last = trial.runs[-1]
+        if last.data["reason"] == "test-lost" and (edits := trial.edited_judges([last.data["check"]])):
+            return Validation(trial.runs, Flaw("test-weakened", [change.path for change in edits]))
         return Validation(trial.runs, trial.flaw, last if last.data["outcome"] == "broken" else None)
 
 
@@ -234,7 +237,7 @@ class _Trial:
     def fails_with_edited_tests(self, requirements: Sequence[Requirement]) -> bool:
         """Whether the checks are still red on the old code with only the change's edits to tests."""
         passed = self._passed(requirements)
-        edits = self._edited_judges([one.check for one in passed])
+        edits = self.edited_judges([one.check for one in passed])
         old, weakened = self.candidate.old, []
         for one in passed if edits else ():
             found = self._run_old(one, old.apply(edits))
@@ -246,7 +249,7 @@ class _Trial:
             self.flaw = Flaw("test-weakened", [change.path for change in edits])
         return not self.flaw
 
-    def _edited_judges(self, checks: Sequence[Check]) -> list[Change]:
+    def edited_judges(self, checks: Sequence[Check]) -> list[Change]:
         """Return the edits to files that have a say in these checks, less those that the user judges."""
         topic, scope, start = self.topic, self.scope, self.topic.state.start.data
         commands = [CheckFiles(topic, check) for check in checks]
@@ -302,15 +305,22 @@ class _Trial:
         named = {path for one in checks for path in named_files(self.topic, one.check)}
         return needed_work(self.topic, self.candidate, named, is_proved)
 
-    def compare_suites(self, requirement: Requirement) -> None:
-        """Run the suite with the change. Only what it breaks counts, not what failed before or came with a merge."""
+    def compare_suites(self, requirement: Requirement) -> bool:
+        """Run the suite with the change, and return whether that tells anything.
+
+        Only what the change breaks counts, not what failed before or came with a merge.
+        """
         run = partial(suite.run_suite, self.recorder, requirement.role, requirement.check)
-        if requirement.before:
-            before = suite.recorded_suite(self.topic, requirement.before)
+        known = requirement.before if requirement.before and suite.is_comparable(requirement.before) else None
+        if known:
+            before = suite.recorded(self.topic, known)
         else:
             self.recorder.record(before := run(self.candidate.old), requirement.old_role)
         after = run(None)
-        if requirement.before and self.candidate.has_moved and not suite.is_all_clean(before, after):
+        if after.run["reason"] in _SAYS_NOTHING:
+            self._cite(after)
+            return False
+        if known and self.candidate.has_moved and not suite.is_all_clean(before, after):
             before = self._suite_after_move(run, before, after)
 
         def compared(found: Measurement) -> Measurement:
@@ -319,6 +329,7 @@ class _Trial:
         self._cite_without_others(
             compared(after), lambda source: compared(run(source)), lambda found: not suite.regresses(before, found)
         )
+        return True
 
     def _suite_after_move(
         self, run: Callable[[Source], Measurement], known: Measurement, after: Measurement

@@ -6,9 +6,22 @@ from libhypo.errors import Negative, first_few
 from libhypo.evidence.missing import mending_command
 from libhypo.protocol.events import Event, Run
 from libhypo.protocol.ids import short
+from libhypo.runs import runners
+from libhypo.runs.excerpt import REMARK
+from libhypo.runs.failures import key_line
 from libhypo.runs.outcome import suggested_expect
 from libhypo.topic.topic import Topic
 from libhypo.views.runs import REASONS
+
+_ADVICE = {
+    "setup-command": "if the set-up is at fault: git hypo set --setup COMMAND -m WHY",
+    "wrong-code": "install the project as editable, or uninstall that copy: pip install -e .",
+    "denied": "run this step outside the sandbox, or allow that access",
+    "replayed": "switch the cache off in the command: go test -count=1, gradle --rerun-tasks, "
+    "bazel test --nocache_test_results",
+    "hidden": "if that error is expected, send it to /dev/null, or end the command with a check of its own",
+    "test-lost": "make that test run again; or, if it is itself the defect, name its file: git hypo fix --source PATH",
+}
 
 
 def broken(topic: Topic, event: Event, timeout: str = "--timeout") -> Negative:
@@ -21,10 +34,10 @@ def broken(topic: Topic, event: Event, timeout: str = "--timeout") -> Negative:
         hints.append(
             f"it ran without {first_few(missing)}, which git does not track: {mending_command(topic, missing)}"
         )
-    if reason == "setup-command":
-        hints.append("if the set-up is at fault: git hypo set --setup COMMAND -m WHY")
-    if reason == "wrong-code":
-        hints.append("install the project as editable, or uninstall that copy: pip install -e .")
+    if reason in _ADVICE:
+        hints.append(_ADVICE[reason])
+    if reason == "no-tests" and runners.has("idle", output):
+        hints.append("make had nothing to do: declare the target .PHONY, or run make -B")
     if reason == "cannot-start" and isinstance(command, list) and " " in command[0]:
         hints.append("after -- comes an argument list; for shell syntax, use: -- bash -c 'COMMAND'")
     if reason == "timeout":
@@ -43,9 +56,14 @@ def broken(topic: Topic, event: Event, timeout: str = "--timeout") -> Negative:
         hints.append("if the probe itself is gone or wrong, diagnose again: git hypo retract -m WHY")
     if run["role"] in ("baseline", "repro"):
         hints.append("if the reproduction is at fault: git hypo set --repro COMMAND -m WHY")
+    if run["role"].startswith("suite"):
+        hints.append("if the suite's command is at fault: git hypo set --suite COMMAND -m WHY")
     hints.append(f"read its output, fix the cause and run it again: git hypo show {short(event.id)}")
+    what, why = f"run {short(event.id)}", REASONS.get(reason, reason)
+    if run["role"].startswith("suite"):
+        what, why = f"the suite in {what}", f"{why} ({key_line(output).removeprefix(REMARK)})" if output else why
     return Negative(
         "broken-run",
-        f"run {short(event.id)} is broken, and proves nothing: {REASONS.get(reason, reason)}",
+        f"{what} is broken, and proves nothing: {why}",
         "\n".join(hints),
     )

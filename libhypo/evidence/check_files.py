@@ -193,17 +193,3 @@ def named_files(topic: Topic, check: Check) -> dict[str, str]:
             inside = file.removeprefix(topic.root + "/")
             found[OUTSIDE + os.path.basename(file) if inside == file or inside.startswith(".git/") else inside] = file
     return found
-
-
-def junit_reports(tree: str, check: Check) -> set[str]:
-    """Return the files that the command's own --junitxml options name. They win over ours."""
-    found = set()
-    for folder, command in shell.walk(check["command"]):
-        words: list[str] = []
-        for word in command.words:  # a variable such as PYTEST_ADDOPTS may hold the option
-            words += shell.all_words(word.partition("=")[2]) if shell.is_assignment(word) else [word]
-        for word, following in pairwise([*words, ""]):
-            option, _, path = word.partition("=")
-            if option in ("--junitxml", "--junit-xml") and (path or following):
-                found.add(os.path.normpath(os.path.join(tree, check.get("cwd", ""), folder, path or following)))
-    return found

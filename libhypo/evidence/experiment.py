@@ -36,7 +36,7 @@ def run_experiment(
     def note(sample: Sample) -> None:
         source = sample.variant.source
         where = {"commit": source.commit, "content": recorder.store.digest(source)} if source else {}
-        outcome, reason, _ = sample.result
+        outcome, reason = sample.result[:2]
         rows.append(json.dumps(where | {"seed": sample.seed, "outcome": outcome, "reason": reason, "ms": sample.ms}))
 
     begun = recorder.begin("triage", check)

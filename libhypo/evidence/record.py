@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeVar
 
 from libhypo.errors import Negative
 from libhypo.evidence import inputs
+from libhypo.evidence.judges import judge_for, note_tests
 from libhypo.evidence.missing import missing_paths
 from libhypo.evidence.sharing import bring_ignored, bring_scripts
 from libhypo.git.objects import Entry
@@ -16,11 +17,13 @@ from libhypo.ledger import files
 from libhypo.ledger.layout import hidden_from_jekyll
 from libhypo.protocol import repeats
 from libhypo.protocol.events import Check, Event, Phase, Role, Run, Stored
+from libhypo.runs.comparison import dump
 from libhypo.runs.environment import drop_bytecode
+from libhypo.runs.excerpt import excerpt
 from libhypo.runs.outcome import Judge
 from libhypo.runs.runner import DEFAULT_TIMEOUT, Runner
 from libhypo.runs.strategy import Repeat, Sample, Series, Strategy, Variant
-from libhypo.runs.transcript import excerpt, transcript
+from libhypo.runs.transcript import transcript
 from libhypo.runs.workspace import WorkspacePool
 from libhypo.source.model import Source
 from libhypo.source.path_kinds import is_under
@@ -33,8 +36,6 @@ from libhypo.topic.tracked_folder import TrackedFolder
 from libhypo.topic.writing import writing
 
 Result = TypeVar("Result")
-# For these, any failure past set-up is red. A probe or a regression test has to fail as a check.
-_ANY_FAILURE = ("baseline", "repro", "suite-before", "suite", "unit", "unit-before", "done")
 
 
 class Count(NamedTuple):
@@ -55,9 +56,8 @@ class Measurement(NamedTuple):
     run: Run
     phase: Phase  # in which they began
     output: str
-    files: Mapping[str, bytes] = {}  # that the run shown has written
-    root: str = ""  # of the checkout that it ran in
-    tests: str = ""  # its results, test by test
+    tests: str = ""  # for a suite, its results test by test
+    green: str = ""  # for a flaky baseline, the output of a run that passed
 
     @property
     def outcome(self) -> str:
@@ -77,6 +77,8 @@ class Recorder:
             self._pool, topic.redactor, checkouts, framing.get("env"), timeout, jobs, setup, not topic.has_own_worktree
         )
         self._worktree = ""  # its digest, when the last strategy began
+        self._judge = Judge()  # of the last strategy
+        self.watches_tests = True  # whether green needs the tests that failed before
 
     def __enter__(self) -> Recorder:
         return self
@@ -110,9 +112,8 @@ class Recorder:
         on_sample: Callable[[Sample], object] = id,
     ) -> Result:
         """Run a strategy with the listener's knowledge. `check` and `count` tell the listener what to expect."""
-        topic, state, began = self.topic, self.topic.state, time.time_ns()
-        known = state.baseline.data.get("signature", "") if state.baseline and repeats.has_failed(state) else ""
-        done = 0
+        topic, began, done = self.topic, time.time_ns(), 0
+        self._judge = judge_for(topic, role, check, self.watches_tests)
 
         def note(sample: Sample) -> None:
             nonlocal done
@@ -130,9 +131,7 @@ class Recorder:
             if before:
                 self._set_up(before)
             topic.listener.running(role, check, max(count.tries, count.limit), expected)
-            return self._runner.run(
-                strategy, Judge("", role in _ANY_FAILURE, "" if role == "baseline" else known), note
-            )
+            return self._runner.run(strategy, self._judge, note)
         finally:
             shield.put_back()
             topic.listener.ran()
@@ -210,8 +209,9 @@ class Recorder:
 
     def summed_up(self, begun: Measurement, series: Series) -> Measurement:
         topic, shown, run = self.topic, series.shown, begun.run.copy()
-        text = transcript(shown.output, topic.redactor).replace(shown.root, ".")
-        run["outcome"], run["reason"], signature = series.result
+        text = self._transcript(shown)
+        run["outcome"], run["reason"], signature, results, _ = series.result
+        note_tests(run, results, self._judge, shown.root, topic.redactor)
         run["content"] = self.store.digest(shown.variant.source) if shown.variant.source else self._worktree
         run["count"], run["reds"], run["ms"] = len(series.seeds), series.reds, series.ms
         run["seeds"], run["seed"] = series.seeds, shown.seed
@@ -230,7 +230,14 @@ class Recorder:
                 run["missing"] = missing
                 if run["outcome"] == "red":
                     run["outcome"], run["reason"] = "broken", "lacks-file"
-        return Measurement(run, begun.phase, text, shown.files, shown.root)
+        tests = topic.redactor.output(dump(results).replace(shown.root, ".")) if self._judge.is_suite else ""
+        is_flaky = run["role"] == "baseline" and run["outcome"] == "red"
+        return Measurement(
+            run, begun.phase, text, tests, self._transcript(series.green) if is_flaky and series.green else ""
+        )
+
+    def _transcript(self, sample: Sample) -> str:
+        return transcript(sample.output, self.topic.redactor, sample.result.remark).replace(sample.root, ".")
 
     def record(self, found: Measurement, role: Role | None = None) -> Event:
         """Add a measurement to the ledger, under another role if one is given."""
@@ -258,6 +265,8 @@ def draft_run(draft: Draft, found: Measurement) -> Event:
         run["role"] = "triage"  # the diagnosis ended while it ran
     if found.output:
         run["output"] = store_text(draft, run, found.output)
+    if found.green:
+        run["green"] = store_text(draft, run, found.green, "-green")
     if found.tests:
         run["tests"] = store_text(draft, run, found.tests, "-tests")
     return draft.add("run", run)

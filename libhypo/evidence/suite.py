@@ -1,15 +1,14 @@
 """Run the suite test by test, and name what a change broke."""
 
-import glob
-import os
-import shlex
+import re
+from collections.abc import Sequence
 from typing import Literal
 
-from libhypo.evidence.check_files import junit_reports
+from libhypo.evidence.broken import broken
 from libhypo.evidence.record import Measurement, Recorder
-from libhypo.git.objects import temporary_folder
 from libhypo.protocol.events import Check, Comparison, Event, Role
-from libhypo.runs import junit
+from libhypo.runs import comparison, runners
+from libhypo.runs.failures import key_line
 from libhypo.source.model import Source
 from libhypo.topic.topic import Topic
 
@@ -22,40 +21,56 @@ def suite_check(topic: Topic) -> Check | None:
 
 
 def run_suite(recorder: Recorder, role: Role, check: Check, source: Source | None = None) -> Measurement:
-    """Run the suite once, and read its JUnit reports. Nothing is recorded."""
-    topic = recorder.topic
-    options = topic.state.framing.get("env", {}).get("PYTEST_ADDOPTS", os.environ.get("PYTEST_ADDOPTS", ""))
-    with temporary_folder() as folder:
-        # pytest expands HYPO_PYTEST, which the shim sets, so that each of several runs has its own report.
-        ours = shlex.quote(f"--junitxml={folder}/$HYPO_PYTEST.xml")
-        env = {"HYPO_JUNIT": f"{folder}/junit.xml", "PYTEST_ADDOPTS": f"{options} {ours}".strip()}
-        reports = [glob.escape(folder) + name for name in ("/*.xml", "/junit.xml/*.xml")]
-        reports += map(glob.escape, junit_reports("", Check(command=check["command"])))
-        found = recorder.run(role, recorder.variant(check, source)._replace(env=env, collect=reports))
-    results = junit.read_results(found.files.values())
-    if results is None:
-        return found._replace(files={})
-    return found._replace(tests=topic.redactor.output(junit.dump(results).replace(found.root, ".")))
+    """Run the suite once. Nothing is recorded."""
+    return recorder.run(role, recorder.variant(check, source))
 
 
-def measure_suite(topic: Topic, check: Check) -> Event:
-    """Run the suite in the worktree, and record it for later changes to be compared with."""
+def measure_suite(topic: Topic, check: Check, failures: Sequence[Event]) -> Event:
+    """Run the suite in the worktree, and record it for later changes to be compared with.
+
+    Raise if it is broken, unless by one of the `failures` that are to be fixed.
+    """
     with Recorder(topic) as recorder:
-        return recorder.record(run_suite(recorder, "suite-before", check))
+        event = recorder.record(found := run_suite(recorder, "suite-before", check))
+    if found.outcome == "broken" and not any(_is_broken_by(found, recorded(topic, one)) for one in failures):
+        raise broken(topic, event)
+    return event
 
 
-def recorded_suite(topic: Topic, event: Event) -> Measurement:
-    """Return a run of the suite from the ledger, to compare with."""
+def _is_broken_by(suite: Measurement, failure: Measurement) -> bool:
+    if failure.outcome == "green" or suite.run["reason"] == "bad-report":
+        return False
+    if suite.run["reason"] in ("timeout", "killed"):
+        return suite.run["reason"] == "killed" or "exit" not in failure.run
+
+    def causes(output: str) -> set[str]:
+        lines = [match[0] for match in runners.signs("setup", output)]
+        return {re.sub(r"^E +", "", line) for line in (*lines, key_line(output)) if line and "Interrupted" not in line}
+
+    expect = failure.run.get("check", {}).get("expect")
+    is_expected = expect and any(re.search(expect, line) for line in causes(suite.output))
+    return bool(is_expected or causes(suite.output) & causes(failure.output))
+
+
+def recorded(topic: Topic, event: Event) -> Measurement:
+    """Return a run from the ledger, to compare with."""
 
     def stored(key: Literal["output", "tests"]) -> str:
         return (topic.read(event.data[key]["path"]) or b"").decode(errors="replace") if key in event.data else ""
 
-    return Measurement(event.data, topic.state.phase, stored("output"), tests=stored("tests"))
+    return Measurement(event.data, topic.state.phase, stored("output"), stored("tests"))
+
+
+def is_comparable(event: Event) -> bool:
+    """Whether a recorded run names its tests as a new one would. Release 0.1.0 named them otherwise."""
+    return "ran" in event.data or "tests" not in event.data
 
 
 def compare(before: Measurement, after: Measurement) -> Comparison:
-    results = junit.load(after.tests) if after.files else None
-    return junit.compare(before.outcome, after.outcome, junit.load(before.tests), results, _STOPPED in after.output)
+    old, new = (
+        comparison.SuiteRun(one.outcome, comparison.load(one.tests), one.run.get("ran")) for one in (before, after)
+    )
+    return comparison.compare(old, new, _STOPPED in after.output)
 
 
 def regresses(before: Measurement, after: Measurement) -> bool:

@@ -106,7 +106,7 @@ def _check_diagnosis(topic: Topic, verdict: Event, jobs: int | None) -> list[Eve
                 f"run {short(claimed.id)} was {claimed.data['outcome']}, and its probe is {run.data['outcome']} now",
             )
     if is_true and (suite := suite_check(topic)):
-        measure_suite(topic, suite)
+        measure_suite(topic, suite, [*runs, *filter(None, [topic.state.baseline])])
     return runs
 
 

@@ -7,6 +7,7 @@ from hashlib import sha256
 KEPT = 32 << 10  # of the head, and of the tail
 MARGIN = 8 << 10  # more at each cut, so that redaction sees a secret that straddles it
 _OVERLAP = 8 << 10  # how far a pattern may reach back over a block's edge
+WHOLE_LIMIT = 16 << 20  # of output in which every test is seen
 _BLOCK = 1 << 20
 _ESCAPES = r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[()][A-Z0-9])"
 
@@ -25,7 +26,7 @@ class Capture:
         self.sha256 = sha256()
         self.found: dict[str, str] = {}  # the last match of each pattern: its first group, if it has one
         self._patterns = dict(patterns)
-        self._unread = bytearray()
+        self._unread, self._whole = bytearray(), bytearray()
 
     @property
     def is_cut(self) -> bool:
@@ -34,6 +35,10 @@ class Capture:
     def feed(self, chunk: bytes) -> None:
         self.size += len(chunk)
         self.sha256.update(chunk)
+        if self.size <= WHOLE_LIMIT:
+            self._whole += chunk
+        else:
+            self._whole.clear()
         room = KEPT + MARGIN - len(self.head)
         self.head += chunk[:room]
         self.tail = (self.tail + chunk[room:])[-(KEPT + MARGIN) :]
@@ -58,6 +63,10 @@ class Capture:
                 if name == "expect":  # one match settles it
                     del self._patterns[name]
                     break
+
+    def whole(self) -> str:
+        """Return all of the output, if it is within the limit. Else it is the head and the tail."""
+        return plain(bytes(self._whole)) if self._whole else self.text()
 
     def text(self) -> str:
         return plain(self.head + (b"\n" if self.is_cut else b"") + self.tail)

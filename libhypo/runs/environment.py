@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from libhypo.disk.paths import root_of
 from libhypo.source.path_kinds import is_installed
 
-_SHIM = os.path.join(os.path.dirname(__file__), "shim")
+SHIM = os.path.join(os.path.dirname(__file__), "shim")
 _SEARCH_PATHS = ("PATH", "NODE_PATH", "PERL5LIB", "RUBYLIB")
 _SETS_PATH = r"(?:^|[;&|(\n])\s*(?:(?:env|export)\s+)?(?:\w+=\S*\s+)*?PYTHONPATH=(?=[^\s;])"
 
@@ -16,12 +16,13 @@ _SETS_PATH = r"(?:^|[;&|(\n])\s*(?:(?:env|export)\s+)?(?:\w+=\S*\s+)*?PYTHONPATH
 def run_environment(inherited: Mapping[str, str], root: str, others: Sequence[str]) -> dict[str, str]:
     """Return the environment of a run in `root`. `others` are the other checkouts of the repository."""
     environment = dict(inherited)
+    environment.pop("PYTEST_CURRENT_TEST", None)  # the run's own pytest is no test's child, even if this program is
     for name in _SEARCH_PATHS:
         if name in environment:
             environment[name] = os.pathsep.join(
                 _own(entry, root, others) for entry in environment[name].split(os.pathsep)
             )
-    environment["PYTHONPATH"] = os.pathsep.join(filter(None, (_SHIM, environment.get("PYTHONPATH"))))
+    environment["PYTHONPATH"] = os.pathsep.join(filter(None, (SHIM, environment.get("PYTHONPATH"))))
     environment.update(PYTHONDONTWRITEBYTECODE="1", HYPO_ROOT=root, HYPO_OTHER_ROOTS="\n".join(others))
     if os.path.islink(root + "/.venv"):
         environment["UV_NO_SYNC"] = "1"  # `uv run` would point the user's environment at this checkout
@@ -41,9 +42,9 @@ def with_shim(argv: Sequence[str]) -> list[str]:
     if not any("PYTHONPATH=" in word for word in argv):
         return list(argv)
     if os.path.basename(argv[0]) == "env":
-        return [re.sub(r"^PYTHONPATH=(?=.)", lambda match: f"{match[0]}{_SHIM}:", word) for word in argv]
+        return [re.sub(r"^PYTHONPATH=(?=.)", lambda match: f"{match[0]}{SHIM}:", word) for word in argv]
     return [
-        re.sub(_SETS_PATH, lambda match: f"{match[0]}{shlex.quote(_SHIM)}:", word)
+        re.sub(_SETS_PATH, lambda match: f"{match[0]}{shlex.quote(SHIM)}:", word)
         if before == "-c" and argv[0].endswith("sh")
         else word
         for before, word in zip(["", *argv], argv, strict=False)

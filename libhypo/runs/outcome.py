@@ -2,12 +2,18 @@
 
 import re
 import signal
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
+from libhypo.errors import first_few
 from libhypo.protocol.events import Outcome
-from libhypo.runs import runners
+from libhypo.runs import failures, runners
+from libhypo.runs.failures import Context, Excuse, key_line
+from libhypo.runs.pipelines import Owner
+from libhypo.runs.printed import read_printed, readable
 from libhypo.runs.process import Ended
+from libhypo.runs.reports import UnreadableReport, read_reports, reporters
+from libhypo.runs.results import FAILURES, Results, Test, is_stand_in, joined, stable, whole
 
 WRONG_CODE = "git-hypo: wrong code:"  # printed by shim/sitecustomize.py
 
@@ -16,9 +22,10 @@ _NAMES_HANG = r"(?i)\b(?:timed?.?out|hangs?)\b"
 _NAMES_CRASH = r"SIG[A-Z]{3}|(?i:signal|segmentation|segfault|crash|abort|killed|core dumped)"
 _NAMES_SETUP = (
     r"(?i)import|module.?not.?found|no module|cannot find|syntax|indentation|compil|collect|not found"
-    r"|build failed|error\W*E\d|TS\d"
+    r"|build failed|error\W*E\d|TS\d|permission|denied|no such file|exec format|interpreter"
 )
-_EXCEPTION = r"(?m)^(?:E +)?((?:\w+\.)*\w*(?:Error|Exception|Exit|Interrupt)\b[^\n]*|panic: [^\n]*)"
+_EXAMINED = 200  # failures of one run
+_END = 3  # lines in which a failure is the last thing that a run says
 
 
 class Judge(NamedTuple):
@@ -28,12 +35,19 @@ class Judge(NamedTuple):
     any_failure: bool = False  # for the reproduction and the suite
     known: str = ""  # the signature of the baseline's failure
     redact: Callable[[str], str] = str  # a signature is recorded
+    is_suite: bool = False  # it is compared test by test, so any failure is red once a test has run
+    owner: Owner = "script"  # of the exit status
+    context: Context = Context()
+    watched: Sequence[str] = ()  # the tests that failed before. They have to run for it to be green
+    ran_before: int = 0
 
 
 class RunOutcome(NamedTuple):
     outcome: Outcome
     reason: str
     signature: str = ""
+    results: Results = Results()
+    remark: str = ""  # what the output does not say, for the transcript
 
 
 def fatal_signal(status: int) -> str | None:
@@ -42,53 +56,187 @@ def fatal_signal(status: int) -> str | None:
     return signal.Signals(number).name if 0 < number < 32 else None
 
 
-def key_line(output: str) -> str:
-    """Return the line that best says why a run failed."""
-    lines: list[str] = re.findall(_EXCEPTION, output) or output.strip().splitlines()
-    return lines[-1].strip()[:200] if lines else ""
+def results_of(output: str, files: Mapping[str, bytes], has_passed: bool, owner: Owner) -> Results:
+    """Return the tests of a run: from its reports, and from its `readable` output where those do not tell all."""
+    reported = read_reports(files, has_passed)
+    covered = reporters(files)
+    is_only = owner == "runner" or any(not path.endswith(".jsonl") for path in files)
+    if reported.is_told and (has_passed or reported.has_failure):
+        return reported if is_only else joined([reported, read_printed(output, has_passed, covered)])
+    printed = read_printed(output, has_passed)
+    return printed if printed.has_failure or not reported.is_told else reported
 
 
-def judge(ended: Ended, output: str, by: Judge) -> RunOutcome:
-    status = ended.exit
+def judge(ended: Ended, by: Judge, files: Mapping[str, bytes]) -> RunOutcome:
+    """Judge a run by its output, and by the reports among its `files`."""
+    output, status = readable(ended.capture.whole()), ended.exit
     if WRONG_CODE in output:
         return RunOutcome("broken", "wrong-code")
     if ended.timed_out:
         return _unless_chased(by, re.search(_NAMES_HANG, by.expect), "timeout", "timeout")
-    if status is None or status in (125, 126, 127):
-        is_chased = status == 127 and "expect" in ended.capture.found and re.search(_NAMES_SETUP, by.expect)
-        return RunOutcome("red", "expected") if is_chased else RunOutcome("broken", "cannot-start")
-    name = fatal_signal(status)
-    if name and (by.expect or name != "SIGABRT" or not runners.last("asserted", output)):  # C's assert aborts
+    try:
+        results = results_of(output, {} if by.owner in ("check", "negated") else files, status == 0, by.owner)
+    except UnreadableReport as error:
+        return RunOutcome("broken", "bad-report", remark=str(error))
+    details = "\n".join(test.detail for test in results.tests if test.detail) if by.expect else ""
+    is_expected = "expect" in ended.capture.found or bool(details and re.search(by.expect, details, re.MULTILINE))
+    run = _Run(output, status, results, by, is_expected)
+    found = run.not_ended() or (run.passed() if status == 0 else None) or run.failed()
+    remark = found.remark or (_untold(results, output) if found.outcome != "green" else "")
+    return found._replace(results=results, remark=remark)
+
+
+def _untold(results: Results, output: str) -> str:
+    """Return the first failure, if only a report explains it."""
+    for test in results.having("failed") or results.having(*FAILURES, "retried"):
+        lines = [line for line in test.detail.splitlines() if line.strip()]
+        message = next((line for line in lines if not line.startswith("  File ")), "").partition("Error: ")
+        if (message[2] or message[0]).strip()[:60] not in output or test.state == "retried":
+            return "\n".join([f"{test.name}: {test.state}", *lines[:8]])
+        break
+    return ""
+
+
+class _Run(NamedTuple):
+    output: str
+    status: int | None
+    results: Results
+    by: Judge
+    is_expected: bool
+
+    def not_ended(self) -> RunOutcome | None:
+        """Judge a run that could not start, or was killed."""
+        status, by = self.status, self.by
+        if status and 125 <= status == min(255, len(self.results.having(*FAILURES)) + self.results.failed):
+            return None  # mocha exits with the number of its failures
+        if status is None or status in (125, 126, 127):
+            is_named = status != 125 and self._names(Excuse("setup", key_line(self.output)))
+            return RunOutcome("red", "expected") if is_named else RunOutcome("broken", "cannot-start")
+        name = fatal_signal(status)
+        if not name or (name == "SIGABRT" and not by.expect and runners.has("asserted", self.output)):  # C's assert
+            return None
         words = f"killed by signal {name}: {signal.strsignal(signal.Signals[name])}, crash, core dumped"
-        matches = by.expect and (
-            "expect" in ended.capture.found or re.search(by.expect, words + (", segfault" if name == "SIGSEGV" else ""))
-        )
-        return _unless_chased(by, matches and re.search(_NAMES_CRASH, by.expect), "killed", name)
-    if status == 0 and not (output and runners.hides_failure(output)):
-        return RunOutcome("broken", "no-tests") if runners.ran_nothing(output) else RunOutcome("green", "passed")
-    signature = f"{status} " + re.sub(r"0x[0-9a-f]+|/tmp/\S+|\d+", "N", key_line(by.redact(output)))
-    matched = "expect" in ended.capture.found
-    if runners.last("setup", output) > runners.last("asserted", output):
-        return _unless_chased(by, matched and re.search(_NAMES_SETUP, by.expect), "setup", signature)
-    if runners.ran_nothing(output):
-        return RunOutcome("broken", "no-tests")
-    if by.expect:
-        return RunOutcome("red" if matched else "broken", "expected" if matched else "unexpected", signature)
-    for reason, holds in (
-        ("assertion", runners.last("asserted", output) or runners.last("failed", output)),
-        ("silent", status == 1 and not output.strip()),
-        ("failed", by.any_failure),
-        ("baseline", signature == by.known),
-    ):
-        if holds:
-            return RunOutcome("red", reason, signature)
-    return RunOutcome("broken", "unrecognised", signature)
+        matches = self.is_expected or (by.expect and re.search(by.expect, words + ", segfault" * (name == "SIGSEGV")))
+        is_assertion = self.is_expected and name == "SIGABRT" and runners.has("asserted", self.output)
+        return _unless_chased(by, is_assertion or (matches and re.search(_NAMES_CRASH, by.expect)), "killed", name)
+
+    def passed(self) -> RunOutcome | None:
+        """Judge a run that exited 0. Return None if that hides a failure."""
+        output, results, owner = self.output, self.results, self.by.owner
+        if owner in ("check", "negated") and runners.has("missing", output):
+            return RunOutcome("broken", "cannot-start")
+        if owner == "negated":
+            return RunOutcome("green", "passed")
+        if hides_failure(output, results, owner):
+            return None
+        if (results.retried or results.having("retried")) and not self.by.is_suite:
+            return self._red("retried")
+        if runners.has("replayed", output):
+            return RunOutcome("broken", "replayed")
+        if ran_nothing(output, results) or (owner == "make" and not results.ran and runners.has("idle", output)):
+            return RunOutcome("broken", "test-lost" if self.by.watched and results.tests else "no-tests")
+        if lost := _lost_tests(results, self.by):
+            return RunOutcome("broken", "test-lost", remark=f"failed before, and did not run: {first_few(lost)}")
+        return RunOutcome("green", "passed")
+
+    def failed(self) -> RunOutcome:
+        output, results, by = self.output, self.results, self.by
+        if by.is_suite and results.has_failure and self._has_begun():
+            return self._red("assertion")
+        if results.has_failure:
+            excuse = self._excuse_of_tests()
+            return self._excused(excuse) if excuse else self._red("assertion")
+        if excuse := failures.excuse_of_run(output, by.context):
+            return self._excused(excuse)
+        if ran_nothing(output, results):
+            return self._excused(Excuse("no-tests", output))
+        if by.owner == "runner" and output.strip() and not results.ran and not runners.has("asserted", output):
+            return self._excused(Excuse("runner", output))
+        for reason, holds in (
+            ("expected", by.expect),
+            ("assertion", runners.has("asserted", output)),
+            ("silent", self.status == 1 and not output.strip()),
+            ("assertion", self.status == 1 and by.owner in ("check", "negated")),
+            ("failed", by.any_failure and self.status),
+            ("baseline", self._signature() == by.known),
+        ):
+            if holds:
+                return self._red(reason)
+        return RunOutcome("broken", "unrecognised" if self.status else "hidden", self._signature())
+
+    def _has_begun(self) -> bool:
+        return self.results.ran > sum(is_stand_in(test.name) for test in self.results.having("failed"))
+
+    def _excuse_of_tests(self) -> Excuse | None:
+        """Return why the first failure shows nothing, if none of them shows anything."""
+        results, context, output = self.results, self.by.context, self.output
+        tests: Sequence[Test] = results.having(*FAILURES)
+        if results.causes:
+            tests = [*(Test("", "failed", cause) for cause in results.causes), *results.having("unstarted")]
+        elif results.failed:
+            tests = [*tests, Test("", "failed", output)]
+        first = None
+        for test in sorted(tests, key=lambda test: test.state != "failed")[:_EXAMINED]:
+            if first and test.state == "unstarted":
+                break
+            if not (excuse := failures.excuse_of(test, output, context)):
+                return None
+            first = first or excuse
+        return first
+
+    def _signature(self) -> str:
+        line = key_line(self.by.redact(self.output[-(64 << 10) :]))
+        return f"{self.status} " + re.sub(r"\d+", "N", stable(line))
+
+    def _red(self, reason: str) -> RunOutcome:
+        if self.by.expect and not self.is_expected:
+            return RunOutcome("broken", "unexpected", self._signature())
+        return RunOutcome("red", "expected" if self.by.expect else reason, self._signature())
+
+    def _names(self, excuse: Excuse) -> bool:
+        """Whether --expect names this failure, and does not merely match the source that is printed beside it."""
+        if not self.is_expected or re.search(_NAMES_SETUP, self.by.expect):
+            return self.is_expected
+        said = re.search(self.by.expect, excuse.lines, re.MULTILINE)
+        return said is not None and (excuse.reason != "setup" or " " in said[0].strip())
+
+    def _excused(self, excuse: Excuse) -> RunOutcome:
+        return _unless_chased(self.by, self._names(excuse), excuse.reason, self._signature())
+
+
+def ran_nothing(output: str, results: Results) -> bool:
+    return not (results.ran or results.has_failure) and (results.is_told or runners.has("empty", output))
+
+
+def hides_failure(output: str, results: Results, owner: Owner) -> bool:
+    """Whether a command that exited 0 says otherwise, as bare TAP scripts and `pytest | tee` do."""
+    if results.has_failure:
+        return owner != "runner" or any(test.detail for test in results.having(*FAILURES))
+    if owner not in ("script", "make") or results.ran:
+        return False
+    end = "\n".join(output.rstrip().rsplit("\n", _END)[-_END:])
+    return any(runners.has(sign, end) for sign in ("crashed", "runner", "missing"))
+
+
+def decisive_name(test: Test, root: str) -> str:
+    """Return the name by which a test is found again in another run."""
+    return stable(whole(test.name).replace(root + "/", "") if root else whole(test.name))
+
+
+def _lost_tests(results: Results, by: Judge) -> list[str]:
+    """Return the watched tests that did not run. Where a runner does not name those that pass, fewer must have run."""
+    if not (by.watched and results.is_told):
+        return []
+    states = {decisive_name(test, by.context.root): test.state for test in results.tests}
+    is_gone = (results.names_all and not results.names_vary) or results.ran < by.ran_before
+    known = [name for name in by.watched if "[redacted" not in name]
+    return [name for name in known if states.get(name) == "skipped" or (name not in states and is_gone)]
 
 
 def _unless_chased(by: Judge, is_named: object, reason: str, signature: str) -> RunOutcome:
     if is_named:
         return RunOutcome("red", "expected", signature)
-    if signature == by.known and not by.expect:
+    if signature == by.known and not by.expect and not by.is_suite:
         return RunOutcome("red", "baseline", signature)
     return RunOutcome("broken", reason, signature)
 
@@ -99,15 +247,28 @@ def suggested_expect(reason: str, status: int | None, output: str) -> str | None
         return "timeout"
     if reason == "killed" and status:
         return fatal_signal(status)
-    if reason not in ("setup", "unexpected", "unrecognised", "lacks-file"):
+    if reason == "cannot-start":
+        return "Permission denied" if "Permission denied" in output else None
+    if reason not in (
+        "setup",
+        "unstarted",
+        "teardown",
+        "runner",
+        "typo",
+        "denied",
+        "hidden",
+        "unexpected",
+        "unrecognised",
+        "lacks-file",
+    ):
         return None
     line = key_line(output)
     words = re.match(r"[\w.]*(?:Error|Exception)\b", line) or re.search(r"[^\W\d][^\\\d]{0,40}", line)
     if reason == "setup" and not (words and re.search(_NAMES_SETUP, words[0])):
         named = [*re.finditer(rf"(?i)\b\w{{0,40}}(?:{_NAMES_SETUP.removeprefix('(?i)')})\w*", output)]
-        if not named:
+        signs = (re.search(r"[^\W\d][^\\\d]{0,40}$", match[0]) for match in runners.signs("setup", output))
+        if not (words := named[-1] if named else next(filter(None, signs), None)):
             return None
-        words = named[-1]
     return re.sub(r"[][(){}.*+?^$|]", r"\\\g<0>", words[0].strip()) if words else "^"
 
 

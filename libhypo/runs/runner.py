@@ -12,14 +12,18 @@ from typing import TYPE_CHECKING, TypeVar
 
 from libhypo.disk.paths import confined_folder
 from libhypo.errors import Failed, Negative
+from libhypo.git.objects import temporary_folder
 from libhypo.git.runner import unhooked_environment
 from libhypo.runs.capture import Capture
 from libhypo.runs.environment import run_environment, with_shim
+from libhypo.runs.failures import is_sandboxed
 from libhypo.runs.interrupts import held_interrupts
 from libhypo.runs.outcome import Judge, RunOutcome, judge, metric_value
 from libhypo.runs.own_code import misleading_install
+from libhypo.runs.pipelines import arguments, status_owner
 from libhypo.runs.process import execute
 from libhypo.runs.redact import MissingSecret, Redactor
+from libhypo.runs.reporting import Reporting
 from libhypo.runs.strategy import Sample, Strategy, Variant
 from libhypo.runs.virtualenv import with_own_virtualenv
 from libhypo.runs.workspace import WorkspacePool
@@ -123,14 +127,20 @@ class Runner:
             expect = self._restored(check.get("expect", ""), root)
             metric = self._restored(check["metric"]["pattern"], root) if "metric" in check else ""
             capture = Capture(_compiled(expect=expect, metric=metric))
-            before = _written(cwd, variant.collect)
-            ended = execute(argv, cwd, environment, float(check.get("timeout") or self._timeout), capture, is_cancelled)
-            files = {path: _read(path) for _, path in sorted(_written(cwd, variant.collect) - before)}
-        result, value = judge(ended, capture.text(), by._replace(expect=expect, redact=self._redactor.output)), None
+            owner = status_owner(argv)
+            with temporary_folder() as folder:
+                reporting = Reporting(folder, argv, cwd, root, owner in ("check", "negated"))
+                environment = reporting.environment(environment, may_retry=by.is_suite)
+                timeout = float(check.get("timeout") or self._timeout)
+                ended = execute(argv, cwd, environment, timeout, capture, is_cancelled)
+                files = reporting.files()
+        context = by.context._replace(root=root, is_sandboxed=is_sandboxed(environment))
+        by = by._replace(expect=expect, redact=self._redactor.output, owner=owner, context=context)
+        result, value = judge(ended, by, files), None
         if "metric" in check and result.outcome != "broken":
             value = metric_value(capture.found.get("metric", "")) if result.outcome == "green" else None
             result = RunOutcome("broken", "no-metric") if value is None else result
-        return Sample(variant, result, seed, ended.ms, ended.exit, value, capture, files, root)
+        return Sample(variant, result, seed, ended.ms, ended.exit, value, capture, root)
 
     def _restored(self, text: str, root: str) -> str:
         try:
@@ -144,9 +154,7 @@ class Runner:
 
     def command(self, variant: Variant, root: str) -> tuple[list[str], str, dict[str, str]]:
         """Return the arguments, the folder and the environment with which a variant runs in the checkout `root`."""
-        command = variant.check["command"]
-        words = ["bash", "-o", "pipefail", "-c", command] if isinstance(command, str) else command
-        argv = [self._restored(word, root) for word in words]
+        argv = [self._restored(word, root) for word in arguments(variant.check["command"])]
         cwd = confined_folder(root, variant.check.get("cwd", ""))
         inherited = unhooked_environment()
         for name, value in {**self._env, **variant.env}.items():
@@ -181,18 +189,3 @@ def _compiled(**patterns: str) -> dict[str, re.Pattern[str]]:
             f"a recorded pattern is not a regular expression: {error}",
             "record another: git hypo set --expect PATTERN -m WHY",
         ) from None
-
-
-def _written(folder: str, globs: Sequence[str]) -> set[tuple[int, str]]:
-    """Return when each matching file was written, and its path."""
-    if not globs:
-        return set()
-    from glob import glob
-
-    paths = (os.path.join(folder, name) for pattern in globs for name in glob(pattern, root_dir=folder))
-    return {(os.stat(path).st_mtime_ns, path) for path in paths if os.path.isfile(path)}
-
-
-def _read(path: str) -> bytes:
-    with open(path, "rb") as file:
-        return file.read()

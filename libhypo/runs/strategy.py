@@ -17,7 +17,6 @@ class Variant(NamedTuple):
     check: Check
     source: Source | None = None  # None is the worktree itself
     env: Mapping[str, str | None] = {}  # None unsets
-    collect: Sequence[str] = ()  # globs of the files to keep, if the run writes them
     keep_builds: bool = False  # in a scratch checkout, spare what git ignores from the last source
     seed: int | None = None  # for HYPO_SEED; None draws one
     number: int | None = None  # for HYPO_RUN; None counts the strategy's runs
@@ -33,7 +32,6 @@ class Sample(NamedTuple):
     exit: int | None = None  # negative for a signal
     value: float | None = None  # of its metric
     output: Capture = Capture({})
-    files: Mapping[str, bytes] = {}  # oldest first
     root: str = ""  # of the checkout that it ran in
 
 
@@ -58,6 +56,7 @@ class Series(NamedTuple):
     ms: int
     values: list[float]
     median: float | None
+    green: Sample | None = None  # the first that passed
 
 
 class Repeat:
@@ -69,6 +68,7 @@ class Repeat:
         self._seeds: list[int] = []
         self._values: list[float] = []
         self._shown: Sample | None = None
+        self._green: Sample | None = None
 
     def _most(self) -> int:
         return self._limit if self._reds else self._tries
@@ -80,6 +80,8 @@ class Repeat:
     def tell(self, sample: Sample) -> None:
         if sample.result.outcome == "broken" or not self._reds:
             self._shown = sample
+        if sample.result.outcome == "green":
+            self._green = self._green or sample
         if sample.value is not None:
             self._values.append(sample.value)
         self._seeds.append(sample.seed)
@@ -99,7 +101,7 @@ class Repeat:
                 median, limit = statistics.median(self._values), float(metric.get("limit", "nan"))  # nan is never red
                 is_red = median > limit if metric["red"] == "above" else median < limit
                 result = RunOutcome("red" if is_red else "green", "metric")
-        return Series(result, self._shown, self._seeds, self._reds, self._ms, self._values, median)
+        return Series(result, self._shown, self._seeds, self._reds, self._ms, self._values, median, self._green)
 
 
 class Compare:

@@ -39,6 +39,16 @@ REASONS = {
     "unrecognised": "not a failed check",
     "lacks-file": "it lacks an ignored file that the main checkout has",
     "setup-command": "the set-up command failed",
+    "unstarted": "the test never began",
+    "teardown": "only its clean-up failed",
+    "runner": "the runner itself failed",
+    "typo": "the check has an error of its own",
+    "denied": "a sandbox denied it a socket or a file",
+    "replayed": "a result was replayed from a cache",
+    "retried": "it passed only on a retry",
+    "hidden": "it exited 0, but ends in an error",
+    "test-lost": "a test that failed before is skipped or gone",
+    "bad-report": "its JUnit report cannot be read",
     "no-metric": "it failed, or the pattern did not find one number",
 }
 COMPARISONS = {
@@ -90,6 +100,8 @@ def _facts(run: Run, tr: Labels, with_output: bool) -> Iterator[Text]:
         yield duration(run["ms"])
     if "output" in run and with_output:
         yield Link(tr("full output"), run["output"]["path"])
+    if "green" in run and with_output:
+        yield Link(tr("a passing run's output"), run["green"]["path"])
     yield from map(file_link, run.get("proofs", ()))
 
 

@@ -24,7 +24,7 @@ def cited_runs(state: State, data: Finding | Revise) -> list[Event]:
 
 def _exception_class(run: Event) -> str:
     """Return the class of the exception that ended a run; empty for a failed check."""
-    from libhypo.runs.outcome import key_line
+    from libhypo.runs.failures import key_line
 
     named = re.match(r"(?!\S*Assert)[\w.]*(?:Error|Exception)\b", key_line(run.data.get("excerpt", "")))
     return named[0] if named else ""

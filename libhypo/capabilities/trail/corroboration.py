@@ -10,7 +10,8 @@ from libhypo.capabilities.trail.claims import Claim
 from libhypo.capabilities.trail.programs import Program, is_setup, is_whole_suite, programs_in, runner_name
 from libhypo.capabilities.trail.table import Row, utc
 from libhypo.capabilities.trail.transcripts import LENIENT, Execution, Transcript, with_subagents
-from libhypo.runs import runners
+from libhypo.runs.outcome import hides_failure, ran_nothing
+from libhypo.runs.printed import read_printed, readable
 from libhypo.shell import Words
 from libhypo.views.document import one_line
 
@@ -44,7 +45,8 @@ def _outcome(observed: _ObservedRun) -> tuple[bool | None, str]:
     run, program = observed.execution, observed.program
     if run.exit and program.owns_failure:
         return False, f"exited {run.exit}"
-    if runner_name(program.words) and runners.last("failed", run.output) and _has_one_runner(run.command):
+    results = read_printed(output := readable(run.output), not run.exit)
+    if runner_name(program.words) and results.has_failure and _has_one_runner(run.command):
         return False, "printed failing tests"
     if run.exit is None:
         return None, f"was called, but {run.doubt}"
@@ -52,9 +54,9 @@ def _outcome(observed: _ObservedRun) -> tuple[bool | None, str]:
         return None, "ran, but the exit status may be another command's"
     if run.is_lenient and program.words[0] in LENIENT:
         return None, "ran, but the client hides its exit status"
-    if runners.ran_nothing(run.output):
+    if ran_nothing(output, results):
         return None, "ran no test"
-    if runners.last("failed", run.output) if runner_name(program.words) else runners.hides_failure(run.output):
+    if hides_failure(output, results, "program"):
         return None, "exited 0, but printed failing tests"
     return True, "exited 0"
 

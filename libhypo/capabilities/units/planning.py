@@ -51,7 +51,7 @@ def _record(topic: Topic, kind: str, number: int, terms: Terms, message: str, se
     require_consent(topic, [change.path for change in changes])
     runs = [checks.measure_before(topic, "unit-before", terms["check"], jobs, base if has_edits else None, changes)]
     if not base and (suite := suite_check(topic)):
-        runs.append(measure_suite(topic, suite))
+        runs.append(measure_suite(topic, suite, [runs[0], *filter(None, [topic.state.baseline])]))
     with writing(topic) as draft:
         require_unmoved(topic, seen)
         measured = Measured(runs=[run.id for run in runs], message=message, files=[])

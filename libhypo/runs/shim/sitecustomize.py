@@ -4,6 +4,7 @@ An editable install points at the checkout that it was made in, and a plain one 
 user's interpreter, which may be old, so it keeps to early Python 3 and imports nothing of ours.
 """
 
+import atexit
 import os
 import sys
 from importlib import machinery
@@ -12,10 +13,12 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
     from types import ModuleType
+    from typing import Any
 
 HERE = os.path.dirname(os.path.abspath(__file__))
 ROOT = os.environ.get("HYPO_ROOT", "")
 ROOTS = sorted(filter(None, [ROOT, *os.environ.get("HYPO_OTHER_ROOTS", "").split("\n")]), key=len, reverse=True)
+SCRIPT = os.path.abspath(getattr(sys, "argv", [""])[0])
 STANDARD = os.path.dirname(os.__file__) + "/"
 
 
@@ -69,12 +72,40 @@ def drop_stale_bytecode(spec: machinery.ModuleSpec) -> None:
             return
 
 
+def reporter() -> "Any":
+    if "hypo_results" not in sys.modules:
+        from importlib.util import module_from_spec
+
+        loader = machinery.SourceFileLoader("hypo_results", HERE + "/hypo_results.py")
+        sys.modules["hypo_results"] = module_from_spec(machinery.ModuleSpec("hypo_results", loader))
+        loader.exec_module(sys.modules["hypo_results"])
+    return sys.modules["hypo_results"]
+
+
+def join_runner(module: str) -> None:
+    """Have a test runner report its tests. pytest imports this module only for a session, and before its plugins."""
+    if module == "_pytest.setupplan":
+        is_worker = "PYTEST_XDIST_WORKER" in os.environ and "PYTEST_CURRENT_TEST" not in os.environ
+        if "HYPO_RESULTS" in os.environ or is_worker:
+            reporter().join_pytest()
+    elif module == "unittest.runner" and "HYPO_RESULTS" in os.environ and "unittest.result" in sys.modules:
+        reporter().join_unittest()
+
+
+def note_uncalled_tests() -> None:
+    main = vars(sys.modules["__main__"])
+    names = [name for value in list(main.values()) if isinstance(value, type) for name in vars(value)] + list(main)
+    if "HYPO_RESULTS" in os.environ and os.path.isfile(SCRIPT) and any(name.startswith("test") for name in names):
+        reporter().report_uncalled(SCRIPT)
+
+
 class OwnTree:
     """Asks the other finders, and corrects an answer that leads out of our tree."""
 
     def find_spec(
         self, name: str, path: "Sequence[str] | None" = None, target: "ModuleType | None" = None
     ) -> "machinery.ModuleSpec | None":
+        join_runner(name)
         for finder in sys.meta_path[sys.meta_path.index(self) + 1 :]:
             spec = finder.find_spec(name, path, target) if hasattr(finder, "find_spec") else None
             if spec is not None:
@@ -114,9 +145,8 @@ def run_next_sitecustomize() -> None:
 
 if __name__ == "sitecustomize":
     sys.path[:] = [own_folder(entry) for entry in sys.path if not entry.endswith("/libhypo/runs/shim")]
-    # Names pytest's report. One that a test starts goes to a folder that is not read.
-    prefix = "nested/pytest-" if "PYTEST_CURRENT_TEST" in os.environ else "pytest-"
-    os.environ["HYPO_PYTEST"] = prefix + str(os.getpid())
+    if SCRIPT.endswith(".py"):
+        atexit.register(note_uncalled_tests)
     if ROOT:
         sys.meta_path.insert(0, OwnTree())
     run_next_sitecustomize()

@@ -1,0 +1,86 @@
+"""Tell a failure that shows a defect from one that shows nothing."""
+
+import os
+import re
+from collections.abc import Collection
+from typing import NamedTuple
+
+from libhypo.runs import runners
+from libhypo.runs.results import Test
+from libhypo.source.path_kinds import is_test
+
+_EXCEPTION = r"(?m)^(?:E +)?((?:\w+\.)*\w*(?:Error|Exception|Exit|Interrupt)\b[^\n]*|panic: [^\n]*)"
+_INLINE = ("<string>", "<stdin>", "[eval]", "[stdin]", "[eval1]")
+_DETAIL_LIMIT = 64 << 10
+
+
+class Excuse(NamedTuple):
+    """Why a failure shows nothing, and the lines that say so."""
+
+    reason: str
+    lines: str
+
+
+class Context(NamedTuple):
+    root: str = ""
+    scripts: Collection[str] = ()  # the names of the files that are the check's own
+    is_sandboxed: bool = False
+    is_probe: bool = True  # else a call of what is not there yet may be the very failure
+
+
+def is_sandboxed(environment: Collection[str]) -> bool:
+    """Whether an agent client says that it runs commands in a sandbox."""
+    return any(name.startswith(("CODEX_SANDBOX", "CURSOR_SANDBOX", "SANDBOX_RUNTIME")) for name in environment)
+
+
+def key_line(output: str) -> str:
+    """Return the line that best says why a run failed."""
+    lines: list[str] = re.findall(_EXCEPTION, output) or output.strip().splitlines()
+    return lines[-1].strip()[:200] if lines else ""
+
+
+def _excuse(reason: str, text: str, *signs: runners.Sign, after: int = 0) -> Excuse | None:
+    lines = [match[0] for sign in signs for match in runners.signs(sign, text) if match.end() > after]
+    return Excuse(reason, "\n".join([*lines, key_line(text)])) if lines else None
+
+
+def _is_own(text: str, context: Context) -> bool:
+    """Whether the innermost frame is in a test, a probe or the command itself."""
+    frame = next(runners.signs("origin", text[-_DETAIL_LIMIT:]), None)
+    path = frame["file"].removeprefix(context.root + "/") if frame else ""
+    is_inside = not path.startswith("/") and (is_test(path) or "-probes/" in path)
+    return path.endswith(_INLINE) or is_inside or os.path.basename(path) in context.scripts
+
+
+def denial(text: str, context: Context, after: int = 0) -> Excuse | None:
+    return _excuse("denied", text, *(("denied", "refused") if context.is_sandboxed else ("denied",)), after=after)
+
+
+def excuse_in(text: str, context: Context) -> Excuse | None:
+    """Return why the failure that a text ends with shows nothing. What came before a failed check does not count."""
+    after = runners.last("asserted", text)
+    found = (
+        _excuse("setup", text, "setup", "missing", after=after)
+        or denial(text, context, after)
+        or _excuse("typo", text, *(("typo", "misuse") if context.is_probe else ("typo",)), after=after)
+    )
+    return None if found and found.reason == "typo" and not _is_own(text, context) else found
+
+
+def excuse_of_run(output: str, context: Context) -> Excuse | None:
+    """Return why a run in which no test is known to have failed shows nothing."""
+    return excuse_in(output, context) or _excuse("runner", output, "runner", after=runners.last("asserted", output))
+
+
+def excuse_of(test: Test, output: str, context: Context) -> Excuse | None:
+    """Return why a test's failure shows nothing. Where it has no detail of its own, the `output` stands in."""
+    text = f"{test.name}\n{test.detail}"
+    has_asserted = runners.has("asserted", test.detail)
+    if test.state == "unstarted" or runners.has("unstarted", text) or runners.has("unstarted", test.detail):
+        found = excuse_in(test.detail, context) or excuse_of_run(output, context)
+        return found or Excuse("unstarted", f"{test.detail[:2000]}\n{key_line(output)}")
+    if (test.state == "teardown" or runners.has("teardown", text)) and context.is_probe and not has_asserted:
+        return Excuse("teardown", f"{test.detail[:2000]}\n{key_line(output)}")
+    if not test.detail:
+        return denial(output, context)
+    return None if has_asserted else excuse_in(test.detail, context)

@@ -1,0 +1,94 @@
+"""Tell from a command whose exit status it ends with."""
+
+import re
+from collections.abc import Sequence
+from typing import Literal
+
+from libhypo import shell
+from libhypo.protocol.events import Command
+from libhypo.runs import runners
+
+# negated: the opposite of a command's. check: that of grep or the like, at the end of a pipeline. runner: a test
+# runner's. make: make's. program: an interpreter's or a check's own. script: anything's, so a failure may be hidden.
+Owner = Literal["negated", "check", "runner", "make", "program", "script"]
+
+_CHECK = r"[ef]?grep|rg|ag|diff|cmp|jq|yq|awk|test|\[\[?|(?:md5|sha\d+)sum"
+_PLAIN = rf"{_CHECK}|cat|git|cd|pushd|export|source|\.|set|mkdir|rm|cp|touch|sleep|true|echo|printf|tee|tail|head"
+
+
+def _program(command: shell.SimpleCommand) -> str:
+    words = shell.unwrap(command.words)
+    return shell.program_name(words[0]).rpartition("/")[2] if words else ""
+
+
+def _is_check(command: shell.SimpleCommand) -> bool:
+    """Whether a command that reads a pipe judges it. An interpreter does so with a script of the author's."""
+    program = _program(command)
+    if program in ("awk", "jq", "yq"):
+        return any(re.search(r"\bexit\b|^-\w*e$|^--exit-status$", word) for word in command.words)
+    return bool(re.fullmatch(_CHECK, program)) or program in shell.INTERPRETERS - shell.SHELLS or "check" in program
+
+
+def ends_in_check(line: str) -> bool:
+    """Whether a pipeline of this line ends in a check, whose status is then the one that its author means."""
+    commands = shell.split(line) if "|" in line else []
+    return any(
+        before.operator == "|" and command.operator != "|" and _is_check(command)
+        for before, command in zip(commands, commands[1:], strict=False)
+    )
+
+
+def arguments(command: Command) -> Sequence[str]:
+    """Return the arguments that run a command. Any other pipeline than a check's fails if a part of it does."""
+    if not isinstance(command, str):
+        return command
+    return ["bash", *(() if ends_in_check(command) else ("-o", "pipefail")), "-c", command]
+
+
+def _owner(command: shell.SimpleCommand, has_redirection: bool) -> Owner:
+    words, program = shell.unwrap(command.words), _program(command)
+    if shell.inline_script(words):
+        return status_owner(words)
+    call = shell.find_runner(words)
+    tasks = any(re.fullmatch(r"(?:\S*:)?(?:test|\w+Test|verify)", word) for word in words[1:])
+    calls = {name for row in runners.rows().values() for name in row.get("calls", ())}
+    if (call and call.name in calls) or (program in calls and tasks):
+        return "program" if has_redirection else "runner"
+    if program in ("make", "gmake"):
+        return "make"
+    is_plain = program in shell.INTERPRETERS - shell.SHELLS or not program or re.fullmatch(_PLAIN, program)
+    return "program" if is_plain and not call else "script"
+
+
+def status_owner(argv: Sequence[str]) -> Owner:
+    words = shell.unwrap(argv)
+    if not (line := shell.inline_script(words)):
+        command = shell.SimpleCommand()
+        command.words = list(argv)
+        return _owner(command, False)
+    commands = [command for command in shell.split(line) if command.words and command.words[0] not in ("}", "fi")]
+    if not commands:
+        return "program"
+    first = len(commands) - 1
+    while first and commands[first - 1].operator == "|":
+        first -= 1
+    if commands[first].words[0] == "!":
+        return "negated"
+    has_pipefail = any("pipefail" in word for word in words)
+    if (ends_in_check(line) and not has_pipefail) or _reads_others(commands):
+        return "check"
+    owners = [_owner(command, re.search(r">(?!&)", line) is not None) for command in commands]
+    joints = {command.operator for command in commands[:-1]} - {"&&"}
+    if joints - ({"|"} if has_pipefail else set()) or "script" in owners or {"negated", "check"} & {*owners[:-1]}:
+        return "script"
+    if owners[-1] == "program" and "make" in owners:
+        return "script"
+    return "program" if joints else owners[-1]
+
+
+def _reads_others(commands: Sequence[shell.SimpleCommand]) -> bool:
+    """Whether the line ends in a check of what other commands printed, as `test "$(a)" = b` and `a >f; grep b f` do."""
+    is_last = bool(re.fullmatch(_CHECK, _program(commands[-1]))) and commands[-1].operator != ")"
+    is_after = len(commands) > 1 and commands[-2].operator in (";", "|")
+    is_around = any(command.operator == "$(" and re.fullmatch(_CHECK, _program(command)) for command in commands)
+    return is_around or (is_last and (is_after or bool(commands[-1].substitutions)))
