@@ -74,8 +74,9 @@ def judge(ended: Ended, by: Judge, files: Mapping[str, bytes]) -> RunOutcome:
         return RunOutcome("broken", "wrong-code")
     if ended.timed_out:
         return _unless_chased(by, re.search(_NAMES_HANG, by.expect), "timeout", "timeout")
+    is_authors = by.owner in ("check", "negated") and status == 0 and not by.is_suite
     try:
-        results = results_of(output, {} if by.owner in ("check", "negated") else files, status == 0, by.owner)
+        results = results_of(output, {} if is_authors else files, status == 0, by.owner)
     except UnreadableReport as error:
         return RunOutcome("broken", "bad-report", remark=str(error))
     details = "\n".join(test.detail for test in results.tests if test.detail) if by.expect else ""
@@ -211,7 +212,7 @@ def ran_nothing(output: str, results: Results) -> bool:
 def hides_failure(output: str, results: Results, owner: Owner) -> bool:
     """Whether a command that exited 0 says otherwise, as bare TAP scripts and `pytest | tee` do."""
     if results.has_failure:
-        return owner != "runner" or any(test.detail for test in results.having(*FAILURES))
+        return owner != "runner" or results.failed > 0 or any(test.detail for test in results.having(*FAILURES))
     if owner not in ("script", "make") or results.ran:
         return False
     end = "\n".join(output.rstrip().rsplit("\n", _END)[-_END:])

@@ -59,8 +59,7 @@ def _read_row(row: Row, output: str, has_passed: bool) -> Results:
         tests = [test for name, text in groups for test in _tests(row, name, text, has_passed)]
         parts = [_summed_up(row, "", output, merged(tests, has_passed))]
     causes = ([match["detail"] for match in runners.matches(pattern, output)] for pattern in row.get("cause", ()))
-    found = joined(parts)
-    return found._replace(is_told=True, names_vary=row.get("names_vary", False), causes=next(filter(None, causes), []))
+    return joined(parts)._replace(names_vary=row.get("names_vary", False), causes=next(filter(None, causes), []))
 
 
 def _tests(row: Row, group: str, text: str, has_passed: bool) -> list[Test]:
@@ -101,7 +100,7 @@ def _summed_up(row: Row, group: str, text: str, tests: list[Test]) -> Results:
     """Join the tests that are named with those that the summary only counts."""
     counts = _counts(row, text)
     if counts is None:
-        return Results(tests)
+        return Results(tests, is_told=bool(tests))
     failures = counts["failed"] + counts["unstarted"]
     if not failures and counts["passed"] and not any(found_in(row, "cause", text)):
         tests = [test for test in tests if test.state != "failed"]  # a passing test printed them
@@ -112,4 +111,4 @@ def _summed_up(row: Row, group: str, text: str, tests: list[Test]) -> Results:
         tests, unnamed = [*tests, Test(group, "failed")], 0
     if counts["unstarted"] and not states["unstarted"]:
         tests = [*tests, Test("", "unstarted")]
-    return Results(tests, 0 if lists_passes else counts["passed"], unnamed, counts["retried"])
+    return Results(tests, 0 if lists_passes else counts["passed"], unnamed, counts["retried"], is_told=True)

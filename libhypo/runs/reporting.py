@@ -25,7 +25,7 @@ class Reporting:
         self._places = {os.path.normpath(place) for place in (root, *(place for place, _ in commands))}
         self._words = {os.path.basename(word) for _, command in commands for word in command.words}
         self._globs = [escape(folder) + name for name in ("/*.jsonl", "/junit.xml", "/junit.xml/*.xml")]
-        self._globs += (escape(path) for place, command in commands for path in _named_reports(place, command))
+        self._globs += (escape(path) for place, command in commands for path in named_reports(place, command))
         for row in runners.rows().values():
             if self._uses(row.get("used_with", ())):
                 globs = [
@@ -47,10 +47,11 @@ class Reporting:
         if "GOFLAGS" not in found:
             found["GOFLAGS"] = _saved_go_flags(found)
         for row in runners.rows().values():
-            found |= row.get("set", {}) | ({} if may_retry else row.get("once", {}))
-            added = [*row.get("add", {}).items(), *({} if self._is_output_read else row.get("listing", {})).items()]
-            for name, value in added:
-                found[name] = row.get("separator", " ").join(filter(None, [value.format(shim=SHIM), found.get(name)]))
+            separator = row.get("separator", " ")
+            for key in ("add", *["listing"] * (not self._is_output_read), *["once"] * (not may_retry)):
+                for name, value in row.get(key, {}).items():
+                    present = separator + found[name] if separator and found.get(name) else ""
+                    found[name] = value.format(shim=SHIM) + present
         if not self._is_output_read:
             found["HYPO_RESULTS"] = self._folder
             if self._uses(["package.json", *_NODE_PROGRAMS]):
@@ -73,7 +74,7 @@ def _written(globs: Sequence[str]) -> set[tuple[int, str]]:
     return {(os.stat(path).st_mtime_ns, path) for path in paths if os.path.isfile(path)}
 
 
-def _named_reports(folder: str, command: shell.SimpleCommand) -> list[str]:
+def named_reports(folder: str, command: shell.SimpleCommand) -> list[str]:
     """Return the reports that a command's own options name."""
     words: list[str] = []
     for word in command.words:  # a variable such as PYTEST_ADDOPTS may hold the option

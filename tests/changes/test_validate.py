@@ -253,8 +253,8 @@ BOTH = shlex.join([sys.executable, "-c", "import shop, tests.test_other"])
 UNLIKE_SCRATCH = {
     "the suite skips there": (CHECK, WITHOUT_DATA + BOTH, BREAKS, "does-not-hold", "not-verified"),
     "the check skips there": (WITHOUT_DATA + CHECK, SUITE, {"shop.py": BUGGY + "#\n"}, "does-not-hold", "not-verified"),
-    "the suite fails there": (CHECK, WITH_DATA + SUITE, {"shop.py": FIXED}, None, "not-verified"),
-    "the check fails there": (WITH_DATA + CHECK, SUITE, {"shop.py": FIXED}, None, "not-verified"),
+    "the suite fails there": (CHECK, WITH_DATA + SUITE, {"shop.py": FIXED}, None, "inconclusive"),
+    "the check fails there": (WITH_DATA + CHECK, SUITE, {"shop.py": FIXED}, None, "inconclusive"),
 }
 
 

@@ -1,8 +1,12 @@
 """Only a test runner's own operands narrow the tests that belong to a check."""
 
+import os
+
 import pytest
 
-from libhypo.evidence.check_files import OUTSIDE, CheckFiles, junit_reports, named_files
+from libhypo import shell
+from libhypo.evidence.check_files import OUTSIDE, CheckFiles, named_files
+from libhypo.runs.reporting import named_reports
 from libhypo.topic.topic import open_topic
 from tests.units.migration import Migration
 
@@ -98,4 +102,6 @@ def test_the_scripts_that_a_command_names(topic, tmp_path):
     ],
 )
 def test_where_a_commands_own_reports_go(command, reports):
-    assert junit_reports("/t", {"command": command, "cwd": "w"}) == reports
+    assert {
+        os.path.normpath(path) for found in shell.walk(command, "/t/w") for path in named_reports(*found)
+    } == reports

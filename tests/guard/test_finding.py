@@ -78,7 +78,7 @@ def test_a_crash_in_the_named_file_is_red_and_any_other_gets_a_hint(reviewing):
 def test_another_failure_at_the_base_is_not_the_same_finding(reviewing):
     p = reviewing
     p.write(p.work / "shop.py", SLOPPY + "def count(prices):\n    return 0\n")
-    test = "import shop, unittest\nclass T(unittest.TestCase):\n    def test(self): assert shop.count([1])\n"
+    test = "import shop, unittest\nclass T(unittest.TestCase):\n    def test(self): assert vars(shop)['count']([1])\n"
     p.write(p.work / "test_count.py", test)
     assert finding(p, "P1", 4, "count", GREEN[0], "-m", "unittest", "test_count") == "reproduced"
     assert p.events("run")[-1]["data"]["outcome"] == "red"

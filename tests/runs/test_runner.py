@@ -37,11 +37,11 @@ def test_an_answer_stops_the_runs_under_way(runner, p):
         os.kill(int((p.root / "pid").read_text()), 0)
 
 
-def test_a_variant_sets_and_unsets_and_collects_only_fresh_files(runner, p):
-    p.write(p.root / "old.out", "old")
-    script = 'echo "$NEW ${LC_ALL-unset} $HYPO_SEED" > new.out'
-    variant = Variant({"command": script}, None, {"NEW": "set", "LC_ALL": None}, ["*.out"], seed=7)
-    assert runner.run(Repeat(variant)).shown.files == {str(p.root / "new.out"): b"set unset 7\n"}
+def test_a_variant_sets_and_unsets(runner):
+    variant = Variant(
+        {"command": 'echo "$NEW ${LC_ALL-unset} $HYPO_SEED"'}, None, {"NEW": "set", "LC_ALL": None}, seed=7
+    )
+    assert runner.run(Repeat(variant)).shown.output.text() == "set unset 7\n"
 
 
 def test_it_runs_on_other_code_and_writes_no_record(runner, store, p):

@@ -117,5 +117,5 @@ def test_only_a_complaint_about_the_ignored_thing_suggests_it(tmp_path):
     p.open()
     said = "assert False, '/x/.venv/a.py: user not found after build'"
     assert p.json("probe", "--", sys.executable, "-c", said)["outcome"] == "red"
-    assert "--link build -m" in p.hypo("probe", "--", "cat", "build/a", code=1).stderr
-    assert "--link shop/_version.py -m" in p.hypo("probe", "--", "python", "-c", "import shop._version", code=1).stderr
+    assert "--copy build -m" in p.hypo("probe", "--", "cat", "build/a", code=1).stderr
+    assert "--copy shop/_version.py -m" in p.hypo("probe", "--", "python", "-c", "import shop._version", code=1).stderr

@@ -113,16 +113,6 @@ def test_a_test_written_first_is_committed_with_the_fix(tmp_path, is_tracked, ho
     assert p.git("show", "HEAD:tests/a.sh", cwd=p.work) == test.read_text() and p.dirt() == []
 
 
-def test_a_scratch_run_does_not_poison_a_shared_build(tmp_path):
-    files = {".gitignore": "build\n", "Makefile": "build/app: app\n\tcp app $@\n", "app": "false\n"}
-    p = Project(tmp_path, files)
-    p.write(p.root / "build/kept", "")
-    p.start("--solo", ONCE, "--link", "build", repro=None).hypo("round", "--", "sh", "-c", "make -s && sh build/app")
-    p.write(p.work / "app", "true\n")
-    p.hypo("fix", "-m", "succeed", "--test", "make -s && sh build/app")
-    assert p.statuses()["H1"] == "fixed"
-
-
 def test_the_suite_collects_no_probe(tmp_path):
     p = Project(tmp_path, FILES | {"test_shop.py": TESTS}).start("--solo", ONCE, "--suite", PYTEST)
     probe = p.write(p.folder / "total-probes/test_shop.py", f"def test_probe(): {RED[2]}\n")
