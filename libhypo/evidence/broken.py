@@ -8,8 +8,8 @@ from libhypo.protocol.events import Event, Run
 from libhypo.protocol.ids import short
 from libhypo.runs import runners
 from libhypo.runs.excerpt import REMARK
+from libhypo.runs.expect import suggested_expect
 from libhypo.runs.failures import key_line
-from libhypo.runs.outcome import suggested_expect
 from libhypo.topic.topic import Topic
 from libhypo.views.runs import REASONS
 

@@ -2,23 +2,28 @@
 
 import os
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from libhypo.runs import runners
 from libhypo.runs.results import Test
 from libhypo.source.path_kinds import is_test
 
-_EXCEPTION = r"(?m)^(?:E +)?((?:\w+\.)*\w*(?:Error|Exception|Exit|Interrupt)\b[^\n]*|panic: [^\n]*)"
+_EXCEPTION = (
+    r"(?m)^(?:E +|[# ]*+(?=\w+(?: \[\w+\])?: ))?((?:\w+\.)*\w*(?:Error|Exception|Exit|Interrupt)\b[^\n]*|panic: [^\n]*)"
+)
+_CAUSES: tuple[runners.Sign, ...] = ("missing", "setup", "typo", "denied", "runner")
 _INLINE = ("<string>", "<stdin>", "[eval]", "[stdin]", "[eval1]")
 _DETAIL_LIMIT = 64 << 10
 
 
 class Excuse(NamedTuple):
-    """Why a failure shows nothing, and the lines that say so."""
+    """Why a failure shows nothing."""
 
     reason: str
-    lines: str
+    text: str  # that tells of the failure
+    signs: Sequence[str] = ()  # the lines of it that gave the reason
 
 
 class Context(NamedTuple):
@@ -35,13 +40,16 @@ def is_sandboxed(environment: Collection[str]) -> bool:
 
 def key_line(output: str) -> str:
     """Return the line that best says why a run failed."""
-    lines: list[str] = re.findall(_EXCEPTION, output) or output.strip().splitlines()
+    lines: list[str] = re.findall(_EXCEPTION, output)
+    for sign in _CAUSES:
+        lines = lines or [match[0].strip().splitlines()[-1] for match in islice(runners.signs(sign, output), 1)]
+    lines = lines or output.strip().splitlines()
     return lines[-1].strip()[:200] if lines else ""
 
 
 def _excuse(reason: str, text: str, *signs: runners.Sign, after: int = 0) -> Excuse | None:
     lines = [match[0] for sign in signs for match in runners.signs(sign, text) if match.end() > after]
-    return Excuse(reason, "\n".join([*lines, key_line(text)])) if lines else None
+    return Excuse(reason, text, lines) if lines else None
 
 
 def _is_own(text: str, context: Context) -> bool:
@@ -74,13 +82,13 @@ def excuse_of_run(output: str, context: Context) -> Excuse | None:
 
 def excuse_of(test: Test, output: str, context: Context) -> Excuse | None:
     """Return why a test's failure shows nothing. Where it has no detail of its own, the `output` stands in."""
-    text = f"{test.name}\n{test.detail}"
+    text, said = f"{test.name}\n{test.detail}", test.detail or output
     has_asserted = runners.has("asserted", test.detail)
     if test.state == "unstarted" or runners.has("unstarted", text) or runners.has("unstarted", test.detail):
         found = excuse_in(test.detail, context) or excuse_of_run(output, context)
-        return found or Excuse("unstarted", f"{test.detail[:2000]}\n{key_line(output)}")
+        return found or Excuse("unstarted", said)
     if (test.state == "teardown" or runners.has("teardown", text)) and context.is_probe and not has_asserted:
-        return Excuse("teardown", f"{test.detail[:2000]}\n{key_line(output)}")
+        return Excuse("teardown", said)
     if not test.detail:
         return denial(output, context)
     return None if has_asserted else excuse_in(test.detail, context)

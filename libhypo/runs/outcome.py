@@ -1,13 +1,13 @@
 """An exit status is not an outcome: decide what a run showed."""
 
 import re
-import signal
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from libhypo.errors import first_few
 from libhypo.protocol.events import Outcome
 from libhypo.runs import failures, runners
+from libhypo.runs.expect import fatal_signal, names_crash, names_failure, names_hang
 from libhypo.runs.failures import Context, Excuse, key_line
 from libhypo.runs.pipelines import Owner
 from libhypo.runs.printed import read_printed, readable
@@ -17,13 +17,6 @@ from libhypo.runs.results import FAILURES, Results, Test, is_stand_in, joined, s
 
 WRONG_CODE = "git-hypo: wrong code:"  # printed by shim/sitecustomize.py
 
-# A pattern turns a hang, a crash or a set-up failure red only if it names that kind of failure.
-_NAMES_HANG = r"(?i)\b(?:timed?.?out|hangs?)\b"
-_NAMES_CRASH = r"SIG[A-Z]{3}|(?i:signal|segmentation|segfault|crash|abort|killed|core dumped)"
-_NAMES_SETUP = (
-    r"(?i)import|module.?not.?found|no module|cannot find|syntax|indentation|compil|collect|not found"
-    r"|build failed|error\W*E\d|TS\d|permission|denied|no such file|exec format|interpreter"
-)
 _EXAMINED = 200  # failures of one run
 _END = 3  # lines in which a failure is the last thing that a run says
 
@@ -50,12 +43,6 @@ class RunOutcome(NamedTuple):
     remark: str = ""  # what the output does not say, for the transcript
 
 
-def fatal_signal(status: int) -> str | None:
-    """Return the name of the signal that ended a run. A shell reports its child's as 128 + N."""
-    number = -status if status < 0 else status - 128
-    return signal.Signals(number).name if 0 < number < 32 else None
-
-
 def results_of(output: str, files: Mapping[str, bytes], has_passed: bool, owner: Owner) -> Results:
     """Return the tests of a run: from its reports, and from its `readable` output where those do not tell all."""
     reported = read_reports(files, has_passed)
@@ -73,14 +60,14 @@ def judge(ended: Ended, by: Judge, files: Mapping[str, bytes]) -> RunOutcome:
     if WRONG_CODE in output:
         return RunOutcome("broken", "wrong-code")
     if ended.timed_out:
-        return _unless_chased(by, re.search(_NAMES_HANG, by.expect), "timeout", "timeout")
+        return _unless_chased(by, names_hang(by.expect), "timeout", "timeout")
     is_authors = by.owner in ("check", "negated") and status == 0 and not by.is_suite
     try:
         results = results_of(output, {} if is_authors else files, status == 0, by.owner)
     except UnreadableReport as error:
         return RunOutcome("broken", "bad-report", remark=str(error))
-    details = "\n".join(test.detail for test in results.tests if test.detail) if by.expect else ""
-    is_expected = "expect" in ended.capture.found or bool(details and re.search(by.expect, details, re.MULTILINE))
+    texts = (output, *(test.detail for test in results.tests if test.detail)) if by.expect else ()
+    is_expected = "expect" in ended.capture.found or any(re.search(by.expect, text, re.MULTILINE) for text in texts)
     run = _Run(output, status, results, by, is_expected)
     found = run.not_ended() or (run.passed() if status == 0 else None) or run.failed()
     remark = found.remark or (_untold(results, output) if found.outcome != "green" else "")
@@ -111,15 +98,13 @@ class _Run(NamedTuple):
         if status and 125 <= status == min(255, len(self.results.having(*FAILURES)) + self.results.failed):
             return None  # mocha exits with the number of its failures
         if status is None or status in (125, 126, 127):
-            is_named = status != 125 and self._names(Excuse("setup", key_line(self.output)))
+            is_named = status != 125 and self._names(Excuse("setup", self.output))
             return RunOutcome("red", "expected") if is_named else RunOutcome("broken", "cannot-start")
         name = fatal_signal(status)
         if not name or (name == "SIGABRT" and not by.expect and runners.has("asserted", self.output)):  # C's assert
             return None
-        words = f"killed by signal {name}: {signal.strsignal(signal.Signals[name])}, crash, core dumped"
-        matches = self.is_expected or (by.expect and re.search(by.expect, words + ", segfault" * (name == "SIGSEGV")))
         is_assertion = self.is_expected and name == "SIGABRT" and runners.has("asserted", self.output)
-        return _unless_chased(by, is_assertion or (matches and re.search(_NAMES_CRASH, by.expect)), "killed", name)
+        return _unless_chased(by, is_assertion or names_crash(by.expect, name, self.is_expected), "killed", name)
 
     def passed(self) -> RunOutcome | None:
         """Judge a run that exited 0. Return None if that hides a failure."""
@@ -185,8 +170,10 @@ class _Run(NamedTuple):
             first = first or excuse
         return first
 
-    def _signature(self) -> str:
-        line = key_line(self.by.redact(self.output[-(64 << 10) :]))
+    def _signature(self, text: str = "") -> str:
+        """Return what is equal for the same failure: that which `text` tells of, else the first test's or the run's."""
+        details = (test.detail for test in self.results.having("failed"))
+        line = key_line(self.by.redact((text or next(details, "") or self.output)[-(64 << 10) :]))
         return f"{self.status} " + re.sub(r"\d+", "N", stable(line))
 
     def _red(self, reason: str) -> RunOutcome:
@@ -195,14 +182,10 @@ class _Run(NamedTuple):
         return RunOutcome("red", "expected" if self.by.expect else reason, self._signature())
 
     def _names(self, excuse: Excuse) -> bool:
-        """Whether --expect names this failure, and does not merely match the source that is printed beside it."""
-        if not self.is_expected or re.search(_NAMES_SETUP, self.by.expect):
-            return self.is_expected
-        said = re.search(self.by.expect, excuse.lines, re.MULTILINE)
-        return said is not None and (excuse.reason != "setup" or " " in said[0].strip())
+        return self.is_expected and names_failure(self.by.expect, excuse, self.output)
 
     def _excused(self, excuse: Excuse) -> RunOutcome:
-        return _unless_chased(self.by, self._names(excuse), excuse.reason, self._signature())
+        return _unless_chased(self.by, self._names(excuse), excuse.reason, self._signature(excuse.text))
 
 
 def ran_nothing(output: str, results: Results) -> bool:
@@ -240,37 +223,6 @@ def _unless_chased(by: Judge, is_named: object, reason: str, signature: str) -> 
     if signature == by.known and not by.expect and not by.is_suite:
         return RunOutcome("red", "baseline", signature)
     return RunOutcome("broken", reason, signature)
-
-
-def suggested_expect(reason: str, status: int | None, output: str) -> str | None:
-    """The `--expect` that would have made this broken run red."""
-    if reason == "timeout":
-        return "timeout"
-    if reason == "killed" and status:
-        return fatal_signal(status)
-    if reason == "cannot-start":
-        return "Permission denied" if "Permission denied" in output else None
-    if reason not in (
-        "setup",
-        "unstarted",
-        "teardown",
-        "runner",
-        "typo",
-        "denied",
-        "hidden",
-        "unexpected",
-        "unrecognised",
-        "lacks-file",
-    ):
-        return None
-    line = key_line(output)
-    words = re.match(r"[\w.]*(?:Error|Exception)\b", line) or re.search(r"[^\W\d][^\\\d]{0,40}", line)
-    if reason == "setup" and not (words and re.search(_NAMES_SETUP, words[0])):
-        named = [*re.finditer(rf"(?i)\b\w{{0,40}}(?:{_NAMES_SETUP.removeprefix('(?i)')})\w*", output)]
-        signs = (re.search(r"[^\W\d][^\\\d]{0,40}$", match[0]) for match in runners.signs("setup", output))
-        if not (words := named[-1] if named else next(filter(None, signs), None)):
-            return None
-    return re.sub(r"[][(){}.*+?^$|]", r"\\\g<0>", words[0].strip()) if words else "^"
 
 
 def metric_value(matched: str) -> float | None:

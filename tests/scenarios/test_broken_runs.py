@@ -4,7 +4,7 @@ import shlex
 
 import pytest
 
-from tests.project import FIXED, ONCE, RED, python
+from tests.project import BUGGY, FILES, FIXED, ONCE, RED, Project, python
 
 
 @pytest.mark.parametrize("code", ["{}['price']", "print('Cannot find module \\'x\\'\\n# duration_ms 5'); exit(1)"])
@@ -69,3 +69,49 @@ def test_a_metric_is_judged_by_its_median(p):
         assert p.json("probe", "--metric", r"took ([\d.]+)", limit, *timing)["outcome"] == outcome
     assert p.runs("probe")[-1]["median"] == "10.5"
     assert p.json("probe", "--metric", r"spent (\d+)", "--above=1", *timing, code=1)["outcome"] == "broken"
+
+
+SKIPPING = """import pytest, shop
+def test_other(): pass
+@pytest.mark.parametrize("prices", getattr(shop, "CASES", [[5]]), ids=str)
+def test_total(prices):
+    if hasattr(shop, "OFF"): pytest.skip()
+    assert shop.total(prices) == sum(prices)
+"""
+
+
+@pytest.mark.parametrize("dodge", ["OFF = True", "CASES = [[]]"])
+def test_the_test_that_failed_has_to_run_again(tmp_path, dodge):
+    p = Project(tmp_path, FILES | {"test_shop.py": SKIPPING}).start("--solo", ONCE, repro="pytest -q")
+    p.hypo("round", "H2", "--", "pytest", "-q")
+    p.write(p.work / "shop.py", f"{BUGGY}{dodge}\n")
+    assert "test_total[[5]]" in p.hypo("fix", "-m", "dodge it", code=1).stdout
+    assert (p.runs("rerun")[-1]["reason"], p.status()["strikes"]) == ("test-lost", 0)
+    p.write(p.work / "shop.py", FIXED)
+    p.hypo("fix", "-m", "sum every price")
+    p.write(p.work / "shop.py", f"{BUGGY}{dodge}\n")
+    assert p.error("close", "-m", "done", code=1) == "broken-run"
+
+
+def test_a_failed_test_may_go_if_it_is_declared_to_be_the_defect(tmp_path):
+    p = Project(tmp_path, FILES | {"test_shop.py": SKIPPING}).start("--solo", ONCE, repro="pytest -q")
+    p.hypo("round", "H2", "--", "pytest", "-q")
+    p.write(p.work / "test_shop.py", "def test_other(): pass\n")
+    assert p.error("fix", "-m", "it is obsolete") == "test-weakened"
+    p.hypo("fix", "-m", "it is obsolete", "--source", "test_shop.py")
+    p.hypo("close", "-m", "done")
+
+
+def test_a_flaky_baseline_keeps_a_green_output_beside_the_red(p):
+    p.open("--repro", 'echo "run $HYPO_RUN"; test $((HYPO_RUN % 2)) = 1')
+    run, folder = p.runs("baseline")[0], p.render()
+    assert [(folder / run[key]["path"]).read_text() for key in ("green", "output")] == ["run 1\n", "run 2\n"]
+    assert run["green"]["path"] in p.page("board.md")
+    p.hypo("verify", cwd=p.work)
+
+
+def test_a_failure_in_the_middle_of_a_long_output_is_seen_and_kept(p):
+    passes = "seq -f 'ok %g - a test with a long enough name' "
+    script = f"echo 1..9001; {passes} 4000; echo 'not ok 4001 - sums'; echo '# got 4242'; {passes} 4002 9001"
+    run = p.open().json("probe", "--", "sh", "-c", script)["run"]
+    assert (run["outcome"], run["decisive"]) == ("red", ["sums"]) and "4242" in run["excerpt"]

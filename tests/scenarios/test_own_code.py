@@ -51,6 +51,9 @@ def test_a_command_that_sets_up_python_itself(tmp_path):
     script = f"cd src/shop && A=1 PYTHONPATH='a b' {interpreter} -c '{RED[2]}'"
     assert p.json("probe", "--", "sh", "-c", script)["outcome"] == "green"
     assert p.error("probe", "--", interpreter, "-I", *RED[1:], code=1) == "wrong-code"
+    p.write(p.work / "ci/run.sh", 'cd "$(dirname "$0")" && sh inner.sh\n')
+    p.write(p.work / "ci/inner.sh", f"{interpreter} -B -I -c 'import shop'\n")
+    assert p.error("probe", "--", "sh", "ci/run.sh", code=1) == "wrong-code"
     (site / "shop.pth").unlink()
     assert p.json("probe", "--", interpreter, "-I", "-c", "pass")["outcome"] == "green"
 
@@ -119,3 +122,16 @@ def test_only_a_complaint_about_the_ignored_thing_suggests_it(tmp_path):
     assert p.json("probe", "--", sys.executable, "-c", said)["outcome"] == "red"
     assert "--copy build -m" in p.hypo("probe", "--", "cat", "build/a", code=1).stderr
     assert "--copy shop/_version.py -m" in p.hypo("probe", "--", "python", "-c", "import shop._version", code=1).stderr
+
+
+def test_exec_runs_in_the_topics_environment_and_start_names_it(tmp_path):
+    p = Project(tmp_path, {"src/shop/__init__.py": BUGGY})
+    interpreter, site = environment(p)
+    p.write(site / "shop.pth", f"{p.root}/src\n")
+    p.env["PATH"] = f"{interpreter.parent}:{p.env['PATH']}"
+    assert "git hypo exec" in p.hypo("start", "total", "--symptom", "low", "--env", "RATE=3").stderr
+    p.open().write(p.work / "src/shop/__init__.py", FIXED)
+    before = p.events()
+    code = "import os, shop; print(input(), shop.total([5]), os.environ['RATE'], '[$HOME]'); exit(7)"
+    assert p.hypo("exec", "--", "python", "-c", code, stdin="typed\n", code=7).stdout == "typed 5 3 [$HOME]\n"
+    assert p.events() == before and "no-such" in p.hypo("exec", "--", "no-such", code=4).stderr

@@ -128,3 +128,46 @@ def test_the_regression_test_may_fail_as_the_defect_was_expected_to(tmp_path):
     p.write(p.work / "shop.py", FIXED)
     p.hypo("fix", "-m", "drop the import", "--test", REPRO)
     assert p.runs("test-before")[-1]["outcome"] == "red"
+
+
+ROWS = """import unittest, shop
+class T(unittest.TestCase):
+    def test_optional(self): import an_optional_extra
+    def test_other(self): pass
+    def test_rows(self):
+        for prices in [], [5]:
+            with self.subTest(prices): self.assertEqual(shop.total(prices), sum(prices))
+"""
+
+
+@pytest.mark.parametrize("suite", [PYTEST, "python -m unittest", "python -E -m unittest"])
+@pytest.mark.parametrize(("ending", "result"), [("", "clean"), (" or None", "regression")])
+def test_one_subtest_cannot_cover_for_another_nor_an_old_import_error_for_all(tmp_path, suite, ending, result):
+    p = submitted(tmp_path, suite, {"test_shop.py": ROWS}, {"shop.py": FIXED.rstrip() + ending + "\n"})
+    p.review(code=int(result == "regression"))
+    assert p.runs("suite")[0]["suite"]["result"] == result
+
+
+@pytest.mark.parametrize(
+    ("suite", "cause"), [("pytset", "not found"), (PYTEST, "an_absent_module"), ("echo '<a' >$HYPO_JUNIT", "XML")]
+)
+def test_a_suite_that_cannot_start_fails_the_step_that_first_runs_it(tmp_path, suite, cause):
+    p = Project(tmp_path, FILES | {"test_a.py": "import an_absent_module\n"}).start("--solo", ONCE, "--suite", suite)
+    error = p.json("round", "H2", "--", *RED, code=1)["error"]
+    assert cause in error["message"] and "set --suite" in error["hint"] and p.statuses()["H2"] == "pending"
+    p.hypo("set", "--suite", "true", "-m", "a typo")
+    p.hypo("round")
+    assert p.statuses()["H2"] == "confirmed"
+
+
+def test_a_suite_may_break_by_the_reproduced_failure(tmp_path):
+    p = Project(tmp_path, {"shop.py": "import absent\n", "test_shop.py": "import shop\ndef test_a(): pass\n"})
+    p.start("--solo", ONCE, "--suite", PYTEST, "--expect", "ModuleNotFoundError").hypo("round", "H2", "--", *RED)
+    p.write(p.work / "shop.py", FIXED)
+    p.hypo("fix", "-m", "drop the import")
+    assert p.runs("suite")[0]["suite"]["result"] == "clean"
+
+
+def test_a_report_that_the_fix_makes_unreadable_costs_no_strike(tmp_path):
+    p = submitted(tmp_path, JUNIT, {"results": "a\n"}, {"results": "a<oops\n"})
+    assert "not valid XML" in p.review(code=1).stderr and (p.phase(), p.status()["strikes"]) == ("repair-review", 0)

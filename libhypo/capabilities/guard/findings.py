@@ -14,7 +14,7 @@ from libhypo.evidence.record import Count, Recorder, measure
 from libhypo.git.objects import Objects
 from libhypo.loop.commands import source_paths
 from libhypo.protocol.events import Check, Event
-from libhypo.runs.outcome import suggested_expect
+from libhypo.runs.expect import suggested_expect
 from libhypo.source.path_kinds import is_test, is_under
 from libhypo.topic.topic import Topic
 from libhypo.topic.writing import allow, writing
