@@ -3,7 +3,8 @@ During diagnosis it counts towards the verdict; at any other time it is triage.
 
 The outcome is `red`, `green` or `broken`. Red is a failed assertion or test, a silent exit 1, the failure that
 the baseline recorded, or whatever matches `--expect`. A run is broken when it cannot start, times out, is killed,
-fails in set-up, runs no test, or fails in any other way. A broken run exits 1 and proves nothing. To chase a hang,
+fails in set-up, has a typo of its own, is denied by a sandbox, runs no test, replays a cached result, or fails in
+any other way. A broken run exits 1 and proves nothing. To chase a hang,
 a crash or an import error, name it: `--expect timeout`, `--expect SIGSEGV`, `--expect ImportError`.
 
 Each run gets `HYPO_RUN` and a recorded `HYPO_SEED`. On a flaky topic a probe is repeated until green means

@@ -4,6 +4,10 @@ uncommitted, but for the files that a fix or its reproduction turns out to need.
 `--in-place`, the topic stays where it is. A bare repository's worktree on the default branch counts as the main
 checkout. A new topic is refused during a merge or a rebase, and a start that fails leaves nothing behind.
 
+The worktree gets your submodules, and shares your dependency folders. It has no other ignored file, and `start`
+lists what it lacks. `--setup` builds and installs in each checkout, which then shares no dependency folder. `--copy`
+and `--link` bring other ignored paths. A failure for want of such a path is broken, and never the baseline.
+
 It then runs the reproduction until it has failed 5 times, 100 runs at most, and commits that baseline. The
 failure rate decides how many clean runs a fix will need. A reproduction that never fails, or that is broken,
 exits 1 with the topic open; fix it with `git hypo set`.

@@ -38,13 +38,17 @@ def is_sandboxed(environment: Collection[str]) -> bool:
     return any(name.startswith(("CODEX_SANDBOX", "CURSOR_SANDBOX", "SANDBOX_RUNTIME")) for name in environment)
 
 
-def key_line(output: str) -> str:
-    """Return the line that best says why a run failed."""
+def cause_line(output: str) -> str:
+    """Return the last exception, else the first line that says why no test could run, else ""."""
     lines: list[str] = re.findall(_EXCEPTION, output)
     for sign in _CAUSES:
         lines = lines or [match[0].strip().splitlines()[-1] for match in islice(runners.signs(sign, output), 1)]
-    lines = lines or output.strip().splitlines()
     return lines[-1].strip()[:200] if lines else ""
+
+
+def key_line(output: str) -> str:
+    """Return the line that best says why a run failed."""
+    return cause_line(output) or output.rstrip().rpartition("\n")[2].strip()[:200]
 
 
 def _excuse(reason: str, text: str, *signs: runners.Sign, after: int = 0) -> Excuse | None:

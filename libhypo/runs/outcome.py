@@ -185,7 +185,9 @@ class _Run(NamedTuple):
         return self.is_expected and names_failure(self.by.expect, excuse, self.output)
 
     def _excused(self, excuse: Excuse) -> RunOutcome:
-        return _unless_chased(self.by, self._names(excuse), excuse.reason, self._signature(excuse.text))
+        # A runner's last line is the same for every failure, so it cannot show this to be the baseline's.
+        signature = self._signature(failures.cause_line(excuse.text) or f"{excuse.reason}: {key_line(excuse.text)}")
+        return _unless_chased(self.by, self._names(excuse), excuse.reason, signature)
 
 
 def ran_nothing(output: str, results: Results) -> bool:

@@ -1,6 +1,7 @@
 """What became of each test in a run."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -82,13 +83,14 @@ def merged(tests: Iterable[Test], has_passed: bool, counts_failures: bool = Fals
     With `counts_failures`, each further failure under one name is a part, so that one cannot cover for another.
     """
     found: dict[str, Test] = {}
+    further: Counter[str] = Counter()
     for test in tests:
         earlier = found.get(test.name)
         if earlier and has_passed and (earlier.state, test.state) == ("failed", "passed"):
             found[test.name] = earlier._replace(state="retried")
         elif earlier and counts_failures and not has_passed and earlier.state == test.state == "failed":
-            names = (f"{test.name}{PART}failure {number}" for number in range(2, len(found) + 3))
-            name = next(name for name in names if name not in found)
+            further[test.name] += 1
+            name = f"{test.name}{PART}failure {further[test.name] + 1}"
             found[name] = test._replace(name=name)
         elif earlier is None or _WEIGHT.index(test.state) >= _WEIGHT.index(earlier.state):
             found[test.name] = test._replace(detail=test.detail or (earlier.detail if earlier else ""))

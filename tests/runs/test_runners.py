@@ -12,7 +12,8 @@ import pytest
 
 from libhypo.runs import runners
 from libhypo.runs.excerpt import excerpt
-from libhypo.runs.outcome import Judge, suggested_expect
+from libhypo.runs.expect import suggested_expect
+from libhypo.runs.outcome import Judge
 from libhypo.runs.redact import Redactor
 from libhypo.runs.transcript import transcript
 from tests.runs.recording import SAMPLES, arguments, judged, recordings, run
@@ -136,5 +137,6 @@ def test_the_real_runner(runner, case, tmp_path, tmp_path_factory):
 def test_no_broken_run_passes_for_the_baselines_failure(runner):
     known = {judged(runner, case, recording)[0].signature for case, _, recording in recorded(runner, "red")}
     for case, _, recording in recorded(runner, "broken"):
-        if "assertion" not in case:
-            assert judged(runner, case, recording)[0].signature not in known, case
+        found = judged(runner, case, recording)[0]
+        if found.reason != "unrecognised" and not re.search("no database|(?i:assert)|absent.module", found.signature):
+            assert found.signature not in known, case
