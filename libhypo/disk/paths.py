@@ -1,7 +1,7 @@
 """Relate paths to their roots, and keep them below a root that may have been cloned from anyone."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from libhypo.errors import Damaged
 
@@ -39,3 +39,13 @@ def latest(name: str, folders: Iterable[str]) -> str | None:
     """Return the path of the copy of `name` that was written last, if any of the folders has one."""
     found = [path for folder in folders if os.path.lexists(path := os.path.join(folder, name))]
     return max(found, key=lambda path: os.lstat(path).st_mtime_ns, default=None)
+
+
+def files_in(root: str, path: str) -> Iterator[str]:
+    """Yield the path if it is a file or a symlink, else those below it. Repositories' own folders are left out."""
+    file = os.path.join(root, path)
+    if os.path.islink(file) or os.path.isfile(file):
+        yield path
+    elif os.path.isdir(file) and os.access(file, os.R_OK | os.X_OK):
+        for name in os.listdir(file):
+            yield from files_in(root, f"{path}/{name}") if name != ".git" else ()

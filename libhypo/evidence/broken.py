@@ -3,7 +3,7 @@
 import shlex
 
 from libhypo.errors import Negative, first_few
-from libhypo.evidence.missing import mending_command
+from libhypo.evidence.missing import mending_hint
 from libhypo.protocol.events import Event, Run
 from libhypo.protocol.ids import short
 from libhypo.runs import runners
@@ -15,7 +15,8 @@ from libhypo.views.runs import REASONS
 
 _ADVICE = {
     "setup-command": "if the set-up is at fault: git hypo set --setup COMMAND -m WHY",
-    "wrong-code": "install the project as editable, or uninstall that copy: pip install -e .",
+    "wrong-code": "install the project as editable, and start no Python with -I or -E; or give each checkout an "
+    "install of its own: git hypo set --setup 'pip install -e .' -m WHY",
     "denied": "run this step outside the sandbox, or allow that access",
     "replayed": "switch the cache off in the command: go test -count=1, gradle --rerun-tasks, "
     "bazel test --nocache_test_results",
@@ -31,9 +32,7 @@ def broken(topic: Topic, event: Event, timeout: str = "--timeout") -> Negative:
     reason, command = run["reason"], run["check"]["command"]
     hints = []
     if missing := run.get("missing"):
-        hints.append(
-            f"it ran without {first_few(missing)}, which git does not track: {mending_command(topic, missing)}"
-        )
+        hints.append(f"it ran without {first_few(missing)}, which git does not track: {mending_hint(topic, missing)}")
     if reason in _ADVICE:
         hints.append(_ADVICE[reason])
     if reason == "no-tests" and runners.has("idle", output):
@@ -43,7 +42,8 @@ def broken(topic: Topic, event: Event, timeout: str = "--timeout") -> Negative:
     if reason == "timeout":
         hints.append(f"allow more time with {timeout} SECONDS")
     if (expect := suggested_expect(reason, run.get("exit"), output)) and run["role"] in ("probe", "triage", "baseline"):
-        verb = "git hypo set" if run["role"] == "baseline" else "git hypo probe"
+        is_round = topic.state.solo and run["role"] == "probe"
+        verb = "git hypo set" if run["role"] == "baseline" else "git hypo round" if is_round else "git hypo probe"
         rest = "-m WHY" if run["role"] == "baseline" else "-- COMMAND"
         hints.append(f"if this failure is the defect itself, say so: {verb} --expect {shlex.quote(expect)} {rest}")
     if run["role"] == "test-before":

@@ -9,8 +9,10 @@ from itertools import islice
 from libhypo import shell
 from libhypo.git.checkout import open_checkout
 from libhypo.git.runner import split
+from libhypo.git.submodules import filled_submodules
 from libhypo.git.worktrees import HOME, ignored_paths
 from libhypo.protocol.events import Check
+from libhypo.runs.own_code import scripts_of
 from libhypo.source.builds import build_command, is_bound, is_build
 from libhypo.source.path_kinds import is_dependency, is_secret_file, is_under
 from libhypo.topic.topic import Topic
@@ -19,7 +21,7 @@ from libhypo.views.runs import command_text
 _COMPLAINT = (
     r"(?i)no such (?:file|dir)|ENOENT|not ?found|(?:can ?not|can't|could ?n[o']t|unable to|failed to) "
     r"(?:open|find|access|stat|read|load|locate|cd|change|resolve)|No module named|is not a (?:directory|file)"
-    r"|does(?: not|n't) exist|No rule to make|no translation file|\bis missing"
+    r"|does(?: not|n't) exist|No rule to make|no translation file|\bis missing|no makefile found"
 )
 _MOST = 20
 
@@ -30,6 +32,9 @@ def absent_paths(origin: str, tree: str) -> list[str]:
     others = checkout.exact.start("ls-files", "-z", "--others", "--exclude-standard")
     paths = {*ignored_paths(checkout), *(path.rstrip("/") for path in split(others.wait()[1]))}
     holders = (HOME, tree.removeprefix(origin + "/").partition("/")[0])
+    for inner in filled_submodules(checkout):
+        if os.path.lexists(f"{tree}/{inner}/.git"):
+            paths.update(f"{inner}/{path}" for path in absent_paths(f"{origin}/{inner}", f"{tree}/{inner}"))
     return sorted(path for path in paths if not os.path.lexists(f"{tree}/{path}") and not is_under(path, holders))
 
 
@@ -65,7 +70,8 @@ def missing_paths(topic: Topic, tree: str, check: Check, output: str, or_depende
         return []
     complaints = "\n".join(line for line in output.splitlines() if re.search(_COMPLAINT, line))
     quoted = (word.rstrip(".") for word in re.findall(r"[^\s'\"`:,()]*[/.][^\s'\"`:,()]+", complaints))
-    words = quoted if output else shell.all_words(command_text(check["command"]))  # as with `test -f build/app`
+    scripts = scripts_of(command_text(check["command"]), os.path.join(tree, check.get("cwd", "")), tree, {})
+    words = quoted if output else (word for text in scripts for word in shell.all_words(text))  # `test -f build/app`
     exact = _only_there(origin, tree, check.get("cwd", ""), words)
     absent = absent_paths(origin, tree) if complaints or exact or or_dependencies else []
     modules = [
@@ -75,7 +81,7 @@ def missing_paths(topic: Topic, tree: str, check: Check, output: str, or_depende
     named = [
         path
         for path in absent
-        if _names(complaints, path)
+        if _names(complaints.replace("no makefile found", "Makefile: No such file"), path)
         or re.sub(r"\.[\w-]+(?=\.so$)", "", f"/{path}").endswith(endings)
         or any(is_under(one, [path]) for one in exact)
     ]
@@ -87,15 +93,22 @@ def setup_option(root: str, path: str) -> str:
     return f"--setup {shlex.quote(build_command(root, path) or 'COMMAND')}"
 
 
-def mending_command(topic: Topic, paths: Sequence[str]) -> str:
+def mending_hint(topic: Topic, paths: Sequence[str]) -> str:
     """Return the command that gives the worktree these paths of the main checkout."""
-    main, setup, options = topic.worktrees[0].root, topic.state.framing.get("setup"), []
+    main, setup = topic.worktrees[0].root, topic.state.framing.get("setup")
+    steps, options, copies = [], [], []
     for path in paths:
-        if is_dependency(path) and setup:
-            options.append(f"--setup {shlex.quote(f'INSTALL && {setup}')}")
-        elif is_build(main, path) and (is_bound(main, path) or build_command(main, path)):
-            options.append(setup_option(main, path))
+        is_shared = is_dependency(path) and not setup and not os.path.exists(f"{main}/{path}/composer")
+        if is_shared or is_secret_file(path):
+            options.append(f"--link {shlex.quote(path)}")
+        elif is_build(main, path) or is_bound(main, path) or (setup and is_dependency(path)):
+            steps.append(build_command(main, path) or "COMMAND")
+            copies += [] if is_bound(main, path) or steps[-1] != "COMMAND" else [f"--copy {shlex.quote(path)}"]
         else:
-            is_linked = is_secret_file(path) or (is_dependency(path) and not os.path.exists(f"{main}/{path}/composer"))
-            options.append(f"--{'link' if is_linked else 'copy'} {shlex.quote(path)}")
-    return f"git hypo set {' '.join(dict.fromkeys(options))} -m WHY"
+            options.append(f"--copy {shlex.quote(path)}")
+    if steps:
+        is_first = any(map(is_dependency, paths))
+        ordered = filter(None, [*steps, setup] if is_first else [setup, *steps])
+        options.append(f"--setup {shlex.quote(' && '.join(dict.fromkeys(ordered)))}")
+    other = f"\nor, if no edit would change it: git hypo set {' '.join(copies)} -m WHY" if copies else ""
+    return f"git hypo set {' '.join(options)} -m WHY{other}"

@@ -1,31 +1,32 @@
-"""Find out whether a baseline fails only for want of ignored files, by lending the worktree copies of them.
+"""Find out whether a run fails only for want of ignored files, by lending the worktree copies of them.
 
 The command never runs in the user's own checkout, which it might damage.
 """
 
 import os
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
 
+from libhypo.disk.paths import files_in
 from libhypo.errors import first_few
 from libhypo.evidence.missing import absent_paths
-from libhypo.evidence.record import Count, Measurement, Recorder
 from libhypo.git.worktrees import remove_file
-from libhypo.runs.copies import copy_absent, files_in
+from libhypo.runs.copies import copy_absent
 from libhypo.source.builds import is_bound
-from libhypo.source.path_kinds import is_dependency, is_scrap, is_secret_file
+from libhypo.source.path_kinds import is_dependency, is_scrap, is_secret_file, is_under
 from libhypo.subsets import fewest
+from libhypo.topic.topic import Topic
 
 _BYTES_LIMIT = 128 << 20  # of all that is lent
 _FILES_LIMIT = 5000
 
 
-def _lendable(main: str, tree: str) -> list[str]:
-    """Return what only the main checkout has and a test may read, the smallest first, as far as the limits go."""
+def _lendable(main: str, paths: Iterable[str]) -> list[str]:
+    """Return those that a test may read and a copy can stand in for, the smallest first, as far as the limits go."""
     sizes = {}
-    for path in absent_paths(main, tree):
+    for path in paths:
         if not (is_scrap(path) or is_dependency(path) or is_secret_file(path) or is_bound(main, path)):
             files = list(islice(files_in(main, path), _FILES_LIMIT + 1))
             if all(os.access(f"{main}/{name}", os.R_OK, follow_symlinks=False) for name in files):
@@ -51,29 +52,30 @@ def _lent(main: str, tree: str, paths: Sequence[str]) -> Iterator[None]:
                 remove_file(tree, path)
 
 
-def checked_for_parity(recorder: Recorder, baseline: Measurement) -> Measurement:
-    """Return a baseline that always failed as broken, if the main checkout's ignored files change its result.
+def paths_that_matter(
+    topic: Topic, named: list[str], or_any: bool, failure: object, rerun: Callable[[int], object]
+) -> list[str]:
+    """Return the absent paths without which a run in the worktree ends in this `failure`, and with which it does not.
 
-    It costs one run where there are such files, and a few more where they matter.
+    Those that its output has `named` are tried first, and then, with `or_any`, all. `rerun` runs it up to so many times,
+    and returns what it ends in. It costs one run where there are such paths, and a few more where they matter.
     """
-    topic, run = recorder.topic, baseline.run
     main = topic.worktrees[0].root
-    if main == topic.root or run["outcome"] != "red" or run["reds"] < run["count"]:
-        return baseline
-    if run["reason"] == "expected" or not (paths := _lendable(main, topic.root)):
-        return baseline
-
-    def result(found: Measurement) -> object:
-        return found.outcome, found.run.get("signature"), found.run.get("decisive")
+    if _lendable(main, named) != sorted(named):
+        return named  # no trial can clear them
+    paths = _lendable(main, absent_paths(main, topic.root)) if or_any else []
+    paths += [path for path in named if not is_under(path, paths)]
 
     def result_with(lent: Sequence[str], times: int = 1) -> object:
         with _lent(main, topic.root, lent):
-            found = recorder.run("baseline", recorder.variant(run["check"]), Count(times))
-        return result(baseline if found.outcome == "broken" else found)
+            return rerun(times)
 
-    topic.listener.notice(f"finding out whether it fails only for want of {first_few(paths)}")
-    other = result_with(paths)
-    if other == result(baseline) or result_with([]) != result(baseline) or result_with(paths, 3) != other:
-        return baseline
-    needed = fewest(lambda lent: result_with(lent) == other, [], paths)
-    return baseline._replace(run=run | {"outcome": "broken", "reason": "lacks-file", "missing": needed})
+    if paths:
+        topic.listener.notice(f"finding out whether it fails only for want of {first_few(paths)}")
+    if not paths or (other := result_with(paths)) == failure:
+        return []
+    if named and (named == paths or result_with(named) == other):
+        return named
+    if result_with([]) != failure or result_with(paths, 3) != other:  # it is flaky
+        return []
+    return fewest(lambda lent: result_with(lent) == other, [], paths)

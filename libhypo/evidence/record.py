@@ -11,6 +11,7 @@ from libhypo.errors import Negative
 from libhypo.evidence import inputs
 from libhypo.evidence.judges import judge_for, note_tests
 from libhypo.evidence.missing import missing_paths
+from libhypo.evidence.parity import paths_that_matter
 from libhypo.evidence.sharing import bring_ignored, bring_scripts
 from libhypo.git.objects import Entry
 from libhypo.ledger import files
@@ -187,13 +188,36 @@ class Recorder:
         """Repeat one variant, and record nothing."""
         count = Count(*(min(max(1, number), REPEAT_LIMIT + 1) for number in count))
         begun = self.begin(role, variant.check)
-        found = self.summed_up(
-            begun, self.play(role, Repeat(variant, *count), variant.check, count, not variant.source)
-        )
+        series = self._repeat(role, variant, count)
+        found = self.summed_up(begun, series)
         run = found.run
+        if series.result.outcome == "red" and run["reason"] not in ("expected", "metric"):
+            self._blame_missing_paths(run, series)
         if count.reds > 1 and run["outcome"] == "red" and role in ("baseline", "rerun") and "median" not in run:
             run["needed"] = clean_runs_needed(run["reds"], run["count"])
         return found
+
+    def _repeat(self, role: Role, variant: Variant, count: Count) -> Series:
+        return self.play(role, Repeat(variant, *count), variant.check, count, not variant.source)
+
+    def _blame_missing_paths(self, run: Run, series: Series) -> None:
+        """Make a red run broken, if it failed for want of what only another checkout has."""
+        topic, variant, missing = self.topic, series.shown.variant, run.pop("missing", [])
+
+        def ending(found: Series) -> object:
+            outcome, _, signature, results, _ = found.result
+            return outcome, signature, results.ran, len(results.having("failed"))
+
+        def rerun(times: int) -> object:
+            found = self._repeat(run["role"], variant, Count(times))
+            return ending(series if found.result.outcome == "broken" and not missing else found)
+
+        if not variant.source and topic.root != topic.worktrees[0].root:
+            is_steady = not variant.check.get("repeat") and not repeats.is_flaky(topic.state)
+            or_any = run["role"] == "baseline" or (run["role"] in ("probe", "unit-before") and is_steady)
+            missing = [] if series.green else paths_that_matter(topic, missing, or_any, ending(series), rerun)
+        if missing:
+            run["outcome"], run["reason"], run["missing"] = "broken", "lacks-file", missing
 
     def begin(self, role: Role, check: Check) -> Measurement:
         """Note what has to be known from before a run: the round, the phase and the scripts that the check names."""
@@ -228,8 +252,6 @@ class Recorder:
             lacks_more = run["reason"] in ("cannot-start", "setup", "runner", "wrong-code")
             if missing := missing_paths(topic, shown.root, run["check"], text, lacks_more):
                 run["missing"] = missing
-                if run["outcome"] == "red":
-                    run["outcome"], run["reason"] = "broken", "lacks-file"
         tests = topic.redactor.output(dump(results).replace(shown.root, ".")) if self._judge.is_suite else ""
         is_flaky = run["role"] == "baseline" and run["outcome"] == "red"
         return Measurement(

@@ -15,12 +15,14 @@ from libhypo.topic.topic import Topic
 
 
 def linked_paths(topic: Topic) -> list[str]:
-    """Return the links that apply: no build, and with a set-up command no dependency folder."""
+    """Return the links that apply: no build, nothing that is copied, and with a set-up command no dependency folder."""
     main, framing = topic.worktrees[0].root, topic.state.framing
     return [
         path
         for path in framing.get("link", ())
-        if not (framing.get("setup") and is_dependency(path)) and not is_build(main, path)
+        if not (framing.get("setup") and is_dependency(path))
+        and path not in framing.get("copy", ())
+        and not is_build(main, path)
     ]
 
 

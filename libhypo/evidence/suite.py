@@ -9,10 +9,9 @@ from libhypo.evidence.record import Measurement, Recorder
 from libhypo.protocol.events import Check, Comparison, Event, Role
 from libhypo.runs import comparison, runners
 from libhypo.runs.failures import key_line
+from libhypo.runs.pipelines import stops_at_failure
 from libhypo.source.model import Source
 from libhypo.topic.topic import Topic
-
-_STOPPED = "! stopping after "  # pytest -x, or --maxfail
 
 
 def suite_check(topic: Topic) -> Check | None:
@@ -66,11 +65,17 @@ def is_comparable(event: Event) -> bool:
     return "ran" in event.data or "tests" not in event.data
 
 
+def _as_compared(found: Measurement) -> comparison.SuiteRun:
+    command, has_stopped, may_have_stopped = found.run["check"]["command"], False, False
+    if found.outcome == "red":
+        has_stopped = runners.has("stopped", found.output) or stops_at_failure(command)
+        may_have_stopped = has_stopped or runners.has("unreached", found.output)
+    tests = comparison.load(found.tests)
+    return comparison.SuiteRun(found.outcome, tests, found.run.get("ran"), has_stopped, may_have_stopped)
+
+
 def compare(before: Measurement, after: Measurement) -> Comparison:
-    old, new = (
-        comparison.SuiteRun(one.outcome, comparison.load(one.tests), one.run.get("ran")) for one in (before, after)
-    )
-    return comparison.compare(old, new, _STOPPED in after.output)
+    return comparison.compare(_as_compared(before), _as_compared(after))
 
 
 def regresses(before: Measurement, after: Measurement) -> bool:

@@ -15,6 +15,11 @@ def submodules(checkout: Checkout) -> dict[str, str]:
     return {os.fsdecode(path): oid.decode() for oid, path in re.findall(rb"\x00160000 (\w+) 0\t([^\0]*)", listing)}
 
 
+def filled_submodules(checkout: Checkout) -> list[str]:
+    paths = submodules(checkout) if os.path.exists(checkout.path(".gitmodules")) else ()
+    return [path for path in paths if os.path.lexists(checkout.path(path + "/.git"))]
+
+
 def fill_submodules(here: Checkout, there: Checkout) -> list[str]:
     """Clone into `there` each submodule that `here` has checked out, with no network. Return those that fail.
 

@@ -2,8 +2,7 @@
 
 from libhypo.errors import Negative
 from libhypo.evidence.broken import broken
-from libhypo.evidence.parity import checked_for_parity
-from libhypo.evidence.record import ONCE, RATE, Count, Recorder
+from libhypo.evidence.record import ONCE, RATE, Count, Recorder, measure
 from libhypo.protocol import evidence
 from libhypo.protocol.events import Event
 from libhypo.protocol.state import IN_REPAIR
@@ -19,9 +18,7 @@ def measure_baseline(topic: Topic, jobs: int | None = None) -> Event | None:
     repeat = state.framing.get("repeat")
     count = ONCE if state.framing.get("once") else Count(repeat, repeat + 1, repeat) if repeat else RATE
     if state.phase not in IN_REPAIR:
-        with Recorder(topic, jobs) as recorder:
-            found = recorder.run("baseline", recorder.variant(check), count)
-            return recorder.record(checked_for_parity(recorder, found))
+        return measure(topic, "baseline", check, count, jobs)
     from libhypo.changes.base import base_of_fix
     from libhypo.changes.candidate import collect
     from libhypo.changes.validate import test_edits

@@ -9,6 +9,7 @@ from libhypo.git.changes import uncommitted
 from libhypo.git.checkout import open_checkout
 from libhypo.git.commits import hidden_flags
 from libhypo.git.runner import split
+from libhypo.git.submodules import filled_submodules
 from libhypo.protocol.capability import kept_changes
 from libhypo.source.path_kinds import is_cache, is_junk, is_under
 from libhypo.source.snapshot import ABSENT, fingerprint
@@ -111,8 +112,30 @@ def _clean_up(topic: Topic, branch: str, dirty: Collection[str]) -> str:
     steps = []
     if any(not (is_cache(path) or path in artifacts or _is_copy(topic, path)) for path in dirty):
         steps.append(_git(topic.root, "stash", "push", "--include-untracked", "-m", f"left in {branch}"))
+    steps += _rescue_submodules(root, topic.root, branch)
     is_forced = dirty or os.path.exists(topic.checkout.path(".gitmodules"))
     steps.append(_git(root, "worktree", "remove", *["--force"] * bool(is_forced), topic.root))
     if topic.branch and topic.state.ending != "abandoned":  # an abandoned one is seldom merged, and holds the record
         steps.append(_git(root, "branch", "-d", branch))
     return " && ".join(steps)
+
+
+def _rescue_submodules(main: str, tree: str, branch: str) -> list[str]:
+    """Return the steps that take work in the worktree's submodules to the user's clones, as branches below `branch`."""
+    steps = []
+    for path in filled_submodules(open_checkout(tree)):
+        theirs, ours = f"{main}/{path}", open_checkout(f"{tree}/{path}")
+        if not os.path.lexists(theirs + "/.git"):
+            continue
+        tips = ours.exact.text("rev-parse", "HEAD", "--branches").split()
+        is_ahead = any(open_checkout(theirs).exact.ask("cat-file", "-e", tip) is None for tip in tips)
+        edits = (name for name in uncommitted(ours).all() if not is_cache(name) and os.path.isfile(ours.path(name)))
+        is_edited = any(fingerprint(theirs, name) != fingerprint(ours.root, name) for name in edits)
+        refs = ["+refs/heads/*:refs/heads/{}/*", "+HEAD:refs/heads/{}/detached"]
+        if is_edited:
+            steps.append(_git(ours.root, "stash", "push", "--include-untracked"))
+            refs.append("+refs/stash:refs/heads/{}/uncommitted")
+        if is_edited or is_ahead:
+            steps.append(_git(theirs, "fetch", ours.root, *(ref.format(branch) for ref in refs)))
+        steps += _rescue_submodules(theirs, ours.root, branch)
+    return steps

@@ -45,16 +45,17 @@ def require_no_shared_build(root: str, framing: Framing) -> None:
             "copy",
             framing.get("copy", ()),
             is_bound,
-            "a copy would go on building the main checkout's sources, and write there",
+            "holds the main checkout's path: a copy would go on using the code there, and writing there",
         ),
     ):
         for path in paths:
             if is_unfit(root, path):
                 other = "" if is_bound(root, path) else f"\nor start from a copy: --copy {path}"
+                other = other if is_build(root, path) else f"\nor share it: --link {path}"
                 raise UsageError(
                     "shared-build",
-                    f"--{option} {path} names the output of a build: {why}",
-                    f"leave that out, and have each checkout build its own: {setup_option(root, path)}{other}",
+                    f"--{option} {path} {why}",
+                    f"leave that out, and have each checkout make its own: {setup_option(root, path)}{other}",
                 )
 
 
@@ -81,7 +82,7 @@ def furnish(topic: Topic, unlinked: Collection[str] = ()) -> None:
             and (topic.checkout.exact.ask("check-ignore", "--", "./" + path) is None)
         ):
             exclude(topic.checkout, path)  # a rule such as ".venv/" does not match a symlink
-    if own := [path for path in framing.get("link", ()) if path not in links and is_dependency(path)]:
+    if own := [path for path in framing.get("link", ()) if framing.get("setup") and is_dependency(path)]:
         listener.notice(f"{first_few(own)} is not shared: with --setup, each checkout installs its own")
     if framing.get("setup"):
         with Recorder(topic) as recorder:

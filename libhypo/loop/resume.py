@@ -80,7 +80,7 @@ def resume(topic: Topic, framing: Framing, solo: bool, autonomous: bool) -> None
             furnish(topic)
         has_changed = reframe(topic, cast(Framing, {k: v for k, v in framing.items() if k != "lang"}), "resumed")
         tell_differences(topic)
-        if not has_changed and topic.state.baseline is None:
+        if not has_changed and (not (known := topic.state.baseline) or known.data["outcome"] == "broken"):
             require_red(topic, measure_baseline(topic))
     finally:
         with writing(topic) as draft:

@@ -14,6 +14,10 @@ def has_failed(state: State) -> bool:
     return state.baseline is not None and state.baseline.data["outcome"] == "red"
 
 
+def is_flaky(state: State) -> bool:
+    return state.baseline is not None and 0 < state.baseline.data["reds"] < state.baseline.data["count"]
+
+
 def repro_runs(state: State) -> int:
     return int(state.baseline.data.get("needed", 1)) if state.baseline else 1
 
@@ -22,8 +26,7 @@ def probe_runs(state: State, check: Check) -> int:
     """Return how many clean runs make a probe green, which are also the tries that it gets to be red."""
     if "metric" in check:
         return check.get("repeat", METRIC_REPEATS)
-    is_flaky = state.baseline is not None and 0 < state.baseline.data["reds"] < state.baseline.data["count"]
-    return max(check.get("repeat", 1), repro_runs(state) if is_flaky else 1)
+    return max(check.get("repeat", 1), repro_runs(state) if is_flaky(state) else 1)
 
 
 def needs_own_rate(state: State, probe: Event) -> bool:

@@ -7,6 +7,7 @@ from libhypo.protocol.events import Comparison
 from libhypo.runs.results import FAILURES, PART, Results, is_stand_in, stable, whole
 
 _STATES = ("skipped", "passed", "failed")
+_HEALTH = ("green", "red", "broken")
 _NAMED = 50
 # Stand for the tests that a runner only counted.
 _UNNAMED_PASSED, _UNNAMED_FAILED = "(tests that are not named)", "(failures that are not named)"
@@ -16,11 +17,13 @@ class SuiteRun(NamedTuple):
     outcome: str
     tests: Mapping[str, str]  # name: one of _STATES
     ran: int | None = None
+    has_stopped: bool = False  # at a failure, before its last test
+    may_have_stopped: bool = False
 
 
 def dump(results: Results) -> str:
     """Return a line for each test. One that passed on a retry has passed: the suite runs as its project has it."""
-    states = {"retried": "passed", **dict.fromkeys(FAILURES, "failed")}
+    states = {"retried": "passed", "idle": "passed", **dict.fromkeys(FAILURES, "failed")}
     tests = {stable(test.name) or _UNNAMED_FAILED: states.get(test.state, test.state) for test in results.tests}
     tests |= dict.fromkeys([_UNNAMED_PASSED] * bool(results.passed), "passed")
     tests |= dict.fromkeys([_UNNAMED_FAILED] * bool(results.failed), "failed")
@@ -31,7 +34,7 @@ def load(text: str) -> dict[str, str]:
     return {name: state for state, _, name in (line.partition(" ") for line in text.splitlines()) if state in _STATES}
 
 
-def compare(before: SuiteRun, after: SuiteRun, stopped_early: bool) -> Comparison:
+def compare(before: SuiteRun, after: SuiteRun) -> Comparison:
     """Compare two runs of the suite. Only new failures count."""
     old, new = before.tests, after.tests
     regressed: list[str] = []
@@ -42,8 +45,10 @@ def compare(before: SuiteRun, after: SuiteRun, stopped_early: bool) -> Compariso
     lost = 0
     if old and after.ran is not None:
         # A suite that broke or stopped before the fix never reached some tests, so their absence says nothing.
-        is_cut = before.outcome == "broken" or (stopped_early and before.outcome == "red") or _UNNAMED_FAILED in old
-        unloaded = tuple(name + mark for name, state in old.items() if state == "failed" for mark in ("::", " > "))
+        is_cut = before.outcome == "broken" or before.may_have_stopped or _UNNAMED_FAILED in old
+        unloaded = tuple(
+            name.removesuffix("::") + mark for name, state in old.items() if state == "failed" for mark in ("::", " > ")
+        )
         unseen = [name for name in failing if name not in old and (is_cut or name.startswith(unloaded))]
         regressed = [name for name in failing if old.get(name) != "failed" and name not in unseen]
         is_named &= not unseen
@@ -67,9 +72,9 @@ def compare(before: SuiteRun, after: SuiteRun, stopped_early: bool) -> Compariso
         },
     )
     is_comparable = old and failing and is_named and before.outcome == after.outcome == "red"
-    if regressed or (before.outcome == "green" and after.outcome != "green"):
+    if regressed or _HEALTH.index(after.outcome) > _HEALTH.index(before.outcome):
         found["result"] = "regression"
-    elif after.outcome != "green" and (stopped_early or not is_comparable):
+    elif after.outcome != "green" and (after.has_stopped or not is_comparable):
         found["result"] = "unknown"
     elif vanished or skipped or lost:
         found["result"] = "tests-lost"

@@ -1,22 +1,12 @@
 """Copy ignored files into a checkout that lacks them."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from libhypo.disk.atomic import copy_file
-from libhypo.disk.paths import confined
+from libhypo.disk.paths import confined, files_in
 
 _LONG_AGO = 10**9  # seconds after 1970: before any source, and within what a zip file can hold
-
-
-def files_in(root: str, path: str) -> Iterator[str]:
-    """Yield the path if it is a file or a symlink, else those below it. Repositories' own folders are left out."""
-    file = os.path.join(root, path)
-    if os.path.islink(file) or os.path.isfile(file):
-        yield path
-    elif os.path.isdir(file) and os.access(file, os.R_OK | os.X_OK):
-        for name in os.listdir(file):
-            yield from files_in(root, f"{path}/{name}") if name != ".git" else ()
 
 
 def copy_absent(source: str, target: str, paths: Iterable[str]) -> None:

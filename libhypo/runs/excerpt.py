@@ -11,11 +11,15 @@ REMARK = "git-hypo: "  # begins what the tool adds to a transcript
 _LINES = 10
 _TAIL = 2
 _GREEN_LINES = 3
+_DIFF_REACH = 200
+_DIFF_HEAD = r"\s*(?:E\s+)?(?:- Expected|\+ (?:expected|actual) - )"
+_CHANGED = r"\s*(?:E\s+)?[-+]"
 _WIDTH = 160
-# Rules, frames of the runner, and the lines round a failing one in a listing.
+# Rules, frames of the runner, tables of coverage, and the lines round a failing one in a listing.
 _NOISE = (
     r"[\s=_^~⎯─.-]*$|\s*(?:at |❯ )?.*(?:\bnode:internal|\bnode:async|/node_modules/).*:\d+\)?$|\s+\d* ?\|(?: |$)"
     r"|\s*(?:duration_ms|Snapshots|Time|Ran all test suites|Start at|Duration)\b|[#ℹ] (?:\w+ 0$|duration_ms)"
+    r"|[^|]*\|[ \d.-]+\|[ \d.-]+\|"
     r"|\tat (?:org\.(?:junit|gradle|apache)|java\.base|jdk\.)"
 )
 
@@ -30,6 +34,11 @@ def _start(text: str) -> int | None:
         return None
     frame = text.rfind('\n  File "', max(0, key - 400), key)
     return (frame if frame >= 0 else text.rfind("\n", 0, key)) + 1
+
+
+def _without_context(indices: list[int], lines: list[str]) -> list[int]:
+    """Return the first lines of a failure, and then only the lines of its diff that differ."""
+    return [*indices[:2], *(index for index in indices[2:] if re.match(_CHANGED, lines[index]))][:_LINES]
 
 
 def _gap(count: int) -> list[str]:
@@ -48,7 +57,10 @@ def excerpt(text: str, has_failed: bool) -> str:
         and (start := _start(text)) is not None
         and (first := text.count("\n", 0, start)) < chosen[0]
     ):
-        chosen = [index for index in useful if index >= first][:_LINES] + useful[-_TAIL:]
+        after = [index for index in useful[:-_TAIL] if index >= first][:_DIFF_REACH]
+        changed = [index for index in after[_LINES:] if re.match(_CHANGED, lines[index])]
+        is_diff = changed and any(re.match(_DIFF_HEAD, lines[index]) for index in after[:_LINES])
+        chosen = (after[:_LINES] if not is_diff else _without_context(after, lines)) + useful[-_TAIL:]
     ranks, shown, last = {index: rank for rank, index in enumerate(useful)}, [], -1
     for index in chosen:
         is_cut = ranks[index] != ranks.get(last, -1) + 1

@@ -48,22 +48,25 @@ def results_of(output: str, files: Mapping[str, bytes], has_passed: bool, owner:
     reported = read_reports(files, has_passed)
     covered = reporters(files)
     is_only = owner == "runner" or any(not path.endswith(".jsonl") for path in files)
-    if reported.is_told and (has_passed or reported.has_failure):
+    if reported.tests and (has_passed or reported.has_failure):
         return reported if is_only else joined([reported, read_printed(output, has_passed, covered)])
     printed = read_printed(output, has_passed)
-    return printed if printed.has_failure or not reported.is_told else reported
+    if reported.tests and not printed.has_failure:
+        return reported
+    return printed._replace(is_told=printed.is_told or (reported.is_told and has_passed))
 
 
 def judge(ended: Ended, by: Judge, files: Mapping[str, bytes]) -> RunOutcome:
     """Judge a run by its output, and by the reports among its `files`."""
     output, status = readable(ended.capture.whole()), ended.exit
-    if WRONG_CODE in output:
+    if WRONG_CODE in output or ("isolated" in reporters(files) and not by.is_suite):
         return RunOutcome("broken", "wrong-code")
     if ended.timed_out:
         return _unless_chased(by, names_hang(by.expect), "timeout", "timeout")
     is_authors = by.owner in ("check", "negated") and status == 0 and not by.is_suite
     try:
-        results = results_of(output, {} if is_authors else files, status == 0, by.owner)
+        reports = {} if is_authors else {path: text for path, text in files.items() if "/isolated-" not in path}
+        results = results_of(output, reports, status == 0, by.owner)
     except UnreadableReport as error:
         return RunOutcome("broken", "bad-report", remark=str(error))
     texts = (output, *(test.detail for test in results.tests if test.detail)) if by.expect else ()
@@ -98,7 +101,7 @@ class _Run(NamedTuple):
         if status and 125 <= status == min(255, len(self.results.having(*FAILURES)) + self.results.failed):
             return None  # mocha exits with the number of its failures
         if status is None or status in (125, 126, 127):
-            is_named = status != 125 and self._names(Excuse("setup", self.output))
+            is_named = status != 125 and (self._names(Excuse("setup", self.output)) or by.expect == str(status))
             return RunOutcome("red", "expected") if is_named else RunOutcome("broken", "cannot-start")
         name = fatal_signal(status)
         if not name or (name == "SIGABRT" and not by.expect and runners.has("asserted", self.output)):  # C's assert
@@ -119,10 +122,11 @@ class _Run(NamedTuple):
             return self._red("retried")
         if runners.has("replayed", output):
             return RunOutcome("broken", "replayed")
-        if ran_nothing(output, results) or (owner == "make" and not results.ran and runners.has("idle", output)):
-            return RunOutcome("broken", "test-lost" if self.by.watched and results.tests else "no-tests")
-        if lost := _lost_tests(results, self.by):
+        if (results.tests or results.ran) and (lost := _lost_tests(results, self.by)):
             return RunOutcome("broken", "test-lost", remark=f"failed before, and did not run: {first_few(lost)}")
+        is_empty = ran_nothing(output, results) and not (self.by.watched and results.having("idle"))
+        if is_empty or (owner == "make" and not results.ran and runners.has("idle", output)):
+            return RunOutcome("broken", "no-tests")
         return RunOutcome("green", "passed")
 
     def failed(self) -> RunOutcome:
@@ -134,7 +138,7 @@ class _Run(NamedTuple):
             return self._excused(excuse) if excuse else self._red("assertion")
         if excuse := failures.excuse_of_run(output, by.context):
             return self._excused(excuse)
-        if ran_nothing(output, results):
+        if ran_nothing(output, results) or runners.has("empty", _end_of(output)):
             return self._excused(Excuse("no-tests", output))
         if by.owner == "runner" and output.strip() and not results.ran and not runners.has("asserted", output):
             return self._excused(Excuse("runner", output))
@@ -200,23 +204,35 @@ def hides_failure(output: str, results: Results, owner: Owner) -> bool:
         return owner != "runner" or results.failed > 0 or any(test.detail for test in results.having(*FAILURES))
     if owner not in ("script", "make") or results.ran:
         return False
-    end = "\n".join(output.rstrip().rsplit("\n", _END)[-_END:])
-    return any(runners.has(sign, end) for sign in ("crashed", "runner", "missing"))
+    return any(runners.has(sign, _end_of(output)) for sign in ("crashed", "runner", "missing"))
+
+
+def _end_of(output: str) -> str:
+    return "\n".join(output.rstrip().rsplit("\n", _END)[-_END:])
 
 
 def decisive_name(test: Test, root: str) -> str:
     """Return the name by which a test is found again in another run."""
-    return stable(whole(test.name).replace(root + "/", "") if root else whole(test.name))
+    return stable(test.name.replace(root + "/", "") if root else test.name)
 
 
 def _lost_tests(results: Results, by: Judge) -> list[str]:
-    """Return the watched tests that did not run. Where a runner does not name those that pass, fewer must have run."""
-    if not (by.watched and results.is_told):
-        return []
-    states = {decisive_name(test, by.context.root): test.state for test in results.tests}
-    is_gone = (results.names_all and not results.names_vary) or results.ran < by.ran_before
-    known = [name for name in by.watched if "[redacted" not in name]
-    return [name for name in known if states.get(name) == "skipped" or (name not in states and is_gone)]
+    """Return the watched tests that are skipped or gone.
+
+    A name may hold the values that it checks, or be left unsaid. So one that is absent is not gone if as many tests
+    ran as before, or if more ran and the runner does not name them all.
+    """
+    states = {decisive_name(test, by.context.root): test.state for test in results.tests} if by.watched else {}
+    is_exact = results.names_all and not results.names_vary
+    stems = {name.partition("[")[0] for name in states if "[" in name}
+
+    def is_lost(name: str) -> bool:
+        if state := states.get(name) or states.get(whole(name)):
+            return state == "skipped"
+        is_replaced = results.ran == by.ran_before or not is_exact or name.partition("[")[0] in stems
+        return results.ran < by.ran_before or not is_replaced
+
+    return [name for name in by.watched if "[redacted" not in name and is_lost(name)]
 
 
 def _unless_chased(by: Judge, is_named: object, reason: str, signature: str) -> RunOutcome:

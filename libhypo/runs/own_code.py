@@ -38,14 +38,14 @@ def _pythons(root: str, environment: Mapping[str, str]) -> list[str]:
     return [*filter(None, found), f"{root}/.venv/bin/python", f"{root}/venv/bin/python"]
 
 
-def _scripts(text: str, cwd: str, root: str) -> Iterator[str]:
+def scripts_of(text: str, cwd: str, root: str, task_files: Mapping[str, Sequence[str]]) -> Iterator[str]:
     """Yield the text of a command, and of the scripts and task files that it leads to."""
     texts = [text]
     seen: set[str] = set()
     for found in texts:
         yield found
         words = dict.fromkeys(re.findall(r"[\w./@+-]+", found))
-        for name in (name for word in words for name in _TASK_FILES.get(word, (word,))):
+        for name in (name for word in words for name in task_files.get(word, (word,))):
             is_script = name.endswith((".sh", ".bash", "akefile", "ustfile", "package.json")) or name.startswith("./")
             if not (is_script or (found is text and ("." in name or "/" in name))):
                 continue
@@ -65,7 +65,7 @@ def misleading_install(
 
     The first of the `checkouts` is the one that it runs in.
     """
-    for text in _scripts(" ".join(argv), cwd, checkouts[0]) if checkouts[1:] else ():
+    for text in scripts_of(" ".join(argv), cwd, checkouts[0], _TASK_FILES) if checkouts[1:] else ():
         for isolated in re.finditer(_ISOLATED, text) if re.search(r"-[a-zBS]*[IEi]|PYTHONPATH", text) else ():
             name = isolated[1] or isolated[2] or ""
             program = os.path.join(cwd, name) if "/" in name else ""

@@ -1,7 +1,9 @@
 """Tell from a command whose exit status it ends with."""
 
+import os
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Literal
 
 from libhypo import shell
@@ -13,6 +15,8 @@ from libhypo.runs import runners
 Owner = Literal["negated", "check", "runner", "make", "program", "script"]
 
 _CHECK = r"[ef]?grep|rg|ag|diff|cmp|jq|yq|awk|test|\[\[?|(?:md5|sha\d+)sum"
+_FAIL_FAST = r" (?:--?fail-?fast|--bail|--stop-on-failure)\b|\bunittest\b.* -\w?f\b|\bmocha\b.* -b\b"
+_SCRIPT_LIMIT = 64 << 10
 _PLAIN = rf"{_CHECK}|cat|git|cd|pushd|export|source|\.|set|mkdir|rm|cp|touch|sleep|true|echo|printf|tee|tail|head"
 
 
@@ -60,8 +64,23 @@ def _owner(command: shell.SimpleCommand, has_redirection: bool) -> Owner:
     return "program" if is_plain and not call else "script"
 
 
-def status_owner(argv: Sequence[str]) -> Owner:
+def _shell_script(words: Sequence[str], cwd: str) -> str:
+    """Return the text of the shell script that these words run, or ""."""
+    is_named = len(words) > 1 and shell.program_name(words[0]) in shell.SHELLS
+    name = next((word for word in words[1:] if not word.startswith("-")), "") if is_named else "".join(words[:1])
+    if cwd and (is_named or "/" in name) and os.path.isfile(path := os.path.join(cwd, name)):
+        with suppress(OSError), open(path, errors="replace") as file:
+            text = file.read(_SCRIPT_LIMIT)
+            return text if len(text) < _SCRIPT_LIMIT and (is_named or re.match(r"#!.*\b(?:ba|da)?sh\b", text)) else ""
+    return ""
+
+
+def status_owner(argv: Sequence[str], cwd: str = "") -> Owner:
+    """Return whose exit status a command ends with. A shell script in `cwd` is read, but not those that it runs."""
     words = shell.unwrap(argv)
+    if script := _shell_script(words, cwd):
+        owner = status_owner(["sh", "-c", script])
+        return "program" if owner == "runner" else owner  # it may fail by itself too
     if not (line := shell.inline_script(words)):
         command = shell.SimpleCommand()
         command.words = list(argv)
@@ -69,21 +88,24 @@ def status_owner(argv: Sequence[str]) -> Owner:
     commands = [command for command in shell.split(line) if command.words and command.words[0] not in ("}", "fi")]
     if not commands:
         return "program"
+    if len(commands) == 1 and _shell_script(shell.unwrap(commands[0].words), cwd) and commands[0].words[0] != "!":
+        return status_owner(commands[0].words, cwd)
     first = len(commands) - 1
     while first and commands[first - 1].operator == "|":
         first -= 1
     if commands[first].words[0] == "!":
         return "negated"
     has_pipefail = any("pipefail" in word for word in words)
+    stops = re.search(r"(?m)^(?:\s*set|#!\S+) -\w*e", line) and not re.search(r"\bset \+\w*e", line)
     if (ends_in_check(line) and not has_pipefail) or _reads_others(commands):
         return "check"
     owners = [_owner(command, re.search(r">(?!&)", line) is not None) for command in commands]
-    joints = {command.operator for command in commands[:-1]} - {"&&"}
+    joints = {command.operator for command in commands[:-1]} - {"&&", *";" * bool(stops)}
     if joints - ({"|"} if has_pipefail else set()) or "script" in owners or {"negated", "check"} & {*owners[:-1]}:
         return "script"
     if owners[-1] == "program" and "make" in owners:
         return "script"
-    return "program" if joints else owners[-1]
+    return "program" if joints or stops else owners[-1]
 
 
 def _reads_others(commands: Sequence[shell.SimpleCommand]) -> bool:
@@ -92,3 +114,12 @@ def _reads_others(commands: Sequence[shell.SimpleCommand]) -> bool:
     is_after = len(commands) > 1 and commands[-2].operator in (";", "|")
     is_around = any(command.operator == "$(" and re.fullmatch(_CHECK, _program(command)) for command in commands)
     return is_around or (is_last and (is_after or bool(commands[-1].substitutions)))
+
+
+def stops_at_failure(command: Command) -> bool:
+    """Whether a failed test keeps the command from running other tests, by an option or by `&&`."""
+    commands = [one for _, one in shell.walk(command)]
+    tests = [index for index, one in enumerate(commands) if shell.may_run_tests(one.words)]
+    return any(commands[index].operator == "&&" for index in tests[:-1]) or any(
+        re.search(_FAIL_FAST, " ".join(commands[index].words)) for index in tests
+    )

@@ -18,7 +18,7 @@ def readable(output: str) -> str:
     for row in runners.rows().values():
         if "discard" in row and any(found_in(row, "when", output)):
             output = re.sub("|".join(row["discard"]), "", output, flags=re.MULTILINE)
-    if '"Action":"' not in output:
+    if '"Action":"output"' not in output:
         return output
     packages: dict[str, list[str]] = {}
     for line in output.splitlines(keepends=True):
@@ -32,11 +32,10 @@ def readable(output: str) -> str:
 def read_printed(output: str, has_passed: bool, skipped: Collection[str] = ()) -> Results:
     """Return the results in `readable` output, but for the `skipped` rows of the table."""
     output += "" if output.endswith("\n") else "\n"
-    return joined(
-        _read_row(row, output, has_passed)
-        for name, row in runners.rows().items()
-        if name not in skipped and ("test" in row or "count" in row) and any(found_in(row, "when", output))
-    )
+    table = runners.rows()
+    skipped = {*skipped, *(inner for name in skipped for inner in table.get(name, {}).get("covers", ()))}
+    rows = [row for name, row in table.items() if name not in skipped and any(found_in(row, "when", output))]
+    return joined(_read_row(row, output, has_passed) for row in [row for row in rows if "wraps" in row] or rows)
 
 
 def _groups(row: Row, output: str) -> Iterator[tuple[str, str]]:
@@ -76,10 +75,11 @@ def _tests(row: Row, group: str, text: str, has_passed: bool) -> list[Test]:
 
 
 def _without_parents(tests: list[Test], is_empty: bool) -> list[Test]:
-    """Return Go's tests, with those that passed only by running no subtest as skipped."""
+    """Return Go's tests, and mark those that passed without running a subtest."""
     ran = {test.name.rpartition("/")[0] for test in tests if test.state != "skipped"}
     idle = {test.name.rpartition("/")[0] for test in tests} - ran
-    return [t._replace(state="skipped") if t.state == "passed" and (is_empty or t.name in idle) else t for t in tests]
+    state = "skipped" if is_empty else "idle"
+    return [t._replace(state=state) if t.state == "passed" and (is_empty or t.name in idle) else t for t in tests]
 
 
 def _counts(row: Row, text: str) -> Counter[str | None] | None:
@@ -90,9 +90,10 @@ def _counts(row: Row, text: str) -> Counter[str | None] | None:
         counts = Counter(state_of(row, mark) for mark in [*said.get("marks", ""), said.get("state")] if mark)
         for number, word, label, value in re.findall(_COUNT, said.get("counts", "")):
             counts[state_of(row, word or label)] += int(number or value)
-        if said.get("total"):
-            counts["passed"] = max(0, int(said["total"]) - counts["failed"] - counts["skipped"])
-        total = counts if total is None else total + counts
+        if (rest := int(said.get("total") or 0) - counts["failed"] - counts["skipped"]) > 0:
+            counts["passed"] = rest
+        total = Counter() if total is None else total
+        total.update(counts)
     return total
 
 
@@ -104,11 +105,13 @@ def _summed_up(row: Row, group: str, text: str, tests: list[Test]) -> Results:
     failures = counts["failed"] + counts["unstarted"]
     if not failures and counts["passed"] and not any(found_in(row, "cause", text)):
         tests = [test for test in tests if test.state != "failed"]  # a passing test printed them
+    if counts.get("passed") == 0:
+        tests = [test for test in tests if test.state != "passed"]  # they are groups
     states = Counter(test.state for test in tests)
-    lists_passes = states["passed"] or states["retried"] or (group and states["skipped"])
+    passed = 0 if group and tests else max(0, counts["passed"] - states["passed"] - states["retried"])
     unnamed = max(0, counts["failed"] - sum(states[state] for state in FAILURES))
     if unnamed and group:
-        tests, unnamed = [*tests, Test(group, "failed")], 0
+        tests, unnamed = [*tests, Test(group + "::", "failed")], 0
     if counts["unstarted"] and not states["unstarted"]:
         tests = [*tests, Test("", "unstarted")]
-    return Results(tests, 0 if lists_passes else counts["passed"], unnamed, counts["retried"], is_told=True)
+    return Results(tests, passed, unnamed, counts["retried"], is_told=True)

@@ -12,7 +12,7 @@ from libhypo.runs import runners
 from libhypo.runs.environment import SHIM
 
 _DEPTHS = ("", "*/", "*/*/", "*/*/*/")  # at which a build has its modules
-_NODE_PROGRAMS = {"jest", "vitest", "mocha", "npm", "npx", "yarn", "pnpm"}
+_NODE_RUNNERS = r"\b(?:jest|vitest|mocha|workspaces)\b"
 _REPORT_OPTIONS = ("--junitxml", "--junit-xml", "--output-junit", "--junitfile")
 
 
@@ -40,6 +40,15 @@ class Reporting:
     def _uses(self, names: Sequence[str]) -> bool:
         return any(name in self._words or os.path.isfile(f"{place}/{name}") for name in names for place in self._places)
 
+    def _may_run_node_tests(self) -> bool:
+        """Whether a runner is in use that the shim can join. Under Node's permission model, it could not be read."""
+        texts = [" ".join(self._words)]
+        for place in self._places:
+            with suppress(OSError), open(place + "/package.json", errors="replace") as file:
+                texts.append(file.read())
+        text = "\n".join(texts)
+        return bool(re.search(_NODE_RUNNERS, text)) and not re.search(r"--(?:experimental-)?permission\b", text)
+
     def environment(self, inherited: Mapping[str, str], may_retry: bool) -> dict[str, str]:
         found = {**inherited, "HYPO_JUNIT": self._folder + "/junit.xml"}
         for name in ("HYPO_RESULTS", "HYPO_RETRIES"):
@@ -54,7 +63,7 @@ class Reporting:
                     found[name] = value.format(shim=SHIM) + present
         if not self._is_output_read:
             found["HYPO_RESULTS"] = self._folder
-            if self._uses(["package.json", *_NODE_PROGRAMS]):
+            if self._may_run_node_tests():
                 script = re.sub(r'["\\]', r"\\\g<0>", SHIM + "/results.cjs")
                 found["NODE_OPTIONS"] = f'--require "{script}" {found.get("NODE_OPTIONS", "")}'.strip()
         return found

@@ -34,17 +34,23 @@ def read_reports(files: Mapping[str, bytes], has_passed: bool) -> Results:
     has_pytest = "pytest" in reporters(files)
     for path, content in files.items():
         if path.endswith(".jsonl"):
-            rows = map(json.loads, content.split(b"\n")[:-1])
-            found = [
-                Test(" ".join(name.split()), state, plain(detail.encode(errors="replace")))
-                for name, state, detail in rows
-            ]
+            found = _lines(os.path.basename(path), content)
         elif has_pytest and b'<testsuite name="pytest"' in content:
             continue
         else:
             found = list(_junit(os.path.basename(path), content))
         tests += merged(found, has_passed, counts_failures=True)
     return Results(merged(tests, has_passed=False, counts_failures=True), is_told=bool(files))
+
+
+def _lines(file: str, content: bytes) -> list[Test]:
+    try:
+        return [
+            Test(" ".join(name.split()), state, plain(detail.encode(errors="replace")))
+            for name, state, detail in map(json.loads, content.split(b"\n")[:-1])
+        ]
+    except (ValueError, TypeError, AttributeError) as error:
+        raise UnreadableReport(f"the report {file} cannot be read: {error}") from None
 
 
 def _tag(node: "Element") -> str:

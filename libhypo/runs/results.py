@@ -7,17 +7,17 @@ from typing import NamedTuple
 
 PART = " » "  # between a test's name and that of a part: a subtest, its teardown, or another failure
 FAILURES = ("failed", "unstarted", "teardown")
-_WEIGHT = ("passed", "skipped", "retried", "teardown", "unstarted", "failed")
+_WEIGHT = ("passed", "idle", "skipped", "retried", "teardown", "unstarted", "failed")
 _STAND_IN = (
     r'_FailedTest|" hook|^(?:setUp|tearDown)\w+ \(|^(?:setup|teardown)_\w+ failed|initializationError|classMethod'
-    r"|failed to run$|^$"
+    r"|failed to run$|::$|^$|^unhandled error$"
 )
 _UNSTABLE = r"0x[0-9a-f]+|(?:/private)?/(?:var/)?(?:tmp|folders)/\S+"
 
 
 class Test(NamedTuple):
     name: str
-    state: str  # one of _WEIGHT. A `retried` test failed, and then passed
+    state: str  # one of _WEIGHT. `retried`: it failed, then passed. `idle`: it passed, and skipped all its subtests
     detail: str = ""  # of its failure
 
 

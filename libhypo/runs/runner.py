@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import signal
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
@@ -127,13 +128,15 @@ class Runner:
             expect = self._restored(check.get("expect", ""), root)
             metric = self._restored(check["metric"]["pattern"], root) if "metric" in check else ""
             capture = Capture(_compiled(expect=expect, metric=metric))
-            owner = status_owner(argv)
+            owner = status_owner(argv, cwd)
             with temporary_folder() as folder:
                 reporting = Reporting(folder, argv, cwd, root, owner in ("check", "negated"))
                 environment = reporting.environment(environment, may_retry=by.is_suite)
                 timeout = float(check.get("timeout") or self._timeout)
                 ended = execute(argv, cwd, environment, timeout, capture, is_cancelled)
                 files = reporting.files()
+        if ended.exit == 128 + signal.SIGPIPE and re.search(r"\|\s*head\b", argv[-1]):  # head had read enough
+            ended, owner = ended._replace(exit=0), "script"
         context = by.context._replace(root=root, is_sandboxed=is_sandboxed(environment))
         by = by._replace(expect=expect, redact=self._redactor.output, owner=owner, context=context)
         result, value = judge(ended, by, files), None
@@ -164,7 +167,10 @@ class Runner:
                 inherited[name] = self._restored(value, root)
         others = [checkout for checkout in self._checkouts if checkout != root]
         environment = run_environment(inherited, root, others) | {"PWD": cwd}
-        if self._setup and (root != self._root or not self._is_users):
+        is_ours = root != self._root or not self._is_users
+        if is_ours and os.path.isabs(environment.get("UV_PROJECT_ENVIRONMENT", "")):
+            del environment["UV_PROJECT_ENVIRONMENT"]  # uv would point the user's environment at this checkout
+        if is_ours and self._setup:
             layer = self.pool.store.private.writable("venv") if root == self._root else root + ".venv"
             environment = with_own_virtualenv(environment, root, others, layer)
         if root != self._root:

@@ -21,6 +21,8 @@ Sign = Literal[
     "crashed",
     "empty",
     "idle",
+    "stopped",
+    "unreached",
     "replayed",
     "shows",
     "fails",

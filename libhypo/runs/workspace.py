@@ -9,8 +9,9 @@ from contextlib import ExitStack, contextmanager
 from functools import cached_property
 
 from libhypo.errors import Failed
+from libhypo.git.checkout import open_checkout
 from libhypo.git.runner import Git, split
-from libhypo.git.submodules import submodules
+from libhypo.git.submodules import fill_submodules, filled_submodules
 from libhypo.runs.copies import copy_absent
 from libhypo.runs.links import share_all
 from libhypo.source.model import Source
@@ -90,6 +91,7 @@ class WorkspacePool:
             self._renew(slot)
             self._git(slot)("read-tree", "-u", "--reset", "--no-recurse-submodules", tree)
         self._make_repository(slot, commit)
+        self._fill_submodules(slot)
         self._bring_ignored(slot)
         slot.holds = commit, tree
 
@@ -154,21 +156,20 @@ class WorkspacePool:
         if os.path.exists(shallow := checkout.common_dir + "/shallow"):
             shutil.copy(shallow, folder)
 
-    @cached_property
-    def _submodules(self) -> list[str]:
-        return list(submodules(self.store.checkout))
+    def _fill_submodules(self, slot: _Slot) -> None:
+        import shutil
+
+        if os.path.exists(slot.root + "/.gitmodules"):
+            there = open_checkout(slot.root)
+            for path in filled_submodules(there):  # for another version, and a run may have written there
+                shutil.rmtree(there.path(path))
+                os.mkdir(there.path(path))
+            fill_submodules(self.store.checkout, there)
 
     def _bring_ignored(self, slot: _Slot) -> None:
-        empty = [path for path in self._submodules if _is_empty_folder(f"{slot.root}/{path}")]
-        for path in empty:
-            os.rmdir(f"{slot.root}/{path}")
         root = self.store.root
         copy_absent(root, slot.root, self._copies)
         dependencies = () if self._installs else (*DEPENDENCIES, *filter(is_dependency, self._ignored))
-        share_all(root, slot.root, [*self.store.links, *empty, ".env", *dependencies])
+        share_all(root, slot.root, [*self.store.links, ".env", *dependencies])
         files = (path for path in self._ignored if os.path.isfile(f"{root}/{path}") and not is_junk(path))
         copy_absent(root, slot.root, [path for path in files if os.path.getsize(f"{root}/{path}") < _COPY_LIMIT])
-
-
-def _is_empty_folder(path: str) -> bool:
-    return os.path.isdir(path) and not os.path.islink(path) and not os.listdir(path)

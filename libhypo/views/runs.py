@@ -48,7 +48,7 @@ REASONS = {
     "retried": "it passed only on a retry",
     "hidden": "it exited 0, but ends in an error",
     "test-lost": "a test that failed before is skipped or gone",
-    "bad-report": "its JUnit report cannot be read",
+    "bad-report": "its report of the tests cannot be read",
     "no-metric": "it failed, or the pattern did not find one number",
 }
 COMPARISONS = {

@@ -174,7 +174,7 @@ CHINESE = {
     "it passed only on a retry": "重试后才通过",
     "it exited 0, but ends in an error": "退出码为 0，但输出以错误结尾",
     "a test that failed before is skipped or gone": "此前失败的测试被跳过或已消失",
-    "its JUnit report cannot be read": "无法读取其 JUnit 报告",
+    "its report of the tests cannot be read": "无法读取其测试报告",
     "a passing run's output": "一次通过的输出",
     "the baseline's failure": "与基线相同的失败",
     "observed, not run by the tool": "人工观察，非工具运行",

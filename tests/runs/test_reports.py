@@ -77,4 +77,4 @@ GO = "--- FAIL: TestA (0.00s)\nFAIL\nFAIL\tm/a\t0.1s\n"
     ],
 )
 def test_only_what_is_new_counts(before, after, result):
-    assert compare(suite_run(before), suite_run(after), False)["result"] == result
+    assert compare(suite_run(before), suite_run(after))["result"] == result

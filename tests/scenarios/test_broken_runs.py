@@ -73,7 +73,7 @@ def test_a_metric_is_judged_by_its_median(p):
 
 SKIPPING = """import pytest, shop
 def test_other(): pass
-@pytest.mark.parametrize("prices", getattr(shop, "CASES", [[5]]), ids=str)
+@pytest.mark.parametrize("prices", getattr(shop, "CASES", [[], [5]]), ids=str)
 def test_total(prices):
     if hasattr(shop, "OFF"): pytest.skip()
     assert shop.total(prices) == sum(prices)

@@ -4,10 +4,10 @@ Like sitecustomize.py, which loads it, this runs in the user's interpreter. Only
 the variable out of the environment, so that a runner which a test starts is not heard.
 """
 
-import json
 import os
 import re
 import sys
+from json import dumps  # a test may patch the module
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ rows: "list[Row]" = []
 def write(runner: str, target: str, found: "Iterable[Row]") -> None:
     if target and os.path.isdir(target):
         with open(os.path.join(target, runner + "-" + str(os.getpid()) + ".jsonl"), "a") as file:
-            file.writelines(json.dumps(row) + "\n" for row in found)
+            file.writelines(dumps(row) + "\n" for row in found)
 
 
 def join_pytest() -> None:
@@ -47,6 +47,7 @@ def pytest_configure(config: "Any") -> None:
 
 
 def pytest_sessionstart(session: "Any") -> None:
+    write("pytest", folder, ())  # so that a session which a test ends is known to have run nothing to its end
     manager = session.config.pluginmanager
     for name in RETRY_PLUGINS if os.environ.get("HYPO_RETRIES") == "0" else ():
         if manager.get_plugin(name):
@@ -78,12 +79,12 @@ def pytest_runtest_logreport(report: "Any") -> None:
         rows.append((name, "retried", failure_of(report)))
     elif report.failed and not re.match(r"contains \d+ failed subtest", str(report.longrepr)):
         rows.append((name + (PART + when) * (when == "teardown"), STATES.get(when, "failed"), failure_of(report)))
-    elif not is_subtest and (report.skipped or when == "call"):
+    elif report.skipped or (when == "call" and not is_subtest):
         rows.append((name, "skipped" if report.skipped else "passed", ""))
 
 
 def pytest_unconfigure() -> None:
-    write("pytest", folder, rows)
+    write("pytest", folder if rows else "", rows)
 
 
 def unittest_rows(result: "Any", started: "list[str]") -> "Iterator[Row]":
@@ -106,6 +107,7 @@ def join_unittest() -> None:
 
     def on_start_run(self: "Any") -> None:
         runs[id(self)] = os.environ.pop("HYPO_RESULTS", ""), []
+        write("unittest", runs[id(self)][0], ())
         start_run(self)
 
     def on_start_test(self: "Any", test: "Any") -> None:

@@ -2,9 +2,13 @@
 "use strict";
 const { claim, describe, relative, write } = require("./results.cjs");
 
+process.argv = process.argv.filter((word) => word !== `--require=${__filename}`);
+
 exports.mochaGlobalSetup = function () {
-  claim();
+  const rows = [];
   const add = (state) => (test, error) =>
-    write("mocha", [[`${relative(test.file)}::${test.fullTitle()}`, state, describe(error)]]);
+    rows.push([`${relative(test.file)}::${test.fullTitle()}`, state, describe(error)]);
+  claim("mocha");
   this.on("pass", add("passed")).on("pending", add("skipped")).on("retry", add("retried")).on("fail", add("failed"));
+  this.on("end", () => write("mocha", rows.splice(0)));
 };

@@ -1,21 +1,24 @@
 // Reports each test of jest, mocha and vitest, as a line of JSON in the folder HYPO_RESULTS.
-// Every Node that a run starts loads this. In one of those runners, it adds itself to the arguments.
+// Every Node that a run starts loads this. In one of those runners, it adds a reporter to the arguments.
 "use strict";
-const fs = require("fs");
+const { appendFileSync, existsSync, readFileSync, readdirSync, realpathSync, statSync } = require("fs");
 const path = require("path");
 
 const state = (globalThis[Symbol.for("git-hypo")] ??= {});
+const { stringify } = JSON;
 
 // Only the outermost runner reports. One that a test starts finds no folder.
-function claim() {
+// The report is begun at once, so that a run which a test ends is known to have run nothing to its end.
+function claim(runner) {
   state.folder ??= process.env.HYPO_RESULTS || "";
   delete process.env.HYPO_RESULTS;
+  write(runner, []);
 }
 
 function write(runner, rows) {
-  const lines = rows.map((row) => JSON.stringify(row) + "\n").join("");
-  if (state.folder && fs.existsSync(state.folder)) {
-    fs.appendFileSync(path.join(state.folder, `${runner}-${process.pid}.jsonl`), lines);
+  const lines = rows.map((row) => stringify(row) + "\n").join("");
+  if (state.folder && existsSync(state.folder)) {
+    appendFileSync(path.join(state.folder, `${runner}-${process.pid}.jsonl`), lines);
   }
 }
 
@@ -37,26 +40,37 @@ function processJestResults(results) {
   return results;
 }
 
-function join() {
-  const script = process.argv[1] || "";
-  const runner = /[\\/](?:node_modules[\\/].*|bin)[\\/]_?(jest|mocha|vitest)(?:\.[cm]?js)?$/.exec(script)?.[1];
-  if (!runner || !process.env.HYPO_RESULTS || state.hasJoined) return;
-  state.hasJoined = true;
-  const has = (option) => process.argv.some((word) => word === option || word.startsWith(option + "="));
-  const words = [];
-  if (runner === "mocha") {
-    words.push(`--require=${path.join(__dirname, "mocha-reporter.cjs")}`);
-  } else if (runner === "jest" && !has("--testResultsProcessor")) {
-    claim();
-    words.push(`--testResultsProcessor=${__filename}`);
-  } else if (runner === "vitest" && !["bench", "list", "init"].includes(process.argv[2])) {
-    claim();
-    words.push(...(has("--reporter") ? [] : ["--reporter=default"]));
-    words.push(`--reporter=${path.join(__dirname, "vitest-reporter.mjs")}`);
-  }
-  process.argv.splice(process.argv.includes("--") ? process.argv.indexOf("--") : process.argv.length, 0, ...words);
+const has = (option) => process.argv.some((word) => word === option || word.startsWith(option + "="));
+
+// Whether the project's settings have a key that an option of ours would override.
+function isSet(key) {
+  const named = process.argv.slice(2).map((word) => word.replace(/^--config=/, ""));
+  const files = [...readdirSync("."), ...named].filter((name) => /^package\.json$|(jest|vite|config)[^/]*\.(json|[cm]?[jt]s)$/.test(name));
+  return files.some((file) => existsSync(file) && statSync(file).isFile() && key.test(readFileSync(file, "utf8")));
 }
 
-module.exports = processJestResults;
-Object.assign(module.exports, { claim, describe, relative, write });
+function addedArguments(runner) {
+  if (runner === "mocha") return [`--require=${path.join(__dirname, "mocha-reporter.cjs")}`];
+  const isNoRun = ["--version", "--help", "--clearCache", "--showConfig", "--init"].some(has);
+  if (isNoRun || ["bench", "init"].includes(process.argv[2])) return [];
+  if (runner === "jest") {
+    return has("--testResultsProcessor") || isSet(/\btestResultsProcessor\b/) ? [] : [`--testResultsProcessor=${__filename}`];
+  }
+  const ours = `--reporter=${path.join(__dirname, "vitest-reporter.mjs")}`;
+  return has("--reporter") ? [ours] : isSet(/\breporters\b/) ? [] : ["--reporter=default", ours];
+}
+
+function join() {
+  const script = process.argv[1] || "";
+  if (state.hasJoined || !process.env.HYPO_RESULTS || !/jest|mocha|vitest/.test(script) || !existsSync(script)) return;
+  const runner = /\/node_modules\/(jest|mocha|vitest)(?:-cli)?\/(?:bin\/)?_?\1(?:\.[cm]?js)?$/.exec(realpathSync(script))?.[1];
+  const words = runner ? addedArguments(runner) : [];
+  state.hasJoined = true;
+  if (words.length && runner !== "mocha") claim(runner); // mocha may yet start itself anew
+  process.argv.splice(process.argv.includes("--") ? process.argv.indexOf("--") : process.argv.length, 0, ...words);
+  // jest reads its arguments at once, and may then run the tests in this process.
+  if (runner === "jest") setImmediate(() => (process.argv = process.argv.filter((word) => !words.includes(word))));
+}
+
+module.exports = Object.assign(processJestResults, { claim, describe, relative, write });
 join();

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 HERE = os.path.dirname(os.path.abspath(__file__))
 ROOT = os.environ.get("HYPO_ROOT", "")
 ROOTS = sorted(filter(None, [ROOT, *os.environ.get("HYPO_OTHER_ROOTS", "").split("\n")]), key=len, reverse=True)
+RESULTS = os.environ.get("HYPO_RESULTS", "")
+MISLED: "list[str]" = []  # where an install leads to another checkout
 SCRIPT = os.path.abspath(getattr(sys, "argv", [""])[0])
 STANDARD = os.path.dirname(os.__file__) + "/"
 
@@ -92,6 +94,27 @@ def join_runner(module: str) -> None:
         reporter().join_unittest()
 
 
+def watch_children(spec: machinery.ModuleSpec) -> None:
+    """Have `subprocess` report a child of this Python that would not load this file, and so import other code."""
+    loader: Any = spec.loader
+    load = loader.exec_module
+
+    def exec_module(module: "Any") -> None:
+        load(module)
+        start = module.Popen._execute_child
+
+        def execute_child(self: object, args: object, *rest: object) -> None:
+            words = [str(word) for word in args] if isinstance(args, (list, tuple)) else [""]
+            flags = [word for word in words[1:3] if word[:1] == "-" and word[1:].isalpha()]
+            if MISLED and words[0] == sys.executable and set("IE") & set("".join(flags)):
+                reporter().write("isolated", RESULTS, ())
+            start(self, args, *rest)
+
+        module.Popen._execute_child = execute_child
+
+    loader.exec_module = exec_module
+
+
 def note_uncalled_tests() -> None:
     main = vars(sys.modules["__main__"])
     names = [name for value in list(main.values()) if isinstance(value, type) for name in vars(value)] + list(main)
@@ -109,6 +132,8 @@ class OwnTree:
         for finder in sys.meta_path[sys.meta_path.index(self) + 1 :]:
             spec = finder.find_spec(name, path, target) if hasattr(finder, "find_spec") else None
             if spec is not None:
+                if name == "subprocess" and RESULTS and isinstance(spec.loader, machinery.SourceFileLoader):
+                    watch_children(spec)
                 return self.corrected(spec)
         return None
 
@@ -124,6 +149,7 @@ class OwnTree:
                 check_copy(origin)
             return spec
         if own != origin:
+            MISLED.append(origin)
             if not os.path.isfile(own):
                 message = "No module named " + repr(spec.name) + " in this tree; only another checkout has " + origin
                 raise ModuleNotFoundError(message, name=spec.name)
@@ -144,6 +170,8 @@ def run_next_sitecustomize() -> None:
 
 
 if __name__ == "sitecustomize":
+    typed = os.environ.get("PYTHONPATH", "").split(os.pathsep)
+    MISLED.extend(entry for entry in sys.path if entry not in typed and own_folder(entry) != entry)
     sys.path[:] = [own_folder(entry) for entry in sys.path if not entry.endswith("/libhypo/runs/shim")]
     if SCRIPT.endswith(".py"):
         atexit.register(note_uncalled_tests)

@@ -19,12 +19,13 @@ function* rowsOf(task, above) {
 
 export default class {
   // Vitest 3 calls both, earlier versions only the first, and later ones only the second.
-  onFinished(files = []) {
-    if (!this.hasWritten) write("vitest", files.flatMap((file) => [...rowsOf(file, "")]));
+  onFinished(files = [], errors = []) {
+    const unhandled = errors.map((error) => ["unhandled error", "failed", describe(error)]);
+    if (!this.hasWritten) write("vitest", [...files.flatMap((file) => [...rowsOf(file, "")]), ...unhandled]);
     this.hasWritten = true;
   }
 
-  onTestRunEnd(modules) {
-    this.onFinished(modules.map((module) => module.task));
+  onTestRunEnd(modules, errors) {
+    this.onFinished(modules.map((module) => module.task), errors);
   }
 }
