@@ -31,7 +31,7 @@ def absent_paths(origin: str, tree: str) -> list[str]:
     checkout = open_checkout(origin)
     others = checkout.exact.start("ls-files", "-z", "--others", "--exclude-standard")
     paths = {*ignored_paths(checkout), *(path.rstrip("/") for path in split(others.wait()[1]))}
-    holders = (HOME, tree.removeprefix(origin + "/").partition("/")[0])
+    holders = (HOME, os.path.relpath(os.path.dirname(tree), origin), os.path.relpath(tree, origin))
     for inner in filled_submodules(checkout):
         if os.path.lexists(f"{tree}/{inner}/.git"):
             paths.update(f"{inner}/{path}" for path in absent_paths(f"{origin}/{inner}", f"{tree}/{inner}"))
@@ -63,6 +63,11 @@ def _only_there(origin: str, tree: str, cwd: str, words: Iterator[str]) -> list[
     return [path for path in found if git and git.ask("--literal-pathspecs", "ls-files", "--", path) == ""]
 
 
+def text_of(check: Check, tree: str) -> str:
+    """Return a check's command, and the scripts that it leads to."""
+    return "\n".join(scripts_of(command_text(check["command"]), os.path.join(tree, check.get("cwd", "")), tree, {}))
+
+
 def missing_paths(topic: Topic, tree: str, check: Check, output: str, or_dependencies: bool) -> list[str]:
     """Return the untracked paths that the checkout `tree` lacks, and that a failure complains of."""
     origin = topic.worktrees[0].root if tree == topic.root else topic.root
@@ -70,8 +75,7 @@ def missing_paths(topic: Topic, tree: str, check: Check, output: str, or_depende
         return []
     complaints = "\n".join(line for line in output.splitlines() if re.search(_COMPLAINT, line))
     quoted = (word.rstrip(".") for word in re.findall(r"[^\s'\"`:,()]*[/.][^\s'\"`:,()]+", complaints))
-    scripts = scripts_of(command_text(check["command"]), os.path.join(tree, check.get("cwd", "")), tree, {})
-    words = quoted if output else (word for text in scripts for word in shell.all_words(text))  # `test -f build/app`
+    words = quoted if output else shell.all_words(text_of(check, tree))  # as with `test -f build/app`
     exact = _only_there(origin, tree, check.get("cwd", ""), words)
     absent = absent_paths(origin, tree) if complaints or exact or or_dependencies else []
     modules = [

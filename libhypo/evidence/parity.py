@@ -4,6 +4,7 @@ The command never runs in the user's own checkout, which it might damage.
 """
 
 import os
+import re
 import shutil
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -11,8 +12,9 @@ from itertools import islice
 
 from libhypo.disk.paths import files_in
 from libhypo.errors import first_few
-from libhypo.evidence.missing import absent_paths
+from libhypo.evidence.missing import absent_paths, text_of
 from libhypo.git.worktrees import remove_file
+from libhypo.protocol.events import Check
 from libhypo.runs.copies import copy_absent
 from libhypo.source.builds import is_bound
 from libhypo.source.path_kinds import is_dependency, is_scrap, is_secret_file, is_under
@@ -52,18 +54,27 @@ def _lent(main: str, tree: str, paths: Sequence[str]) -> Iterator[None]:
                 remove_file(tree, path)
 
 
-def paths_that_matter(
-    topic: Topic, named: list[str], or_any: bool, failure: object, rerun: Callable[[int], object]
-) -> list[str]:
-    """Return the absent paths without which a run in the worktree ends in this `failure`, and with which it does not.
+def _unlendable_builds(topic: Topic, check: Check, absent: Sequence[str]) -> list[str]:
+    """Return the builds that the check reads from by name, and for which no copy can stand in."""
+    text = re.sub(r"(?m)^.*\b(?:rm|mkdir|cmake|meson)\b.*", "", text_of(check, topic.root))
+    named = (path for path in absent if path in text and re.search(rf"(?<![\w.-]){re.escape(path)}/", text))
+    return [path for path in named if not is_dependency(path) and is_bound(topic.worktrees[0].root, path)]
 
-    Those that its output has `named` are tried first, and then, with `or_any`, all. `rerun` runs it up to so many times,
-    and returns what it ends in. It costs one run where there are such paths, and a few more where they matter.
+
+def paths_that_matter(
+    topic: Topic, check: Check, named: list[str], or_any: bool, failure: object, rerun: Callable[[int], object]
+) -> list[str]:
+    """Return the absent paths without which a check ends in this `failure`, and with which it does not.
+
+    Those that its output has `named` are tried, and with `or_any` all. `rerun` runs it up to so many times, and
+    returns what it ends in. It costs one run where there are such paths, and a few more where they matter.
     """
     main = topic.worktrees[0].root
+    absent = absent_paths(main, topic.root) if or_any else []
+    named = named or (_unlendable_builds(topic, check, absent) if absent else [])
     if _lendable(main, named) != sorted(named):
         return named  # no trial can clear them
-    paths = _lendable(main, absent_paths(main, topic.root)) if or_any else []
+    paths = _lendable(main, absent)
     paths += [path for path in named if not is_under(path, paths)]
 
     def result_with(lent: Sequence[str], times: int = 1) -> object:

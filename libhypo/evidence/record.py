@@ -215,7 +215,9 @@ class Recorder:
         if not variant.source and topic.root != topic.worktrees[0].root:
             is_steady = not variant.check.get("repeat") and not repeats.is_flaky(topic.state)
             or_any = run["role"] == "baseline" or (run["role"] in ("probe", "unit-before") and is_steady)
-            missing = [] if series.green else paths_that_matter(topic, missing, or_any, ending(series), rerun)
+            missing = (
+                [] if series.green else paths_that_matter(topic, variant.check, missing, or_any, ending(series), rerun)
+            )
         if missing:
             run["outcome"], run["reason"], run["missing"] = "broken", "lacks-file", missing
 

@@ -39,7 +39,7 @@ def require_no_shared_build(root: str, framing: Framing) -> None:
             "link",
             framing.get("link", ()),
             is_build,
-            "a run in the worktree would overwrite it, or judge the code that it was built from",
+            "is the output of a build: a run would overwrite it, or judge the code that it was built from",
         ),
         (
             "copy",

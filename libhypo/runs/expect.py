@@ -8,6 +8,7 @@ from libhypo.runs.printed import readable
 
 # A pattern turns a hang, a crash or a set-up failure red only if it names that kind of failure.
 _NAMES_HANG = r"(?i)\b(?:timed?.?out|hangs?)\b"
+_NAMES_IDLENESS = r"(?i)skip|deselect|pending|no tests?|nothing|up to date|\b0 (?:tests|pass|items)"
 _NAMES_CRASH = r"SIG[A-Z]{3}|(?i:signal|segmentation|segfault|crash|abort|killed|core dumped)"
 _NAMES_SETUP = (
     r"(?i)import|module.?not.?found|no module|cannot find|syntax|indentation|compil|collect|not found"
@@ -35,6 +36,10 @@ def fatal_signal(status: int) -> str | None:
 
 def names_hang(expect: str) -> bool:
     return re.search(_NAMES_HANG, expect) is not None
+
+
+def names_idleness(expect: str) -> bool:
+    return re.search(_NAMES_IDLENESS, expect) is not None
 
 
 def names_crash(expect: str, name: str, is_in_output: bool) -> bool:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from libhypo.errors import first_few
 from libhypo.protocol.events import Outcome
 from libhypo.runs import failures, runners
-from libhypo.runs.expect import fatal_signal, names_crash, names_failure, names_hang
+from libhypo.runs.expect import fatal_signal, names_crash, names_failure, names_hang, names_idleness
 from libhypo.runs.failures import Context, Excuse, key_line
 from libhypo.runs.pipelines import Owner
 from libhypo.runs.printed import read_printed, readable
@@ -126,7 +126,8 @@ class _Run(NamedTuple):
             return RunOutcome("broken", "test-lost", remark=f"failed before, and did not run: {first_few(lost)}")
         is_empty = ran_nothing(output, results) and not (self.by.watched and results.having("idle"))
         if is_empty or (owner == "make" and not results.ran and runners.has("idle", output)):
-            return RunOutcome("broken", "no-tests")
+            is_named = self.is_expected and names_idleness(self.by.expect)
+            return RunOutcome("red", "expected") if is_named else RunOutcome("broken", "no-tests")
         return RunOutcome("green", "passed")
 
     def failed(self) -> RunOutcome:

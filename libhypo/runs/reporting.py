@@ -10,6 +10,7 @@ from itertools import pairwise
 from libhypo import shell
 from libhypo.runs import runners
 from libhypo.runs.environment import SHIM
+from libhypo.runs.own_code import scripts_of
 
 _DEPTHS = ("", "*/", "*/*/", "*/*/*/")  # at which a build has its modules
 _NODE_RUNNERS = r"\b(?:jest|vitest|mocha|workspaces)\b"
@@ -21,6 +22,9 @@ class Reporting:
 
     def __init__(self, folder: str, argv: Sequence[str], cwd: str, root: str, is_output_read: bool) -> None:
         self._folder, self._is_output_read = folder, is_output_read
+        self._may_list = not is_output_read and not any(
+            "grep " in text for text in scripts_of(" ".join(argv), cwd, root, {})
+        )
         commands = list(shell.walk(argv, cwd))
         self._places = {os.path.normpath(place) for place in (root, *(place for place, _ in commands))}
         self._words = {os.path.basename(word) for _, command in commands for word in command.words}
@@ -57,7 +61,7 @@ class Reporting:
             found["GOFLAGS"] = _saved_go_flags(found)
         for row in runners.rows().values():
             separator = row.get("separator", " ")
-            for key in ("add", *["listing"] * (not self._is_output_read), *["once"] * (not may_retry)):
+            for key in ("add", *["listing"] * self._may_list, *["once"] * (not may_retry)):
                 for name, value in row.get(key, {}).items():
                     present = separator + found[name] if separator and found.get(name) else ""
                     found[name] = value.format(shim=SHIM) + present

@@ -52,6 +52,12 @@ REPRO = {"any_failure": True}
         ("python -c 'totl([5])'", {"expect": "NameError"}, "red"),
         ("python -c 'import shop; shop.not_written_yet()'", REPRO, "red"),
         ("echo 'def f(): nme' >m.py; python -c 'import m; m.f()'", REPRO, "red"),
+        ("pytest --no-such", {"expect": "unrecognized arguments"}, "red"),
+        ("echo notes.txt: >Makefile && make", {"expect": "Nothing to be done"}, "red"),
+        ("seq 1000000 | head -1", REPRO, "green"),
+        ("echo 'def test_a(): pass' >test_a.py; pytest -q && pytest -q -k other", REPRO, "broken"),
+        ("printf '✔ db (1.0ms)\\nℹ pass 0\\nℹ fail 0\\n'", {}, "broken"),
+        ('echo \'{"Action":"s3:Get"}\'; exit 1', {}, "broken"),
         # These only look like a runner's summary.
         ("echo '3 files in 0.52s'; echo '0 errors in 1.20s'", {}, "green"),
         ("python -c 'import traceback\ntry: [][0]\nexcept IndexError: traceback.print_exc()' | tail -3", {}, "green"),
@@ -151,3 +157,9 @@ def test_the_flags_that_go_env_saved_are_kept(judged, p):
 def test_a_signature_ignores_temporary_paths(folder, judged):
     first, second = (judged(shlex.join(["python", "-c", f"raise KeyError({folder % n!r})"])) for n in ("ab", "x_y"))
     assert first.signature == second.signature != judged("python -c 'raise KeyError(\"/srv/a\")'").signature
+
+
+@pytest.mark.parametrize(("head", "outcome"), [("set -e", "green"), ("", "broken")])
+def test_a_script_that_stops_at_a_failure_hides_none(head, outcome, judged, p):
+    p.write(p.root / "check.sh", f"{head}\necho 'KeyError: logged, and handled'\necho done\n")
+    assert judged("sh check.sh").outcome == outcome

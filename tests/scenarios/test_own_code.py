@@ -54,6 +54,8 @@ def test_a_command_that_sets_up_python_itself(tmp_path):
     p.write(p.work / "ci/run.sh", 'cd "$(dirname "$0")" && sh inner.sh\n')
     p.write(p.work / "ci/inner.sh", f"{interpreter} -B -I -c 'import shop'\n")
     assert p.error("probe", "--", "sh", "ci/run.sh", code=1) == "wrong-code"
+    child = "import subprocess, sys; subprocess.run([sys.executable, '-' + 'I', '-c', 'import shop'])"
+    assert p.json("probe", "--", interpreter, "-c", child, code=1)["run"]["reason"] == "wrong-code"
     (site / "shop.pth").unlink()
     assert p.json("probe", "--", interpreter, "-I", "-c", "pass")["outcome"] == "green"
 

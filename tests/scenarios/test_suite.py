@@ -171,3 +171,16 @@ def test_a_suite_may_break_by_the_reproduced_failure(tmp_path):
 def test_a_report_that_the_fix_makes_unreadable_costs_no_strike(tmp_path):
     p = submitted(tmp_path, JUNIT, {"results": "a\n"}, {"results": "a<oops\n"})
     assert "not valid XML" in p.review(code=1).stderr and (p.phase(), p.status()["strikes"]) == ("repair-review", 0)
+
+
+@pytest.mark.parametrize("suite", [f"{PYTEST} test_a.py && {PYTEST} test_b.py", "python -m unittest -f test_a test_b"])
+def test_an_old_failure_that_the_bug_had_hidden_is_not_the_fixs(tmp_path, suite):
+    head = "import shop, unittest\nclass T(unittest.TestCase):\n def test_it(self): assert "
+    p = submitted(tmp_path, suite, {"test_a.py": head + "shop.total([5])", "test_b.py": head + "0"}, {})
+    p.review()
+    assert p.runs("suite")[0]["suite"]["result"] == "unknown"
+
+
+def test_a_suite_that_the_fix_kills_is_not_approved_though_it_was_red(tmp_path):
+    killing = FIXED.replace("sum(prices)", "sum(prices) or __import__('os')._exit(3)")
+    submitted(tmp_path, PYTEST, {"test_shop.py": TESTS}, {"shop.py": killing}).review(code=1)

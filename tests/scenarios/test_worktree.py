@@ -160,3 +160,56 @@ def test_a_script_written_in_the_main_checkout_after_the_start_is_brought_along(
     p.hypo("round", "H2", "--", "python", "test_new.py")
     p.git("worktree", "remove", "--force", p.work)
     assert (p.open().work / "test_new.py").exists() and p.statuses()["H2"] == "confirmed"
+
+
+def test_a_warning_about_an_absent_file_does_not_excuse_a_real_failure(tmp_path):
+    p = Project(tmp_path, FILES | {".gitignore": "local.cfg\n"})
+    p.write(p.root / "local.cfg", "")
+    p.open(ONCE, "--repro", f"test -f local.cfg || echo 'local.cfg not found, using defaults'; {REPRO}")
+    assert p.runs("baseline")[0]["outcome"] == "red"
+
+
+def test_a_probe_confirms_nothing_for_want_of_a_file(tmp_path):
+    p = Project(tmp_path, FILES | {".gitignore": "*.mo\n"})
+    p.write(p.root / "fr.mo", "")
+    p.start("--solo", ONCE)
+    assert "--copy fr.mo" in p.hypo("round", "--", *RED[:2], "import glob; assert glob.glob('*.mo')", code=1).stderr
+
+
+def test_what_names_the_users_checkout_is_neither_lent_nor_copied(tmp_path):
+    p = Project(tmp_path, {".gitignore": "Makefile\n"})
+    p.write(p.root / "Makefile", f"all:\n\ttouch {p.root}/built\n")
+    assert "Makefile" in failed_start(p, "--repro", "make || exit 1")["hint"] and not (p.root / "built").exists()
+    assert p.error("set", "--copy", "Makefile", "-m", "it is needed", code=2) == "shared-build"
+
+
+def test_a_copy_takes_the_place_of_a_link(tmp_path):
+    p = Project(tmp_path, {".gitignore": "data/\n"})
+    theirs = p.write(p.root / "data/rows", "theirs")
+    p.open("--link", "data").hypo("set", "--copy", "data", "-m", "the tests write there")
+    p.hypo("probe", "--", "sh", "-c", "grep theirs data/rows && echo ours >data/rows")
+    assert theirs.read_text() == "theirs"
+
+
+def with_submodule(p):
+    p.git("submodule", "add", Project(p.top, name="lib").root, "lib")
+    p.commit({})
+    return p
+
+
+def test_a_scratch_set_up_cannot_write_in_the_users_submodule(p):
+    with_submodule(p).start("--solo", "--in-place", ONCE, "--setup", "echo built >lib/notes.txt")
+    p.hypo("round", "H2", "--", *RED)
+    p.write(p.work / "shop.py", FIXED)
+    p.hypo("fix", "-m", "sum every price", "--test", f"grep built lib/notes.txt; {REPRO}")
+    assert (p.root / "lib/notes.txt").read_text() == "notes\n" and "built" in p.runs("test-before")[0]["excerpt"]
+
+
+def test_the_clean_up_keeps_work_that_was_done_in_a_submodule(p):
+    lib = with_submodule(p).open().work / "lib"
+    p.commit({"committed": ""}, cwd=lib)
+    p.write(lib / "loose", "")
+    said = p.hypo("close", "--abandon", "-m", "later").stdout
+    p.run("sh", "-c", next(line[line.index("git -C") :] for line in said.splitlines() if "worktree remove" in line))
+    kept = p.git("log", "--all", "--name-only", "--format=", cwd=p.root / "lib").split()
+    assert not lib.exists() and {"committed", "loose"} <= set(kept)
