@@ -93,7 +93,11 @@ def named_reports(folder: str, command: shell.SimpleCommand) -> list[str]:
     for word in command.words:  # a variable such as PYTEST_ADDOPTS may hold the option
         words += shell.all_words(word.partition("=")[2]) if shell.is_assignment(word) else [word]
     options = ((*word.partition("=")[::2], following) for word, following in pairwise([*words, ""]))
-    return [os.path.join(folder, path or following) for option, path, following in options if option in _REPORT_OPTIONS]
+    return [
+        os.path.join(folder, path or following)
+        for option, path, following in options
+        if option in _REPORT_OPTIONS and (path or following)
+    ]
 
 
 def _saved_go_flags(environment: Mapping[str, str]) -> str:

@@ -70,7 +70,7 @@ def _junit(file: str, content: bytes) -> Iterator[Test]:
                 node.clear()
     except (ElementTree.ParseError, LookupError, ValueError) as error:
         raise UnreadableReport(f"the JUnit report {file} is not valid XML: {error}") from None
-    if not _tag(node).startswith("test"):
+    if not _tag(node).startswith("test") and b"<testcase" not in content:
         raise UnreadableReport(f"the report {file} is not JUnit XML: it holds <{_tag(node)}>")
 
 
