@@ -8,7 +8,7 @@ from libhypo.evidence.broken import broken
 from libhypo.evidence.record import Measurement, Recorder
 from libhypo.protocol.events import Check, Comparison, Event, Role
 from libhypo.runs import comparison, runners
-from libhypo.runs.failures import key_line
+from libhypo.runs.failures import cause_line, key_line
 from libhypo.runs.pipelines import stops_at_failure
 from libhypo.source.model import Source
 from libhypo.topic.topic import Topic
@@ -75,7 +75,10 @@ def _as_compared(found: Measurement) -> comparison.SuiteRun:
 
 
 def compare(before: Measurement, after: Measurement) -> Comparison:
-    return comparison.compare(_as_compared(before), _as_compared(after))
+    new = _as_compared(after)
+    if before.outcome == "red" and not new.ran and (cause := cause_line(after.output)) and cause in before.output:
+        new = new._replace(outcome="red")  # an old error is all that is left, now that the assertion is gone
+    return comparison.compare(_as_compared(before), new)
 
 
 def regresses(before: Measurement, after: Measurement) -> bool:

@@ -15,6 +15,7 @@ from libhypo.runs import runners
 Owner = Literal["negated", "check", "runner", "make", "program", "script"]
 
 _CHECK = r"[ef]?grep|rg|ag|diff|cmp|jq|yq|awk|test|\[\[?|(?:md5|sha\d+)sum"
+_OWN_CHECK = r"python|node|ruby|perl|.*check.*"
 _FAIL_FAST = r" (?:--?fail-?fast|--bail|--stop-on-failure)\b|\bunittest\b.* -\w?f\b|\bmocha\b.* -b\b"
 _SCRIPT_LIMIT = 64 << 10
 _PLAIN = rf"{_CHECK}|cat|git|cd|pushd|export|source|\.|set|mkdir|rm|cp|touch|sleep|true|echo|printf|tee|tail|head"
@@ -26,18 +27,19 @@ def _program(command: shell.SimpleCommand) -> str:
 
 
 def _is_check(command: shell.SimpleCommand) -> bool:
-    """Whether a command that reads a pipe judges it. An interpreter does so with a script of the author's."""
     program = _program(command)
     if program in ("awk", "jq", "yq"):
         return any(re.search(r"\bexit\b|^-\w*e$|^--exit-status$", word) for word in command.words)
-    return bool(re.fullmatch(_CHECK, program)) or program in shell.INTERPRETERS - shell.SHELLS or "check" in program
+    return bool(re.fullmatch(_CHECK, program))
 
 
 def ends_in_check(line: str) -> bool:
-    """Whether a pipeline of this line ends in a check, whose status is then the one that its author means."""
+    """Whether a pipeline of this line ends in a check or in the author's own script, whose status is the one meant."""
     commands = shell.split(line) if "|" in line else []
     return any(
-        before.operator == "|" and command.operator != "|" and _is_check(command)
+        before.operator == "|"
+        and command.operator != "|"
+        and (_is_check(command) or re.fullmatch(_OWN_CHECK, _program(command)))
         for before, command in zip(commands, commands[1:], strict=False)
     )
 
@@ -97,7 +99,7 @@ def status_owner(argv: Sequence[str], cwd: str = "") -> Owner:
         return "negated"
     has_pipefail = any("pipefail" in word for word in words)
     stops = re.search(r"(?m)^(?:\s*set|#!\S+) -\w*e", line) and not re.search(r"\bset \+\w*e", line)
-    if (ends_in_check(line) and not has_pipefail) or _reads_others(commands):
+    if _reads_others(commands):
         return "check"
     owners = [_owner(command, re.search(r">(?!&)", line) is not None) for command in commands]
     joints = {command.operator for command in commands[:-1]} - {"&&", *";" * bool(stops)}
@@ -110,7 +112,9 @@ def status_owner(argv: Sequence[str], cwd: str = "") -> Owner:
 
 def _reads_others(commands: Sequence[shell.SimpleCommand]) -> bool:
     """Whether the line ends in a check of what other commands printed, as `test "$(a)" = b` and `a >f; grep b f` do."""
-    is_last = bool(re.fullmatch(_CHECK, _program(commands[-1]))) and commands[-1].operator != ")"
+    while commands[1:] and _program(commands[-1]) in ("echo", "printf", "exit", "true", "false", "else"):
+        commands = commands[:-1]
+    is_last = _is_check(commands[-1]) and commands[-1].operator != ")"
     is_after = len(commands) > 1 and commands[-2].operator in (";", "|")
     is_around = any(command.operator == "$(" and re.fullmatch(_CHECK, _program(command)) for command in commands)
     return is_around or (is_last and (is_after or bool(commands[-1].substitutions)))

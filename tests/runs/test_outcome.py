@@ -92,6 +92,8 @@ PYTEST = "echo 'def test_a(): assert 0' >test_a.py; pytest -q -p no:cacheprovide
         (f"{IMPORT} | grep -q total", "broken"),
         ("! no-such-program | grep -q error", "broken"),
         (f"{PYTEST} | grep -q '1 failed'", "green"),
+        (f"{PYTEST} | grep -q '1 failed' || exit 1", "green"),
+        (f"echo a | grep a && echo b | {CRASH}", "broken"),
         (f"{PYTEST} | grep -v warning", "red"),
         (f"{PYTEST} >/dev/null; true", "red"),
         ("python -c 'assert 0' 2>&1 | tail -1", "red"),

@@ -184,3 +184,9 @@ def test_an_old_failure_that_the_bug_had_hidden_is_not_the_fixs(tmp_path, suite)
 def test_a_suite_that_the_fix_kills_is_not_approved_though_it_was_red(tmp_path):
     killing = FIXED.replace("sum(prices)", "sum(prices) or __import__('os')._exit(3)")
     submitted(tmp_path, PYTEST, {"test_shop.py": TESTS}, {"shop.py": killing}).review(code=1)
+
+
+def test_an_old_error_that_is_left_in_a_plain_script_is_no_regression(tmp_path):
+    p = submitted(tmp_path, f"python -c 'import an_optional_extra'; a=$?; {REPRO} && exit $a", {}, {})
+    p.review()
+    assert p.runs("suite")[0]["suite"]["result"] == "unknown"
