@@ -36,7 +36,7 @@ def broken(topic: Topic, event: Event, timeout: str = "--timeout") -> Negative:
     if reason in _ADVICE:
         hints.append(_ADVICE[reason])
     if reason == "no-tests" and runners.has("idle", output):
-        hints.append("make had nothing to do: declare the target .PHONY, or run make -B")
+        hints.append("the build had nothing to do: declare the target .PHONY, or use make -B or gradle --rerun-tasks")
     if reason == "cannot-start" and isinstance(command, list) and " " in command[0]:
         hints.append("after -- comes an argument list; for shell syntax, use: -- bash -c 'COMMAND'")
     if reason == "timeout":

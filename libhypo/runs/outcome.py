@@ -125,7 +125,7 @@ class _Run(NamedTuple):
         if (results.tests or results.ran) and (lost := _lost_tests(results, self.by)):
             return RunOutcome("broken", "test-lost", remark=f"failed before, and did not run: {first_few(lost)}")
         is_empty = ran_nothing(output, results) and not (self.by.watched and results.having("idle"))
-        if is_empty or (owner == "make" and not results.ran and runners.has("idle", output)):
+        if is_empty or (owner in ("make", "runner") and not results.ran and runners.has("idle", output)):
             is_named = self.is_expected and names_idleness(self.by.expect)
             return RunOutcome("red", "expected") if is_named else RunOutcome("broken", "no-tests")
         return RunOutcome("green", "passed")

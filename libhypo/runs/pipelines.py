@@ -56,7 +56,7 @@ def _owner(command: shell.SimpleCommand, has_redirection: bool) -> Owner:
     if shell.inline_script(words):
         return status_owner(words)
     call = shell.find_runner(words)
-    tasks = any(re.fullmatch(r"(?:\S*:)?(?:test|\w+Test|verify)", word) for word in words[1:])
+    tasks = any(re.fullmatch(r"(?:\S*:)?(?:test|\w+Test|verify|check)", word) for word in words[1:])
     calls = {name for row in runners.rows().values() for name in row.get("calls", ())}
     if (call and call.name in calls) or (program in calls and tasks):
         return "program" if has_redirection else "runner"

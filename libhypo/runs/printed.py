@@ -102,6 +102,8 @@ def _summed_up(row: Row, group: str, text: str, tests: list[Test]) -> Results:
     counts = _counts(row, text)
     if counts is None:
         return Results(tests, is_told=bool(tests))
+    if not counts["passed"] and any(found_in(row, "least", text)):
+        counts["passed"] = 1
     failures = counts["failed"] + counts["unstarted"]
     if not failures and counts["passed"] and not any(found_in(row, "cause", text)):
         tests = [test for test in tests if test.state != "failed"]  # a passing test printed them

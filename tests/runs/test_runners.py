@@ -98,7 +98,7 @@ def test_an_excerpt_has_the_values_and_marks_its_cuts(runner):
 def test_no_pattern_is_passed_over_for_its_needle():
     rng = random.Random(1)
     texts = [one["output"] for runner in SAMPLES for one in rng.sample(list(recordings(runner).values()), 12)]
-    keys = {*runners.Sign.__args__, "when", "test", "count", "cause", "opens", "closes", "discard", "fixture"}
+    keys = {*runners.Sign.__args__, "when", "test", "count", "cause", "opens", "closes", "discard", "fixture", "least"}
     for pattern in (pattern for row in runners.rows().values() for key in keys for pattern in row.get(key, ())):
         assert all(runners.needle(pattern) in text for text in texts if re.search(pattern, text, re.MULTILINE)), pattern
 
@@ -140,3 +140,20 @@ def test_no_broken_run_passes_for_the_baselines_failure(runner):
         found = judged(runner, case, recording)[0]
         if found.reason != "unrecognised" and not re.search("no database|(?i:assert)|absent.module", found.signature):
             assert found.signature not in known, case
+
+
+@pytest.mark.parametrize(
+    ("output", "reason"),
+    [
+        ("//a:t   (cached) PASSED in 0.0s\n\nExecuted 0 out of 1 test: 1 test passes.\n", "replayed"),
+        ("//a:t   FLAKY, failed in 1 out of 2 in 0.1s\n\nExecuted 1 out of 1 test: 1 test passes.\n", "retried"),
+        ("     Summary [   0.01s] 1 test run: 1 passed (1 flaky), 0 skipped\n", "retried"),
+        ("  1 flaky\n    a.spec.ts:3:1\n  2 passed (3.1s)\n", "retried"),
+        ("web:test: cache hit, replaying logs 1234\n", "replayed"),
+        ("> nx run a:test  [local cache]\n", "replayed"),
+        ("BUILD SUCCESSFUL in 1s\n3 actionable tasks: 3 up-to-date\n", "no-tests"),
+        (f"s.\n{'-' * 70}\nRan 1 test in 0.000s\n\nOK (skipped=1)\n", "passed"),
+    ],
+)
+def test_wordings_that_no_sample_has(output, reason):
+    assert judged("gradle", "pass", {"exit": 0, "output": output, "reports": {}})[0].reason == reason
