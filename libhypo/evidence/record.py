@@ -223,7 +223,8 @@ class Recorder:
 
     def begin(self, role: Role, check: Check) -> Measurement:
         """Note what has to be known from before a run: the round, the phase and the scripts that the check names."""
-        bring_scripts(self.topic, check)
+        if not role.startswith("suite"):  # the user's unfinished tests are no part of it
+            bring_scripts(self.topic, check)
         state = self.topic.state
         number = 0 if role == "baseline" else state.filing_round
         run = Run(round=number, role=role, outcome="broken", reason="", content="", check=check, count=0, reds=0)

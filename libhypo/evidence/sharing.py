@@ -2,15 +2,18 @@
 
 import os
 
-from libhypo.evidence.check_files import script_words
+from libhypo.errors import first_few
+from libhypo.evidence.check_files import CheckFiles, script_words
 from libhypo.git.checkout import open_checkout
 from libhypo.git.runner import split
 from libhypo.git.worktrees import copy_work
+from libhypo.protocol.capability import has_changed_source
 from libhypo.protocol.events import Check
+from libhypo.protocol.state import IN_REPAIR
 from libhypo.runs.copies import copy_absent
 from libhypo.runs.links import share_all, unshare
 from libhypo.source.builds import is_build
-from libhypo.source.path_kinds import is_dependency
+from libhypo.source.path_kinds import is_dependency, is_junk
 from libhypo.topic.topic import Topic
 
 
@@ -35,23 +38,28 @@ def bring_ignored(topic: Topic) -> None:
 
 
 def bring_scripts(topic: Topic, check: Check) -> None:
-    """Copy the untracked scripts that a check names, and that were written in the main checkout after the start."""
+    """Copy what a check runs, where that is untracked and was written in the main checkout after the start.
+
+    Those are the scripts that it names and, until a fix is begun, the tests and the settings that its runner collects.
+    """
+    if not topic.has_own_worktree:
+        return
     main = topic.worktrees[0].root
     named = {os.path.normpath(os.path.join(check.get("cwd", ""), word)) for word in script_words(check)}
-    wanted = {
-        path
-        for path in named
-        if not path.startswith(("/", "../"))
-        and os.path.isfile(f"{main}/{path}")
-        and not os.path.lexists(f"{topic.root}/{path}")
-    }
-    if not wanted or not topic.has_own_worktree:
+    files = CheckFiles(topic, check)
+    collects = files.runs_tests and topic.state.phase not in IN_REPAIR and not has_changed_source(topic.state)
+
+    def is_absent(path: str) -> bool:
+        return os.path.isfile(f"{main}/{path}") and not os.path.lexists(f"{topic.root}/{path}")
+
+    if not collects and not any(map(is_absent, named)):
         return
     carried = topic.journal.load("carried") or []
-    listing = open_checkout(main).exact(
-        "--literal-pathspecs", "ls-files", "-z", "-o", "--exclude-standard", "--", *wanted
+    untracked = set(
+        split(open_checkout(main).exact.start("ls-files", "-z", "--others", "--exclude-standard").wait()[1])
     )
-    if paths := [path for path in split(listing) if path not in carried]:  # one that was there has been deleted
+    new = [path for path in sorted(untracked.difference(carried)) if not is_junk(path)]  # a carried one was deleted
+    if paths := [path for path in new if (path in named or (collects and files.covers(path))) and is_absent(path)]:
         copy_work(main, topic.root, (), paths)
         topic.journal.save("carried", [*carried, *paths])
-        topic.listener.notice(f"copied from the main checkout, where it is untracked: {', '.join(paths)}")
+        topic.listener.notice(f"copied from the main checkout, where it is untracked: {first_few(paths)}")

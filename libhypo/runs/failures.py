@@ -13,7 +13,7 @@ from libhypo.source.path_kinds import is_test
 _EXCEPTION = (
     r"(?m)^(?:E +|[# ]*+(?=\w+(?: \[\w+\])?: ))?((?:\w+\.)*\w*(?:Error|Exception|Exit|Interrupt)\b[^\n]*|panic: [^\n]*)"
 )
-_CAUSES: tuple[runners.Sign, ...] = ("missing", "setup", "typo", "denied", "runner")
+_CAUSES: tuple[runners.Sign, ...] = ("missing", "setup", "typo", "denied", "runner", "unstarted")
 _INLINE = ("<string>", "<stdin>", "[eval]", "[stdin]", "[eval1]")
 _DETAIL_LIMIT = 64 << 10
 

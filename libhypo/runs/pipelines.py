@@ -9,6 +9,7 @@ from typing import Literal
 from libhypo import shell
 from libhypo.protocol.events import Command
 from libhypo.runs import runners
+from libhypo.source.builds import is_shadowed
 
 # negated: the opposite of a command's. check: that of grep or the like, at the end of a pipeline. runner: a test
 # runner's. make: make's. program: an interpreter's or a check's own. script: anything's, so a failure may be hidden.
@@ -127,3 +128,12 @@ def stops_at_failure(command: Command) -> bool:
     return any(commands[index].operator == "&&" for index in tests[:-1]) or any(
         re.search(_FAIL_FAST, " ".join(commands[index].words)) for index in tests
     )
+
+
+def ends_in_idle_make(argv: Sequence[str], cwd: str) -> bool:
+    """Whether the last command is a make that has nothing to do. Told to be silent, it does not say so."""
+    *_, (folder, command) = shell.walk(argv, cwd)
+    words = shell.unwrap(command.words)[1:]
+    is_forced = any(re.fullmatch(r"-[a-zA-Z]*[BCf]\S*|--always-make", word) for word in words)
+    targets = [word for word in words if re.fullmatch(r"[A-Za-z][\w-]*", word)]
+    return bool(targets) and not is_forced and all(is_shadowed(folder, target) for target in targets)

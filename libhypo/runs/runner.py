@@ -21,7 +21,7 @@ from libhypo.runs.failures import is_sandboxed
 from libhypo.runs.interrupts import held_interrupts
 from libhypo.runs.outcome import Judge, RunOutcome, judge, metric_value
 from libhypo.runs.own_code import misleading_install
-from libhypo.runs.pipelines import arguments, status_owner
+from libhypo.runs.pipelines import arguments, ends_in_idle_make, status_owner
 from libhypo.runs.process import execute
 from libhypo.runs.redact import MissingSecret, Redactor
 from libhypo.runs.reporting import Reporting
@@ -140,6 +140,8 @@ class Runner:
         context = by.context._replace(root=root, is_sandboxed=is_sandboxed(environment))
         by = by._replace(expect=expect, redact=self._redactor.output, owner=owner, context=context)
         result, value = judge(ended, by, files), None
+        if result.outcome == "green" and owner == "make" and not capture.size and ends_in_idle_make(argv, cwd):
+            result = RunOutcome("broken", "no-tests", remark="make had nothing to do: declare its target .PHONY")
         if "metric" in check and result.outcome != "broken":
             value = metric_value(capture.found.get("metric", "")) if result.outcome == "green" else None
             result = RunOutcome("broken", "no-metric") if value is None else result

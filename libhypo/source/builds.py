@@ -99,3 +99,10 @@ def build_command(root: str, path: str) -> str | None:
         if is_it:
             return command
     return None
+
+
+def is_shadowed(folder: str, target: str) -> bool:
+    """Whether make takes a target for done, since a folder has its name and it is not declared phony."""
+    phony = " ".join(re.findall(r"(?m)^\.PHONY\s*:(.*)", _text(folder, *_MAKEFILES).replace("\\\n", " ")))
+    is_phony = target in phony.split() or "$" in phony
+    return os.path.isdir(os.path.join(folder, target)) and _is_made(folder, target) and not is_phony

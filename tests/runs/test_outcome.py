@@ -165,3 +165,10 @@ def test_a_signature_ignores_temporary_paths(folder, judged):
 def test_a_script_that_stops_at_a_failure_hides_none(head, outcome, judged, p):
     p.write(p.root / "check.sh", f"{head}\necho 'KeyError: logged, and handled'\necho done\n")
     assert judged("sh check.sh").outcome == outcome
+
+
+@pytest.mark.parametrize(("head", "outcome"), [("", "broken"), (".PHONY: all test", "green")])
+def test_a_silent_make_that_a_folder_keeps_idle(head, outcome, judged, p):
+    p.write(p.root / "Makefile", f"{head}\ntest:\n\tsh test/one.sh\n")
+    p.write(p.root / "test/one.sh", "")
+    assert judged("make -s test").outcome == outcome

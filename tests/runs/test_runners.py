@@ -157,3 +157,18 @@ def test_no_broken_run_passes_for_the_baselines_failure(runner):
 )
 def test_wordings_that_no_sample_has(output, reason):
     assert judged("gradle", "pass", {"exit": 0, "output": output, "reports": {}})[0].reason == reason
+
+
+LOGS = "".join(f"    a_test.go:3: step {number}\n" for number in range(30))
+
+
+@pytest.mark.parametrize(
+    "output",
+    [
+        f"=== RUN   TestA\n{LOGS}    a_test.go:9: F() is 4242\n--- FAIL: TestA (0.00s)\nFAIL\nFAIL\tm\t0.1s\n",
+        f"1/1 Test #1: a ...***Failed  0.0 sec\n{LOGS}a: a.c:3: main: Assertion `f() == 4242' failed.\n{LOGS}",
+        f"{LOGS}expected 4242, got 1\n{LOGS}",
+    ],
+)
+def test_an_excerpt_passes_over_what_a_test_logged(output):
+    assert "4242" in excerpt(output, True)

@@ -179,7 +179,9 @@ def test_a_probe_confirms_nothing_for_want_of_a_file(tmp_path):
 def test_what_names_the_users_checkout_is_neither_lent_nor_copied(tmp_path):
     p = Project(tmp_path, {".gitignore": "Makefile\n"})
     p.write(p.root / "Makefile", f"all:\n\ttouch {p.root}/built\n")
-    assert "Makefile" in failed_start(p, "--repro", "make || exit 1")["hint"] and not (p.root / "built").exists()
+    assert "Makefile" in failed_start(p, "--repro", "make || exit 1")["hint"]
+    p.hypo("set", "--repro", "make 2>/dev/null || exit 1", "-m", "in silence")
+    assert not (p.root / "built").exists()
     assert p.error("set", "--copy", "Makefile", "-m", "it is needed", code=2) == "shared-build"
 
 
@@ -213,3 +215,12 @@ def test_the_clean_up_keeps_work_that_was_done_in_a_submodule(p):
     p.run("sh", "-c", next(line[line.index("git -C") :] for line in said.splitlines() if "worktree remove" in line))
     kept = p.git("log", "--all", "--name-only", "--format=", cwd=p.root / "lib").split()
     assert not lib.exists() and {"committed", "loose"} <= set(kept)
+
+
+def test_later_tests_that_a_probe_collects_are_brought_along(tmp_path):
+    p = Project(tmp_path, FILES | {"tests/test_old.py": "def test_old(): pass\n"}).start("--solo", ONCE)
+    p.write(p.root / "tests/conftest.py", "import pytest\n@pytest.fixture\ndef price(): return 5\n")
+    p.write(p.root / "tests/test_new.py", "import shop\ndef test_one(price): assert shop.total([price])\n")
+    p.write(p.root / "scribbles.py", "")
+    p.hypo("round", "H2", "--", "python", "-m", "pytest", "tests")
+    assert p.statuses()["H2"] == "confirmed" and not (p.work / "scribbles.py").exists()
