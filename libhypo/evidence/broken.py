@@ -28,7 +28,7 @@ _ADVICE = {
 def broken(topic: Topic, event: Event, timeout: str = "--timeout") -> Negative:
     """Return the error that says why, and how to get a better run. `timeout` is what sets this run's."""
     run: Run = event.data
-    output = (topic.read(run["output"]["path"]) or b"").decode(errors="replace") if "output" in run else ""
+    output = topic.text(run.get("output"))
     reason, command = run["reason"], run["check"]["command"]
     hints = []
     if missing := run.get("missing"):

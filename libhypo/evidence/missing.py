@@ -8,9 +8,8 @@ from itertools import islice
 
 from libhypo import shell
 from libhypo.git.checkout import open_checkout
-from libhypo.git.runner import split
 from libhypo.git.submodules import filled_submodules
-from libhypo.git.worktrees import HOME, ignored_paths
+from libhypo.git.worktrees import HOME, ignored_paths, untracked_paths
 from libhypo.protocol.events import Check
 from libhypo.runs.own_code import scripts_of
 from libhypo.source.builds import build_command, is_bound, is_build
@@ -29,8 +28,7 @@ _MOST = 20
 def absent_paths(origin: str, tree: str) -> list[str]:
     """Return what is ignored or untracked in the checkout `origin`, and is not in the checkout `tree`."""
     checkout = open_checkout(origin)
-    others = checkout.exact.start("ls-files", "-z", "--others", "--exclude-standard")
-    paths = {*ignored_paths(checkout), *(path.rstrip("/") for path in split(others.wait()[1]))}
+    paths = {*ignored_paths(checkout), *untracked_paths(checkout)}
     holders = (HOME, os.path.relpath(os.path.dirname(tree), origin), os.path.relpath(tree, origin))
     for inner in filled_submodules(checkout):
         if os.path.lexists(f"{tree}/{inner}/.git"):

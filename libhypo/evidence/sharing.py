@@ -5,8 +5,7 @@ import os
 from libhypo.errors import first_few
 from libhypo.evidence.check_files import CheckFiles, script_words
 from libhypo.git.checkout import open_checkout
-from libhypo.git.runner import split
-from libhypo.git.worktrees import copy_work
+from libhypo.git.worktrees import copy_work, untracked_paths
 from libhypo.protocol.capability import has_changed_source
 from libhypo.protocol.events import Check
 from libhypo.protocol.state import IN_REPAIR
@@ -55,9 +54,7 @@ def bring_scripts(topic: Topic, check: Check) -> None:
     if not collects and not any(map(is_absent, named)):
         return
     carried = topic.journal.load("carried") or []
-    untracked = set(
-        split(open_checkout(main).exact.start("ls-files", "-z", "--others", "--exclude-standard").wait()[1])
-    )
+    untracked = set(untracked_paths(open_checkout(main)))
     new = [path for path in sorted(untracked.difference(carried)) if not is_junk(path)]  # a carried one was deleted
     if paths := [path for path in new if (path in named or (collects and files.covers(path))) and is_absent(path)]:
         copy_work(main, topic.root, (), paths)

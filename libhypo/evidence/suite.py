@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from typing import Literal
 
 from libhypo.evidence.broken import broken
 from libhypo.evidence.record import Measurement, Recorder
-from libhypo.protocol.events import Check, Comparison, Event, Role
+from libhypo.protocol.events import Check, Comparison, Event, Role, Run
 from libhypo.runs import comparison, runners
 from libhypo.runs.failures import cause_line, key_line
 from libhypo.runs.pipelines import stops_at_failure
@@ -53,11 +52,8 @@ def _is_broken_by(suite: Measurement, failure: Measurement) -> bool:
 
 def recorded(topic: Topic, event: Event) -> Measurement:
     """Return a run from the ledger, to compare with."""
-
-    def stored(key: Literal["output", "tests"]) -> str:
-        return (topic.read(event.data[key]["path"]) or b"").decode(errors="replace") if key in event.data else ""
-
-    return Measurement(event.data, topic.state.phase, stored("output"), stored("tests"))
+    run: Run = event.data
+    return Measurement(run, topic.state.phase, topic.text(run.get("output")), topic.text(run.get("tests")))
 
 
 def is_comparable(event: Event) -> bool:

@@ -76,6 +76,12 @@ def exclude(checkout: Checkout, path: str) -> None:
             rules.write((b"\n" if present[-1:] not in b"\n" else b"") + line + b"\n")
 
 
+def untracked_paths(checkout: Checkout) -> list[str]:
+    """Return the files that git neither tracks nor ignores, and the repositories among them."""
+    output = checkout.exact.start("ls-files", "-z", "--others", "--exclude-standard")
+    return [path.rstrip("/") for path in split(output.wait()[1])]
+
+
 def ignored_paths(checkout: Checkout) -> list[str]:
     """Return the ignored files and folders, without what lies inside the folders."""
     output = checkout.exact.start("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")

@@ -13,6 +13,7 @@ from libhypo.git.private import Private
 from libhypo.git.worktrees import Worktree, list_worktrees, worktree_at
 from libhypo.ledger.history import History
 from libhypo.ledger.layout import TRAILS, Layout, branch_name
+from libhypo.protocol.events import Stored
 from libhypo.protocol.state import State
 from libhypo.suggestions import Suggestion
 from libhypo.topic.config import Config
@@ -114,6 +115,10 @@ class Topic:
         content = self.journal.read(FILES + name)
         is_elsewhere = "local" in self.state.files.get(name, ())
         return content if content is not None or is_elsewhere else self.location.read(name)
+
+    def text(self, stored: Stored | None) -> str:
+        """Read a recorded file as text. It is empty if there is none, or if it is local to another clone."""
+        return ((stored and self.read(stored["path"])) or b"").decode(errors="replace")
 
     def file(self, name: str) -> str:
         """Return the way from the worktree's root to where a file of the topic can be read now."""
