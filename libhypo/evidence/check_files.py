@@ -9,7 +9,7 @@ from libhypo import shell
 from libhypo.git.objects import Change
 from libhypo.protocol.events import Check
 from libhypo.source.path_kinds import is_runner_setting, is_test, is_under
-from libhypo.topic.topic import Topic
+from libhypo.topic.project import Project
 
 OUTSIDE = "(outside) "  # marks a script that lies outside the worktree
 
@@ -45,8 +45,8 @@ def _find_runner(words: Sequence[str]) -> shell.RunnerCall | None:
 class CheckFiles:
     """The files of a check. `files` are those that its command runs, `suites` the folders that a runner collects."""
 
-    def __init__(self, topic: Topic, check: Check, more: Sequence[str] = (), subjects: Sequence[str] = ()) -> None:
-        self.check, self._topic, self._more, self._subjects = check, topic, more, subjects
+    def __init__(self, project: Project, check: Check, more: Sequence[str] = (), subjects: Sequence[str] = ()) -> None:
+        self.check, self._project, self._more, self._subjects = check, project, more, subjects
         self.files: set[str] = set()
         self.suites: set[str] = set()
         self.runs_tests = False
@@ -54,20 +54,20 @@ class CheckFiles:
         commands = list(shell.walk(check["command"]))
         self._inspects_output = _inspects_output([command for _, command in commands])
         for folder, command in commands:
-            self._cwd = os.path.join(topic.root, check.get("cwd", ""), folder)
+            self._cwd = os.path.join(project.root, check.get("cwd", ""), folder)
             self._read_command(command)
         self.files = {path for path in self.files if not is_under(path, subjects)}
 
     def _paths(self, word: str) -> set[str]:
         """Return what a word names in the worktree, with symlinks followed and not."""
-        name, root = word.partition("::")[0], self._topic.root
+        name, root = word.partition("::")[0], self._project.root
         if "[redacted" in name or "\0" in name:
             return set()
-        file = os.path.normpath(os.path.join(self._cwd, self._topic.redactor.restore(name, root)))
+        file = os.path.normpath(os.path.join(self._cwd, self._project.redactor.restore(name, root)))
         return {path[len(root) + 1 :] for path in (file, os.path.realpath(file)) if (path + "/").startswith(root + "/")}
 
     def _existing(self, word: str) -> set[str]:
-        return {path for path in self._paths(word) if os.path.lexists(self._topic.checkout.path(path))}
+        return {path for path in self._paths(word) if os.path.lexists(self._project.checkout.path(path))}
 
     def _add_files(self, words: Iterable[str]) -> None:
         self.files.update(path for word in words for path in self._paths(word))
@@ -134,7 +134,7 @@ class CheckFiles:
             modules = ["/".join(parts[:depth]) + ".py" for depth in range(1, len(parts) + 1)]
             tests = [name for name in (word.partition("::")[0], *modules) if is_test(name)]
             paths = {path for name in (word, *tests) for path in self._existing(name)}
-            folders = {path for path in paths if os.path.isdir(self._topic.checkout.path(path))}
+            folders = {path for path in paths if os.path.isdir(self._project.checkout.path(path))}
             named_folders |= folders
             is_value = option in call.options.values
             if option in call.options.config or not (is_value or option in call.options.source):
@@ -182,14 +182,14 @@ def script_words(check: Check) -> Iterator[str]:
             yield name
 
 
-def named_files(topic: Topic, check: Check) -> dict[str, str]:
+def named_files(project: Project, check: Check) -> dict[str, str]:
     """Return the scripts that a command names: a key that can be recorded, and the absolute path."""
     found = {}
     for name in script_words(check):
         file = os.path.realpath(
-            os.path.join(topic.root, check.get("cwd", ""), topic.redactor.restore(name, topic.root))
+            os.path.join(project.root, check.get("cwd", ""), project.redactor.restore(name, project.root))
         )
         if os.path.isfile(file):
-            inside = file.removeprefix(topic.root + "/")
+            inside = file.removeprefix(project.root + "/")
             found[OUTSIDE + os.path.basename(file) if inside == file or inside.startswith(".git/") else inside] = file
     return found

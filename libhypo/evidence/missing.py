@@ -14,7 +14,7 @@ from libhypo.protocol.events import Check
 from libhypo.runs.own_code import scripts_of
 from libhypo.source.builds import build_command, is_bound, is_build
 from libhypo.source.path_kinds import is_dependency, is_secret_file, is_under
-from libhypo.topic.topic import Topic
+from libhypo.topic.project import Project
 from libhypo.views.runs import command_text
 
 _COMPLAINT = (
@@ -66,9 +66,9 @@ def text_of(check: Check, tree: str) -> str:
     return "\n".join(scripts_of(command_text(check["command"]), os.path.join(tree, check.get("cwd", "")), tree, {}))
 
 
-def missing_paths(topic: Topic, tree: str, check: Check, output: str, or_dependencies: bool) -> list[str]:
+def missing_paths(project: Project, tree: str, check: Check, output: str, or_dependencies: bool) -> list[str]:
     """Return the untracked paths that the checkout `tree` lacks, and that a failure complains of."""
-    origin = topic.worktrees[0].root if tree == topic.root else topic.root
+    origin = project.worktrees[0].root if tree == project.root else project.root
     if origin == tree:
         return []
     complaints = "\n".join(line for line in output.splitlines() if re.search(_COMPLAINT, line))
@@ -95,9 +95,9 @@ def setup_option(root: str, path: str) -> str:
     return f"--setup {shlex.quote(build_command(root, path) or 'COMMAND')}"
 
 
-def mending_hint(topic: Topic, paths: Sequence[str]) -> str:
+def mending_hint(project: Project, paths: Sequence[str]) -> str:
     """Return the command that gives the worktree these paths of the main checkout."""
-    main, setup = topic.worktrees[0].root, topic.state.framing.get("setup")
+    main, setup = project.worktrees[0].root, project.framing.get("setup")
     steps, options, copies = [], [], []
     for path in paths:
         is_shared = is_dependency(path) and not setup and not os.path.exists(f"{main}/{path}/composer")

@@ -25,9 +25,10 @@ def make_fallback(root: str) -> str:
 
 
 class Private:
-    def __init__(self, checkout: Checkout) -> None:
+    def __init__(self, checkout: Checkout, folder: str = "") -> None:
+        """A temporary `folder` takes the place of that in the git folder."""
         self._checkout = checkout
-        self._own, self._fallback = os.path.join(checkout.git_dir, "hypo"), checkout.path(FALLBACK)
+        self._own, self._fallback = folder or os.path.join(checkout.git_dir, "hypo"), checkout.path(FALLBACK)
 
     @cached_property
     def _trusts_fallback(self) -> bool:

@@ -19,8 +19,14 @@ from libhypo.source.snapshot import ABSENT, Snapshot, fingerprint, is_opaque, ta
 class SourceStore:
     """A checkout, with private objects for what is uncommitted. `records` and `links` are paths that hold no source."""
 
-    def __init__(self, checkout: Checkout, records: tuple[str, ...] = (), links: Collection[str] = ()) -> None:
-        self.checkout, self.root, self.private = checkout, checkout.root, Private(checkout)
+    def __init__(
+        self,
+        checkout: Checkout,
+        records: tuple[str, ...] = (),
+        links: Collection[str] = (),
+        private: Private | None = None,
+    ) -> None:
+        self.checkout, self.root, self.private = checkout, checkout.root, private or Private(checkout)
         self.records, self.links = records, links
         self._trees: dict[object, str] = {}
 

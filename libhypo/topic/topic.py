@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 
 from libhypo.errors import RESTORE, Damaged, Failed
 from libhypo.git.checkout import Checkout, open_checkout
-from libhypo.git.private import Private
 from libhypo.git.worktrees import Worktree, list_worktrees, worktree_at
 from libhypo.ledger.history import History
 from libhypo.ledger.layout import TRAILS, Layout, branch_name
@@ -20,14 +19,14 @@ from libhypo.topic.config import Config
 from libhypo.topic.journal import FILES, LEDGER
 from libhypo.topic.listener import Listener
 from libhypo.topic.locate import Location, copy_in, pick
+from libhypo.topic.project import Project
 
 if TYPE_CHECKING:
     from libhypo.protocol.events import Framing
     from libhypo.runs.redact import Redactor
-    from libhypo.source.store import SourceStore
 
 
-class Topic:
+class Topic(Project):
     """`root` is the absolute path of the topic's worktree, and `folder` the topic's folder in it."""
 
     history: History
@@ -46,6 +45,7 @@ class Topic:
         self.root, self.folder = location.worktree.root, location.folder
         self.name, self.dated = location.name, location.dated
         self.layout, self.branch = Layout(self.name), location.worktree.branch
+        self.archive = os.path.dirname(self.folder), *TRAILS
         self.worktrees, self.listener = worktrees, listener or Listener()
         self._here, self._actor = here, actor
         self._seen: list[tuple[int, int, int]] | None = None
@@ -62,15 +62,9 @@ class Topic:
     def config(self) -> Config:
         return Config(self.root)
 
-    @cached_property
-    def private(self) -> Private:
-        return Private(self.checkout)
-
     @property
-    def sources(self) -> SourceStore:
-        from libhypo.source.store import SourceStore
-
-        return SourceStore(self.checkout, self.archive, self.state.framing.get("link", ()))
+    def framing(self) -> Framing:
+        return self.state.framing
 
     @cached_property
     def actor(self) -> str:
@@ -78,33 +72,17 @@ class Topic:
         name = name or self._here.git.ask("config", "user.name") or ""
         return " ".join((name or os.environ.get("GIT_AUTHOR_NAME") or os.environ.get("USER") or "unknown").split())
 
-    @cached_property
-    def redactor(self) -> Redactor:
-        return self.redactor_for(self.state.framing)
-
     def redactor_for(self, framing: Framing) -> Redactor:
-        """Return a redactor that knows the .env files which this framing's runs can see."""
-        from libhypo.runs.redact import Redactor
-
-        main = self.worktrees[0].root
-        paths = (framing.get("cwd", ""), *framing.get("link", ()), *framing.get("copy", ()))
-        folders = [f"{root}/{path}" for root in (self.root, main) for path in ("", *paths)]
-        redactor = Redactor(os.environ, self.root, folders)
+        redactor = super().redactor_for(framing)
         redactor.pinned = self.journal.load("pinned") or {}
         return redactor
 
     @property
     def has_own_worktree(self) -> bool:
-        """Whether the tool made this checkout. Any other is the user's, and no set-up may rewrite it."""
         return not self.location.worktree.is_main and branch_name(self.name) in (
             self.branch,
             os.path.basename(self.root),
         )
-
-    @property
-    def archive(self) -> tuple[str, ...]:
-        """Return the paths that hold records, and so are never source."""
-        return os.path.dirname(self.folder), *TRAILS
 
     def path(self, name: str) -> str:
         """Return the path from the worktree's root to a file in the topic's folder."""
