@@ -75,6 +75,68 @@ def temporary_folder() -> Iterator[str]:
         yield os.path.realpath(folder)
 
 
+class _TreeDraft:
+    """The folders on the way to some paths. Each maps its names to "MODE TYPE ID", as ls-tree and mktree write it."""
+
+    _FOLDER = "040000 tree "
+
+    def __init__(self, paths: Iterable[str]) -> None:
+        self.folders: dict[str, dict[str, str]] = {"": {}}
+        for path in paths:
+            while (path := path.rpartition("/")[0]) not in self.folders:
+                self.folders[path] = {}
+
+    def _place(self, path: str) -> tuple[dict[str, str], str]:
+        folder, _, name = path.rpartition("/")
+        return self.folders.get(folder, {}), name
+
+    def _is_folder(self, path: str) -> bool:
+        rows, name = self._place(path)
+        return rows.get(name, "").startswith(self._FOLDER)
+
+    def read(self, listing: bytes) -> None:
+        for facts, _, path in (row.partition("\t") for row in split(listing)):
+            rows, name = self._place(path)
+            rows[name] = facts
+
+    def drop(self, path: str) -> None:
+        """Remove a file, or a folder with all that it holds."""
+        rows, name = self._place(path)
+        rows.pop(name, None)
+        for folder in self.folders if path in self.folders else ():
+            if (folder + "/").startswith(path + "/"):
+                self.folders[folder].clear()
+
+    def put(self, path: str, entry: Entry | None) -> None:
+        """Do as `update-index --index-info` does: an entry replaces what is in its way, and None removes no folder."""
+        if not {"", ".", "..", ".git"}.isdisjoint(path.lower().split("/")):
+            return
+        if entry or not self._is_folder(path):
+            self.drop(path)
+        facts = f"{entry.mode} {'commit' if entry.mode == GITLINK else 'blob'} {entry.oid}" if entry else ""
+        while facts and path:
+            rows, name = self._place(path)
+            rows[name], facts, path = facts, self._FOLDER, path.rpartition("/")[0]
+
+    def write(self, git: Git) -> str:
+        """Write the trees, with one call for each depth. Return the id of the top one."""
+
+        def ids(folders: Iterable[str]) -> list[str]:
+            trees = ([*(f"{facts}\t{name}" for name, facts in self.folders[one].items()), ""] for one in folders)
+            return git.text("mktree", "-z", "--missing", "--batch", stdin=b"".join(map(joined, trees))).split()
+
+        levels: dict[int, list[str]] = {}
+        for folder in filter(self._is_folder, self.folders):
+            levels.setdefault(folder.count("/"), []).append(folder)
+        for _, level in sorted(levels.items(), reverse=True):
+            for folder, oid in zip(level, ids(level), strict=True):
+                rows, name = self._place(folder)
+                rows[name] = self._FOLDER + oid
+                if not self.folders[folder]:
+                    del rows[name]
+        return ids([""])[0]
+
+
 class Objects:
     """Reads and writes git objects. `git` decides where new ones go."""
 
@@ -96,6 +158,22 @@ class Objects:
         """Write the tree of such an index."""
         with self.index(entries, commit) as git:
             return git.text("write-tree", "--missing-ok")
+
+    def edited_tree(self, commit: str, entries: Overlay, without: Collection[str] = ()) -> str:
+        """Write a commit's tree, less the paths at or below `without`, with `entries` laid over it.
+
+        The id is the one that `tree` gives, but only the trees on the way to those paths are read and written.
+        """
+        draft = _TreeDraft([*entries, *without])
+        if commit:
+            folders = [f"./{folder}/" for folder in draft.folders]
+            which = ["--", *folders] if len(folders) <= NAMED_PATHS else ["-r"]
+            draft.read(self.git("--literal-pathspecs", "ls-tree", "-t", "-z", commit, *which))
+        for path in without:
+            draft.drop(path)
+        for path, entry in sorted(entries.items(), key=lambda row: bool(row[1])):
+            draft.put(path, entry)
+        return draft.write(self.git)
 
     def _among(self, paths: Collection[str], *command: str, oid: int) -> Entries:
         if not paths:

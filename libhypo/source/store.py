@@ -78,12 +78,7 @@ class SourceStore:
         """Write a source as a git tree. Of the records, it has only those in the overlay."""
         key = source.commit, frozenset(source.overlay.items())
         if key not in self._trees:
-            entries = {**dict.fromkeys(self.objects.committed_under(source.commit, self.records)), **source.overlay}
-            self._trees[key] = (
-                self.objects.tree(entries, source.commit)
-                if entries
-                else self.objects.git.text("rev-parse", f"{source.commit}^{{tree}}")
-            )
+            self._trees[key] = self.objects.edited_tree(source.commit, source.overlay, self.records)
         return self._trees[key]
 
     def digest(self, source: Source) -> str:
