@@ -72,7 +72,7 @@ class Recorder:
         framing = topic.state.framing
         self.topic, self.store = topic, topic.sources
         jobs, setup = min(jobs or framing.get("jobs") or 1, repeats.JOBS_LIMIT), framing.get("setup", "")
-        self._pool = WorkspacePool(self.store, jobs, ignored, framing.get("copy", ()), bool(setup))
+        self._pool = WorkspacePool(self.store, jobs, framing.get("copy", ()), setup, topic.worktrees[0].root)
         checkouts, timeout = [tree.root for tree in topic.worktrees], float(framing.get("timeout") or DEFAULT_TIMEOUT)
         self._runner = Runner(
             self._pool, topic.redactor, checkouts, framing.get("env"), timeout, jobs, setup, not topic.has_own_worktree

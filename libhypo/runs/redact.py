@@ -33,6 +33,7 @@ class Redactor:
     def __init__(self, environment: Mapping[str, str], worktree: str, others: Sequence[str] = ()) -> None:
         self._environment, self._worktree = dict(environment), worktree
         self._home = environment.get("HOME", "").rstrip("/")
+        self.scratch_roots: set[str] = set()  # written as the worktree is, even where they lie in the home folder
         self._files = EnvFiles([worktree, *others], self._environment)
         folders = [worktree, *others, *environment.get("PATH", "").split(os.pathsep)]
         self._public = PublicWords(worktree, [folder for folder in folders if folder])
@@ -158,7 +159,8 @@ class Redactor:
         return _replaced(text, spans, shapes, lambda span: f"[redacted:{span.name}]" if span.value else "[redacted]")
 
     def _paths(self, text: str, worktree: str, home: str) -> str:
-        for path, name in ((self._worktree, worktree), (self._home, home)):
+        roots = [(root, worktree) for root in (*self.scratch_roots, self._worktree)]
+        for path, name in (*roots, (self._home, home)):
             if path and path in text:
                 text = re.sub(rf"(?<![\w.~-]){re.escape(path)}(?![\w-]|\.\w)", name, text)
         return text

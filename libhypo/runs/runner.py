@@ -7,7 +7,7 @@ import re
 import signal
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import nullcontext
+from contextlib import ExitStack
 from itertools import count
 from typing import TYPE_CHECKING, TypeVar
 
@@ -25,6 +25,7 @@ from libhypo.runs.pipelines import arguments, ends_in_idle_make, status_owner
 from libhypo.runs.process import execute
 from libhypo.runs.redact import MissingSecret, Redactor
 from libhypo.runs.reporting import Reporting
+from libhypo.runs.slot import LAYER
 from libhypo.runs.strategy import Sample, Strategy, Variant
 from libhypo.runs.virtualenv import with_own_virtualenv
 from libhypo.runs.workspace import WorkspacePool
@@ -34,6 +35,13 @@ if TYPE_CHECKING:
 
 Result = TypeVar("Result")
 DEFAULT_TIMEOUT = 1800.0
+
+
+class _SetUpFailed(Exception):
+    """Keeps the pool from taking a scratch checkout for ready."""
+
+    def __init__(self, sample: Sample) -> None:
+        self.sample = sample
 
 
 class Runner:
@@ -54,7 +62,7 @@ class Runner:
         is_users: bool = False,
     ) -> None:
         self._setup, self._is_users = setup, is_users
-        self._failed_setups: dict[str, Sample] = {}  # by checkout
+        self._failed_setup: Sample | None = None  # in the worktree
         self.pool, self.jobs = pool, jobs
         self._root, self._checkouts = pool.store.root, checkouts or [pool.store.root]
         self._redactor, self._env, self._timeout = redactor, env or {}, timeout
@@ -104,24 +112,33 @@ class Runner:
 
     def set_up(self, root: str, is_cancelled: Callable[[], bool] = lambda: False) -> Sample | None:
         """Run the set-up command in a checkout. If it fails, return its run: every run there is then broken by it."""
-        self._failed_setups.pop(root, None)
+        failure = None
         if self._setup:
             variant, capture = Variant({"command": self._setup}), Capture({})
             ended = execute(*self.command(variant, root), max(self._timeout, DEFAULT_TIMEOUT), capture, is_cancelled)
             if ended.exit != 0:
                 result = RunOutcome("broken", "setup-command")
-                self._failed_setups[root] = Sample(variant, result, 0, ended.ms, ended.exit, None, capture, root=root)
-        return self._failed_setups.get(root)
+                failure = Sample(variant, result, 0, ended.ms, ended.exit, None, capture, root=root)
+        if root == self._root:
+            self._failed_setup = failure
+        return failure
 
     def _sample(self, variant: Variant, number: int, by: Judge, is_cancelled: Callable[[], bool]) -> Sample:
+        def set_up(root: str) -> None:
+            if failure := self.set_up(root, is_cancelled):
+                raise _SetUpFailed(failure)
+
         check = variant.check
         seed = int.from_bytes(os.urandom(4)) >> 1 if variant.seed is None else variant.seed
-        with (
-            self.pool.checkout(variant.source, variant.keep_builds, lambda root: self.set_up(root, is_cancelled))
-            if variant.source
-            else nullcontext(self._root) as root
-        ):
-            if failure := self._failed_setups.get(root):
+        with ExitStack() as stack:
+            root, failure = self._root, None if variant.source else self._failed_setup
+            try:
+                if variant.source:
+                    root = stack.enter_context(self.pool.checkout(variant.source, variant.keep_builds, set_up))
+            except _SetUpFailed as error:
+                failure = error.sample
+            self._redactor.scratch_roots.add(failure.root if failure else root)
+            if failure:
                 return failure._replace(variant=variant, seed=seed)
             argv, cwd, environment = self.command(variant, root)
             environment |= {"HYPO_RUN": str(variant.number or number), "HYPO_SEED": str(seed)}
@@ -173,7 +190,7 @@ class Runner:
         if is_ours and os.path.isabs(environment.get("UV_PROJECT_ENVIRONMENT", "")):
             del environment["UV_PROJECT_ENVIRONMENT"]  # uv would point the user's environment at this checkout
         if is_ours and self._setup:
-            layer = self.pool.store.private.writable("venv") if root == self._root else root + ".venv"
+            layer = self.pool.store.private.writable("venv") if root == self._root else root + LAYER
             environment = with_own_virtualenv(environment, root, others, layer)
         if root != self._root:
             environment.pop("CARGO_TARGET_DIR", None)  # what is built from other code must not pass for the worktree's

@@ -1,57 +1,64 @@
-"""Scratch checkouts that are made once, and then moved from one version of the code to the next."""
+"""Hand out scratch checkouts, so that as few as possible have to be made or moved."""
 
 from __future__ import annotations
 
 import os
 import threading
+import time
 from collections.abc import Callable, Collection, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property
 
-from libhypo.errors import Failed
-from libhypo.git.checkout import open_checkout
+from libhypo.disk.removal import remove_all
 from libhypo.git.runner import Git, split
-from libhypo.git.submodules import fill_submodules, filled_submodules
-from libhypo.runs.copies import copy_absent
-from libhypo.runs.links import share_all
+from libhypo.git.worktrees import list_worktrees
+from libhypo.runs.furniture import Furniture
+from libhypo.runs.kept import claim_kept, remove_kept
+from libhypo.runs.slot import Slot
 from libhypo.source.model import Source
-from libhypo.source.path_kinds import DEPENDENCIES, is_dependency, is_junk
 from libhypo.source.store import SourceStore
 
-_COPY_LIMIT = 32 << 20  # of an ignored file
+__all__ = ["WorkspacePool", "remove_kept"]
 
 
-class _Slot:
-    def __init__(self) -> None:
-        self.root = ""
+class _Booking:
+    """A slot, and what it holds once its users have prepared it."""
+
+    def __init__(self, slot: Slot | None = None) -> None:
+        self.slot = slot  # a temporary one is made when it is first used
         self.users, self.lock = 0, threading.Lock()
-        self.wanted: tuple[str, str] | None = None  # a commit and a tree
-        self.holds: tuple[str, str] | None = None
+        self.commit, self.is_prepared = "", False
+        self.tree, self.is_impure = (slot.note.tree, slot.note.is_impure) if slot else ("", False)
+        self.used = os.stat(slot.folder).st_mtime_ns if slot and self.tree else 0
+
+    def serves(self, tree: str, keep_builds: bool) -> bool:
+        return self.tree == tree and (keep_builds or not self.is_impure)
 
 
 class WorkspacePool:
-    """Up to `size` checkouts outside the project, all gone on `close`. Runs on one source share a checkout.
+    """Up to `size` checkouts outside the project. Runs on one source share a checkout.
 
-    Of the worktree's `ignored` paths, dependencies are linked and small files are copied. Other folders are left out:
-    they may hold a build of other code, and the user can name them among the `copies`. Where a set-up command
-    `installs` the dependencies, none is linked.
+    Besides its tree, a checkout has only the store's links, .env, submodules, the `copies` from the checkout `origin`
+    and links to dependency folders. `setup` identifies a set-up command with its environment; with one, no dependency
+    is linked. With a `key`, two checkouts stay for the next pool, until `remove_kept`. All others go on `close`.
     """
 
     def __init__(
         self,
         store: SourceStore,
         size: int = 1,
-        ignored: Collection[str] = (),
         copies: Collection[str] = (),
-        installs: bool = False,
+        setup: str = "",
+        origin: str = "",
+        key: str = "",
     ) -> None:
-        self.store, self._size = store, size
-        self._ignored, self._copies, self._installs = ignored, copies, installs
-        self._slots: list[_Slot] = []
+        self.store, self._size, self._key = store, size, key
+        self._furniture = Furniture(store, copies, setup, origin or store.root)
+        self._bookings: list[_Booking] = []
         self._changed, self._folders = threading.Condition(), ExitStack()
 
     def close(self) -> None:
-        self._slots.clear()
+        self._bookings.clear()
         self._folders.close()
 
     @contextmanager
@@ -60,116 +67,66 @@ class WorkspacePool:
     ) -> Iterator[str]:
         """Yield the root of a checkout of `source`. With `keep_builds`, a move spares what git ignores.
 
-        `on_move` is given the root after each move, before any run may use it.
+        `on_move` is given the root after each move, before any run may use it. If it raises, the checkout is moved
+        again before its next use.
         """
         with self._changed:
-            wanted = source.commit, self.store.tree(source)
-            while not (slot := self._free_slot(wanted)):
+            tree = self.store.tree(source)
+            while not (booking := self._book(source.commit, tree, keep_builds)):
                 self._changed.wait()
-            slot.wanted, slot.users = wanted, slot.users + 1
+            slot = booking.slot = booking.slot or self._temporary_slot()
+            booking.users += 1
         try:
-            with slot.lock:
-                if slot.holds != wanted:
-                    self._move(slot, *wanted, keep_builds)
-                    on_move(slot.root)
+            with booking.lock:
+                if not booking.is_prepared:
+                    slot.prepare(source.commit, tree, booking.is_impure, on_move)
+                    booking.is_prepared = True
             yield slot.root
         finally:
             with self._changed:
-                slot.users -= 1
+                booking.users, booking.used = booking.users - 1, time.time_ns()
+                with suppress(OSError):
+                    os.utime(slot.folder, ns=(booking.used, booking.used))
                 self._changed.notify_all()
 
-    def _free_slot(self, wanted: tuple[str, str]) -> _Slot | None:
-        usable = [slot for slot in self._slots if slot.wanted == wanted or not slot.users]
-        if not usable and len(self._slots) < self._size:
-            self._slots.append(_Slot())
-            return self._slots[-1]
-        return min(usable, key=lambda slot: slot.wanted != wanted, default=None)
+    def _book(self, commit: str, tree: str, keep_builds: bool) -> _Booking | None:
+        """Choose the slot that holds the tree, else an impure one, else an empty one, else that unused for longest."""
 
-    def _move(self, slot: _Slot, commit: str, tree: str, keep_builds: bool) -> None:
-        held, slot.holds = slot.holds, None
-        if not (held and self._can_reuse(held[1], tree) and self._update(slot, tree, keep_builds)):
-            self._renew(slot)
-            self._git(slot)("read-tree", "-u", "--reset", "--no-recurse-submodules", tree)
-        self._make_repository(slot, commit)
-        self._fill_submodules(slot)
-        self._bring_ignored(slot)
-        slot.holds = commit, tree
+        def is_shared(one: _Booking) -> bool:
+            return one.serves(tree, keep_builds) and one.commit == commit
 
-    def _can_reuse(self, old: str, new: str) -> bool:
-        """Whether the files that two trees share can stay as they are, dates and all."""
-        return not self.store.objects.git("diff-tree", "-r", "--name-only", old, new, "--", ":(glob)**/.gitattributes")
+        def cost(one: _Booking) -> tuple[bool, bool, bool, int]:
+            return not is_shared(one), not one.serves(tree, keep_builds), not one.is_impure, one.used
 
-    def _update(self, slot: _Slot, tree: str, keep_builds: bool) -> bool:
-        """Move a checkout. Return False if a run has left something there that git cannot remove."""
-        try:
-            self._git(slot)("read-tree", "-u", "--reset", "--no-recurse-submodules", tree)
-            self._git(slot)("clean", "-ffdq" if keep_builds else "-ffdqx")
-        except Failed:
-            return False
-        return True
+        if not self._bookings:
+            kept = [_Booking(self._slot(folder)) for folder in self._kept_folders()]
+            self._bookings = kept + [_Booking() for _ in range(self._size - len(kept))]
+        best = min((one for one in self._bookings if is_shared(one) or not one.users), key=cost, default=None)
+        if best and not is_shared(best):
+            best.is_impure = best.is_impure if best.serves(tree, keep_builds) else keep_builds
+            best.commit, best.tree, best.is_prepared = commit, tree, False
+        return best
 
-    def _renew(self, slot: _Slot) -> None:
-        import shutil
+    def _kept_folders(self) -> list[str]:
+        if not self._key:
+            return []
+        checkouts = [self.store.checkout.common_dir, *(tree.root for tree in list_worktrees(self.store.checkout))]
+        return claim_kept(self.store.root, self._key, self._size, checkouts, self._folders)
+
+    def _temporary_slot(self) -> Slot:
         import tempfile
 
-        if slot.root:
-            shutil.rmtree(slot.root, ignore_errors=True)
-        top = self._folders.enter_context(tempfile.TemporaryDirectory(prefix="git-hypo-", ignore_cleanup_errors=True))
-        slot.root = os.path.join(os.path.realpath(top), os.path.basename(self.store.root))
-        os.mkdir(slot.root)
+        folder = os.path.realpath(tempfile.mkdtemp(prefix="git-hypo-"))
+        self._folders.callback(remove_all, folder)
+        return self._slot(folder)
 
-    def _git(self, slot: _Slot) -> Git:
-        """Return the repository's git, with its settings and objects, at work in a slot."""
-        git, checkout = self.store.objects.git, self.store.checkout
-        return Git(slot.root, git.environment, git.options, git.is_exact).using(
-            *self._filters,
-            GIT_DIR=checkout.git_dir,
-            GIT_WORK_TREE=slot.root,
-            GIT_INDEX_FILE=slot.root + ".index",
-            HYPO_FILTER_FOLDER=checkout.root,
-        )
+    def _slot(self, folder: str) -> Slot:
+        return Slot(folder, self.store, self._git, self._furniture)
 
     @cached_property
-    def _filters(self) -> list[str]:
-        """Settings that run each filter in the worktree, since its command may be a path from there."""
+    def _git(self) -> Git:
+        """The store's git, set to run each filter in the worktree, since its command may be a path from there."""
         call = self.store.checkout.exact.start("config", "-z", "--get-regexp", r"^filter\..*\.(clean|smudge|process)$")
         commands = dict(row.partition("\n")[::2] for row in split(call.wait()[1]))
-        return [f'{key}=cd "$HYPO_FILTER_FOLDER" && {command}' for key, command in commands.items() if command]
-
-    def _make_repository(self, slot: _Slot, commit: str) -> None:
-        """Give a slot a .git of its own, for tools that ask git. It borrows the objects, and cannot change them."""
-        import shutil
-
-        folder, checkout = slot.root + "/.git", self.store.checkout
-        shutil.rmtree(folder, ignore_errors=True)  # a run may have committed there
-        os.makedirs(folder + "/refs")
-        os.makedirs(folder + "/objects/info")
-        sha256 = "repositoryformatversion = 1\n[extensions]\nobjectformat = sha256"
-        for name, text in {
-            "HEAD": commit,
-            "config": "[core]\nbare = false\n" + (sha256 if len(commit) > 40 else "repositoryformatversion = 0"),
-            "objects/info/alternates": "\n".join([checkout.objects, *self.store.private.object_folders()]),
-        }.items():
-            with open(f"{folder}/{name}", "wb") as file:
-                file.write(os.fsencode(text + "\n"))
-        shutil.copy2(slot.root + ".index", folder + "/index")
-        if os.path.exists(shallow := checkout.common_dir + "/shallow"):
-            shutil.copy(shallow, folder)
-
-    def _fill_submodules(self, slot: _Slot) -> None:
-        import shutil
-
-        if os.path.exists(slot.root + "/.gitmodules"):
-            there = open_checkout(slot.root)
-            for path in filled_submodules(there):  # for another version, and a run may have written there
-                shutil.rmtree(there.path(path))
-                os.mkdir(there.path(path))
-            fill_submodules(self.store.checkout, there)
-
-    def _bring_ignored(self, slot: _Slot) -> None:
-        root = self.store.root
-        copy_absent(root, slot.root, self._copies)
-        dependencies = () if self._installs else (*DEPENDENCIES, *filter(is_dependency, self._ignored))
-        share_all(root, slot.root, [*self.store.links, ".env", *dependencies])
-        files = (path for path in self._ignored if os.path.isfile(f"{root}/{path}") and not is_junk(path))
-        copy_absent(root, slot.root, [path for path in files if os.path.getsize(f"{root}/{path}") < _COPY_LIMIT])
+        filters = [f'{key}=cd "$HYPO_FILTER_FOLDER" && {command}' for key, command in commands.items() if command]
+        return self.store.objects.git.using(*filters, HYPO_FILTER_FOLDER=self.store.root)

@@ -2,6 +2,8 @@ import os
 
 import pytest
 
+from libhypo.runs.redact import Redactor
+from libhypo.runs.runner import Runner
 from libhypo.runs.strategy import Repeat, Variant
 
 
@@ -50,3 +52,18 @@ def test_it_runs_on_other_code_and_writes_no_record(runner, store, p):
     check = {"command": "grep -q later notes.txt"}
     outcomes = [runner.run(Repeat(Variant(check, source))).result.outcome for source in (first, None, store.at("HEAD"))]
     assert outcomes == ["red", "green", "green"] and p.dirt() == []
+
+
+def test_a_failed_set_up_breaks_its_run_and_is_tried_again(pool, p):
+    runner = Runner(pool, Redactor(os.environ, pool.store.root), setup=f"echo >> {p.top}/tries; test -e {p.top}/online")
+    variant = Variant({"command": "true"}, pool.store.at("HEAD"))
+    assert runner.run(Repeat(variant)).result.reason == "setup-command"
+    p.write(p.top / "online", "")
+    assert runner.run(Repeat(variant, 3)).result.outcome == "green"
+    assert (p.top / "tries").read_text() == "\n\n"
+
+
+def test_a_failure_reads_the_same_in_a_scratch_checkout(runner, store):
+    check = {"command": 'echo "Error: bad total in $PWD/shop.py"; false'}
+    here, there = (runner.run(Repeat(Variant(check, source))).result for source in (None, store.at("HEAD")))
+    assert here.signature == there.signature and "./shop.py" in here.signature

@@ -39,8 +39,8 @@ def scramble(rng, p, root):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_any_move_undoes_what_runs_did(seed, p, store, pool):
-    rng, versions, roots = random.Random(seed), [], set()
+def test_any_move_undoes_what_runs_did(seed, p, store):
+    rng, versions, roots, pool = random.Random(seed), [], set(), WorkspacePool(store)
     for _ in range(5):
         scramble(rng, p, p.root)
         if rng.random() < 0.5:
@@ -58,8 +58,8 @@ def test_any_move_undoes_what_runs_did(seed, p, store, pool):
     assert len(roots) < 5 and not any(Path(root).parent.exists() for root in roots)
 
 
-def test_builds_can_be_kept_and_records_stay_out(p, store, pool):
-    old = store.at("HEAD")
+def test_builds_can_be_kept_and_records_stay_out(p, store):
+    old, pool = store.at("HEAD"), WorkspacePool(store)
     p.commit({"records/log": "x", "notes.txt": "later\n"})
     with pool.checkout(old) as root:
         p.write(Path(root, "__pycache__/built"), "")
@@ -68,6 +68,7 @@ def test_builds_can_be_kept_and_records_stay_out(p, store, pool):
     with pool.checkout(store.at("HEAD"), keep_builds=True) as root:
         assert contents(root).keys() == {".gitignore", "shop.py", "notes.txt", "__pycache__/built"}
         assert os.stat(f"{root}/shop.py").st_mtime_ns == untouched
+    pool.close()
 
 
 def test_two_sources_at_once_get_two_checkouts_and_a_third_waits(p, store, pool):
@@ -88,29 +89,46 @@ def test_two_sources_at_once_get_two_checkouts_and_a_third_waits(p, store, pool)
     assert seen == [(two, "3")]
 
 
-def test_new_attributes_and_filters_apply_to_unchanged_files(p, store, pool):
+def test_new_attributes_and_filters_apply_to_unchanged_files(p, store):
+    pool = WorkspacePool(store)
     p.write(p.root / ".git/info/exclude", "shout\n")
     p.write(p.root / "shout", "#!/bin/sh\ntr a-z A-Z\n").chmod(0o755)
     p.git("config", "filter.shout.smudge", "./shout")
     for attributes, text in (("", b"notes\n"), ("*.txt filter=shout eol=crlf\n", b"NOTES\r\n")):
         with pool.checkout(store.at(p.commit({".gitattributes": attributes}))) as root:
             assert Path(root, "notes.txt").read_bytes() == text
+    pool.close()
 
 
 def test_dependencies_and_submodules_are_shared_and_never_cleaned(p, store):
     p.run("git", "clone", "-q", p.root, p.top / "lib")
     p.git("submodule", "add", "-q", p.top / "lib", "lib")
-    p.write(p.root / ".git/info/exclude", ".venv/\ngenerated.h\n")
+    p.write(p.root / ".git/info/exclude", ".venv/\n")
     p.write(p.root / ".venv/python", "")
-    pool = WorkspacePool(store, 1, [".venv", "generated.h"])
+    pool = WorkspacePool(store)
     for name in "12":
-        p.write(p.root / "generated.h", name)
         with pool.checkout(store.at(p.commit({"notes.txt": name}))) as root:
             assert Path(root, ".venv/python").exists() and Path(root, "lib/shop.py").exists()
-            assert Path(root, "generated.h").read_text() == name
-            assert os.stat(f"{root}/generated.h").st_mtime < os.stat(f"{root}/shop.py").st_mtime
     pool.close()
     assert (p.root / ".venv/python").exists() and p.dirt() == []
+
+
+@pytest.mark.parametrize(("setup", "linked"), [("", {"venv", "web/a/node_modules/left-pad"}), ("npm ci", set())])
+def test_of_ignored_files_it_has_only_links_and_copies(setup, linked, p, store):
+    old = store.at(p.commit({".gitignore": "node_modules/\n*.h\n.env\ndata\n", "web/a/index.js": ""}))
+    p.commit({"vendor/new.go": "", "node_modules/patched/index.js": ""})
+    p.git("add", "-f", "node_modules")
+    for name in ("venv/bin/python", "web/a/node_modules/left-pad/x", ".env", "data/x", "stale.h", "made.h"):
+        p.write(p.root / name, "edited")
+    p.write(p.top / "main/made.h", "as in the main checkout")
+    store.links = ["data"]
+    pool = WorkspacePool(store, 1, ["made.h"], setup, str(p.top / "main"))
+    with pool.checkout(old) as root:
+        tracked = p.git("ls-files", cwd=root).split()
+        assert contents(root).keys() - tracked == {".env", "data", "made.h", *linked}
+        assert Path(root, "made.h").read_text() == "as in the main checkout"
+        assert os.stat(f"{root}/made.h").st_mtime < os.stat(f"{root}/shop.py").st_mtime
+    pool.close()
 
 
 def test_a_sha256_repository(tmp_path, p, in_process):
