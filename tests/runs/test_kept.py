@@ -113,6 +113,11 @@ def test_an_edit_in_a_submodule_needs_a_move(c, p):
         assert (c.use() / "lib/notes.txt").read_text() == wanted
 
 
+def test_a_lost_index_is_not_trusted(c):
+    (c.use().parent / "shop.index").unlink()
+    assert (c.use() / "shop.py").exists() and c.moves == 2
+
+
 def test_a_failed_set_up_is_not_trusted(c):
     with pytest.raises(subprocess.CalledProcessError):
         c.use(setup="make", set_up="touch half; false")
