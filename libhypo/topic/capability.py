@@ -8,9 +8,12 @@ from typing import TYPE_CHECKING, NamedTuple
 if TYPE_CHECKING:
     from libhypo.errors import HypoError
     from libhypo.git.checkout import Checkout
+    from libhypo.git.objects import Change
     from libhypo.ledger.problems import Problem
     from libhypo.protocol.events import Ending, Event, Framing
+    from libhypo.source.model import Source
     from libhypo.topic.draft import Draft
+    from libhypo.topic.project import Project
     from libhypo.topic.topic import Topic
     from libhypo.views.document import Block
 
@@ -41,6 +44,12 @@ class StepHooks:
 
     def user_judged(self, topic: Topic, paths: Collection[str]) -> Collection[str]:
         """Return those of the paths whose edits the user judges, so that no control run has to."""
+        return ()
+
+    def hidden_errors(
+        self, project: Project, old: Source, changes: Sequence[Change]
+    ) -> Sequence[tuple[str, int, str]] | None:
+        """Return the path, the line and "kind: text" of each error that `changes` newly hide, or None if unknown."""
         return ()
 
     def review_notes(self, topic: Topic) -> Sequence[Block]:

@@ -18,6 +18,9 @@ from libhypo.views.document import Block, Heading, Items, Text
 from libhypo.views.labels import Labels, labels_of
 
 if TYPE_CHECKING:
+    from libhypo.git.objects import Change
+    from libhypo.source.model import Source
+    from libhypo.topic.project import Project
     from libhypo.topic.topic import Topic
 
 
@@ -71,6 +74,14 @@ class Guard(Capability, Views, StepHooks):
         from libhypo.capabilities.guard.base import surfaces_of
 
         return list(filter(surfaces_of(topic).__contains__, paths))
+
+    def hidden_errors(
+        self, project: Project, old: Source, changes: Sequence[Change]
+    ) -> Sequence[tuple[str, int, str]] | None:
+        from libhypo.capabilities.guard.scan import scan_changes
+
+        found = scan_changes(project.checkout, project.sources.reader, old, changes)
+        return None if found is None else [(one.path, one.line, f"{one.kind}: {one.text}") for one in found]
 
     def review_notes(self, topic: Topic) -> Sequence[Block]:
         from libhypo.capabilities.guard.gate import brief_blocks

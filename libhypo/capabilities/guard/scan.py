@@ -2,14 +2,16 @@
 
 import os
 import sys
-from collections.abc import Collection, Container
+from collections.abc import Collection, Container, Sequence
+from functools import partial
 
-from libhypo.capabilities.guard.change import of_checkout, of_commit, really_changed, since_source
-from libhypo.capabilities.guard.result import Result
+from libhypo.capabilities.guard.change import ScannedChange, of_checkout, of_commit, really_changed, since_source
+from libhypo.capabilities.guard.languages import is_test_code, language_of, suffix_of
+from libhypo.capabilities.guard.result import Finding, Result
 from libhypo.capabilities.guard.surfaces import REVIEW, Globs, Surfaces
 from libhypo.errors import Failed
 from libhypo.git.checkout import Checkout
-from libhypo.git.objects import Objects
+from libhypo.git.objects import Change, Objects
 from libhypo.source.model import Source
 from libhypo.source.path_kinds import is_cache
 from libhypo.source.snapshot import fingerprint
@@ -67,3 +69,20 @@ def scan(
         inner = (path for path in change.paths if os.path.lexists(f"{checkout.root}/{path}/.git"))
         result.not_scanned |= dict.fromkeys(inner, "a repository of its own")
     return result
+
+
+def scan_changes(checkout: Checkout, objects: Objects, old: Source, changes: Sequence[Change]) -> list[Finding] | None:
+    """Return the errors that `changes` to `old` newly hide. None if there is code to scan, and no parser."""
+    before = partial(old.read, objects)
+    after = partial(old.apply(changes).read, objects)
+    paths = {change.path for change in changes if not is_test_code(change.path)}
+    scripts = after([path for path in paths if not suffix_of(path)])
+    if not any(language_of(one.path, scripts.get(one.path, b"")) for one in changes if one.new and one.path in paths):
+        return []
+    if missing_parser():
+        return None
+    from libhypo.capabilities.guard.code_scan import scan_code
+
+    result = Result(old.commit, "", [])
+    scan_code(checkout, ScannedChange(old.commit, before, after, paths, set(), [], set()), result)
+    return result.findings
