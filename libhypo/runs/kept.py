@@ -14,7 +14,7 @@ from hashlib import sha256
 
 from libhypo.disk.atomic import replace_file
 from libhypo.disk.paths import root_of
-from libhypo.disk.removal import remove_all
+from libhypo.disk.removal import remove_all, remove_large
 
 NOTE = ".git-hypo-note"  # in a checkout's folder, what vouches for it. It is removed first
 _SLOTS = ("0", "1")
@@ -87,8 +87,9 @@ def _remove(topic: str) -> None:
         if not all(_lock(folder, stack) for folder in folders):
             return
         others = [f"{topic}/{name}" for name in os.listdir(topic) if name not in _SLOTS]
-        for path in (*(f"{folder}/{NOTE}" for folder in folders), *others, *folders):
+        for path in (*(f"{folder}/{NOTE}" for folder in folders), *others):
             remove_all(path)
+        remove_large(folders)
     with suppress(OSError):
         os.rmdir(topic)
 

@@ -219,6 +219,7 @@ def test_old_topics_make_room_unless_they_are_in_use(c, p):
 def test_removal_takes_read_only_folders_and_follows_no_link(c, p):
     p.write(p.root / ".venv/lib/package", "").parent.chmod(0o555)
     root = c.use()
+    (root.parent / "link").symlink_to(p.root / ".venv/lib")
     p.run("sh", "-c", "mkdir -p a/b; ln -s ../../.venv/lib a/b/link; chmod 500 a/b .; chmod 0 a", cwd=root)
     script = f"from libhypo.runs.workspace import remove_kept; remove_kept({str(p.root)!r}, 'topic')"
     for _ in range(2):
