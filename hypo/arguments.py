@@ -88,6 +88,14 @@ def add_jobs(parser: Parser) -> None:
     parser.add_argument("--jobs", type=int, choices=range(1, 257), metavar="N", help="run up to N repeats side by side")
 
 
+def add_paths(parser: Parser, option: str, what: str) -> None:
+    parser.add_argument(option, action="extend", nargs="+", default=[], metavar="PATH", help=what)
+
+
+def add_source(parser: Parser) -> None:
+    add_paths(parser, "--source", "a test, setting or expected output that is itself at fault")
+
+
 def add_metric(parser: Parser) -> None:
     parser.add_argument(
         "--metric", metavar="REGEX", help="judge the number that this finds, by its median over repeats"
@@ -107,7 +115,7 @@ def add_check(parser: Parser) -> None:
     add_jobs(parser)
 
 
-def _metric(args: Namespace) -> Metric | None:
+def metric(args: Namespace) -> Metric | None:
     limit = args.below if args.above is None else args.above
     if (args.metric is None) != (limit is None):
         raise UsageError(
@@ -124,7 +132,7 @@ def check(topic: Topic, args: Namespace, stored: Check | None = None) -> Check |
     """Return the probe that the arguments give, or the `stored` one with their options."""
     from libhypo.loop.commands import folder_in, make_check, with_options
 
-    options = (args.expect, args.timeout, args.repeat, _metric(args))
+    options = (args.expect, args.timeout, args.repeat, metric(args))
     if args.command:
         return make_check(topic, args.command, folder_in(topic), *options)
     return stored and with_options(topic, stored, *options)
@@ -174,6 +182,18 @@ def add_framing(parser: Parser) -> None:
     parser.add_argument("--symptom", metavar="TEXT", help="what is wrong")
     parser.add_argument("--success", metavar="TEXT", help="how you will know that it is solved")
     parser.add_argument("--repro", metavar="COMMAND", help="a command that fails while the problem is there")
+    add_conditions(parser)
+    parser.add_argument("--non-goal", dest="non_goals", action="append", metavar="TEXT", help="what is not to be done")
+    parser.add_argument(
+        "--predict", metavar="TEXT", help="what you expect to find; the report sets it beside the result"
+    )
+    parser.add_argument("--done", metavar="COMMAND", help="for planned units: a command that passes when all is done")
+    parser.add_argument("--scope", metavar="TEXT", help="for planned units: what the work may touch")
+    parser.add_argument("--rigor", type=str.lower, choices=("low", "high"), help="high has each unit reviewed")
+
+
+def add_conditions(parser: Parser) -> None:
+    """Add the options that say how a project's commands are run."""
     parser.add_argument("--suite", metavar="COMMAND", help="the tests that a fix may not break")
     parser.add_argument("--expect", metavar="REGEX", help="a failure is red only if its output matches")
     parser.add_argument("--env", action="append", type=_assignment, metavar="NAME=VALUE", help="set this for every run")
@@ -193,13 +213,6 @@ def add_framing(parser: Parser) -> None:
     group.add_argument("--once", action="store_true", default=None, help="it is slow and deterministic: repeat nothing")
     parser.add_argument("--timeout", type=number, metavar="SECONDS", help="end a run after this long (default 1800)")
     add_jobs(parser)
-    parser.add_argument("--non-goal", dest="non_goals", action="append", metavar="TEXT", help="what is not to be done")
-    parser.add_argument(
-        "--predict", metavar="TEXT", help="what you expect to find; the report sets it beside the result"
-    )
-    parser.add_argument("--done", metavar="COMMAND", help="for planned units: a command that passes when all is done")
-    parser.add_argument("--scope", metavar="TEXT", help="for planned units: what the work may touch")
-    parser.add_argument("--rigor", type=str.lower, choices=("low", "high"), help="high has each unit reviewed")
 
 
 def framing(args: Namespace) -> Framing:

@@ -5,33 +5,49 @@ from collections.abc import Iterator
 from typing import Any
 
 from hypo.output import Output
-from libhypo.protocol.events import Check, Event, Run
+from libhypo.protocol.events import Check, Event, Remark, Run
 from libhypo.protocol.state import State
 from libhypo.topic.listener import Listener
 from libhypo.views.document import Block, Code, Listing, Para, Strong, code_list, one_line
 from libhypo.views.labels import Labels
+from libhypo.views.remarks import remark_line, remarks_of
 from libhypo.views.runs import command_text, comparison_blocks, duration, file_link, files_table, run_line
 from libhypo.views.verdict import DECISIONS, event_blocks
 
+_RED_AGAIN = (("rerun", "diagnosis-review"), ("test-before", "repair-review"))
 _PIPE_PROGRESS = 10  # seconds between lines, where there is no terminal
 
 
-def _needs_excerpt(state: State, run: Run) -> bool:
+def _needs_excerpt(run: Run, phase: str) -> bool:
     """Whether a run's output is worth showing. That of an expected red run is not."""
+    if run["role"] == "control":
+        return run["outcome"] != "green" and run.get("control") in ("old-judges", "new", "unlike")
     if run["outcome"] == "broken" or run["role"] in ("probe", "triage"):
         return True
-    is_expected = run["role"] == "suite-before" or (run["role"] == "rerun" and state.phase == "diagnosis-review")
+    is_expected = run["role"] in ("suite-before", "without") or (run["role"], phase) in _RED_AGAIN
     return run["outcome"] == "red" and not is_expected
+
+
+def _run_narration(event: Event, phase: str = "") -> Iterator[Block]:
+    data, tr = event.data, Labels()
+    yield Para(*run_line(event, tr, with_output=data["outcome"] == "broken"))
+    if "excerpt" in data and _needs_excerpt(data, phase):
+        yield Listing(data["excerpt"])
+    if "suite" in data:
+        yield from comparison_blocks(data["suite"], tr)
+
+
+def _news(state: State, event: Event) -> list[Remark]:
+    """Return what a trial left open, less what the attempt under review had said."""
+    remarks = remarks_of(event)
+    said = remarks_of(state.events[event.data["of"]]) if remarks and "of" in event.data else []
+    return [remark for remark in remarks if remark not in said]
 
 
 def _narration(state: State, event: Event) -> Iterator[Block]:
     kind, data, tr = event.kind, event.data, Labels()
     if kind == "run":
-        yield Para(*run_line(event, tr, with_output=data["outcome"] == "broken"))
-        if "excerpt" in data and _needs_excerpt(state, data):
-            yield Listing(data["excerpt"])
-        if "suite" in data:
-            yield from comparison_blocks(data["suite"], tr)
+        yield from _run_narration(event, state.phase)
     elif kind in ("add", "revise"):
         hypothesis = state.hypotheses[data["hypothesis"]]
         action = " added, " if kind == "add" else " revised, "
@@ -54,8 +70,10 @@ def _narration(state: State, event: Event) -> Iterator[Block]:
             yield Para("the suite runs at approval")
     elif kind == "decide":
         yield Para("decided: ", Strong(data["choice"]))
-    elif kind in ("proof", "withdraw", "cost", "retract", "stale"):
+    elif kind in ("proof", "withdraw", "waive", "cost", "retract", "stale"):
         yield from event_blocks(state, None, event, tr)
+    for remark in _news(state, event):
+        yield Para("no PASS: " if remark in data["trial"]["doubts"] else "risk: ", *remark_line(remark, tr))
     if kind in ("review", "decide") and data.get("rollback", {}).get("paths"):
         yield Para("archived and rolled back: ", *code_list(data["rollback"]["paths"]))
         yield from (Para(file_link(file)) for file in data["rollback"]["archives"])
@@ -100,6 +118,9 @@ class Narrator(Listener):
             self._output.show(round_briefing(state))
         elif not self._output.as_json:
             self._output.show(_narration(state, event))
+
+    def measured(self, run: Event) -> None:
+        self._output.show(_run_narration(run))
 
     def committed(self, commit: str, subject: str) -> None:
         self.commits.append({"commit": commit, "subject": subject})

@@ -14,6 +14,9 @@ GROUPS = {
         "close": "end the topic",
         "status": "show where the topic stands, and what comes next",
     },
+    "No topic": {
+        "certify": "prove that a change is the cure, or repeat a closed topic's proof",
+    },
     "Steer": {
         "decide": "give the user's word at a gate",
         "set": "revise a hypothesis, or the topic's framing",

@@ -24,7 +24,7 @@ CORE = [
     "runs",
     "ledger",
 ]
-CORE += ["views", "topic", "evidence", "changes", "loop", "reports"]
+CORE += ["views", "topic", "evidence", "changes", "loop", "experiments", "reports"]
 ONLY = {
     "scope": {"errors", "git"},
     "protocol": {"errors", "suggestions"},

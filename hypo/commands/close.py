@@ -1,8 +1,12 @@
-"""End the topic, and commit. As solved, it needs an approved fix and a green reproduction now. `--mitigated` is for
+"""End the topic, and commit. As solved, it needs an approved fix, and tries the branch as it will be merged: in a
+clean checkout, the reproduction has to be green now, and the suite may have no new failure. A commit that was made
+since the approval is held to the old tests too; `--source` says that such a test was at fault. `--mitigated` is for
 a cause outside the repository, and records the mitigation and how it is watched. `--abandon` works in any phase.
 
-With planned units, each has to be verified, or dropped with a reason; they stand in for the fix. A `--done`
-predicate has to be green now, and to have failed before the work.
+With planned units, each has to be verified, or dropped with a reason; they stand in for the fix. The check of each
+verified unit has to hold still. A `--done` predicate has to be green now, and to fail without the work.
+
+A bug that can only be observed, or a check that runs only in the worktree, closes as solved without PASS.
 
 It lists the edits that are left, and prints how to merge, open a pull request or clean up. It never merges.
 Where uncommitted work is in their way, those commands put it in the stash first.
@@ -19,6 +23,7 @@ from hypo.parser import Parser
 from hypo.session import Session
 from libhypo.errors import first_few
 from libhypo.loop.closing import close
+from libhypo.loop.commands import source_paths
 from libhypo.loop.follow_ups import PUBLISH, follow_ups
 from libhypo.protocol.events import Ending
 from libhypo.views.document import Code, Items, Para
@@ -30,13 +35,21 @@ def configure(parser: Parser) -> None:
     group.add_argument("--abandon", action="store_true", help="give up")
     arguments.add_text(parser, "TEXT", "the summary, the mitigation or the reason")
     parser.add_argument("--monitoring", default="", metavar="TEXT", help="how a mitigation is watched")
+    arguments.add_source(parser)
     arguments.add_jobs(parser)
 
 
 def run(args: Namespace, session: Session) -> None:
     topic = session.topic
     ending: Ending = "mitigated" if args.mitigated else "abandoned" if args.abandon else "solved"
-    close(topic, ending, arguments.text(args, "how it ended"), args.monitoring, args.jobs)
+    close(
+        topic,
+        ending,
+        arguments.text(args, "how it ended"),
+        args.monitoring,
+        args.jobs,
+        source_paths(topic, args.source),
+    )
     left, commands, has_remote = follow_ups(topic)
     session.data |= {"leftovers": list(left), "waysOn": commands}
     session.say(f"{topic.name} is closed as {ending}")

@@ -3,14 +3,17 @@ only the paths named with `--path`. Older uncommitted edits and files that runs 
 older untracked file joins it when `--path` names it, and so does a test written during the diagnosis when `--test`
 names it or the fix adds to it.
 
-It saves the patch, runs the confirming probes and the reproduction as often as the baseline demands, and exits 1
-if any is not green. Either way the review is next, unless a run was broken. A change to a manifest's dependencies
-or to a migrations folder stops at the cost gate first, with exit 3.
+It saves the patch, and runs the confirming probes and the reproduction in a clean checkout of what will be committed,
+as often as the baseline demands. It exits 1 if any is not green. Either way the review is next, unless a run was
+broken. A change to a manifest's dependencies or to a migrations folder stops at the cost gate first, with exit 3.
 
-`--test` has to be red on the code before the fix, with the new tests laid over it in a scratch checkout, and green
-after. Test files are told by convention, or by `--test-path`. Where the attempt edits tests, the probes and the
-reproduction have to stay red there too, unless `--source` puts on record that the test was at fault. A fix that
-works only with edits that it leaves out is refused.
+Green counts only if the old code still fails at the same time, and no red stands on the same content. Earlier
+uncommitted work that the fix needs is committed just before it. A fix that works only with ignored files, or with
+edits that `--path` leaves out, is refused.
+
+The old tests, runner settings, expected outputs and check scripts have to pass on the new code, unless `--source`
+puts on record that one was at fault. `--test` has to fail by the defect on the old code, with the new tests laid over
+it. `--test-path` names tests that are not known as such. A refusal costs no strike.
 
 In a solo topic it also reviews itself: success commits and reranks, and failure is a strike.
 
@@ -33,12 +36,9 @@ def configure(parser: Parser) -> None:
     arguments.add_text(parser, "WHAT", "what the fix does")
     parser.add_argument("--test", metavar="COMMAND", help="a regression test, which must fail without the fix")
     parser.add_argument("--expect", metavar="REGEX", help="how that test fails without the fix, if not by a check")
-    for option, what in (
-        ("--path", "limit the attempt to this file or folder"),
-        ("--test-path", "a test file or folder that convention does not reveal"),
-        ("--source", "a test that is itself the defect"),
-    ):
-        parser.add_argument(option, action="extend", nargs="+", default=[], metavar="PATH", help=what)
+    arguments.add_paths(parser, "--path", "limit the attempt to this file or folder")
+    arguments.add_paths(parser, "--test-path", "a test file or folder that convention does not reveal")
+    arguments.add_source(parser)
     parser.add_argument("--partial", action="store_true", help="solo: this fixes one cause of several")
     arguments.add_jobs(parser)
 

@@ -7,6 +7,12 @@ fails in set-up, has a typo of its own, is denied by a sandbox, runs no test, re
 any other way. A broken run exits 1 and proves nothing. To chase a hang,
 a crash or an import error, name it: `--expect timeout`, `--expect SIGSEGV`, `--expect ImportError`.
 
+If a probe is green on source that was edited since the start, it also runs without those edits. Red there confirms
+the hypothesis, and the edits become the attempt.
+
+After a diagnosis, a red stands until the content changes. The user may take one back with `--withdraw`, as after an
+outage, and the report shows the reason.
+
 Each run gets `HYPO_RUN` and a recorded `HYPO_SEED`. On a flaky topic a probe is repeated until green means
 something. Output is redacted before it is stored. Keep probe code in the topic's probes folder, which
 `git hypo path --probes` prints.
@@ -33,7 +39,7 @@ def configure(parser: Parser) -> None:
     arguments.add_check(parser)
     group = parser.add_mutually_exclusive_group()
     group.add_argument("--observed", type=str.lower, choices=("red", "green"), help="record what you saw, with --proof")
-    group.add_argument("--withdraw", metavar="RUN", help="take that run's probe out of the evidence")
+    group.add_argument("--withdraw", metavar="RUN", help="take that run's probe, or that red, out of the evidence")
     parser.add_argument("--proof", action="extend", nargs="+", metavar="FILE", help="what shows the observation")
     arguments.add_text(parser, "WHY", "why the probe is withdrawn")
 

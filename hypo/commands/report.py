@@ -6,8 +6,9 @@ and exits 0 whatever the status. A second model's review of the trail, if there 
 marks with TODO what a person must still write. `--review` prints the reviewers' findings, counts first.
 
 Status:
-PASS:: Closed as solved, which takes an approved fix and a green reproduction. The suite, if one is set, shows no
-  regression, and no reproduced finding is open.
+PASS:: Closed as solved. In clean checkouts, the checks are green on the branch, also by the old tests, and fail
+  without the work. The suite, if one is set, shows no regression, and no reproduced finding is open. It covers the tree
+  that the report names; `movedOn` in the JSON lists the paths that the branch has changed since.
 FAIL:: Unsolved, and a confirmed cause's fix has failed three times, or a unit's last try failed; or the problem
   showed again after a fix.
 BLOCKED:: It waits on something outside: the user's decision, a deferred fix, a measurement that cannot be made now,
@@ -44,8 +45,9 @@ def _document(topic: Topic, is_postmortem: bool) -> tuple[str, dict[str, Any]]:
     from libhypo.capabilities.trail.attention import attention_blocks, attention_of
     from libhypo.reports.completion import completion_report, status_of, status_reason
     from libhypo.reports.postmortem import TO_WRITE, postmortem
+    from libhypo.reports.proof import vouched_for
 
-    state, found = topic.state, status_of(topic)
+    state, found, vouched = topic.state, status_of(topic), vouched_for(topic)
     blocks = [*(postmortem if is_postmortem else completion_report)(topic), *attention_blocks(topic)]
     return escape_ci_commands(markdown(blocks, topic.folder + "/")), {
         "status": found.status,
@@ -53,6 +55,8 @@ def _document(topic: Topic, is_postmortem: bool) -> tuple[str, dict[str, Any]]:
         "state": state.standing,
         "prediction": state.framing.get("predict"),
         "hypotheses": [{"id": h.id, "claim": h.claim, "status": h.status} for h in state.ranked()],
+        "tree": vouched and vouched.tree,
+        "movedOn": vouched.moved if vouched else [],
         "attention": attention_of(topic),
         **({"toWrite": TO_WRITE} if is_postmortem else {}),
     }

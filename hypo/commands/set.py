@@ -1,8 +1,11 @@
 """With H, revise that hypothesis, mark it moot, or reopen it. Without, revise the topic's framing and commands.
 Either way the reason is recorded. The claim and criterion under test are frozen during their round.
 
-A changed reproduction, `--expect`, `--env`, `--setup` or `--copy` measures the baseline again; during a repair it
-does so on the code as it was before the fix. `--env`, `--link` and `--copy` add to what is there. `--unlink`
+A changed reproduction, `--expect`, `--env`, `--setup` or `--copy` measures the baseline again. After a diagnosis it
+does so on the code before the fix, and takes effect only if that still fails; so does a repeat count. A suite that is
+replaced after it has run is still held against each fix. The report shows the old and the new values.
+
+`--env`, `--link` and `--copy` add to what is there. `--unlink`
 removes a link, or stops the copying of a path. An empty value removes a command.
 
 Examples:

@@ -1,11 +1,17 @@
 """Save and find the bases of a topic's changes."""
 
+import os
+from itertools import islice
+
+from libhypo.changes.candidate import Candidate
 from libhypo.changes.neighbours import claimed_by_others
 from libhypo.git.commits import carry_over
+from libhypo.git.objects import Entry
 from libhypo.protocol import events
 from libhypo.protocol.state import Round
 from libhypo.source.base import Base
 from libhypo.source.model import Source
+from libhypo.source.on_disk import COPY_LIMIT
 from libhypo.topic.place import require_own_branch
 from libhypo.topic.topic import Topic
 
@@ -13,10 +19,32 @@ _NOBODY = {"NAME": "git-hypo", "EMAIL": "", "DATE": "@1 +0000"}  # for a private
 _IN_LEDGER = 500  # dirty paths; the private store has them all
 
 
-def save_base(topic: Topic, key: str) -> events.Base:
-    """Save the present source under `key`, an event id. Return the part of it that goes into the ledger."""
-    base = Base.save(topic.sources, f"{topic.dated}/origin", key)
+def save_base(topic: Topic, key: str, without: Candidate | None = None) -> events.Base:
+    """Save the present source under `key`, an event id. Return the part of it that goes into the ledger.
+
+    `without` are edits that are to count as made afterwards.
+    """
+    base = Base.save(topic.sources, f"{topic.dated}/origin", key, *((without.base, without.paths) if without else ()))
     return events.Base(head=base.commit, dirty=dict(sorted(base.fingerprints.items())[:_IN_LEDGER]))
+
+
+def remember_start(topic: Topic) -> None:
+    """Note the uncommitted work that the topic begins with, and store the small files among it."""
+    store = topic.sources
+    dirty = (snapshot := store.snapshot()).dirty
+    files = ((path, store.checkout.path(path)) for path in islice(dirty, _IN_LEDGER))
+    small = {
+        path: dirty[path] for path, file in files if not os.path.isfile(file) or os.path.getsize(file) <= COPY_LIMIT
+    }
+    topic.remember("start", [dirty, store.on_disk(small), snapshot._replace(dirty={}).digest()])
+
+
+def base_at_start(topic: Topic) -> Base:
+    """Return the source as the topic found it. Another clone knows only the commit."""
+    start = topic.state.start
+    dirty, entries, _ = topic.recall("start") or ({}, {}, "")
+    base = load_base(topic, start.id, {"head": start.data["head"], "dirty": dirty}, start.id)
+    return base._replace(entries={path: Entry.parse(entry) for path, entry in entries.items()})
 
 
 def load_base(topic: Topic, key: str, recorded: events.Base, event_id: str) -> Base:

@@ -6,6 +6,7 @@ from libhypo.errors import HypoError, NeedsConsent
 from libhypo.protocol.capability import active, every
 from libhypo.protocol.events import Event
 from libhypo.protocol.guide import review_command
+from libhypo.protocol.state import State
 from libhypo.topic.capability import StepHooks
 from libhypo.topic.topic import Topic
 
@@ -16,6 +17,16 @@ def require_consent(topic: Topic, paths: Collection[str], then: str = "run this 
         hooks.before_keep(topic, paths, then)
 
 
+def taken_in(state: State, attempt: Event) -> list[str]:
+    """Return the edits that were made since the start, before a change, and are committed with it."""
+    return [path for path in attempt.data.get("trial", {}).get("needs", ()) if path not in state.start.data["dirty"]]
+
+
+def judged_by_user(topic: Topic, paths: Collection[str]) -> list[str]:
+    """Return the paths whose edits wait for the user's word, so that no control run has to judge them."""
+    return [path for hooks in every(StepHooks) for path in hooks.user_judged(topic, paths)]
+
+
 def require_consent_to_fix(topic: Topic, attempt: Event) -> None:
     """Do so for an attempt. An edit that `--path` left out of it counts too, since its runs may have seen it."""
     store, state = topic.sources, topic.state
@@ -23,7 +34,7 @@ def require_consent_to_fix(topic: Topic, attempt: Event) -> None:
     others = store.reader.committed("HEAD", [path for path in attempt.data["left_out"] if path not in artifacts])
     require_consent(
         topic,
-        [*(file["path"] for file in attempt.data["files"]), *others],
+        [*(file["path"] for file in attempt.data["files"]), *others, *taken_in(state, attempt)],
         f"approve: {review_command(state, 'approve')}\n"
         f"else send it back, with no strike, and undo that edit: {review_command(state, 'rework', 'WHY')}",
     )

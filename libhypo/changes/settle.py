@@ -100,8 +100,11 @@ def keep(
     """
     if needs:
         paths = [change.path for change in needs]
-        draft.topic.listener.notice(f"uncommitted work from the start is needed, and is committed: {first_few(paths)}")
-        label = labels_of(draft.topic.state)("uncommitted work at the start")
+        is_older = set(paths) <= {*draft.topic.state.start.data["dirty"], *(draft.topic.journal.load("carried") or ())}
+        what = "uncommitted work from the start" if is_older else "earlier work"
+        draft.topic.listener.notice(f"{what} is needed, and is committed: {first_few(paths)}")
+        tr = labels_of(draft.topic.state)
+        label = tr("uncommitted work at the start" if is_older else "earlier work that the change needs")
         draft.commit("wip", label, [", ".join(paths)], needs)["source_only"] = True
     changes = [change._replace(old=None) if change.path in whole else change for change in changes_of(kept)]
     draft.commit(kind, summary, body, changes, [change.path for change in changes])["headline"] = body[0]

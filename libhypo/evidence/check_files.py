@@ -168,6 +168,10 @@ class CheckFiles:
         return change.old != change.new and self.covers(change.path) and not is_new_test
 
 
+def only_searches(project: Project, check: Check) -> bool:
+    return CheckFiles(project, check).only_searches
+
+
 def script_words(check: Check) -> Iterator[str]:
     """Yield the words of a command that look like the names of scripts."""
     command = check["command"]

@@ -1,10 +1,11 @@
 """Record a search over many versions of the code as one run, which can be cited and repeated like any other."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from libhypo.evidence.record import Count, Recorder, draft_run, store_text
+from libhypo.evidence.bench import Count, Measurement
+from libhypo.evidence.record import Recorder, draft_run, store_text
 from libhypo.git.patches import applied, make_patch
 from libhypo.ledger import files
 from libhypo.protocol.events import Check, Event, Experiment, Version
@@ -37,23 +38,30 @@ def run_experiment(
         source = sample.variant.source
         where = {"commit": source.commit, "content": recorder.store.digest(source)} if source else {}
         outcome, reason = sample.result[:2]
-        rows.append(json.dumps(where | {"seed": sample.seed, "outcome": outcome, "reason": reason, "ms": sample.ms}))
+        rows.append({**where, "seed": sample.seed, "outcome": outcome, "reason": reason, "ms": sample.ms})
 
     begun = recorder.begin("triage", check)
     conclusion = recorder.play("triage", strategy, check, Count(most), True, note)
-    found = recorder.summed_up(begun, conclusion.decisive)
-    run, variant = found.run, conclusion.decisive.shown.variant
+    found, variant = recorder.summed_up(begun, conclusion.decisive), conclusion.decisive.shown.variant
     with writing(topic) as draft:
-        run["check"] = variant.check.copy()
+        found.run["check"] = variant.check.copy()
         if variant.source:
-            run["check"]["on"] = _version(draft, variant.source, variant.env)
-        run["experiment"] = Experiment(
-            kind=kind,
-            parameters={name: topic.redactor.output(value) for name, value in parameters.items()},
-            conclusion=conclusion.text,
-            samples=store_text(draft, run, "\n".join(rows) + "\n", "-samples"),
-        )
-        return draft_run(draft, found._replace(output=""))
+            found.run["check"]["on"] = _version(draft, variant.source, variant.env)
+        return draft_experiment(draft, found, kind, parameters, conclusion.text, rows)
+
+
+def draft_experiment(
+    draft: Draft, found: Measurement, kind: str, parameters: Mapping[str, str], conclusion: str, rows: Sequence[object]
+) -> Event:
+    """Add the run that decided an experiment, with a line of JSON for each of the others."""
+    run = found.run | {"role": "triage", "round": draft.topic.state.filing_round}
+    run["experiment"] = Experiment(
+        kind=kind,
+        parameters={name: draft.topic.redactor.output(value) for name, value in parameters.items()},
+        conclusion=conclusion,
+        samples=store_text(draft, run, "".join(json.dumps(row) + "\n" for row in rows), "-samples"),
+    )
+    return draft_run(draft, found._replace(run=run, output="", tests=""))
 
 
 def _version(draft: Draft, source: Source, env: Mapping[str, str | None]) -> Version:

@@ -1,141 +1,86 @@
-"""Run checks for a topic, and record what came of them. Every run of every verb goes through a `Recorder`."""
+"""Run checks for a topic, in its worktree too, and record what came of them. Every step's runs go through here."""
 
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Collection, Mapping, Sequence
-from functools import cached_property
-from typing import NamedTuple, TypeVar
+from collections.abc import Iterator, Reversible, Sequence
+from contextlib import contextmanager
 
 from libhypo.errors import Negative
 from libhypo.evidence import inputs
-from libhypo.evidence.judges import judge_for, note_tests
-from libhypo.evidence.missing import missing_paths
+from libhypo.evidence.bench import ONCE, Bench, Count, Measurement
 from libhypo.evidence.parity import paths_that_matter
 from libhypo.evidence.sharing import bring_ignored, bring_scripts
 from libhypo.git.objects import Entry
 from libhypo.ledger import files
 from libhypo.ledger.layout import hidden_from_jekyll
 from libhypo.protocol import repeats
-from libhypo.protocol.events import Check, Event, Phase, Role, Run, Stored
-from libhypo.runs.comparison import dump
+from libhypo.protocol.capability import has_plan
+from libhypo.protocol.events import Check, Event, Framing, Role, Run, Stored
+from libhypo.protocol.state import IN_REPAIR
 from libhypo.runs.environment import drop_bytecode
 from libhypo.runs.excerpt import excerpt
-from libhypo.runs.outcome import Judge
-from libhypo.runs.runner import DEFAULT_TIMEOUT, Runner
-from libhypo.runs.strategy import Repeat, Sample, Series, Strategy, Variant
+from libhypo.runs.strategy import Sample, Series, Variant
 from libhypo.runs.transcript import transcript
-from libhypo.runs.workspace import WorkspacePool
+from libhypo.source.base import Base
 from libhypo.source.model import Source
 from libhypo.source.path_kinds import is_under
 from libhypo.source.snapshot import Snapshot
-from libhypo.stats import REPEAT_LIMIT, clean_runs_needed
+from libhypo.source.store import SourceStore
 from libhypo.topic.draft import Draft
 from libhypo.topic.probes import SHIELD, needs_shield, probe_files, save_probes, shield_probes
 from libhypo.topic.topic import Topic
 from libhypo.topic.tracked_folder import TrackedFolder
 from libhypo.topic.writing import writing
 
-Result = TypeVar("Result")
+
+def stored_probes(topic: Topic, store: SourceStore) -> dict[str, Entry | None]:
+    """Return the probes as they are now, to lay over a source."""
+    entries = store.on_disk(list(probe_files(topic)))
+    if needs_shield(entries):
+        entries |= {topic.path(name): store.objects.store(text) for name, text in SHIELD.items()}
+    return entries
 
 
-class Count(NamedTuple):
-    """How often to run: the arguments of `Repeat`."""
+class Recorder(Bench):
+    """A bench whose runs go into a topic's ledger. Its scratch checkouts are kept until the topic is closed."""
 
-    tries: int = 1
-    reds: int = 1
-    limit: int = 1
+    has_worktree = True
 
-
-ONCE = Count()
-RATE = Count(repeats.BASELINE_LIMIT, repeats.BASELINE_REDS, repeats.BASELINE_LIMIT)  # until the failure rate is known
-
-
-class Measurement(NamedTuple):
-    """The runs of one check, before they are recorded."""
-
-    run: Run
-    phase: Phase  # in which they began
-    output: str
-    tests: str = ""  # for a suite, its results test by test
-    green: str = ""  # for a flaky baseline, the output of a run that passed
+    def __init__(self, topic: Topic, jobs: int | None = None, framing: Framing | None = None) -> None:
+        super().__init__(topic, jobs, framing, topic.dated)
+        self.topic, self._has_probes, self.known_failure = topic, False, repeats.known_failure(topic.state)
+        self.snapshot: Snapshot | None = None  # of the worktree, when the last strategy there began
 
     @property
-    def outcome(self) -> str:
-        return self.run["outcome"]
-
-
-class Recorder:
-    """Use it in a `with`, which removes its scratch checkouts. They get what they need of the `ignored` paths."""
-
-    def __init__(self, topic: Topic, jobs: int | None = None, ignored: Collection[str] = ()) -> None:
-        framing = topic.state.framing
-        self.topic, self.store = topic, topic.sources
-        jobs, setup = min(jobs or framing.get("jobs") or 1, repeats.JOBS_LIMIT), framing.get("setup", "")
-        self._pool = WorkspacePool(self.store, jobs, framing.get("copy", ()), setup, topic.worktrees[0].root)
-        checkouts, timeout = [tree.root for tree in topic.worktrees], float(framing.get("timeout") or DEFAULT_TIMEOUT)
-        self._runner = Runner(
-            self._pool, topic.redactor, checkouts, framing.get("env"), timeout, jobs, setup, not topic.has_own_worktree
-        )
-        self._worktree = ""  # its digest, when the last strategy began
-        self._judge = Judge()  # of the last strategy
-        self.watches_tests = True  # whether green needs the tests that failed before
-
-    def __enter__(self) -> Recorder:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._pool.close()
-
-    @cached_property
-    def _probes(self) -> dict[str, Entry | None]:
-        entries = self.store.on_disk(list(probe_files(self.topic)))
-        if needs_shield(entries):
-            entries |= {self.topic.path(name): self.store.objects.store(text) for name, text in SHIELD.items()}
-        return entries
+    def events(self) -> Reversible[Event]:
+        return self.topic.state.events.values()
 
     def variant(self, check: Check, source: Source | None = None) -> Variant:
         """Return a check on `source`, with the probes as they are now. By default it runs where the check says."""
-        env: Mapping[str, str | None] = {}
         if on := check.get("on"):
             from libhypo.evidence.experiment import source_of
 
-            source, env = source or source_of(self.topic, on), on.get("env", {})
-        return Variant(check, source.laid(self._probes) if source else None, env)
+            source = source or source_of(self.topic, on)
+        if source and not self._has_probes:
+            self.probes, self._has_probes = stored_probes(self.topic, self.store), True
+        return super().variant(check, source)._replace(env=on.get("env", {}) if on else {})
 
-    def play(
-        self,
-        role: Role,
-        strategy: Strategy[Result],
-        check: Check,
-        count: Count,
-        in_worktree: bool,
-        on_sample: Callable[[Sample], object] = id,
-    ) -> Result:
-        """Run a strategy with the listener's knowledge. `check` and `count` tell the listener what to expect."""
-        topic, began, done = self.topic, time.time_ns(), 0
-        self._judge = judge_for(topic, role, check, self.watches_tests)
-
-        def note(sample: Sample) -> None:
-            nonlocal done
-            on_sample(sample)
-            topic.listener.progress(done := done + 1)
-
+    @contextmanager
+    def _prepared(self, check: Check, count: Count, in_worktree: bool) -> Iterator[int | None]:
+        topic, began = self.topic, time.time_ns()
         bring_ignored(topic)
         save_probes(topic)
         shield_probes(shield := TrackedFolder(topic), is_committing=False)
         if before := inputs.with_probes(topic) if in_worktree else None:
-            self._worktree = before.digest()
+            self.snapshot = before
             drop_bytecode(topic.root, list(before.dirty))
-        expected = _expected_ms(topic, check, -(-count.tries // self._runner.jobs))
         try:
             if before:
                 self._set_up(before)
-            topic.listener.running(role, check, max(count.tries, count.limit), expected)
-            return self._runner.run(strategy, self._judge, note)
+            yield _expected_ms(topic, check, -(-count.tries // self._runner.jobs))
         finally:
             shield.put_back()
-            topic.listener.ran()
             if before:
                 self.store.artifacts().note(before, inputs.with_probes(topic), began)
 
@@ -184,25 +129,8 @@ class Recorder:
         self.set_up()
         return self._runner.command(Variant(check), self.topic.root)
 
-    def run(self, role: Role, variant: Variant, count: Count = ONCE) -> Measurement:
-        """Repeat one variant, and record nothing."""
-        count = Count(*(min(max(1, number), REPEAT_LIMIT + 1) for number in count))
-        begun = self.begin(role, variant.check)
-        series = self._repeat(role, variant, count)
-        found = self.summed_up(begun, series)
-        run = found.run
-        if series.result.outcome == "red" and run["reason"] not in ("expected", "metric"):
-            self._blame_missing_paths(run, series)
-        if count.reds > 1 and run["outcome"] == "red" and role in ("baseline", "rerun") and "median" not in run:
-            run["needed"] = clean_runs_needed(run["reds"], run["count"])
-        return found
-
-    def _repeat(self, role: Role, variant: Variant, count: Count) -> Series:
-        return self.play(role, Repeat(variant, *count), variant.check, count, not variant.source)
-
-    def _blame_missing_paths(self, run: Run, series: Series) -> None:
-        """Make a red run broken, if it failed for want of what only another checkout has."""
-        topic, variant, missing = self.topic, series.shown.variant, run.pop("missing", [])
+    def _paths_that_matter(self, run: Run, series: Series, named: list[str]) -> list[str]:
+        topic, variant = self.topic, series.shown.variant
 
         def ending(found: Series) -> object:
             outcome, _, signature, results, _ = found.result
@@ -210,72 +138,48 @@ class Recorder:
 
         def rerun(times: int) -> object:
             found = self._repeat(run["role"], variant, Count(times))
-            return ending(series if found.result.outcome == "broken" and not missing else found)
+            return ending(series if found.result.outcome == "broken" and not named else found)
 
-        if not variant.source and topic.root != topic.worktrees[0].root:
-            is_steady = not variant.check.get("repeat") and not repeats.is_flaky(topic.state)
-            or_any = run["role"] == "baseline" or (run["role"] in ("probe", "unit-before") and is_steady)
-            missing = (
-                [] if series.green else paths_that_matter(topic, variant.check, missing, or_any, ending(series), rerun)
-            )
-        if missing:
-            run["outcome"], run["reason"], run["missing"] = "broken", "lacks-file", missing
+        if variant.source or topic.root == topic.worktrees[0].root:
+            return named
+        is_steady = not variant.check.get("repeat") and not repeats.is_flaky(topic.state)
+        or_any = run["role"] == "baseline" or (run["role"] in ("probe", "unit-before") and is_steady)
+        return [] if series.green else paths_that_matter(topic, variant.check, named, or_any, ending(series), rerun)
 
     def begin(self, role: Role, check: Check) -> Measurement:
         """Note what has to be known from before a run: the round, the phase and the scripts that the check names."""
         if not role.startswith("suite"):  # the user's unfinished tests are no part of it
             bring_scripts(self.topic, check)
-        state = self.topic.state
-        number = 0 if role == "baseline" else state.filing_round
-        run = Run(round=number, role=role, outcome="broken", reason="", content="", check=check, count=0, reds=0)
+        state, run = self.topic.state, super().begin(role, check).run
+        run["round"] = 0 if role == "baseline" else state.filing_round
         if scripts := inputs.fingerprints(self.topic, [check]):
             run["inputs"] = scripts
-        if state.framing.get("once"):
-            run["once"] = True
         return Measurement(run, state.phase, "")
 
     def summed_up(self, begun: Measurement, series: Series) -> Measurement:
-        topic, shown, run = self.topic, series.shown, begun.run.copy()
-        text = self._transcript(shown)
-        run["outcome"], run["reason"], signature, results, _ = series.result
-        note_tests(run, results, self._judge, shown.root, topic.redactor)
-        run["content"] = self.store.digest(shown.variant.source) if shown.variant.source else self._worktree
-        run["count"], run["reds"], run["ms"] = len(series.seeds), series.reds, series.ms
-        run["seeds"], run["seed"] = series.seeds, shown.seed
-        run["bytes"], run["sha256"] = shown.output.size, shown.output.sha256.hexdigest()
-        if shown.exit is not None:
-            run["exit"] = shown.exit
-        if lines := excerpt(text, run["outcome"] != "green"):
-            run["excerpt"] = lines
-        if signature and run["role"] == "baseline":
-            run["signature"] = signature
-        if series.median is not None:
-            run["median"], run["values"] = f"{series.median:.12g}", [f"{value:.12g}" for value in series.values]
-        if run["outcome"] != "green" and run["reason"] not in ("expected", "metric"):
-            lacks_more = run["reason"] in ("cannot-start", "setup", "runner", "wrong-code")
-            if missing := missing_paths(topic, shown.root, run["check"], text, lacks_more):
-                run["missing"] = missing
-        tests = topic.redactor.output(dump(results).replace(shown.root, ".")) if self._judge.is_suite else ""
-        is_flaky = run["role"] == "baseline" and run["outcome"] == "red"
-        return Measurement(
-            run, begun.phase, text, tests, self._transcript(series.green) if is_flaky and series.green else ""
-        )
+        found, snapshot = super().summed_up(begun, series), self.snapshot
+        if snapshot and not series.shown.variant.source:
+            found.run["content"] = snapshot.digest()
+            if self._bears_on_a_change(found.run):
+                dirty = Base.of(self.store, snapshot).fingerprints
+                edits = {path: dirty[path] for path in dirty if not is_under(path, self.store.records)}
+                found.run["tree"] = self.tree(Source(snapshot.head, self.store.on_disk(edits)))
+        return found if self._judge.is_suite else found._replace(tests="")
 
-    def _transcript(self, sample: Sample) -> str:
-        return transcript(sample.output, self.topic.redactor, sample.result.remark).replace(sample.root, ".")
+    def _bears_on_a_change(self, run: Run) -> bool:
+        """Whether it is worth the time to find out which tree the worktree held."""
+        state = self.topic.state
+        if run["role"] == "triage":
+            return run["outcome"] == "red" and bool(state.phase in IN_REPAIR or state.fixes or has_plan(state))
+        return run["role"] not in ("probe", "baseline") and (run["role"], state.phase) != ("rerun", "diagnosis-review")
 
-    def record(self, found: Measurement, role: Role | None = None) -> Event:
-        """Add a measurement to the ledger, under another role if one is given."""
-        run = found.run | {"role": role or found.run["role"]}
-        if role == "triage":  # it judges no change
-            run.pop("of", None)
-            run.pop("suite", None)
+    def _keep(self, found: Measurement) -> Event:
         with writing(self.topic) as draft:
-            return draft_run(draft, found._replace(run=run))
+            return draft_run(draft, found)
 
-    def measure(self, role: Role, check: Check, count: Count = ONCE, source: Source | None = None) -> Event:
-        """Run a check, then record it."""
-        return self.record(self.run(role, self.variant(check, source), count))
+    def recorded(self, event: Event) -> Measurement:
+        run, topic = event.data, self.topic
+        return Measurement(run, topic.state.phase, topic.text(run.get("output")), topic.text(run.get("tests")))
 
 
 def measure(topic: Topic, role: Role, check: Check, count: Count = ONCE, jobs: int | None = None) -> Event:
@@ -288,11 +192,11 @@ def draft_run(draft: Draft, found: Measurement) -> Event:
     state, run = draft.topic.state, found.run.copy()
     if run["role"] == "probe" and (state.filing_round, state.phase) != (run["round"], found.phase):
         run["role"] = "triage"  # the diagnosis ended while it ran
-    if found.output:
+    if found.output and "output" not in run:
         run["output"] = store_text(draft, run, found.output)
     if found.green:
         run["green"] = store_text(draft, run, found.green, "-green")
-    if found.tests:
+    if found.tests and "tests" not in run:
         run["tests"] = store_text(draft, run, found.tests, "-tests")
     return draft.add("run", run)
 

@@ -3,24 +3,14 @@
 import re
 from collections.abc import Sequence
 
+from libhypo.evidence.bench import Measurement
 from libhypo.evidence.broken import broken
-from libhypo.evidence.record import Measurement, Recorder
-from libhypo.protocol.events import Check, Comparison, Event, Role, Run
+from libhypo.evidence.record import Recorder
+from libhypo.protocol.events import Check, Comparison, Event
 from libhypo.runs import comparison, runners
 from libhypo.runs.failures import cause_line, key_line
 from libhypo.runs.pipelines import stops_at_failure
-from libhypo.source.model import Source
 from libhypo.topic.topic import Topic
-
-
-def suite_check(topic: Topic) -> Check | None:
-    framing = topic.state.framing
-    return Check(command=framing["suite"], cwd=framing.get("cwd", "")) if framing.get("suite") else None
-
-
-def run_suite(recorder: Recorder, role: Role, check: Check, source: Source | None = None) -> Measurement:
-    """Run the suite once. Nothing is recorded."""
-    return recorder.run(role, recorder.variant(check, source))
 
 
 def measure_suite(topic: Topic, check: Check, failures: Sequence[Event]) -> Event:
@@ -29,8 +19,8 @@ def measure_suite(topic: Topic, check: Check, failures: Sequence[Event]) -> Even
     Raise if it is broken, unless by one of the `failures` that are to be fixed.
     """
     with Recorder(topic) as recorder:
-        event = recorder.record(found := run_suite(recorder, "suite-before", check))
-    if found.outcome == "broken" and not any(_is_broken_by(found, recorded(topic, one)) for one in failures):
+        event = recorder.record(found := recorder.run("suite-before", recorder.variant(check)))
+    if found.outcome == "broken" and not any(_is_broken_by(found, recorder.recorded(one)) for one in failures):
         raise broken(topic, event)
     return event
 
@@ -48,12 +38,6 @@ def _is_broken_by(suite: Measurement, failure: Measurement) -> bool:
     expect = failure.run.get("check", {}).get("expect")
     is_expected = expect and any(re.search(expect, line) for line in causes(suite.output))
     return bool(is_expected or causes(suite.output) & causes(failure.output))
-
-
-def recorded(topic: Topic, event: Event) -> Measurement:
-    """Return a run from the ledger, to compare with."""
-    run: Run = event.data
-    return Measurement(run, topic.state.phase, topic.text(run.get("output")), topic.text(run.get("tests")))
 
 
 def is_comparable(event: Event) -> bool:
@@ -75,12 +59,3 @@ def compare(before: Measurement, after: Measurement) -> Comparison:
     if before.outcome == "red" and not new.ran and (cause := cause_line(after.output)) and cause in before.output:
         new = new._replace(outcome="red")  # an old error is all that is left, now that the assertion is gone
     return comparison.compare(_as_compared(before), new)
-
-
-def regresses(before: Measurement, after: Measurement) -> bool:
-    return compare(before, after)["result"] == "regression"
-
-
-def is_all_clean(before: Measurement, after: Measurement) -> bool:
-    """Whether no test fails or is lost, so that no other run before could change the comparison."""
-    return after.outcome == "green" and compare(before, after)["result"] == "clean"

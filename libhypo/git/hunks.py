@@ -27,6 +27,14 @@ def hunks(old: bytes, new: bytes) -> list[Hunk]:
     return found
 
 
+def patched(old: bytes, kept: list[Hunk]) -> bytes:
+    """Return `old` with some of its hunks applied."""
+    lines = _lines(old)
+    for hunk in reversed(kept):
+        lines[hunk.start : hunk.end] = hunk.lines
+    return b"".join(lines)
+
+
 def line_counts(old: bytes, new: bytes) -> tuple[int, int] | tuple[None, None]:
     """Return the lines added and removed, whatever diff drivers say, or None for binary content."""
     if b"\0" in old[:8000] or b"\0" in new[:8000]:

@@ -11,41 +11,33 @@ from libhypo.protocol.events import Check, Command, Framing, Metric
 from libhypo.protocol.repeats import JOBS_LIMIT
 from libhypo.source.path_kinds import is_under
 from libhypo.stats import REPEAT_LIMIT
-from libhypo.topic.topic import Topic
+from libhypo.topic.project import Project
 
 
-def folder_in(topic: Topic, folder: str = ".") -> str:
+def folder_in(project: Project, folder: str = ".") -> str:
     """Return where commands run: the caller's folder if that is inside the topic's worktree, else the root."""
     real = os.path.realpath(folder)
-    home = root_of(real, (tree.root for tree in topic.worktrees))
-    return real[len(home) + 1 :] if home == topic.root else ""
+    home = root_of(real, (tree.root for tree in project.worktrees))
+    return real[len(home) + 1 :] if home == project.root else ""
 
 
-def _redacted(topic: Topic, text: str) -> str:
-    """Redact a command or a pattern. The journal keeps any value that may only look like a secret, for reruns."""
-    recorded = topic.redactor.command(text)
-    if topic.redactor.pinned != (topic.journal.load("pinned") or {}):
-        topic.journal.save("pinned", topic.redactor.pinned, is_secret=True)
-    return recorded
-
-
-def portable(topic: Topic, text: str) -> str:
+def portable(project: Project, text: str) -> str:
     """Return a command without secrets or this machine's paths. A path into the main checkout becomes ours."""
-    main = topic.worktrees[0].root
-    if main != topic.root and main in text:
+    main = project.worktrees[0].root
+    if main != project.root and main in text:
 
         def ours(match: re.Match[str]) -> str:
-            twin = topic.root + match[1]
-            is_ours = (match[0] + "/").startswith(topic.root + "/") or match.string.startswith(
-                topic.root, match.start()
+            twin = project.root + match[1]
+            is_ours = (match[0] + "/").startswith(project.root + "/") or match.string.startswith(
+                project.root, match.start()
             )
             return twin if not is_ours and os.path.exists(twin) else match[0]
 
         text = re.sub(rf"(?<![\w./-]){re.escape(main)}((?:/[^\s'\";:&|)]*)?)(?![\w.-])", ours, text)
-    recorded = _redacted(topic, text)
+    recorded = project.recordable(text)
     for name in dict.fromkeys(re.findall(r"\[redacted:(\w+)\]", recorded)):
         if name not in os.environ:
-            topic.listener.notice(
+            project.listener.notice(
                 f"what looks like a secret is recorded as [redacted:{name}]; a rerun needs the variable {name}"
             )
     return recorded
@@ -72,7 +64,7 @@ def require_jobs(jobs: int | None) -> None:
 
 
 def make_check(
-    topic: Topic,
+    topic: Project,
     command: str | Sequence[str],
     cwd: str = "",
     expect: str | None = None,
@@ -90,7 +82,7 @@ def make_check(
 
 
 def with_options(
-    topic: Topic,
+    project: Project,
     check: Check,
     expect: str | None = None,
     timeout: float | None = None,
@@ -102,14 +94,14 @@ def with_options(
     _require_range("--repeat", repeat, REPEAT_LIMIT)
     if expect:
         require_pattern(expect, "--expect")
-        check["expect"] = _redacted(topic, expect)
+        check["expect"] = project.recordable(expect)
     if timeout:
         check["timeout"] = f"{timeout:g}"
     if repeat:
         check["repeat"] = repeat
     if metric:
         require_pattern(metric["pattern"], "--metric")
-        check["metric"] = metric | {"pattern": _redacted(topic, metric["pattern"])}
+        check["metric"] = metric | {"pattern": project.recordable(metric["pattern"])}
     return check
 
 
@@ -131,24 +123,24 @@ def require_sound(framing: Framing) -> None:
                 )
 
 
-def recorded_framing(topic: Topic, framing: Framing) -> Framing:
+def recorded_framing(project: Project, framing: Framing) -> Framing:
     framing = framing.copy()
     if "env" in framing:  # first, so that a secret among these is known when it stands in a command
-        framing["env"] = {name: topic.redactor.variable(name, value) for name, value in framing["env"].items()}
+        framing["env"] = {name: project.redactor.variable(name, value) for name, value in framing["env"].items()}
     for key in ("repro", "suite", "done", "expect", "setup"):
         if key in framing:
-            framing[key] = portable(topic, framing[key])
+            framing[key] = portable(project, framing[key])
     return framing
 
 
-def source_paths(topic: Topic, typed: Sequence[str], folder: str = ".") -> list[str]:
+def source_paths(project: Project, typed: Sequence[str], folder: str = ".") -> list[str]:
     """Return paths as a user typed them in `folder`, from the worktree's root. Every character is literal."""
     found = []
     for name in typed:
-        path = os.path.normpath(os.path.join(topic.root, folder_in(topic, folder), name))
-        root = root_of(path, (tree.root for tree in topic.worktrees))
+        path = os.path.normpath(os.path.join(project.root, folder_in(project, folder), name))
+        root = root_of(path, (tree.root for tree in project.worktrees))
         inside = path[len(root) + 1 :]
-        if not root or is_under(inside, (*topic.archive, ".git")):
+        if not root or is_under(inside, (*project.archive, ".git")):
             raise UsageError(
                 "bad-path", f"{name} is not source in the topic's worktree", "see where that is: git hypo path"
             )

@@ -3,16 +3,19 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from libhypo.errors import Refused, UsageError
+from libhypo.errors import Refused, UsageError, first_few
 from libhypo.evidence import inputs
+from libhypo.evidence.bench import Count, Measurement
 from libhypo.evidence.pointers import find_run
 from libhypo.evidence.proofs import store_proofs
-from libhypo.evidence.record import Count, measure
+from libhypo.evidence.record import Recorder
 from libhypo.loop.baseline import ensure_baseline
 from libhypo.protocol import evidence, repeats, rules
-from libhypo.protocol.events import Check, Event, Finding, Role, Run, Verdict, Withdraw
+from libhypo.protocol.earlier_runs import runs_of
+from libhypo.protocol.events import Check, Event, Finding, Role, Run, Verdict, Waive, Withdraw
 from libhypo.protocol.ids import short
-from libhypo.protocol.state import State
+from libhypo.protocol.state import IN_REPAIR, State
+from libhypo.source.path_kinds import is_under
 from libhypo.topic.probes import probe_files
 from libhypo.topic.topic import Topic
 from libhypo.topic.writing import allow, writing
@@ -44,7 +47,46 @@ def probe(topic: Topic, check: Check, jobs: int | None = None) -> Event:
     role = _role(topic.state)
     count = repeats.probe_runs(topic.state, check) if role == "probe" or "metric" in check else check.get("repeat", 1)
     asked = check.get("repeat", 1)  # so many are run even after a red, to show a rate
-    return measure(topic, role, check, Count(count, asked, asked), jobs)
+    with Recorder(topic, jobs) as recorder:
+        found = recorder.run(role, recorder.variant(check), runs := Count(count, asked, asked))
+        try:
+            if (role, found.outcome) == ("probe", "green") and "on" not in check and _may_be_edited(recorder):
+                found = _without_edits(recorder, found, runs)
+        finally:
+            event = recorder.record(found)
+        return event
+
+
+def _may_be_edited(recorder: Recorder) -> bool:
+    """Whether the worktree may differ from the start. Most probes run on unedited code, so this is quick."""
+    topic, snapshot = recorder.topic, recorder.snapshot
+    if not (snapshot and (start := topic.recall("start"))):
+        return snapshot is not None and not topic.state.start.data["dirty"]
+    dirty = {path: found for path, found in snapshot.dirty.items() if not is_under(path, topic.archive)}
+    has_never_failed = bool(dirty and topic.state.baseline) and not repeats.has_failed(topic.state)
+    return has_never_failed or [dirty, snapshot._replace(dirty={}).digest()] != start[::2]
+
+
+def _without_edits(recorder: Recorder, green: Measurement, count: Count) -> Measurement:
+    """Return the probe's run without the edits that have been made, if they are what makes it green."""
+    from libhypo.changes.tried import tried_edits
+
+    check, listener = green.run["check"], recorder.topic.listener
+    if not (tried := tried_edits(recorder.topic, check)) or not (paths := tried.edits.paths):
+        return green
+    listener.notice(f"it is green with the edits to {first_few(paths)}; now without them")
+    without = recorder.run("probe", recorder.variant(check, tried.without), count)
+    if without.outcome == "red":  # a scratch checkout differs in more than the edits
+        again = recorder.run("probe", recorder.variant(check, tried.without.apply(tried.edits.changes)), count)
+        recorder.note(again, "edited")
+        if again.outcome == "green":
+            recorder.note(green, "worktree")
+            listener.notice("it is red without them and green with them, so they will be the attempt: git hypo fix")
+            return without.having(without=paths[:50])
+    recorder.note(without, "old")
+    if without.outcome != "green":
+        listener.notice(f"a clean checkout cannot tell; if {first_few(paths)} holds a fix, undo it and probe again")
+    return green
 
 
 def observe(topic: Topic, outcome: Literal["red", "green"], proofs: Sequence[str]) -> Event:
@@ -72,19 +114,33 @@ def observe(topic: Topic, outcome: Literal["red", "green"], proofs: Sequence[str
 
 
 def withdraw(topic: Topic, run: str, reason: str) -> Event:
-    """Take a probe out of the round's evidence, with all of its runs."""
+    """Take a probe out of the round's evidence, with all of its runs. After the diagnosis, withdraw a red."""
     with writing(topic) as draft:
         state = topic.state
+        rules.allow(state, "any")
+        named = find_run(state, run)
+        probes = state.current.probes if state.phase == "diagnosis" else ()
+        if runs := [event.id for event in probes if evidence.same_probe(event) == evidence.same_probe(named)]:
+            return draft.add("withdraw", Withdraw(round=state.current.number, runs=runs, reason=reason))
+        if runs := _reds_like(state, named):
+            return draft.add("waive", Waive(runs=runs, reason=reason))
         rules.allow(state, "withdraw")
-        named = evidence.same_probe(find_run(state, run))
-        runs = [event.id for event in state.current.probes if evidence.same_probe(event) == named]
-        if not runs:
-            raise Refused(
-                "not-a-probe",
-                f"run {run} is not among this round's probes",
-                f"see them: git hypo show R{state.current.number:02}",
-            )
-        return draft.add("withdraw", Withdraw(round=state.current.number, runs=runs, reason=reason))
+        raise Refused(
+            "not-a-probe",
+            f"run {run} is not among this round's probes",
+            f"see them: git hypo show R{state.current.number:02}",
+        )
+
+
+def _reds_like(state: State, run: Event) -> list[str]:
+    """Return a red that stands against a change, with the others of its command on the same code."""
+    data = run.data
+    if data["outcome"] != "red" or run.id in state.waived or data["role"] in ("probe", "baseline"):
+        return []
+    if "tree" not in data:
+        return [run.id] if data["role"] == "triage" and state.phase in IN_REPAIR else []
+    same = (one for one in runs_of(state.events.values(), data["check"], ()) if one.data["tree"] == data["tree"])
+    return [one.id for one in same if one.data["outcome"] == "red"][::-1]
 
 
 def bound_probes(topic: Topic, runs: Sequence[Event]) -> dict[str, str]:

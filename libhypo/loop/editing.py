@@ -6,8 +6,8 @@ import tomli_w
 
 from libhypo.errors import UsageError
 from libhypo.loop.board import draft_hypothesis, draft_revision
-from libhypo.loop.framing import follow_framing, framing_change
-from libhypo.protocol.events import Frame, Framing, Traits
+from libhypo.loop.framing import draft_framing, follow_framing, framing_change, require_failure_shown
+from libhypo.protocol.events import Framing, Traits
 from libhypo.protocol.shapes import checker
 from libhypo.protocol.state import State
 from libhypo.topic.config import framing_of, normalized_keys, parse_toml
@@ -82,10 +82,11 @@ def apply_edit(topic: Topic, shown: str, edited: bytes, reason: str = "") -> int
     if wrong := checker(Framing)(framing):
         raise _wrong(f"framing{wrong}")
     before = {row["id"]: row for row in old.get("hypothesis", ())}
+    topic.refresh()
+    present, change = topic.state.framing, framing_change(topic, cast(Framing, framing))
+    baseline = require_failure_shown(topic, change) if reason else None
     with writing(topic) as draft:
-        present = topic.state.framing
-        if change := framing_change(topic, cast(Framing, framing)):
-            draft.add("frame", Frame(framing=change, reason=reason))
+        draft_framing(draft, change, reason, baseline)
         for row in map(_hypothesis, rows):
             name, status = row.pop("id", None), row.pop("status", None)
             if not name:

@@ -3,15 +3,21 @@
 from collections.abc import Sequence
 from typing import cast
 
-from libhypo.errors import HypoError, Refused, UsageError, first_few
-from libhypo.loop.baseline import measure_baseline, require_red
+from libhypo.errors import HypoError, Negative, Refused, UsageError, first_few
+from libhypo.evidence.bench import Measurement
+from libhypo.evidence.broken import broken
+from libhypo.evidence.record import Recorder, draft_run
+from libhypo.loop.baseline import measure_baseline, on_old_code, require_red
 from libhypo.loop.commands import recorded_framing, require_sound
 from libhypo.loop.furnishing import furnish, require_no_shared_build
+from libhypo.protocol import evidence, repeats
 from libhypo.protocol.capability import active
 from libhypo.protocol.events import Frame, Framing
+from libhypo.protocol.repeats import BASELINE_SETTINGS
 from libhypo.topic.capability import StepHooks
+from libhypo.topic.draft import Draft
 from libhypo.topic.topic import Topic
-from libhypo.topic.writing import writing
+from libhypo.topic.writing import allow, writing
 
 
 def framing_change(topic: Topic, framing: Framing) -> Framing:
@@ -36,6 +42,45 @@ def framing_change(topic: Topic, framing: Framing) -> Framing:
             "send the fix back first: git hypo review rework -m WHY",
         )
     return cast(Framing, change)
+
+
+def require_failure_shown(topic: Topic, change: Framing) -> Measurement | None:
+    """After a diagnosis, refuse a change under which the old code does not fail. Return the new baseline."""
+    state, framing = topic.state, topic.state.framing | change
+    is_diagnosed = any(one.diagnosis and "base" in one.diagnosis.data for one in state.rounds.values())
+    has_failed, check = repeats.has_failed(state), evidence.reproduction_in(framing)
+    if not is_diagnosed or change.keys().isdisjoint(BASELINE_SETTINGS if has_failed else ("repro",)):
+        return None
+    hint = "the topic keeps its commands; to go on with a new diagnosis, start another topic"
+    if check is None:
+        if has_failed:
+            raise Refused("needs-reproduction", "after a diagnosis, a reproduction that has failed stays", hint)
+        return None
+    known = state.baseline.data if state.baseline and repeats.is_flaky(state) else None
+    is_same = change.keys().isdisjoint(("repro", "expect", "env", "setup"))
+    if known and is_same and (framing.get("once") or framing.get("repeat", known["count"]) < known["count"]):
+        rate = f"{known['reds']} of {known['count']} runs"
+        raise Refused("fewer-runs", f"the failure comes and goes ({rate}), so fewer runs would prove nothing", hint)
+    with Recorder(topic, framing=framing) as recorder:
+        found = on_old_code(recorder, check, change.keys().isdisjoint(("setup", "copy", "link")))
+        if found.outcome == "red":
+            return found
+        run = recorder.note(found.having(round=state.filing_round), "old")
+    if found.outcome == "broken":
+        error = broken(topic, run._replace(data=run.data | {"role": "baseline"}))
+        raise Negative(error.code, f"nothing is changed: on the old code, {error.message}", error.hint)
+    raise Negative(
+        "never-fails",
+        f"nothing is changed: with this, the old code did not fail in {found.run['count']} runs",
+        "after a diagnosis, new commands have to show the failure again: git hypo set --repro COMMAND -m WHY",
+    )
+
+
+def draft_framing(draft: Draft, change: Framing, reason: str, baseline: Measurement | None) -> None:
+    if change:
+        draft.add("frame", Frame(framing=change, reason=reason))
+    if baseline:
+        draft_run(draft, baseline)
 
 
 def follow_framing(topic: Topic, change: Framing, before: Framing) -> None:
@@ -80,9 +125,12 @@ def _without(present: Framing, framing: Framing, unlinked: Sequence[str]) -> Fra
 
 def reframe(topic: Topic, framing: Framing, reason: str, unlinked: Sequence[str] = ()) -> bool:
     """Revise the framing, and return whether it changed."""
-    with writing(topic) as draft:
-        present = topic.state.framing
-        if change := framing_change(topic, _without(present, added_to(present, framing), unlinked)):
-            draft.add("frame", Frame(framing=change, reason=reason))
+    topic.refresh()
+    present = topic.state.framing
+    if change := framing_change(topic, _without(present, added_to(present, framing), unlinked)):
+        allow(topic, "any")
+        baseline = require_failure_shown(topic, change)
+        with writing(topic) as draft:
+            draft_framing(draft, change, reason, baseline)
     follow_framing(topic, change, present)
     return bool(change)

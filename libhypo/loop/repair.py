@@ -6,24 +6,33 @@ from collections.abc import Sequence
 from libhypo.changes.archive import attempt_name, filtered_paths, store_exact, store_patch
 from libhypo.changes.base import base_of_fix
 from libhypo.changes.candidate import Candidate, collect, collect_again
+from libhypo.changes.carried import scope_of
+from libhypo.changes.consent import judged_by_user
 from libhypo.changes.costs import cost_signals
+from libhypo.changes.refusals import refusal, source_option
 from libhypo.changes.settle import submit
-from libhypo.changes.validate import Expectation, Requirement, Scope, Validation, validate, weakened
+from libhypo.changes.terms import Scope, Validation
+from libhypo.changes.validate import validate
 from libhypo.errors import Negative, Refused, UsageError, first_few
 from libhypo.evidence.broken import broken
 from libhypo.evidence.check_files import OUTSIDE, named_files
+from libhypo.evidence.record import Recorder
 from libhypo.git.objects import Objects
 from libhypo.loop.baseline import ensure_baseline
 from libhypo.loop.diagnosis import bound_probes
-from libhypo.protocol import evidence, repeats, rules
-from libhypo.protocol.events import Attempt, Check, Cost, Event, Role, Signal
-from libhypo.protocol.guide import FIX
+from libhypo.protocol import evidence, requirements, rules
+from libhypo.protocol.events import Attempt, Check, Cost, Event, Remark, Signal
+from libhypo.protocol.guide import FIX, review_command
+from libhypo.protocol.requirements import Requirement
 from libhypo.protocol.state import State
 from libhypo.source.base import Base
 from libhypo.source.path_kinds import is_test, is_under
 from libhypo.source.snapshot import fingerprint
 from libhypo.topic.topic import Topic
 from libhypo.topic.writing import allow, writing
+
+# How the reproduction may break once one cause is gone. Unless the fix is said to be partial, only the first counts.
+_SECOND_CAUSE = ("unexpected", "killed", "timeout", "setup", "typo")
 
 
 def raise_cost(topic: Topic, signals: Sequence[Signal], plan: str) -> Event:
@@ -48,62 +57,60 @@ def require_same_probes(topic: Topic) -> None:
             )
 
 
-def fix_requirements(state: State, tests: Sequence[Check], partial: bool) -> list[Requirement]:
-    """Return what a fix has to do: turn the confirming probes, the reproduction and its own tests green."""
+def fix_requirements(state: State, tests: Sequence[Check], partial: bool | None, is_last: bool) -> list[Requirement]:
+    """Return what a fix has to do: turn the confirming probes, the reproduction and its own tests green.
 
-    def requirement(expect: Expectation, role: Role, check: Check, clean_runs: int) -> Requirement:
-        return Requirement(expect, check, role, "test-before", clean_runs, repeats.probe_runs(state, check))
+    `partial` is None where a reviewer will say whether the reproduction may stay red.
+    """
+    current, is_cured = state.current, state.is_fixed
+    has_second_cause = partial is not False or any(one.fix and one.fix.data.get("partial") for one in state.fixes)
+    other_failures = _SECOND_CAUSE if partial else _SECOND_CAUSE[:1] if has_second_cause else ()
+    lasting = [
+        one._replace(is_optional=partial is not False, other_failures=other_failures)
+        for one in requirements.of_reproduction(state, not is_cured, is_last)
+    ] + requirements.of_tests(state, current, tests)
+    stands_in = any(one.expect != "stays-green" for one in lasting)
+    probes = [one._replace(stands_in=stands_in) for one in requirements.of_probes(state, current, is_last)]
+    return [*probes, *lasting, *requirements.of_suites(state, current.runs("suite-before"))]
 
-    probes = evidence.confirming(state, state.current)
-    found = [
-        requirement("turns-green", "rerun", run.data["check"], repeats.runs_to_confirm_fix(state, run))
-        for run in probes
-    ]
-    if reproduction := evidence.reproduction(state):
-        expect: Expectation = "turns-green" if repeats.has_failed(state) else "stays-green"
-        found.append(
-            requirement(expect, "repro", reproduction, repeats.repro_runs(state))._replace(is_optional=partial)
+
+def try_fix(
+    topic: Topic, candidate: Candidate, wanted: Sequence[Requirement], scope: Scope, jobs: int | None
+) -> Validation:
+    """Validate a fix. Raise if a run is broken, or a control has failed."""
+    declared = list(scope.work)
+    scope = scope._replace(work=[*declared, *judged_by_user(topic, candidate.paths)])
+    with Recorder(topic, jobs) as recorder:
+        found = validate(recorder, candidate, wanted, scope)
+    if found.flaw:
+        include = (
+            f"name it too: git hypo fix -m WHAT --path {shlex.join([*candidate.paths[:20], *found.flaw.paths[:20]])}"
         )
-    known = [*(run.data["check"].get("expect") for run in probes), state.framing.get("expect")]
-    patterns = list(filter(None, dict.fromkeys(known)))
-    return found + [requirement("new-test", "test", test, 1)._replace(patterns=patterns) for test in tests]
-
-
-def evidence_for_fix(topic: Topic, validation: Validation) -> list[Event]:
-    """Return the runs for an attempt or its approval to cite. Raise if one is broken, or a control has failed."""
-    runs, flaw, stopped_by, _ = validation
-    if flaw and flaw.code == "needs-left-out":
-        raise Refused(
-            flaw.code,
-            f"the fix works only with changes that it leaves out, among {first_few(flaw.paths, 10)}",
-            "name each path that it needs with --path: git hypo fix -m WHAT --path PATH…",
-        )
-    if flaw and flaw.code == "test-weakened":
-        raise weakened(flaw, f"git hypo fix -m WHAT --source {shlex.join(flaw.paths[:5])}")
-    if flaw:
-        raise Refused(
-            flaw.code,
-            "the checks are green without this fix: the cure came with a merge, a pull, a rebase or another topic",
-            "archive the edits and end the round, with a note of what the cure was: git hypo retract -m WHY",
-        )
-    if stopped_by:
-        raise broken(topic, stopped_by)
-    return [run for run in runs if run.data["outcome"] != "broken" or "suite" in run.data]
+        give_up = "archive the edits and end the round, with a note of what the cure was: git hypo retract -m WHY"
+        error = refusal(found.flaw, source_option("git hypo fix -m WHAT", declared), include, give_up)
+        if topic.state.phase == "repair-review" and not topic.state.solo:
+            error.hint += f"\nthe fix goes back to its author with: {review_command(topic.state, 'rework', 'WHY')}"
+        raise error
+    if found.broken and "suite" not in found.broken.data:
+        raise broken(topic, found.broken)
+    if not any(one.expect in ("turns-green", "new-test") for one in wanted):
+        found.trial["doubts"].append(Remark(kind="observed", about=[]))
+    return found
 
 
 def _observation(topic: Topic) -> list[Event]:
-    """Return the last observation of the present code. A defect that was only observed needs one."""
+    """Return the observation of the present code: a red one, else the last. A defect only observed needs one."""
     state = topic.state
     observed = [run for run in state.current.runs("triage") if "check" not in run.data]
     digest = topic.sources.snapshot().digest() if observed else ""
-    seen = [run for run in observed if run.data["content"] == digest]
+    seen = [run for run in observed if run.data["content"] == digest and run.id not in state.waived]
     if not (seen or evidence.confirming(state, state.current) or evidence.reproduction(state)):
         raise Refused(
             "needs-evidence",
             "the defect was observed, so no command can show it fixed",
             "look again, on the code as it is now: git hypo probe --observed green --proof FILE",
         )
-    return seen[-1:]
+    return [run for run in seen if run.data["outcome"] == "red"][:1] or seen[-1:]
 
 
 def _pass_cost_gate(topic: Topic, edits: Candidate, message: str) -> None:
@@ -137,8 +144,8 @@ def _require_edits(topic: Topic, edits: Candidate, named: Sequence[str]) -> None
 def _whole_tests(topic: Topic, base: Base, test: Check | None, test_paths: Sequence[str]) -> list[str]:
     """Tests that were begun before the diagnosis was approved, and join the fix whole.
 
-    Those are the regression test's files, and a probe's where the fix goes on with it. Work from before the topic
-    stays out, unless git has never had the file.
+    Those are the regression test's files, a probe's where the fix goes on with it, and any beside a fix that was tried
+    first. Work from before the topic stays out, unless git has never had the file.
     """
     probes = {
         path for run in evidence.confirming(topic.state, topic.state.current) for path in run.data.get("inputs", ())
@@ -146,6 +153,8 @@ def _whole_tests(topic: Topic, base: Base, test: Check | None, test_paths: Seque
     continued = [
         path for path in probes & base.fingerprints.keys() if base.fingerprints[path] != fingerprint(topic.root, path)
     ]
+    if any("without" in run.data for run in evidence.confirming(topic.state, topic.state.current)):
+        continued += base.fingerprints
     named = [*filter(is_test, named_files(topic, test) if test else ()), *test_paths]
     older = topic.state.start.data["dirty"]
     tracked = Objects(topic.checkout.exact).committed("HEAD", [path for path in named if path in older])
@@ -163,10 +172,11 @@ def submit_fix(
     test_paths: Sequence[str] = (),
     jobs: int | None = None,
     source: Sequence[str] = (),
+    partial: bool | None = None,
 ) -> Event:
     """Record the attempt, with runs that may be green or not. `require_green` tells which.
 
-    `source` are paths that look like tests, and are the code at fault.
+    `source` are judges that are themselves at fault. `partial` says beforehand whether the reproduction may stay red.
     """
     allow(topic, "attempt")
     require_same_probes(topic)
@@ -176,8 +186,9 @@ def submit_fix(
     _pass_cost_gate(topic, tried, message)
     runs = _observation(topic)
     ensure_baseline(topic, jobs)
-    requirements = fix_requirements(topic.state, [test] if test else [], partial=True)
-    runs += evidence_for_fix(topic, validate(topic, tried, requirements, Scope("", source, test_paths), jobs))
+    scope = scope_of(topic, tried)._replace(work=source, test_paths=test_paths, defers_suite=True, finds_risks=True)
+    found = try_fix(topic, tried, fix_requirements(topic.state, [test] if test else [], partial, False), scope, jobs)
+    runs += found.runs
     with writing(topic) as draft:
         final = collect_again(topic.sources, tried, "the fix", str(FIX))
         _require_edits(topic, final, ())
@@ -194,7 +205,10 @@ def submit_fix(
             also=list(final.whole),
             source=list(source),
             left_out=final.left_out,
+            trial=found.trial,
         )
+        if test_paths:
+            attempt["tests"] = list(test_paths)
         if filtered := filtered_paths(topic.sources, final.changes):
             attempt["exact"] = store_exact(draft, filtered, current.name)
         return draft.add("attempt", attempt)

@@ -4,24 +4,29 @@ from collections.abc import Callable, Sequence
 
 from libhypo.changes.base import base_of_fix, save_base
 from libhypo.changes.candidate import Candidate, changes_of, collect, require_same
-from libhypo.changes.consent import require_consent_to_fix
+from libhypo.changes.carried import scope_of
+from libhypo.changes.consent import require_consent, require_consent_to_fix
 from libhypo.changes.rollback import plan_rollback, to_roll_back
 from libhypo.changes.settle import keep
-from libhypo.changes.validate import Requirement, Scope, validate
+from libhypo.changes.terms import Validation
+from libhypo.changes.tried import Tried, tried_edits
 from libhypo.errors import Negative, Refused, first_few
 from libhypo.evidence import inputs
+from libhypo.evidence.bench import RATE, Count
 from libhypo.evidence.broken import broken
-from libhypo.evidence.record import RATE, Count, measure
-from libhypo.evidence.suite import measure_suite, suite_check
+from libhypo.evidence.clean import rerun_clean
+from libhypo.evidence.record import Recorder, measure
+from libhypo.evidence.suite import measure_suite
 from libhypo.git import commits
 from libhypo.git.objects import Change
 from libhypo.loop.baseline import ensure_baseline
 from libhypo.loop.diagnosis import bound_probes
-from libhypo.loop.repair import evidence_for_fix, fix_requirements, require_same_probes
+from libhypo.loop.repair import fix_requirements, require_same_probes, try_fix
 from libhypo.protocol import evidence, repeats, rules
 from libhypo.protocol.events import Decision, Event, Review
 from libhypo.protocol.guide import review_command
 from libhypo.protocol.ids import short
+from libhypo.protocol.requirements import suite_check, tests_in
 from libhypo.source.path_kinds import is_under
 from libhypo.topic.draft import Draft
 from libhypo.topic.topic import Topic
@@ -50,9 +55,11 @@ def review(
         rules.check(state, "review", data, topic.actor)
     needs: Sequence[Change] = ()
     if decision == "approve":
-        runs, needs = (
-            _check_fix(topic, subject, partial, jobs) if is_fix else (_check_diagnosis(topic, subject, jobs), ())
-        )
+        if is_fix:
+            found = _check_fix(topic, subject, partial, jobs)
+            runs, needs, data["trial"] = found.runs, found.needs, found.trial
+        else:
+            runs = _check_diagnosis(topic, subject, jobs)
         data["runs"] = [run.id for run in runs]
         if partial and not evidence.why_not_fixed(topic.state, runs, partial=False) and evidence.reproduction(state):
             del data["partial"]  # the reproduction is green, so nothing is left over
@@ -97,7 +104,9 @@ def _check_diagnosis(topic: Topic, verdict: Event, jobs: int | None) -> list[Eve
         count = Count(repeats.probe_runs(state, check))
         if is_true and repeats.needs_own_rate(state, claimed):
             count = RATE._replace(tries=max(count.tries, RATE.tries))
-        runs.append(run := measure(topic, "rerun", check, count, jobs))
+        runs.append(
+            run := _rerun(topic, claimed, count, jobs) if is_true else measure(topic, "rerun", check, count, jobs)
+        )
         if run.data["outcome"] == "broken":
             raise broken(topic, run)
         if run.data["outcome"] != claimed.data["outcome"]:
@@ -105,9 +114,25 @@ def _check_diagnosis(topic: Topic, verdict: Event, jobs: int | None) -> list[Eve
                 topic,
                 f"run {short(claimed.id)} was {claimed.data['outcome']}, and its probe is {run.data['outcome']} now",
             )
-    if is_true and (suite := suite_check(topic)):
+    if is_true and (suite := suite_check(state.framing)) and not _tried(topic, runs):
         measure_suite(topic, suite, [*runs, *filter(None, [topic.state.baseline])])
     return runs
+
+
+def _tried(topic: Topic, runs: Sequence[Event]) -> Tried | None:
+    """Return the edits that a confirming probe is green with, if there are any."""
+    checks = [run.data["check"] for run in runs if "without" in run.data]
+    return tried_edits(topic, checks[0]) if checks else None
+
+
+def _rerun(topic: Topic, claimed: Event, count: Count, jobs: int | None) -> Event:
+    """Run a red probe again: in a clean checkout, as the fix will be, and if it differs there in the worktree."""
+    check = claimed.data["check"]
+    with Recorder(topic, jobs) as recorder:
+        if tried := _tried(topic, [claimed]):
+            found = recorder.run("rerun", recorder.variant(check, tried.without), count)
+            return recorder.record(found.having(without=claimed.data["without"]))
+        return recorder.measure("rerun", check, count) if "on" in check else rerun_clean(recorder, claimed, count)
 
 
 def _record_diagnosis(draft: Draft, verdict: Event, data: Review) -> Event:
@@ -115,7 +140,8 @@ def _record_diagnosis(draft: Draft, verdict: Event, data: Review) -> Event:
     if data["decision"] != "approve":
         return draft.add("review", data)
     if finding == "true":
-        data["base"] = save_base(topic, verdict.id)
+        tried = _tried(topic, topic.state.cited(data))
+        data["base"] = save_base(topic, verdict.id, tried.edits if tried else None)
     event = draft.add("review", data)
     if loose := [path for path in verdict.data["probes"] if path in data.get("base", {}).get("dirty", ())]:
         topic.listener.notice(
@@ -145,43 +171,26 @@ def _submitted(topic: Topic, attempt: Event) -> Candidate:
     return found._replace(others=[]) if is_merging else found
 
 
-def _suite_requirement(topic: Topic, attempt: Event) -> Requirement | Event | None:
-    """Return the suite as a requirement, or its run on this attempt: it runs once for each, unless it was broken."""
-    check, current = suite_check(topic), topic.state.current
-    if check is None:
-        return None
-    for run in current.runs("suite")[::-1]:
-        if run.data.get("of") == attempt.id and run.data["check"] == check and run.data["outcome"] != "broken":
-            return run
-    earlier = [run for run in current.runs("suite-before") if run.data["check"] == check]
-    is_usable = earlier and (earlier[-1].data["outcome"] != "broken" or len(earlier) > 1)
-    return Requirement("no-regression", check, "suite", "suite-before", before=earlier[-1] if is_usable else None)
-
-
-def _check_fix(topic: Topic, attempt: Event, partial: bool, jobs: int | None) -> tuple[list[Event], Sequence[Change]]:
-    """Return the runs that the approval rests on, and the older work that the fix needs."""
-    candidate = _submitted(topic, attempt)
-    if why := evidence.against_attempt(topic.state, partial):
+def _check_fix(topic: Topic, attempt: Event, partial: bool, jobs: int | None) -> Validation:
+    """Try the fix again. The runs that are returned are all that the approval rests on."""
+    state, data, candidate = topic.state, attempt.data, _submitted(topic, attempt)
+    if why := evidence.against_attempt(state, partial):
         raise _does_not_hold(topic, why)
     require_consent_to_fix(topic, attempt)
-    cited, suite = topic.state.cited(attempt.data), _suite_requirement(topic, attempt)
-    tests = [run.data["check"] for run in cited if run.data["role"] == "test"]
-    requirements = fix_requirements(topic.state, tests, partial)
-    if isinstance(suite, Requirement):
-        requirements.append(suite)
-    validation = validate(topic, candidate, requirements, Scope(attempt.id, is_review=True, is_last=True), jobs)
-    fresh = evidence_for_fix(topic, validation)
-    repeated = [(run.data["check"], run.data["content"]) for run in fresh]
-    controls = [run for run in cited if run.data["role"] in ("triage", "test-before")]
-    runs = [run for run in controls if (run.data.get("check"), run.data["content"]) not in repeated] + fresh
-    if why := evidence.why_not_fixed(topic.state, runs, partial):
+    scope = scope_of(topic, candidate)._replace(
+        subject=attempt.id,
+        work=data["source"],
+        test_paths=data.get("tests", ()),
+        needs=data.get("trial", {}).get("needs", ()),
+    )
+    found = try_fix(topic, candidate, fix_requirements(state, tests_in(state, attempt), partial, True), scope, jobs)
+    runs = [*(run for run in state.cited(data) if run.data["role"] == "triage"), *found.runs]
+    if why := evidence.why_not_fixed(topic.state, runs, partial) or evidence.against_attempt(topic.state, partial):
         raise _does_not_hold(topic, why)
-    if isinstance(suite, Event):
-        runs.append(suite)
-    if suite and runs[-1].data["suite"]["result"] == "regression":
-        why = evidence.against_attempt(topic.state, partial)
-        raise _does_not_hold(topic, why) if why else broken(topic, runs[-1])
-    return runs, validation.needs
+    if not found.is_met:
+        raise broken(topic, found.broken or runs[-1])
+    require_consent(topic, [change.path for change in found.needs if change.path not in scope.older])
+    return found._replace(runs=runs)
 
 
 def _record_fix(draft: Draft, attempt: Event, data: Review, needs: Sequence[Change]) -> Event:

@@ -103,7 +103,7 @@ def solo_fix(
         raise UsageError("not-solo", "only a solo topic reviews its own fixes", "git hypo fix -m WHAT")
     if topic.state.phase == "repair-review":  # the last one was interrupted, or waited for the user
         review(topic, "rework", labels_of(topic.state)("Submitted again."))
-    attempt = repair.submit_fix(topic, message, test, named, test_paths, jobs, source)
+    attempt = repair.submit_fix(topic, message, test, named, test_paths, jobs, source, partial)
     tr = labels_of(topic.state)
     try:
         return review(topic, "approve", tr("The evidence held when it was run again."), partial, jobs, _rerank)

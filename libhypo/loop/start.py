@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable
 from contextlib import nullcontext, suppress
 
+from libhypo.changes.base import remember_start
 from libhypo.errors import Failed, Negative, Refused, UsageError
 from libhypo.git.changes import uncommitted
 from libhypo.git.checkout import Checkout, open_checkout
@@ -147,6 +148,7 @@ def _require_calm(here: Checkout) -> None:
 def _measure_and_commit(topic: Topic) -> None:
     baseline: Event | None = None
     try:
+        remember_start(topic)
         furnish(topic)
         tell_differences(topic)
         baseline, flaw = measure_baseline(topic), tell_capabilities(topic, topic.state.framing)

@@ -9,7 +9,8 @@ from functools import cache
 from importlib import import_module
 from typing import Any, NamedTuple, TypeVar
 
-from libhypo.protocol.events import KINDS, Event, EventSpec
+from libhypo.protocol.events import KINDS, Event, EventSpec, FileChange
+from libhypo.protocol.requirements import Requirement
 from libhypo.protocol.shapes import Route, routes, values_at
 from libhypo.protocol.state import State
 from libhypo.suggestions import Suggestion
@@ -60,6 +61,18 @@ class Capability:
         return ()
 
     def kept_changes(self, state: State) -> Iterable[KeptChange]:
+        return ()
+
+    def lasting_checks(self, state: State) -> Iterable[Requirement]:
+        """Return what has to hold when the topic is solved, as if nothing had been shown yet."""
+        return ()
+
+    def declared_work(self, state: State) -> Iterable[str]:
+        """Return the paths that its kept changes were free to edit, though they may look like judges."""
+        return ()
+
+    def revised_checks(self, state: State) -> Iterable[FileChange]:
+        """Return the edits to checks that it has committed apart from any change, in order."""
         return ()
 
     def kept_paths(self, state: State, event: Event) -> Sequence[str]:

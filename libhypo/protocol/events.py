@@ -41,7 +41,10 @@ Role = Literal[
     "unit-before",
     "unit",
     "done",
+    "without",
+    "control",
 ]
+Control = Literal["new", "old", "old-judges", "uncommitted", "ignored", "worktree", "part", "clean", "unlike", "edited"]
 Local = Literal["secret", "kept-out", "size", "rewritten", "withheld"]
 Language = Literal["en", "zh"]
 Command = str | list[str]
@@ -228,10 +231,16 @@ class Run(TypedDict):
     outcome: Outcome
     reason: str
     content: Hex
+    tree: NotRequired[Hex]  # the git tree of the source, without records and probes
+    scratch: NotRequired[bool]  # it ran in a clean checkout of that tree
+    control: NotRequired[Control]  # for that role, what it ran on
+    without: NotRequired[list[Path]]  # for a probe, the edits that it was green with, and ran without
     check: NotRequired[Check]  # absent for an observation
     inputs: NotRequired[dict[Path, Hex]]  # the files that the command names
     count: int
     reds: int
+    pooled: NotRequired[int]  # earlier clean runs on the same tree
+    reused: NotRequired[RunId]  # the run of the suite on the same tree that this repeats; nothing ran
     needed: NotRequired[int]  # the clean runs that it takes to show this failure gone
     once: NotRequired[bool]  # the user declared the topic deterministic
     exit: NotRequired[int]  # negative for a signal
@@ -275,6 +284,27 @@ class Withdraw(TypedDict):
     reason: Prose
 
 
+class Waive(TypedDict):
+    """Reds that the user has withdrawn after a diagnosis, as after an outage."""
+
+    runs: list[RunId]
+    reason: Prose
+
+
+class Remark(TypedDict):
+    kind: str  # a key of views.remarks.REMARKS
+    about: list[Prose]  # paths, lines or names of tests
+
+
+class Trial(TypedDict):
+    """What a change was tried as, and what that left open."""
+
+    tree: Hex  # of the source with the change, as it will be committed
+    needs: dict[Path, Entry | None]  # earlier uncommitted work that is committed with it
+    doubts: list[Remark]  # why it earns no PASS
+    risks: list[Remark]  # what needs a person
+
+
 class Verdict(TypedDict):
     round: int
     finding: Finding
@@ -298,6 +328,7 @@ class Review(TypedDict):
     runs: list[RunId]
     base: NotRequired[Base]
     partial: NotRequired[bool]
+    trial: NotRequired[Trial]
     rollback: NotRequired[Rollback]
 
 
@@ -324,8 +355,10 @@ class Attempt(TypedDict):
     runs: list[RunId]
     named: list[Path]
     also: list[Path]  # tests that are committed whole, with what they held before the fix
-    source: list[Path]  # declared to be the code at fault, though they look like tests
+    source: list[Path]  # judges that were declared to be at fault
+    tests: NotRequired[list[Path]]  # declared to be tests, whatever they look like
     left_out: list[str]
+    trial: NotRequired[Trial]
 
 
 class Retract(TypedDict):
@@ -354,6 +387,9 @@ class Close(TypedDict):
     message: Prose
     monitoring: Prose
     runs: list[RunId]
+    trial: NotRequired[Trial]  # of the whole branch
+    head: NotRequired[Hex]  # the commit that held that tree
+    source: NotRequired[list[Path]]  # judges that were declared to be at fault at closing
 
 
 class Moment(TypedDict):
@@ -389,6 +425,7 @@ KINDS = {
     "proof": EventSpec(Proof),
     "withhold": EventSpec(Withhold, is_any_time=True),
     "withdraw": EventSpec(Withdraw),
+    "waive": EventSpec(Waive, is_users=True),
     "verdict": EventSpec(Verdict, ends_turn="diagnostician"),
     "review": EventSpec(Review, ends_turn="reviewer"),
     "cost": EventSpec(Cost, ends_turn="diagnostician"),

@@ -1,19 +1,37 @@
 """Which runs a verdict or a fix rests on, and whether they bear it out."""
 
+import shlex
 from collections.abc import Iterable
+from contextlib import suppress
 
 from libhypo.protocol import repeats
-from libhypo.protocol.events import Check, Event, Finding
+from libhypo.protocol.events import Check, Event, Finding, Framing, Run
 from libhypo.protocol.ids import short
 from libhypo.protocol.state import Round, State
 
 
 def same_probe(run: Event) -> object:
     """Return a key that is equal for two runs of one probe. Each observation stands alone."""
-    if "check" not in run.data:
-        return run.id
-    check = run.data["check"]
+    return probe_key(run.data["check"]) if "check" in run.data else run.id
+
+
+def probe_key(check: Check) -> str:
     return repr((check["command"], check.get("cwd", ""), check.get("metric"), check.get("on")))
+
+
+def command_key(check: Check) -> str:
+    """Return a key that is also equal for a command that was given once as a string and once as a list."""
+    command = check["command"]
+    if isinstance(command, list) and command[1:-1] == ["-c"] and command[0] in ("sh", "bash"):
+        command = command[-1]
+    with suppress(ValueError):
+        command = shlex.split(command) if isinstance(command, str) else command
+    return probe_key(check | {"command": command})
+
+
+def shows_failure(run: Run) -> bool:
+    """Whether a check of work that is yet to be done fails: also by importing what is absent, hanging or crashing."""
+    return run["outcome"] == "red" or run["reason"] in ("setup", "timeout", "killed")
 
 
 def supporting(current: Round, finding: Finding) -> list[Event]:
@@ -30,7 +48,8 @@ def is_contradicted(current: Round) -> bool:
 def overturns(run: Event, cited: Iterable[Event]) -> bool:
     """Whether this is red where one of those was green: the same probe, or the eye, on the same content."""
     return run.data["outcome"] == "red" and any(
-        (green.data["outcome"], green.data["content"]) == ("green", run.data["content"])
+        green.data["outcome"] == "green"
+        and (green.data["content"] == run.data["content"] or green.data.get("tree", "") == run.data.get("tree"))
         and (same_probe(green) == same_probe(run) or not scripted([green, run]))
         for green in cited
     )
@@ -46,7 +65,10 @@ def confirming(state: State, current: Round) -> list[Event]:
 
 
 def reproduction(state: State) -> Check | None:
-    framing = state.framing
+    return reproduction_in(state.framing)
+
+
+def reproduction_in(framing: Framing) -> Check | None:
     if not framing.get("repro"):
         return None
     check = Check(command=framing["repro"], cwd=framing.get("cwd", ""))
@@ -62,7 +84,8 @@ def why_not_fixed(state: State, runs: list[Event], partial: bool) -> str | None:
         by_role.setdefault(run.data["role"], []).append(run)
     reruns = {same_probe(run): run for run in by_role.get("rerun", ())}
     for probe in confirming(state, state.current):
-        if not is_clean(reruns.get(same_probe(probe)), repeats.runs_to_confirm_fix(state, probe)):
+        rerun = reruns.get(same_probe(probe))
+        if not (is_clean(rerun, repeats.runs_to_confirm_fix(state, probe)) or (rerun and is_retired(rerun))):
             return "a confirming probe is not green"
     if any(run.data["outcome"] != "green" for run in by_role.get("triage", ())):
         return "the defect was still observed"
@@ -87,7 +110,7 @@ def against_attempt(state: State, partial: bool) -> str | None:
     for _, event in reversed(state.current.events):
         if event.id == attempt.id:
             break
-        run = event.data if event.kind == "run" else {}
+        run = event.data if event.kind == "run" and event.id not in state.waived else {}
         if run.get("suite", {}).get("result") == "regression" and run["reason"] not in ("timeout", "killed"):
             names = ", ".join(run["suite"]["regressed"][:10])
             return f"the suite has regressed: {names}" if names else "the suite has regressed"
@@ -97,4 +120,9 @@ def against_attempt(state: State, partial: bool) -> str | None:
 
 
 def is_clean(run: Event | None, count: int) -> bool:
-    return run is not None and run.data["outcome"] == "green" and run.data["count"] >= count
+    return run is not None and run.data["outcome"] == "green" and run.data["count"] + run.data.get("pooled", 0) >= count
+
+
+def is_retired(run: Event) -> bool:
+    """Whether this is a probe that the fix has left with nothing to call, and that other checks stand in for."""
+    return bool(run.data["reason"] == "retired")

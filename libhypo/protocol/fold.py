@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from libhypo.protocol.capability import values_of
 from libhypo.protocol.events import Event, RunId, Status, Stored
 from libhypo.protocol.evidence import overturns
+from libhypo.protocol.repeats import BASELINE_SETTINGS
 from libhypo.protocol.state import IN_ROUND, BoardChange, Hypothesis, LogEntry, Round, State
 
 _FOUND: dict[str, Status] = {"true": "confirmed", "false": "ruled-out", "inconclusive": "inconclusive"}
@@ -79,7 +80,7 @@ def _frame(state: State, event: Event) -> None:
     changed = event.data["framing"]
     state.framing = state.framing | changed
     _note_fields(state, changed)
-    if not changed.keys().isdisjoint(("repro", "expect", "cwd", "env", "setup", "copy", "repeat", "once")):
+    if not changed.keys().isdisjoint(BASELINE_SETTINGS):
         state.baseline = None
     state.changes.append(BoardChange(0, "revised", event.data["reason"]))
 
@@ -168,6 +169,12 @@ def _proof(state: State, event: Event) -> None:
 
 def _withdraw(state: State, event: Event) -> None:
     state.current.probes = [run for run in state.current.probes if run.id not in event.data["runs"]]
+
+
+def _waive(state: State, event: Event) -> None:
+    state.waived.update(event.data["runs"])
+    if any(run.data["role"] == "repro" and not run.data["round"] for run in state.cited(event.data)):
+        state.has_recurred = False
 
 
 def _verdict(state: State, event: Event) -> None:
@@ -295,6 +302,7 @@ _APPLY: dict[str, Callable[[State, Event], None]] = {
     "proof": _proof,
     "withhold": lambda state, event: None,
     "withdraw": _withdraw,
+    "waive": _waive,
     "verdict": _verdict,
     "review": _review,
     "cost": _cost,

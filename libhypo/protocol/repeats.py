@@ -5,6 +5,8 @@ from libhypo.protocol.state import State
 
 BASELINE_REDS = 5
 BASELINE_LIMIT = 100
+BASELINE_SETTINGS = ("repro", "expect", "cwd", "env", "setup", "copy", "repeat", "once")  # it is measured under these
+CONTROL_REDS = 5  # of the old code, between clean runs of the new, for a failure that comes and goes
 METRIC_REPEATS = 5
 JOBS_LIMIT = 256
 
@@ -14,8 +16,22 @@ def has_failed(state: State) -> bool:
     return state.baseline is not None and state.baseline.data["outcome"] == "red"
 
 
+def known_failure(state: State) -> str:
+    """Return the signature of the reproduction's failure, if it has failed."""
+    return str(state.baseline.data.get("signature", "")) if state.baseline and has_failed(state) else ""
+
+
+def comes_and_goes(run: Event) -> bool:
+    return bool(0 < run.data["reds"] < run.data["count"])
+
+
 def is_flaky(state: State) -> bool:
-    return state.baseline is not None and 0 < state.baseline.data["reds"] < state.baseline.data["count"]
+    return state.baseline is not None and comes_and_goes(state.baseline)
+
+
+def runs_to_approve(clean_runs: int, is_flaky: bool) -> int:
+    """Return how many clean runs a change needs in all before it is kept, if it needs `clean_runs` to be submitted."""
+    return 2 * clean_runs if is_flaky else clean_runs + (clean_runs > 1)
 
 
 def repro_runs(state: State) -> int:

@@ -239,7 +239,8 @@ def _review(state: State, data: Review) -> None:
 
 
 def _attempt(state: State, data: Attempt) -> None:
-    if not data["files"] or any(run.data["outcome"] == "broken" for run in state.cited(data)):
+    runs = [run for run in state.cited(data) if not evidence.is_retired(run)]
+    if not data["files"] or any(run.data["outcome"] == "broken" for run in runs):
         raise Refused("no-attempt", "an attempt changes something, and none of its runs is broken", next_hint(state))
 
 
@@ -268,7 +269,7 @@ def _close(state: State, data: Close) -> None:
         return
     if not (state.fixes or has_plan(state)):
         raise no_fix(state)
-    runs = [run for run in state.cited(data) if run.data["role"] != "done"]
+    runs = [run for run in state.cited(data) if run.data["role"] == "repro"]
     needed = repeats.repro_runs(state)
     if evidence.reproduction(state) and not (runs and all(evidence.is_clean(run, needed) for run in runs)):
         raise Refused("needs-green-reproduction", "solved needs a green reproduction now", next_hint(state))

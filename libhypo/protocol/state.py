@@ -112,6 +112,7 @@ class State:
         self.changes: list[BoardChange] = []  # since the last B entry
         self.fixes: list[Round] = []
         self.has_recurred = False  # the symptom has returned since the last fix, or the solved topic was reopened
+        self.waived: set[str] = set()  # red runs that the user has withdrawn
         self.failures: set[int] = set()  # hypotheses that are fix-failed
         self.regressions: set[int] = set()  # rounds in which a fix broke the suite
         self.acknowledged = (0, 0)  # how many of those two the user has already decided on

@@ -10,6 +10,7 @@ from libhypo.protocol.events import Event
 from libhypo.protocol.ids import short
 from libhypo.protocol.state import Hypothesis, State
 from libhypo.reports.mermaid import flowchart
+from libhypo.reports.proof import findings, revisions, vouched_for
 from libhypo.reports.status import ReportStatus, fixes, recurrence, report_status, statuses, suite_run
 from libhypo.topic.gate import restore_command
 from libhypo.topic.topic import Topic
@@ -32,6 +33,7 @@ from libhypo.views.document import (
     separated,
 )
 from libhypo.views.labels import Labels, labels_of
+from libhypo.views.remarks import remark_text
 from libhypo.views.runs import command_text, comparison_blocks, files_summary, files_table, run_line
 
 _MAX_LISTED = 30
@@ -45,7 +47,8 @@ def status_of(topic: Topic) -> ReportStatus:
 
 
 def status_reason(found: ReportStatus, tr: Labels) -> str:
-    return tr(found.reason, ids=quoted(", ".join(found.ids)))
+    doubts = "; ".join(remark_text(doubt, tr) for doubt in found.doubts)
+    return tr(found.reason, ids=quoted(doubts or ", ".join(found.ids)))
 
 
 def quoted(text: str) -> str:
@@ -84,7 +87,18 @@ def opening(topic: Topic, tr: Labels) -> Iterator[Block]:
         ("Non-goals", "; ".join(framing.get("non_goals", ()))),
         ("Closed", ending and ending.data["message"]),
     )
-    yield Items(tr.field(label, quoted(text)) for label, text in fields if text)
+    items: list[Text] = [tr.field(label, quoted(text)) for label, text in fields if text]
+    if vouched := vouched_for(topic):
+        items.append(
+            tr.field(
+                "Tried as", tr("tree"), " ", Code(vouched.tree[:12]), ", ", tr("commit"), " ", Code(vouched.commit[:12])
+            )
+        )
+        if vouched.moved:
+            items.append(
+                tr.field("The branch has moved on since, and this does not cover", code_list(vouched.moved[:10]))
+            )
+    yield Items(items)
 
 
 def _prediction(state: State, tr: Labels) -> Iterator[Block]:
@@ -126,7 +140,8 @@ def _works(state: State, tr: Labels) -> Iterator[Block]:
         yield from (Heading(3, block.text) if isinstance(block, Heading) else block for block in views.works(state))
     ending, again = state.closing, recurrence(state)
     if ending and ending.data["runs"]:
-        yield Items(tr.field("At closing", run_item(run, tr)) for run in state.cited(ending.data))
+        runs = (run for run in state.cited(ending.data) if "suite" not in run.data)
+        yield Items(tr.field("At closing", run_item(run, tr)) for run in runs)
     elif again:
         yield Items([tr.field("After the fix", run_item(again, tr))])
     elif not state.fixes and not has_plan(state):
@@ -139,6 +154,9 @@ def _no_regression(state: State, tr: Labels) -> Iterator[Block]:
         if run := suite_run(state, approval):
             yield Para(name, " · ", *run_item(run, tr))
             yield from comparison_blocks(run.data["suite"], tr)
+    if state.closing and (run := suite_run(state, state.closing)) and "reused" not in run.data:
+        yield Para(tr("At closing"), " · ", *run_item(run, tr))
+        yield from comparison_blocks(run.data["suite"], tr)
     if unchecked := [name for name, _, approval in changes if not suite_run(state, approval)]:
         yield Para(", ".join(unchecked), " · ", tr("Not checked: no suite was set."))
     if not changes:
@@ -196,14 +214,12 @@ def _loose_ends(state: State, tr: Labels) -> Iterator[Text]:
             yield separated([h.id, tr.toned(h.status), one_line(h.claim, 200), learnt, _deferred_patch(h, tr)])
     untested = [separated([h.id, one_line(h.claim, 200)]) for h in state.queue()]
     yield from (tr.field("Not tested", text) for text in _capped(untested, tr))
-    revised = {key for event in state.events.values() if event.kind == "frame" for key in event.data["framing"]}
-    if revised & {"success", "repro", "suite", "done", "expect"}:
-        yield tr("The success criterion or its commands were revised after the start.")
+    yield from revisions(state, tr)
 
 
 def risks(state: State, tr: Labels) -> list[Text]:
     theirs = [risk for views in active(Views, state) for risk in views.risks(state)]
-    return [*theirs, *_weak_evidence(state, tr), *_loose_ends(state, tr)]
+    return [*theirs, *findings(state, tr), *_weak_evidence(state, tr), *_loose_ends(state, tr)]
 
 
 def _commits_of(topic: Topic, events: Sequence[Event]) -> dict[str, str]:

@@ -3,7 +3,7 @@
 from typing import Literal, NamedTuple
 
 from libhypo.protocol.capability import active, kept_changes
-from libhypo.protocol.events import Event
+from libhypo.protocol.events import Event, Remark
 from libhypo.protocol.state import Round, State
 from libhypo.views.capability import Views
 
@@ -16,6 +16,7 @@ class ReportStatus(NamedTuple):
     status: Status
     reason: str
     ids: tuple[str, ...] = ()
+    doubts: tuple[Remark, ...] = ()  # they stand in that field
 
 
 def fixes(state: State) -> list[tuple[Round, Event, Event]]:
@@ -38,7 +39,7 @@ def recurrence(state: State) -> Event | None:
     for event in reversed(state.events.values()) if approvals else ():
         if event.id in approvals:
             break
-        role = event.data["role"] if event.kind == "run" else None
+        role = event.data["role"] if event.kind == "run" and event.id not in state.waived else None
         if role == "repro" or (role == "rerun" and not event.data["round"]):  # the latter is a run at closing
             return event if event.data["outcome"] == "red" else None
     return None
@@ -52,7 +53,10 @@ def _ended(state: State) -> ReportStatus | None:
     if found := tuple(name for views in active(Views, state) for name in views.open_defects(state)):
         reason = "It is closed as solved, but a reproduced finding is still open: {ids}."
         return ReportStatus("INCOMPLETE", reason, found)
-    suites = [suite_run(state, change.approval) for change in kept_changes(state)]
+    closing = [state.closing] if state.closing and "trial" in state.closing.data else []
+    if closing and (doubts := closing[0].data["trial"]["doubts"]):
+        return ReportStatus("INCOMPLETE", "It is closed as solved, without PASS: {ids}.", doubts=tuple(doubts))
+    suites = [suite_run(state, event) for event in closing or [change.approval for change in kept_changes(state)]]
     if suites and suites[-1] and suites[-1].data["suite"]["result"] == "unknown":
         return ReportStatus("INCOMPLETE", "It is closed as solved, but the suite could not show that nothing broke.")
     return ReportStatus("PASS", "It is closed as solved, on evidence that the tool checked.")

@@ -39,23 +39,35 @@ class Base(NamedTuple):
         return cls(snapshot.head, {path: found for path, found in snapshot.dirty.items() if path not in artifacts})
 
     @classmethod
-    def save(cls, store: SourceStore, name: str, key: str) -> Base:
-        """Save the checkout as it is now, in place of whatever was saved under that `name`."""
+    def save(
+        cls, store: SourceStore, name: str, key: str, since: Base | None = None, edited: Collection[str] = ()
+    ) -> Base:
+        """Save the checkout as it is now, in place of whatever was saved under that `name`.
+
+        The paths that were `edited` are saved as the base `since` has them.
+        """
         import shutil
 
         snapshot = store.snapshot()
-        dirty = cls.of(store, snapshot).fingerprints
-        entries = store.on_disk(dirty)
-        staged = dict.fromkeys(entries) | store.objects.staged(entries)
+        commit, dirty = snapshot.head, dict(cls.of(store, snapshot).fingerprints)
+        entries = store.on_disk({path: dirty[path] for path in dirty if path not in edited})
         folder = os.path.dirname(store.private.writable(f"{name}/{key}"))
         for earlier in os.listdir(folder):
             shutil.rmtree(os.path.join(folder, earlier))
         for path in filter(entries.get, entries):
             copy_file(store.checkout.path(path), f"{folder}/{key}/{path}")
+        if since:
+            if any(change.path in edited for change in store.reader.differences(since.commit, commit)):
+                commit = since.commit
+            entries |= {path: since.entries[path] for path in edited if path in since.entries}
+            dirty = {path: dirty[path] for path in dirty if path not in edited}
+            dirty |= {path: since.fingerprints[path] for path in edited if path in since.fingerprints}
+        staged = dict.fromkeys(entries) | store.objects.staged(entries)
         ignored = [*ignored_paths(store.checkout), *snapshot.withheld]
-        on_disk = save_on_disk(store, snapshot.head, dirty, ignored, f"{folder}/{key}")
-        store.private.save(f"{name}.json", [key, snapshot.head, dirty, entries, staged, ignored, on_disk])
-        return cls(snapshot.head, dirty, entries, staged, ignored, f"{name}/{key}", on_disk=on_disk)
+        on_disk = save_on_disk(store, commit, {*dirty, *edited}, ignored, f"{folder}/{key}")
+        on_disk["converted"] |= dict.fromkeys(edited, False)
+        store.private.save(f"{name}.json", [key, commit, dirty, entries, staged, ignored, on_disk])
+        return cls(commit, dirty, entries, staged, ignored, f"{name}/{key}", on_disk=on_disk)
 
     @classmethod
     def load(cls, store: SourceStore, name: str, key: str) -> Base | None:
@@ -92,6 +104,11 @@ class Base(NamedTuple):
             staged={path: entry for path, entry in self.staged.items() if path not in settled},
             rebased_from=self.rebased_from if commit == self.commit else "",
         )
+
+    def saved_at(self, store: SourceStore) -> int | None:
+        """Return when it was saved or last moved on, in the file system's nanoseconds."""
+        file = store.private.find(self.copies.rpartition("/")[0] + ".json") if self.copies else None
+        return os.stat(file).st_mtime_ns if file else None
 
     def copy_of(self, store: SourceStore, path: str, entry: Entry | None = None) -> str | None:
         """Return the file that holds a path's bytes as they were when it was saved, or when it was `entry`."""

@@ -7,7 +7,7 @@ from functools import cached_property
 from hashlib import sha256
 
 from libhypo.git.checkout import Checkout
-from libhypo.git.objects import Change, Entry, Objects
+from libhypo.git.objects import Change, Entry, Objects, Overlay
 from libhypo.git.private import Private
 from libhypo.git.revisions import resolve
 from libhypo.source.model import Source
@@ -49,6 +49,23 @@ class SourceStore:
 
     def at(self, revision: str) -> Source:
         return Source(resolve(self.checkout, revision)[0])
+
+    def of_tree(self, tree: str) -> Source | None:
+        """Return the source that `tree` was written from, if that tree is still here."""
+        if self.reader.git.ask("cat-file", "-e", tree) is None:
+            return None
+        head = self.at("HEAD")
+        return head.apply(c for c in self.reader.differences(head.commit, tree) if not is_under(c.path, self.records))
+
+    def having_objects(self, entries: Overlay) -> dict[str, Entry | None]:
+        """Return the entries less those whose content is not here, as after a squash."""
+        asked = "".join(entry.oid + "\n" for entry in entries.values() if entry).encode()
+        found = (
+            set(self.reader.git.text("cat-file", "--batch-check=%(objectname)", stdin=asked).split("\n"))
+            if asked
+            else ()
+        )
+        return {path: entry for path, entry in entries.items() if not entry or entry.oid in found}
 
     def has(self, source: Source) -> bool:
         """Whether its commit is here. One that a rebase replaced may be gone."""

@@ -65,9 +65,12 @@ class StepHooks:
     def before_close(self, topic: Topic, ending: Ending) -> None:
         """Raise Refused if the topic cannot end so."""
 
-    def closing_runs(self, topic: Topic, jobs: int | None) -> Sequence[Event]:
-        """Run what else has to be green for a topic to be solved, or raise."""
-        return ()
+    def before_solving(self, topic: Topic, jobs: int | None) -> None:
+        """Raise if its lasting checks are not fit to show that the topic is solved."""
+
+    def not_solved(self, topic: Topic, run: Event) -> HypoError | None:
+        """Return the error for a run that keeps the topic from being solved, if the check is its own."""
+        return None
 
     def verify(self, checkout: Checkout, fork: str, unchecked: list[str]) -> Iterable[Problem]:
         """Yield what its own files have lost since the commit `fork`."""

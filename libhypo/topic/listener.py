@@ -19,6 +19,9 @@ class Listener:
     def recorded(self, state: State, event: Event) -> None:
         """Called when an event is in the ledger."""
 
+    def measured(self, run: Event) -> None:
+        """Called with the result of runs that go into no ledger."""
+
     def committed(self, commit: str, subject: str) -> None:
         """Called when a commit was made."""
 

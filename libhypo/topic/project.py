@@ -57,6 +57,10 @@ class Project:
     def redactor(self) -> Redactor:
         return self.redactor_for(self.framing)
 
+    def recordable(self, text: str) -> str:
+        """Return a command or a pattern without secrets, and with this checkout's path as a mark for any."""
+        return self.redactor.command(text)
+
     def redactor_for(self, framing: Framing) -> Redactor:
         """Return a redactor that knows the .env files which this framing's runs can see."""
         from libhypo.runs.redact import Redactor

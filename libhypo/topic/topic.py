@@ -72,6 +72,13 @@ class Topic(Project):
         name = name or self._here.git.ask("config", "user.name") or ""
         return " ".join((name or os.environ.get("GIT_AUTHOR_NAME") or os.environ.get("USER") or "unknown").split())
 
+    def recordable(self, text: str) -> str:
+        """Redact a command or a pattern. The journal keeps any value that may only look like a secret, for reruns."""
+        recorded = super().recordable(text)
+        if self.redactor.pinned != (self.journal.load("pinned") or {}):
+            self.journal.save("pinned", self.redactor.pinned, is_secret=True)
+        return recorded
+
     def redactor_for(self, framing: Framing) -> Redactor:
         redactor = super().redactor_for(framing)
         redactor.pinned = self.journal.load("pinned") or {}

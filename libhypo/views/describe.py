@@ -12,6 +12,7 @@ from libhypo.views.verdict import DECISIONS
 _TITLES = {
     "resume": "Reopened",
     "frame": "framing",
+    "waive": "Withdrawn",
     "cost": "Costly fix",
     "attempt": "Fix",
     "retract": "Retracted",

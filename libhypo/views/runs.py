@@ -21,6 +21,19 @@ ROLES = {
     "unit-before": "Unit check, before the change",
     "unit": "Unit check",
     "done": "Done check",
+    "without": "Without the change",
+}
+CONTROLS = {
+    "new": "Control, with the change",
+    "old": "Control, without the change",
+    "old-judges": "Control, by the old tests and settings",
+    "uncommitted": "Control, with uncommitted work",
+    "ignored": "Control, with ignored files",
+    "worktree": "Control, in the worktree",
+    "part": "Control, with a part of the change",
+    "clean": "Control, in a clean checkout",
+    "unlike": "Control, in a clean checkout",
+    "edited": "Control, with the edits",
 }
 REASONS = {
     "expected": "the expected failure",
@@ -48,6 +61,8 @@ REASONS = {
     "retried": "it passed only on a retry",
     "hidden": "it exited 0, but ends in an error",
     "test-lost": "a test that failed before is skipped or gone",
+    "other-failure": "another failure than before",
+    "retired": "the change removed what it calls",
     "bad-report": "its report of the tests cannot be read",
     "no-metric": "it failed, or the pattern did not find one number",
 }
@@ -92,11 +107,17 @@ def _facts(run: Run, tr: Labels, with_output: bool) -> Iterator[Text]:
         yield tr("{count} clean runs", count=run["count"])
     elif run["count"] > 1:
         yield tr("{reds} of {count} runs red", reds=run["reds"], count=run["count"])
+    if "pooled" in run:
+        yield tr("after {n} clean on the same code", n=run["pooled"])
+    if "without" in run:
+        yield [tr("without the edits to"), " ", *code_list(run["without"][:5])]
     if 0 < run["reds"] < run["count"] and "seed" in run:
         yield Code(f"HYPO_SEED={run['seed']}")
     if run.get("needed", 1) > 1:
         yield tr("a fix needs {n} clean runs", n=run["needed"])
-    if "ms" in run:
+    if "reused" in run:
+        yield tr("as in run {id}, on the same code", id=short(run["reused"]))
+    elif "ms" in run:
         yield duration(run["ms"])
     if "output" in run and with_output:
         yield Link(tr("full output"), run["output"]["path"])
@@ -108,7 +129,7 @@ def _facts(run: Run, tr: Labels, with_output: bool) -> Iterator[Text]:
 def run_line(event: Event, tr: Labels, with_output: bool = True) -> list[str | Span]:
     run: Run = event.data
     reason = f" ({tr(REASONS[run['reason']])})" if run["reason"] in REASONS else ""
-    role = tr(ROLES.get(run["role"], run["role"]))
+    role = tr(CONTROLS[run["control"]] if "control" in run else ROLES.get(run["role"], run["role"]))
     head: Text = [role, " ", Code(short(event.id)), tr.colon, tr.toned(run["outcome"]), reason]
     return separated([head, *_facts(run, tr, with_output)])
 
@@ -124,6 +145,8 @@ def run_blocks(event: Event, tr: Labels) -> list[Block]:
     blocks: list[Block] = [Para(*run_line(event, tr))]
     if lines:
         blocks.append(Listing("\n".join(lines)))
+    if "experiment" in run:
+        blocks.append(Para(run["experiment"]["kind"], tr.colon, run["experiment"]["conclusion"]))
     if "suite" in run:
         blocks += comparison_blocks(run["suite"], tr)
     return blocks

@@ -9,6 +9,7 @@ from libhypo.protocol.ids import short
 from libhypo.protocol.state import Round, State
 from libhypo.views.document import Block, Code, Heading, Items, Link, Para, Text, code_list, separated
 from libhypo.views.labels import Labels, labels_of
+from libhypo.views.remarks import remark_line, remarks_of
 from libhypo.views.runs import file_link, files_summary, files_table, proof_line, run_blocks
 
 _SECTIONS = {
@@ -61,7 +62,7 @@ def verdict_page(state: State, round_: Round) -> list[Block]:
 
 
 def _belongs_to_attempt(event: Event) -> bool:
-    return event.kind == "run" and event.data["role"] != "triage" and event.data["outcome"] != "broken"
+    return event.kind == "run" and event.data["role"] not in ("triage", "control") and event.data["outcome"] != "broken"
 
 
 def _attempt_blocks(event: Event, tr: Labels) -> Iterator[Block]:
@@ -72,6 +73,8 @@ def _attempt_blocks(event: Event, tr: Labels) -> Iterator[Block]:
         yield Para(*tr.field("Tests declared to be at fault", code_list(data["source"])))
     if data["left_out"]:
         yield Para(*tr.field("Changed, but left out", code_list(data["left_out"])))
+    if remarks := remarks_of(event):
+        yield Items(remark_line(remark, tr) for remark in remarks)
 
 
 def _digest(state: State, round_: Round, event: Event, tr: Labels) -> Para:
@@ -94,7 +97,7 @@ def _digest(state: State, round_: Round, event: Event, tr: Labels) -> Para:
 
 def _outcomes(state: State, event: Event, tr: Labels) -> str:
     runs = state.cited(event.data)
-    counted = [run.data for run in runs if run.data["role"] != "test-before"]
+    counted = [run.data for run in runs if run.data["role"] not in ("test-before", "without")]
     reds = sum(run["reds"] or 1 for run in counted if run["outcome"] == "red")
     greens = sum(run["count"] for run in counted if run["outcome"] == "green")
     counts = [f"{tr(outcome)} ×{count}" for outcome, count in (("red", reds), ("green", greens)) if count]
@@ -112,7 +115,7 @@ def event_blocks(state: State, round_: Round | None, event: Event, tr: Labels) -
         yield from run_blocks(event, tr)
     elif kind == "proof":
         yield Para(*proof_line(event, tr))
-    elif kind == "withdraw":
+    elif kind in ("withdraw", "waive"):
         yield Para(*tr.field("Withdrawn", separated([*(Code(short(run)) for run in data["runs"]), data["reason"]])))
     elif kind in ("verdict", "review") and round_:
         yield Para(*tr.field("Reasoning" if kind == "verdict" else "Learning", data["message"]))

@@ -337,7 +337,6 @@ CHINESE = {
     "no suite was run": "没有运行测试套件",
     "the suite could not be compared": "测试套件无法比较",
     "Not tested": "未验证",
-    "The success criterion or its commands were revised after the start.": "成功判据或其命令在开始后被修订过。",
     "Nothing to undo: no change to the source was approved.": "无需撤销：没有通过复核的源码改动。",
     "From the repository's root. It works after a squash too, and unlike git revert it keeps the record.": (
         "在仓库根目录运行。压缩合并后同样可用；与 git revert 不同，它会保留记录。"
@@ -521,4 +520,55 @@ CHINESE = {
     "flagged earlier by {model}": "此前由 {model} 标记",
     "Rows added since this review: {n}.": "此次复核之后新增的行数：{n}。",
     "The author declared no known model, so the family may be the same.": "作者未声明已知模型，两者可能同属一系。",
+    "Without the change": "不含该改动",
+    "Control, with the change": "对照，含该改动",
+    "Control, without the change": "对照，不含该改动",
+    "Control, by the old tests and settings": "对照，按旧的测试与设置",
+    "Control, with uncommitted work": "对照，含未提交的工作",
+    "Control, with ignored files": "对照，含被忽略的文件",
+    "Control, in the worktree": "对照，在工作树中",
+    "Control, with a part of the change": "对照，含部分改动",
+    "Control, in a clean checkout": "对照，在干净检出中",
+    "Control, with the edits": "对照，含这些编辑",
+    "another failure than before": "与此前不同的失败",
+    "the change removed what it calls": "改动移除了它所调用的内容",
+    "after {n} clean on the same code": "此前同一代码已有 {n} 次通过",
+    "without the edits to": "不含对以下文件的编辑",
+    "as in run {id}, on the same code": "同运行 {id}，代码相同",
+    "the failure was only observed by hand, so no run shows that the change is the cure": (
+        "故障仅由人工观察，没有运行能证明该改动就是解法"
+    ),
+    "a check passes only in the worktree, and cannot run in a clean checkout": (
+        "有检查只在工作树中通过，无法在干净检出中运行"
+    ),
+    "without the change, a clean checkout did not show the failure": "不含该改动时，干净检出中未出现故障",
+    "it needs work that is not committed": "它依赖尚未提交的工作",
+    "the probe was only the reproduction, which tells no cause from its rivals": (
+        "探针只是复现命令本身，无法区分各个候选原因"
+    ),
+    "the probe only read the source's text": "探针只读取了源码文本",
+    "a check no longer runs, since the change removed what it calls": "有检查已无法运行，因为改动移除了它所调用的内容",
+    "the probe and the reproduction need different hunks, so the cause may be another": (
+        "探针与复现所需的改动块不同，原因可能另有其因"
+    ),
+    "it holds hunks that no check needs": "含有任何检查都不需要的改动块",
+    "it holds a literal from the reproduction": "含有来自复现的字面量",
+    "it adds a debug print": "新增了调试输出",
+    "it adds a sleep": "新增了休眠",
+    "it adds a retry": "新增了重试",
+    "the scan finds an error that it hides": "扫描发现它掩盖了错误",
+    "it was not scanned for hidden errors, which takes the scan extra": "未扫描被掩盖的错误，这需要安装 scan 附加组件",
+    "this is no regression test, since the old code fails it only for want of a new name": (
+        "这不是回归测试，旧代码只因缺少新名称而失败"
+    ),
+    "the suite failed in a way that did not come again, or came on the old code too": (
+        "测试套件的失败未再出现，或在旧代码上同样出现"
+    ),
+    "{name} was revised": "{name} 已修订",
+    "It is closed as solved, without PASS: {ids}.": "已按解决关闭，但未获 PASS：{ids}。",
+    "Tried as": "验证对象",
+    "tree": "树",
+    "The branch has moved on since, and this does not cover": "分支此后已有变动，本报告不涵盖",
+    "A red run was withdrawn": "已撤回一次红色运行",
+    "earlier work that the change needs": "该改动所需的先前工作",
 }

@@ -32,7 +32,9 @@ def test_a_solved_topic(p):
     ledger, report = p.ledger.read_text(), p.hypo("report").stdout
     assert status(p) == "PASS" and str(p.top) not in report and p.ledger.read_text() == ledger
     assert re.search(r"Predicted\W+the empty cart\n.*Revised to\W+the slice.*\n.*H2 \(\*\*fixed", report)
-    assert all(word in part(report, "Works") for word in ("`shop.py`", "! grep", p.events("run")[-1]["id"][:8]))
+    assert all(
+        word in part(report, "Works") for word in ("`shop.py`", "! grep", p.events("close")[-1]["data"]["runs"][0][:8])
+    )
     assert "no regression" in part(report, "No regression") and "self-reviewed" in part(report, "Risk")
     assert re.search(r"Root cause\W+\w", part(report, "Works"))
     assert re.search(r"Before the fix\W+Probe `", report)

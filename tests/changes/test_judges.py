@@ -256,7 +256,7 @@ WORK = {
         ("1", "0"),
     ),
     "a checker that nothing runs": ("pytest", {"check.sh": "pytest\n"}, "check.sh", "true\n"),
-    "a module of constants": ("pytest", {"test_a.py": "import shop, b\n", "b.py": "RATE = 1\n"}, "b.py", ("1", "2")),
+    "a module of constants": ("pytest", {"test_a.py": "import b\n", "b.py": "RATE = 1\n"}, "b.py", ("1", "2")),
     "a searched test": ("! grep -rq total tests", {"tests/a.py": TEST}, "tests/a.py", "pass\n"),
     "a searched test beside a suite": (["! grep -rq total tests", "pytest"], {"tests/a.py": TEST}, "tests/a.py", ""),
     "a searched file": ("python3 shop.py && grep -q b notes.txt", {"notes.txt": "a"}, "notes.txt", "b"),

@@ -117,7 +117,7 @@ SCENARIOS = {
         None,
         {"shop.py": FIXED, "tests/__init__.py": "(\n"},
         ONLY_SHOP,
-        "broken-run",
+        None,
         None,
     ),
     "the cure, with an edit left out": (None, {"shop.py": FIXED, **NOTE}, ONLY_SHOP, None, None),
@@ -243,7 +243,7 @@ def test_one_lucky_run_of_the_old_code_does_not_discredit_a_cure(way, tmp_path):
     arrives({"README": "with this, the first run passes\n"}, *MERGE)(p)
     edit(p, {"shop.py": FIXED})
     assert_judged(p, change.submit(), None)
-    assert [(run["count"], run["reds"]) for run in p.runs("test-before" if way is Fix else "unit-before")][-1] == (2, 1)
+    assert [(run["count"], run["reds"]) for run in p.runs("without" if way is Fix else "unit-before")][-1] == (6, 5)
 
 
 # A scratch checkout lacks the ignored folder `state`. name: (check, suite, edits, the error of a fix, that of a unit)
@@ -251,10 +251,9 @@ WITH_DATA, WITHOUT_DATA = "test -d state && ", "test ! -d state || "
 BREAKS = {"shop.py": FIXED + "import other; other.ANSWER = 0\n"}
 BOTH = shlex.join([sys.executable, "-c", "import shop, tests.test_other"])
 UNLIKE_SCRATCH = {
-    "the suite skips there": (CHECK, WITHOUT_DATA + BOTH, BREAKS, "does-not-hold", "not-verified"),
     "the check skips there": (WITHOUT_DATA + CHECK, SUITE, {"shop.py": BUGGY + "#\n"}, "does-not-hold", "not-verified"),
-    "the suite fails there": (CHECK, WITH_DATA + SUITE, {"shop.py": FIXED}, None, "inconclusive"),
-    "the check fails there": (WITH_DATA + CHECK, SUITE, {"shop.py": FIXED}, None, "inconclusive"),
+    "the suite fails there": (CHECK, WITH_DATA + SUITE, {"shop.py": FIXED}, None, None),
+    "the check fails there": (WITH_DATA + CHECK, SUITE, {"shop.py": FIXED}, None, None),
 }
 
 
@@ -266,6 +265,9 @@ def test_with_edits_left_out_a_scratch_checkout_is_no_stand_in(name, way, tmp_pa
     change = way(p, check, suite=suite)
     edit(p, files | NOTE)
     assert_judged(p, change.submit(*ONLY_SHOP), codes[way is Unit])
+    if not codes[way is Unit]:
+        p.hypo("close", "-m", "done")
+        assert "cannot run in a clean checkout" in p.json("report")["reason"]
 
 
 @pytest.mark.parametrize("way", [Fix, Unit])

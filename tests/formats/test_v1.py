@@ -34,4 +34,4 @@ def test_its_events_fit_the_schema():
     for event in events:
         validator.validate(event)
     assert not validator.is_valid(events[0] | {"data": {}})
-    assert KINDS.keys() - {event["kind"] for event in events} <= {"stale", "withhold"}
+    assert KINDS.keys() - {event["kind"] for event in events} <= {"stale", "waive", "withhold"}

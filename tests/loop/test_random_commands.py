@@ -28,7 +28,9 @@ def check_rules(topic):
     events = topic.history.events
     for event in events.values():
         if event.kind == "review" and event.data["decision"] == "approve":
-            subject, runs = events[event.data["of"]], [events[run].data["outcome"] for run in event.data["runs"]]
+            subject, cited = events[event.data["of"]], [events[run].data for run in event.data["runs"]]
+            runs = [run["outcome"] for run in cited if run["role"] != "without"]
+            assert all(run["outcome"] == "red" for run in cited if run["role"] == "without")
             assert topic.state.solo or subject.actor != event.actor
             expected = {"true": {"red"}, "false": {"green"}, "inconclusive": set(), None: {"green"}}
             assert set(runs) == expected[subject.data.get("finding")] or event.data.get("partial")

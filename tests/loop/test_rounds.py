@@ -107,7 +107,7 @@ def test_a_partial_fix_does_not_solve(p):
     p.review("approve", "--partial")
     assert p.error("close", "-m", "wishful", code=1) == "not-solved"
     p.hypo("set", "--repro", "true", "-m", "an easier one", code=1)
-    assert p.error("close", "-m", "wishful") == "needs-failing-baseline"
+    assert p.error("close", "-m", "wishful", code=1) == "not-solved"
     assert p.json("close", "--mitigated", "-m", "retry", "--monitoring", "an alert")["state"] == "mitigated"
 
 

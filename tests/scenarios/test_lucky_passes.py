@@ -23,7 +23,7 @@ def test_the_baseline_sets_the_runs_that_a_fix_needs_twice(flaky):
     flaky.review(code=1)
     flaky.review("fail")
     flaky.write(flaky.work / "period", "0\n")
-    assert "up to 28 runs, about" in flaky.hypo("fix", "-m", "a whole one", "--jobs", "4").stdout
+    assert "up to 56 runs, about" in flaky.hypo("fix", "-m", "a whole one", "--jobs", "4").stdout
     flaky.review()
     assert [(run["outcome"], run["count"]) for run in flaky.runs("repro")[-2:]] == [("green", 28)] * 2
 

@@ -71,7 +71,7 @@ def test_a_fix_may_edit_the_program_that_the_probe_names_and_add_to_its_tests(p)
     p.write(p.work / "checkout.sh", "true\n")
     p.write(p.work / "tests/a.sh", "sh checkout.sh && sh checkout.sh again\n")
     p.hypo("fix", "-m", "succeed")
-    assert [run["outcome"] for run in p.runs("test-before")] == ["red", "red"]
+    assert [run["outcome"] for run in p.runs("without")] == ["red"] * 4
 
 
 def test_a_fix_is_not_judged_on_what_it_leaves_out(p):

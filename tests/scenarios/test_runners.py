@@ -46,7 +46,7 @@ FIXES = {
         "pytest",
         {"m.py": "def check(n): assert n < 2\n", "test_m.py": f"import m\n{ROWS}"},
         {"m.py": "import pytest\ndef check(n): n < 2 or pytest.skip()\n"},
-        "broken-run",
+        "test-weakened",
     ),
     "the code ends pytest": (
         "pytest",

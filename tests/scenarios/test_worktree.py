@@ -37,7 +37,7 @@ def test_a_cmake_build_is_made_anew_for_each_version_and_never_shared(tmp_path):
     p.start(repro=None).hypo("round", "H2", "--", *ctest.split())
     p.write(p.work / "a.c", "int main(void) { return 0; }\n")
     p.hypo("fix", "-m", "succeed", "--test", ctest)
-    assert [run["outcome"] for run in p.runs("baseline") + p.runs("test-before")] == ["broken", "red", "red"]
+    assert [run["outcome"] for run in p.runs("baseline") + p.runs("test-before")] == ["broken", *["red"] * 3]
     assert (p.root / "out-of-tree/a").read_bytes() == built
 
 
@@ -73,10 +73,11 @@ def test_the_set_up_runs_once_for_each_state_of_the_code_and_its_output_is_in_no
     setup = f"cp shop.py built.py && echo >>{p.top}/setups"
     probe = [*RED[:2], RED[2].replace("shop", "built")]
     p.start("--solo", "--setup", setup, repro=shlex.join(probe)).hypo("round", "H2", "--", *probe)
-    assert (p.top / "setups").read_text() == "\n" and not (p.root / "built.py").exists()
+    assert (p.top / "setups").read_text() == "\n" * 2 and not (p.root / "built.py").exists()
     p.write(p.work / "shop.py", FIXED)
     p.hypo("fix", "-m", "sum every price")
-    assert (p.top / "setups").read_text() == "\n\n"
+    p.hypo("close", "-m", "done")
+    assert (p.top / "setups").read_text() == "\n" * 3  # the worktree, and a scratch checkout of each side
     assert [file["path"] for file in p.events("attempt")[0]["data"]["files"]] == ["shop.py"]
 
 

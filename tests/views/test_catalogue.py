@@ -6,13 +6,22 @@ from collections import Counter
 
 from libhypo.capabilities.trace import lanes, ranking, tiers
 from libhypo.capabilities.units import judgment, views
-from libhypo.views import runs
+from libhypo.views import remarks, runs
 from libhypo.views.zh import CHINESE
 from tests.project import ROOT
 
 # A call that takes a label, and the label's position.
 TAKES_LABEL = {"tr": 0, "tr.field": 0, "section": 0, "ReportStatus": 1, "_missing": 1, "Why": 1, "_cite": 1, "Todo": 1}
-TABLES = [tiers.TIERS, lanes.LANES, judgment.CAUSES, views.FLAGS, runs.ROLES, runs.REASONS]
+TABLES = [
+    tiers.TIERS,
+    lanes.LANES,
+    judgment.CAUSES,
+    views.FLAGS,
+    runs.ROLES,
+    runs.CONTROLS,
+    runs.REASONS,
+    remarks.REMARKS,
+]
 ENGLISH_ONLY = {"libhypo/capabilities/trace/brief.py"}  # briefs are for agents
 
 

@@ -16,6 +16,7 @@ from libhypo.views.briefing import escalation_report
 from libhypo.views.capability import Views, Weighted
 from libhypo.views.document import Items, Listing, Para, one_line
 from libhypo.views.labels import Labels
+from libhypo.views.remarks import remark_text, remarks_of
 from libhypo.views.runs import command_text
 
 EVERY_LEARNING = "Every learning in the log, latest first"
@@ -136,6 +137,9 @@ def _fix_under_review(topic: Topic, round_: Round) -> Iterator[Section]:
         lines.append(f"Tests declared to be at fault, so judge their edits: {', '.join(attempt['source'])}")
     if attempt["left_out"]:
         lines.append(f"Changed, but left out: {', '.join(attempt['left_out'])}")
+    lines += (f"Look at this: {remark_text(remark)}" for remark in remarks_of(round_.attempts[-1]))
+    if any(run.data["role"] == "without" for run in runs):
+        lines.append("without is the same check on the old code, and has to be red")
     if any(run.data["role"] == "test-before" for run in runs):
         lines.append("test-before is the old code with the tests as they are now, and has to be red")
     yield listed("Tests (git hypo show RUN has the output)", lines, 5)

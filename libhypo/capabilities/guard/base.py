@@ -2,16 +2,11 @@
 
 from libhypo.capabilities.guard.contents import in_commit, on_disk
 from libhypo.capabilities.guard.surfaces import Surfaces
-from libhypo.changes.base import base_of_fix, load_base
+from libhypo.changes.base import base_at_start, base_of_fix
 from libhypo.protocol.capability import has_plan
 from libhypo.protocol.state import IN_REPAIR
 from libhypo.source.base import Base
 from libhypo.topic.topic import Topic
-
-
-def _at_start(topic: Topic) -> Base:
-    start = topic.state.start
-    return load_base(topic, start.id, {"head": start.data["head"], "dirty": {}}, start.id)
 
 
 def base_of_topic(topic: Topic) -> Base:
@@ -21,9 +16,9 @@ def base_of_topic(topic: Topic) -> Base:
     for round_ in () if has_plan(state) else repairs:
         if round_.diagnosis and "base" in round_.diagnosis.data:
             return base_of_fix(topic, round_)
-    return _at_start(topic)
+    return base_at_start(topic)._replace(fingerprints={}, entries={})
 
 
 def surfaces_of(topic: Topic) -> Surfaces:
     checkout = topic.checkout
-    return Surfaces(in_commit(checkout, _at_start(topic).commit), in_commit(checkout, "HEAD"), on_disk(checkout))
+    return Surfaces(in_commit(checkout, base_at_start(topic).commit), in_commit(checkout, "HEAD"), on_disk(checkout))

@@ -9,8 +9,9 @@ from libhypo.capabilities.guard.contents import SIZE_LIMIT, read_file
 from libhypo.capabilities.guard.events import Finding, Revise, Severity
 from libhypo.capabilities.guard.statuses import OPEN, FindingStatus, finding_statuses
 from libhypo.errors import UsageError
+from libhypo.evidence.bench import Count
 from libhypo.evidence.check_files import OUTSIDE, named_files
-from libhypo.evidence.record import Count, Recorder, measure
+from libhypo.evidence.record import Recorder, measure
 from libhypo.git.objects import Objects
 from libhypo.loop.commands import source_paths
 from libhypo.protocol.events import Check, Event
@@ -66,7 +67,7 @@ def _reproduce(topic: Topic, check: Check, jobs: int | None, subject: str) -> li
         tests = {*filter(is_test, changed), *(path for path in named if path not in old)} - {subject}
         source = base.current(store).laid(store.on_disk([path for path in tests if not is_under(path, store.records)]))
         topic.listener.notice("red; now at the base, to see whether it was there before")
-        with Recorder(topic, jobs, base.ignored) as recorder:
+        with Recorder(topic, jobs) as recorder:
             runs.append(recorder.measure("triage", runs[0].data["check"], count, source))
     return [run.id for run in runs]
 

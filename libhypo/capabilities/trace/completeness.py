@@ -17,7 +17,7 @@ ADD = Suggestion("add", "CLAIM --lane LANE --predicts TEXT")
 SEARCHED = Suggestion("trace searched", "H for|against", "-m WHERE")
 _NAMED = 8
 # The core's events that can change a report.
-_REPORTED_KINDS = ("add", "revise", "frame", "review", "withdraw", "retract", "stale", "reconcile")
+_REPORTED_KINDS = ("add", "revise", "frame", "review", "withdraw", "waive", "retract", "stale", "reconcile")
 
 
 class Todo(NamedTuple):

@@ -1,7 +1,7 @@
 """The source from which a unit's edits count: the plan's base, with every change that was kept since."""
 
 from libhypo.capabilities.units.plan import base_of, changes_in, plan_of
-from libhypo.changes.base import commit_of, is_in_history, load_base
+from libhypo.changes.base import commit_of, load_base
 from libhypo.changes.candidate import changes_of
 from libhypo.protocol.events import Event
 from libhypo.source.base import Base
@@ -37,10 +37,3 @@ def present_base(topic: Topic) -> Base | None:
 
 def _is_unit(kept: Event) -> bool:
     return kept.kind in ("units.try", "units.review")
-
-
-def was_rebased(topic: Topic) -> bool:
-    """Whether history has been rewritten since the last unit was kept, or the base was taken."""
-    state, first = topic.state, base_of(topic.state)
-    heads = [changes_in(state, event).data["head"] for event in plan_of(state).kept if _is_unit(event)]
-    return not is_in_history(topic, heads[-1] if heads else first.data["base"]["head"] if first else "HEAD")

@@ -8,12 +8,14 @@ from typing import TYPE_CHECKING, Any
 from libhypo.capabilities.units import rules, views
 from libhypo.capabilities.units.events import KINDS, Add, Carry, Stale
 from libhypo.capabilities.units.plan import base_of, changes_in, plan_of
+from libhypo.capabilities.units.requirements import lasting_requirements
 from libhypo.protocol.capability import Capability, KeptChange, Next
-from libhypo.protocol.events import Ending, Event, Framing
+from libhypo.protocol.events import Ending, Event, FileChange, Framing
+from libhypo.protocol.requirements import Requirement
 from libhypo.protocol.state import State
 from libhypo.topic.capability import DecisionRow, StepHooks
 from libhypo.views.capability import Description, Duty, Views, Weighted
-from libhypo.views.document import Block
+from libhypo.views.document import Block, Text
 from libhypo.views.labels import Labels, labels_of
 from libhypo.views.verdict import DECISIONS
 
@@ -61,6 +63,23 @@ class Units(Capability, Views, StepHooks):
         for unit in plan_of(state).units.values():
             if unit.status == "verified" and unit.settled_by:
                 yield KeptChange(unit.id, changes_in(state, unit.settled_by), unit.settled_by)
+
+    def lasting_checks(self, state: State) -> list[Requirement]:
+        return lasting_requirements(state)
+
+    def declared_work(self, state: State) -> list[str]:
+        tries = (changes_in(state, kept.approval) for kept in self.kept_changes(state))
+        subjects = (path for unit in plan_of(state).units.values() for path in unit.terms.get("subjects", ()))
+        return [*subjects, *(path for one in tries for path in one.data.get("work", ()))]
+
+    def revised_checks(self, state: State) -> list[FileChange]:
+        revisions = (
+            one for one in state.events_of("units") if one.kind in ("units.add", "units.revise", "units.predicate")
+        )
+        return [file for event in revisions for file in event.data["files"]]
+
+    def risks(self, state: State) -> list[Text]:
+        return list(views.risks(state))
 
     def kept_paths(self, state: State, event: Event) -> list[str]:
         if event.data.get("result", event.data.get("decision", "verified")) not in ("verified", "approve"):
@@ -157,10 +176,15 @@ class Units(Capability, Views, StepHooks):
             try_owed_changes(topic)  # a unit whose commit is still owed may yet turn out stale
             rules.require_settled(topic.state)
 
-    def closing_runs(self, topic: Topic, jobs: int | None) -> list[Event]:
-        from libhypo.capabilities.units.predicate import require_done
+    def before_solving(self, topic: Topic, jobs: int | None) -> None:
+        from libhypo.capabilities.units.predicate import require_fit_predicate
 
-        return require_done(topic, jobs)
+        require_fit_predicate(topic, jobs)
+
+    def not_solved(self, topic: Topic, run: Event) -> HypoError | None:
+        from libhypo.capabilities.units.predicate import not_done
+
+        return not_done(topic, run)
 
 
 CAPABILITY = Units()

@@ -4,13 +4,15 @@ from collections.abc import Collection, Sequence
 from shlex import quote
 
 from libhypo.capabilities.units.events import Terms
-from libhypo.capabilities.units.judgment import done_check
+from libhypo.capabilities.units.judgment import clean_runs, done_check
 from libhypo.capabilities.units.plan import Unit, plan_of
 from libhypo.changes.candidate import Candidate, collect
 from libhypo.errors import Refused, first_few
 from libhypo.evidence import inputs
+from libhypo.evidence.bench import RATE, Count
 from libhypo.evidence.check_files import OUTSIDE, CheckFiles, looks_like_check
-from libhypo.evidence.record import RATE, Count, Recorder
+from libhypo.evidence.clean import look_clean
+from libhypo.evidence.record import Recorder
 from libhypo.git.objects import Change
 from libhypo.protocol.events import Check, Event, Role
 from libhypo.protocol.repeats import METRIC_REPEATS
@@ -38,8 +40,11 @@ def measure_before(
         count = Count(max(tries, METRIC_REPEATS))
     else:
         count = Count(tries) if topic.state.framing.get("once") else RATE._replace(tries=tries)
-    with Recorder(topic, jobs, base.ignored if base else ()) as recorder:
-        return recorder.measure(role, check, count, base.current(recorder.store).apply(changes) if base else None)
+    with Recorder(topic, jobs) as recorder:
+        run = recorder.measure(role, check, count, base.current(recorder.store).apply(changes) if base else None)
+        if not base and role == "unit-before" and run.data["outcome"] == "red" and "metric" not in check:
+            look_clean(recorder, run, Count(clean_runs(run)))
+        return run
 
 
 def split_edits(topic: Topic, base: Base, own: CheckFiles) -> tuple[list[Change], bool]:

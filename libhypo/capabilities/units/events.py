@@ -16,6 +16,7 @@ from libhypo.protocol.events import (
     Rollback,
     RunId,
     Stored,
+    Trial,
 )
 
 Result = Literal["verified", "not-verified", "inconclusive", "in-review"]
@@ -68,6 +69,8 @@ class Try(TypedDict):
     files: list[FileChange]
     named: list[Path]
     left_out: list[str]
+    work: NotRequired[list[Path]]  # edited scripts that the check names, and that are the work
+    trial: NotRequired[Trial]
     patch: NotRequired[Stored]
     rollback: NotRequired[Rollback]
 
@@ -78,6 +81,7 @@ class Review(TypedDict):
     decision: Decision
     message: Prose
     runs: list[RunId]
+    trial: NotRequired[Trial]
     patch: NotRequired[Stored]
     rollback: NotRequired[Rollback]
 

@@ -9,6 +9,7 @@ from libhypo.capabilities.units.events import Result
 from libhypo.capabilities.units.plan import Unit, plan_of, shows_failure
 from libhypo.protocol import repeats
 from libhypo.protocol.events import Check, Event
+from libhypo.protocol.evidence import is_clean
 from libhypo.protocol.state import State
 from libhypo.stats import Shift, clean_runs_needed, shift
 
@@ -67,7 +68,7 @@ def _against(unit: Unit, runs: Sequence[Event], cause: str) -> UnitResult | None
             return UnitResult("not-verified", cause, run)
         if run.data["outcome"] == "broken":
             return UnitResult("inconclusive", "broken-run", run)
-    is_enough = own and own[-1].data["count"] >= clean_runs(unit.before)
+    is_enough = own and is_clean(own[-1], clean_runs(unit.before))
     return None if is_enough else UnitResult("inconclusive", "unmeasured")
 
 
@@ -109,11 +110,9 @@ def judge(state: State, unit: Unit, runs: Sequence[Event]) -> UnitResult:
     for guard in plan_of(state).guards():
         if against := _against(guard, runs, "guard-red"):
             return against
-    if not state.framing.get("suite"):
-        return own
     suite = next((run for run in runs if run.data["role"] == "suite" and "suite" in run.data), None)
     if suite is None:
-        return UnitResult("inconclusive", "unmeasured")
+        return UnitResult("inconclusive", "unmeasured") if state.framing.get("suite") else own
     if suite.data["suite"]["result"] != "regression":
         return own
     is_broken = suite.data["outcome"] == "broken"

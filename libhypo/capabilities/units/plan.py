@@ -6,6 +6,7 @@ from heapq import heapify, heappop, heappush
 
 from libhypo.capabilities.units.events import Terms
 from libhypo.errors import UsageError
+from libhypo.protocol import evidence
 from libhypo.protocol.events import Check, Event
 from libhypo.protocol.state import WEIGHT, State
 
@@ -13,8 +14,7 @@ _REVIEWED = {"approve": "verified", "rework": "pending", "fail": "not-verified"}
 
 
 def shows_failure(run: Event) -> bool:
-    """Before the work, a check may also fail by importing what is not there yet, by hanging or by crashing."""
-    return bool(run.data["outcome"] == "red" or run.data["reason"] in ("setup", "timeout", "killed"))
+    return evidence.shows_failure(run.data)
 
 
 class Unit:

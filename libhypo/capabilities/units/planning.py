@@ -8,9 +8,10 @@ from libhypo.changes.base import save_base
 from libhypo.changes.candidate import changes_of
 from libhypo.changes.consent import require_consent
 from libhypo.changes.settle import describe_files
-from libhypo.evidence.suite import measure_suite, suite_check
+from libhypo.evidence.suite import measure_suite
 from libhypo.protocol.events import Event
 from libhypo.protocol.ids import short
+from libhypo.protocol.requirements import suite_check
 from libhypo.topic.capability import DecisionRow
 from libhypo.topic.draft import Draft
 from libhypo.topic.topic import Topic
@@ -50,7 +51,7 @@ def _record(topic: Topic, kind: str, number: int, terms: Terms, message: str, se
     changes, has_edits = checks.split_edits(topic, base, own) if base else ([], False)
     require_consent(topic, [change.path for change in changes])
     runs = [checks.measure_before(topic, "unit-before", terms["check"], jobs, base if has_edits else None, changes)]
-    if not base and (suite := suite_check(topic)):
+    if not base and (suite := suite_check(topic.state.framing)):
         runs.append(measure_suite(topic, suite, [runs[0], *filter(None, [topic.state.baseline])]))
     with writing(topic) as draft:
         require_unmoved(topic, seen)

@@ -11,8 +11,8 @@ from libhypo.changes.consent import require_consent
 from libhypo.changes.settle import describe_files
 from libhypo.errors import Negative, UsageError
 from libhypo.evidence.broken import broken
-from libhypo.evidence.record import Count, measure
 from libhypo.protocol.events import Check, Event
+from libhypo.protocol.ids import short
 from libhypo.topic.topic import Topic
 from libhypo.topic.writing import writing
 
@@ -79,19 +79,27 @@ def _require_untouched(topic: Topic, check: Check, failure: Event) -> None:
         raise checks.edited_check(edited, None)
 
 
-def require_done(topic: Topic, jobs: int | None = None) -> list[Event]:
-    """Require the predicate to be green, where the topic has one. Return its run."""
+def require_fit_predicate(topic: Topic, jobs: int | None = None) -> None:
+    """Require the predicate, where the topic has one, to have failed and to be as it was then."""
     if flaw := measure_done(topic, jobs):
         raise flaw
     check, failure = judgment.done_check(topic.state), judgment.done_failure(topic.state)
-    if not (check and failure):
-        return []
-    _require_untouched(topic, check, failure)
-    run = measure(topic, "done", check, Count(judgment.clean_runs(failure)), jobs)
-    if run.data["outcome"] == "broken":
-        raise broken(topic, run)
-    if run.data["outcome"] == "red":
-        raise Negative(
+    if check and failure:
+        _require_untouched(topic, check, failure)
+
+
+def not_done(topic: Topic, run: Event) -> Negative | None:
+    """Return the error for a run at closing, if it is that of the predicate or of a verified unit's check."""
+    if (run.data["role"], run.data["outcome"]) == ("done", "red"):
+        return Negative(
             "not-solved", "solved needs the --done predicate green now, and it is red", f"plan more: {ADD_UNIT}"
         )
-    return [run]
+    units = plan_of(topic.state).units.values() if run.data["role"].startswith("unit") else ()
+    if unit := next((unit for unit in units if unit.status == "verified" and unit.check == run.data["check"]), None):
+        return Negative(
+            "not-solved",
+            f"{unit.id} was verified, and its check no longer holds on the branch: git hypo show {short(run.id)}",
+            f"mend that in a new unit: {ADD_UNIT}\n"
+            f"or, if later work has outdated the check: git hypo unit set {unit.id} --check COMMAND -m WHY",
+        )
+    return None

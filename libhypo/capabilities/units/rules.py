@@ -1,6 +1,7 @@
 """The rules of planned units. Every write is checked here, and `verify` replays a ledger through them."""
 
 from collections.abc import Callable
+from itertools import takewhile
 from typing import Any
 
 from libhypo.capabilities.units import judgment
@@ -104,9 +105,12 @@ def require_sound(state: State, number: int, terms: Terms) -> None:
 
 
 def require_revisable(state: State, unit: Unit) -> None:
-    """Refuse a settled unit, except a verified guard, which goes on judging others."""
-    if not (unit.terms["guard"] and unit.status == "verified"):
-        require_open(state, unit)
+    """Refuse a settled unit, unless its check goes on judging: it is a verified guard, or a closing has run it."""
+    if unit.status == "verified" and unit.settled_by:
+        later = takewhile(lambda event: event is not unit.settled_by, reversed(state.events.values()))
+        if unit.terms["guard"] or judgment.runs_of([run for run in later if run.kind == "run"], "unit", unit.check):
+            return
+    require_open(state, unit)
 
 
 def require_reviewer(state: State, actor: str) -> Unit:
@@ -132,7 +136,11 @@ def red_since_try(state: State, unit: Unit) -> Event | None:
         if run.id in unit.tries[-1].data["runs"]:
             break
         is_regression = run.data.get("suite", {}).get("result") == "regression"
-        if run.data.get("outcome") == "red" and (run.data["role"] == "unit" or is_regression):
+        if (
+            run.id not in state.waived
+            and run.data.get("outcome") == "red"
+            and (run.data["role"] == "unit" or is_regression)
+        ):
             return run
     return None
 

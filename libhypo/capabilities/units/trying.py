@@ -7,7 +7,7 @@ from libhypo.capabilities.units import rules, views
 from libhypo.capabilities.units.base import present_base
 from libhypo.capabilities.units.checks import require_checks_untouched
 from libhypo.capabilities.units.events import Drop, Review, Try
-from libhypo.capabilities.units.judgment import CAUSES, UnitResult, judge
+from libhypo.capabilities.units.judgment import CAUSES, UnitResult, done_check, judge
 from libhypo.capabilities.units.plan import Unit, base_of, plan_of
 from libhypo.capabilities.units.planning import begin_step, require_unmoved
 from libhypo.capabilities.units.requirements import requirements_of
@@ -15,12 +15,16 @@ from libhypo.capabilities.units.rules import ADD_UNIT
 from libhypo.changes import rollback
 from libhypo.changes.archive import attempt_name, store_patch
 from libhypo.changes.candidate import Candidate, changes_of, collect, collect_again, require_same
-from libhypo.changes.consent import require_consent
+from libhypo.changes.carried import scope_of
+from libhypo.changes.consent import judged_by_user, require_consent
+from libhypo.changes.refusals import refusal
 from libhypo.changes.settle import keep, submit
-from libhypo.changes.validate import Scope, Validation, validate, weakened
+from libhypo.changes.terms import Validation
+from libhypo.changes.validate import validate
 from libhypo.errors import Negative, Refused, first_few
 from libhypo.evidence.broken import broken
 from libhypo.evidence.check_files import named_files
+from libhypo.evidence.record import Recorder
 from libhypo.git.objects import Change
 from libhypo.protocol.events import Decision, Event
 from libhypo.protocol.ids import short
@@ -42,18 +46,36 @@ def present_edits(topic: Topic, named: Sequence[str] = ()) -> Candidate:
     return collect(topic.sources, base, named)
 
 
+def _scripts(topic: Topic, unit: Unit, work: Candidate) -> list[str]:
+    """Return the edited scripts that the check names. An edit to one that is its own has been refused by now."""
+    return [path for path in named_files(topic, unit.check) if not is_test(path) and path in work.paths]
+
+
 def _validated(topic: Topic, unit: Unit, work: Candidate, is_review: bool, jobs: int | None) -> Validation:
-    """Run what judges a unit's edits. Any flaw but a weakened test shows in the runs."""
-    # An edit to a script that is the check's own has been refused by now, so any other script is the work.
-    scripts = [path for path in named_files(topic, unit.check) if not is_test(path)]
-    subjects, check_paths = [*unit.terms.get("subjects", ()), *scripts], unit.terms.get("check_paths", ())
+    """Run what judges a unit's edits. Raise for a flaw that the runs do not show."""
+    done = done_check(topic.state)
+    goal = named_files(topic, done) if done else ()  # it cannot pass yet, so no run could show that it needs them
+    scope = scope_of(topic, work)._replace(
+        subject=unit.origin,
+        work=[*unit.terms.get("subjects", ()), *_scripts(topic, unit, work), *judged_by_user(topic, work.paths)],
+        test_paths=unit.terms.get("check_paths", ()),
+        needs=[*goal, *(unit.tries[-1].data.get("trial", {}).get("needs", ()) if is_review else ())],
+        finds_risks=not is_review,
+        is_judged_alone=True,
+    )
     is_last = is_review or not rules.needs_review(topic.state)
-    scope = Scope(unit.origin, subjects, check_paths, is_review, is_last, is_judged_alone=True)
-    validation = validate(topic, work, requirements_of(topic, unit), scope, jobs)
-    if (flaw := validation.flaw) and flaw.code == "test-weakened":
-        options = " ".join(f"--subject {shlex.quote(path)}" for path in flaw.paths[:5])
-        raise weakened(flaw, f"git hypo unit set {unit.id} {options} -m WHY")
-    return validation
+    with Recorder(topic, jobs) as recorder:
+        found = validate(recorder, work, requirements_of(topic.state, unit, is_last), scope)
+
+    def declare(paths: Sequence[str]) -> str:
+        return f"git hypo unit set {unit.id} {' '.join(f'--subject {shlex.quote(path)}' for path in paths[:50])} -m WHY"
+
+    if found.flaw and found.flaw.code != "passes-without":
+        include = f"name it too: git hypo unit try {unit.id} --path PATH…"
+        raise refusal(found.flaw, declare, include, f"git hypo unit drop {unit.id} -m WHY")
+    if found.is_met and is_last:
+        require_consent(topic, [change.path for change in found.needs if change.path not in scope.older])
+    return found
 
 
 def _require_edits(topic: Topic, unit: Unit, work: Candidate) -> None:
@@ -119,7 +141,8 @@ def try_unit(
     _require_edits(topic, unit, tried)
     if not is_reviewed:
         require_consent(topic, tried.paths)
-    runs, _, _, needs = _validated(topic, unit, tried, False, jobs)
+    validation = _validated(topic, unit, tried, False, jobs)
+    runs, needs = validation.runs, validation.needs
     with writing(topic) as draft:
         require_unmoved(topic, seen)
         unit = plan_of(topic.state).unit(unit.number)
@@ -138,6 +161,7 @@ def try_unit(
             left_out=work.left_out,
         )
         if found.result == "verified":
+            data["trial"], data["work"] = validation.trial, _scripts(topic, unit, work)
             work.base.save_ignored_again(topic.sources)
         undo = _archive(draft, unit, work.base, data, data) if found.result == "not-verified" else None
         if work.changes and not undo:
@@ -215,7 +239,7 @@ def review_unit(topic: Topic, decision: Decision, learning: str, jobs: int | Non
     data = Review(unit=unit.number, of=unit.tries[-1].id, decision=decision, message=learning, runs=[])
     if decision == "approve":
         validation = _approved(topic, unit, jobs)
-        data["runs"] = [run.id for run in validation.runs]
+        data["runs"], data["trial"] = [run.id for run in validation.runs], validation.trial
         return _record(topic, "units.review", data, seen, None, validation.needs)
     return _record(topic, "units.review", data, seen, present_base(topic) if decision == "fail" else None)
 

@@ -10,6 +10,7 @@ from libhypo.protocol.ids import short
 from libhypo.protocol.state import State
 from libhypo.views.document import Block, Code, Heading, Items, Link, Para, Strong, Table, Text, code_list, separated
 from libhypo.views.labels import Labels, labels_of
+from libhypo.views.remarks import revised
 from libhypo.views.runs import command_text, files_summary, files_table, run_blocks, run_line
 
 FLAGS = {
@@ -175,6 +176,19 @@ def report_blocks(state: State) -> list[Block]:
     items = [step_line(state, event, tr) for event in _steps(state)]
     items += [run_line(run, tr) for run in runs if run and run.data["role"] == "done"]
     return [*plan_blocks(state, tr), *_listed(items)]
+
+
+def risks(state: State) -> Iterator[Text]:
+    """Yield the tests that a verified unit was free to edit, and the checks that were revised after a try."""
+    tr = labels_of(state)
+    for unit in plan_of(state).units.values():
+        if unit.status == "verified" and (subjects := unit.terms.get("subjects")):
+            yield [unit.id, tr.colon, *tr.field("Tests declared to be at fault", code_list(subjects[:10]))]
+        first = unit.events.index(unit.tries[0]) if unit.tries else len(unit.events)
+        tried = [event.data["terms"]["check"] for event in unit.events[:first] if "terms" in event.data][-1:]
+        if unit.status == "verified" and tried and tried != [unit.check]:
+            was, now = (command_text(check["command"]) for check in (*tried, unit.check))
+            yield [unit.id, tr.colon, *revised("--check", was, now, tr)]
 
 
 def unit_facts(unit: Unit) -> dict[str, Any]:

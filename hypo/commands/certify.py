@@ -1,0 +1,187 @@
+"""Hold any change to the standard of `fix`, with no topic. The change is the working tree against HEAD, or against
+the merge base with `--base`. In clean checkouts, the command has to fail on the old code with the change's tests laid
+over it, and to pass on the new code as often as the repeat rule asks. The suite may not regress, and the old tests,
+settings and expected outputs have to pass on the new code, unless `--source` says that one was at fault.
+
+The result is `proven`, `not-proven` or `inconclusive`, and only the first exits 0. Where the runner names its tests, it
+lists the new ones that failed before, and those that pass without the change. `--minimal` also lists the hunks that no
+check needs; that never changes the result. Your checkout is not touched, and nothing is written to the repository.
+In a topic's own worktree, the command defaults to the reproduction, and the result is recorded as one run.
+
+With `--base` and no command, it repeats the checks of each topic that the branch has closed as solved, on the tracked
+files. It prints the commands first. They come from the branch, so trust them no more than its tests. With no such
+topic it exits 2, unless `--allow-empty` is given. On GitHub Actions it writes a step summary.
+
+Examples:
+    git hypo certify -- pytest tests/test_cart.py
+    git hypo certify --base main --suite "pytest -q" --minimal -- pytest -k first_price
+    git hypo certify --base origin/main
+"""
+
+import os
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from hypo import arguments
+from hypo.annotations import summarize
+from hypo.parser import Parser
+from hypo.session import Session
+from libhypo.changes.branch import declared_judges
+from libhypo.changes.terms import Scope
+from libhypo.errors import HypoError, Negative, UsageError
+from libhypo.evidence.bench import Bench
+from libhypo.evidence.experiment import draft_experiment
+from libhypo.evidence.record import stored_probes
+from libhypo.experiments.certify import Certificate, certify, fork_of
+from libhypo.experiments.replay import commands_of, replay, solved_since
+from libhypo.git.checkout import open_checkout
+from libhypo.loop.commands import folder_in, make_check, recorded_framing, require_sound, source_paths, with_options
+from libhypo.loop.framing import added_to
+from libhypo.loop.furnishing import require_no_shared_build
+from libhypo.protocol.events import Framing
+from libhypo.protocol.evidence import reproduction
+from libhypo.topic.config import Config
+from libhypo.topic.project import Project, open_project
+from libhypo.topic.topic import Topic, open_topic
+from libhypo.topic.writing import writing
+from libhypo.views.document import Block, Code, Items, Para, Span, Strong, code_list
+from libhypo.views.labels import Labels
+from libhypo.views.remarks import remark_line, remark_text
+
+_TONES = {"proven": "green", "not-proven": "red", "inconclusive": "broken"}
+_BUDGET = 1000
+
+
+def configure(parser: Parser) -> None:
+    parser.takes_command = True
+    parser.add_argument("--base", metavar="REV", help="count the change from the merge base with REV")
+    arguments.add_source(parser)
+    arguments.add_paths(parser, "--carry", "a test file or folder that convention does not reveal")
+    parser.add_argument("--minimal", action="store_true", help="list the hunks that no check needs")
+    parser.add_argument("--allow-empty", action="store_true", help="with no topic to repeat, exit 0")
+    parser.add_argument("--budget", type=int, default=_BUDGET, metavar="N", help="give up after N runs (default 1000)")
+    arguments.add_conditions(parser)
+    arguments.add_metric(parser)
+
+
+def _own_topic(args: Namespace) -> Topic | None:
+    """Return the topic that is named, or is open in this very worktree."""
+    if args.topic or os.environ.get("HYPO_TOPIC"):
+        return open_topic(".", args.topic, args.actor)
+    with suppress(HypoError):
+        topic = open_topic(".", None, args.actor)
+        if topic.root == open_checkout(".").root and not topic.state.ending:
+            return topic
+    return None
+
+
+def _bench(project: Project, defaults: Framing, args: Namespace) -> Bench:
+    """Return a bench with the options laid over the `defaults`, which are in their recorded form."""
+    require_sound(given := arguments.framing(args))
+    require_no_shared_build(project.worktrees[0].root, given)
+    framing = defaults | added_to(defaults, recorded_framing(project, given))
+    if "suite" in given:
+        framing["cwd"] = folder_in(project)
+    bench = Bench(project, framing=framing | {"once": False} if "repeat" in given else framing)
+    bench.budget = args.budget
+    return bench
+
+
+def _of_change(args: Namespace, session: Session) -> tuple[Certificate, int]:
+    topic = _own_topic(args)
+    root = topic.root if topic else open_checkout(".").root
+    framing = topic.state.framing if topic else Config(root).framing
+    with open_project(root, framing | added_to(framing, arguments.framing(args)), session.narrator) as project:
+        options = args.expect, None, None, arguments.metric(args)
+        if args.command:
+            check = make_check(topic or project, args.command, folder_in(project), *options)
+        elif topic and (repro := reproduction(topic.state)):
+            check = with_options(topic, repro, *options)
+        else:
+            hint = "git hypo certify -- COMMAND\nor, to repeat the topics that a branch has closed: --base REV"
+            raise UsageError("no-command", "no command says what the change has to turn green", hint)
+        work, tests = (source_paths(project, typed) for typed in (args.source, args.carry))
+        scope = Scope(work=work, test_paths=tests, hunks="all" if args.minimal else "none")
+        with _bench(topic or project, framing if topic else recorded_framing(project, framing), args) as bench:
+            bench.probes = stored_probes(topic, bench.store) if topic else {}
+            bench.project.listener = session.narrator
+            found = certify(bench, check, fork_of(project, args.base), scope)
+            if topic and found.runs:
+                _record(session.use(topic), bench, found, args.base or "HEAD")
+            return found, bench.executions
+
+
+def _record(topic: Topic, bench: Bench, found: Certificate, base: str) -> None:
+    keys = ("role", "control", "tree", "outcome", "reason", "count", "reds", "ms")
+    rows = [{key: run.data[key] for key in keys if key in run.data} for run in reversed(bench.events)][::-1]
+    with writing(topic) as draft:
+        conclusion = ": ".join([found.result, *found.reasons[:1]])
+        draft_experiment(draft, bench.recorded(found.runs[0]), "certify", {"base": base}, conclusion, rows)
+
+
+def _of_topics(args: Namespace, session: Session) -> Iterator[tuple[str, Certificate, int]]:
+    with open_project(".", {}) as project:
+        topics = solved_since(project, fork := fork_of(project, args.base))
+        declared = [
+            *source_paths(project, args.source),
+            *(path for one in topics for path in declared_judges(one.state)),
+        ]
+    for topic in (topic for topic in topics if args.topic in (None, topic.name, topic.dated)):
+        framing = topic.state.framing
+        with open_project(".", framing, session.narrator) as project, _bench(project, framing, args) as bench:
+            for line in commands_of(topic, bench.framing):
+                session.output.aside(f"{topic.name} · {line}")
+            yield topic.name, replay(bench, topic, fork, declared), bench.executions
+
+
+def _blocks(name: str, found: Certificate, runs: int) -> Iterator[Block]:
+    tree: list[str | Span] = [" · tree ", Code(found.tree[:12])] if found.tree else []
+    yield Para(f"{name}: " if name else "", Strong(found.result, _TONES[found.result]), f" · {runs} runs", *tree)
+    lists = (
+        ("new tests that failed before: ", found.failed_before),
+        ("new tests that pass without it: ", found.pass_without),
+    )
+    items = [*found.reasons, *([label, *code_list(names[:20])] for label, names in lists if names)]
+    if items := [*items, *(["risk: ", *remark_line(risk, Labels())] for risk in found.risks)]:
+        yield Items(items)
+
+
+def _facts(found: Certificate, runs: int, is_minimal: bool) -> dict[str, Any]:
+    unneeded = [place for risk in found.risks if risk["kind"] == "unneeded" for place in risk["about"]]
+    return {
+        "result": found.result,
+        "reasons": found.reasons,
+        "runs": runs,
+        "tree": found.tree or None,
+        "failedBefore": list(found.failed_before),
+        "passWithout": list(found.pass_without),
+        "risks": [remark_text(risk) for risk in found.risks],
+        **({"unneeded": unneeded} if is_minimal else {}),
+    }
+
+
+def run(args: Namespace, session: Session) -> None:
+    session.shows_next = False
+    if args.budget < 1:
+        raise UsageError("bad-value", "--budget must be above 0", "pass another --budget")
+    is_replay = args.base and not args.command
+    results = list(_of_topics(args, session)) if is_replay else [("", *_of_change(args, session))]
+    if not results:
+        if not args.allow_empty:
+            hint = (
+                "give the command to prove: git hypo certify --base REV -- COMMAND\nin a hook or in CI: --allow-empty"
+            )
+            raise UsageError("no-topic", f"no topic was closed as solved since the merge base with {args.base}", hint)
+        session.data = {"result": None, "reasons": [], "runs": 0, "topics": []}
+        session.say("no topic was closed as solved on this branch")
+        return
+    _, worst, _ = max(results, key=lambda one: ("proven", "inconclusive", "not-proven").index(one[1].result))
+    session.data = _facts(worst, sum(runs for _, _, runs in results), args.minimal)
+    if is_replay:
+        session.data["topics"] = [{"topic": name, **_facts(found, runs, False)} for name, found, runs in results]
+    session.show(*(blocks := [block for one in results for block in _blocks(*one)]))
+    summarize("git hypo certify", blocks)
+    if worst.result != "proven":
+        raise Negative(worst.result, f"{worst.result}: {worst.reasons[0]}", worst.hint)

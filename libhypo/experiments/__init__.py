@@ -1,0 +1,1 @@
+"""Experiments on a project's code that need no topic."""
