@@ -40,7 +40,7 @@ def test_pre_commit_framework(p):
     p.commit({".pre-commit-config.yaml": json.dumps({"repos": [{"repo": "local", "hooks": hooks}]})})
     p.run("pre-commit", "install", "-t", "pre-push")
     said = p.git("push", "origin", "feature")
-    assert '"good one.sh"' in said and said.count("Passed") == 2
+    assert '"good one.sh"' in said and said.count("Passed") == 3
 
 
 @pytest.mark.parametrize(
