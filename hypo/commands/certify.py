@@ -10,7 +10,8 @@ In a topic's own worktree, the command defaults to the reproduction, and the res
 
 With `--base` and no command, it repeats the checks of each topic that the branch has closed as solved, on the tracked
 files. It prints the commands first. They come from the branch, so trust them no more than its tests. With no such
-topic it exits 2, unless `--allow-empty` is given. On GitHub Actions it writes a step summary.
+topic it exits 2. `--allow-empty` makes that 0, and passes over a topic that was closed without PASS.
+On GitHub Actions it writes a step summary.
 
 Examples:
     git hypo certify -- pytest tests/test_cart.py
@@ -30,7 +31,7 @@ from hypo.parser import Parser
 from hypo.session import Session
 from libhypo.changes.branch import declared_judges
 from libhypo.changes.terms import Scope
-from libhypo.errors import HypoError, Negative, UsageError
+from libhypo.errors import HypoError, Negative, UsageError, first_few
 from libhypo.evidence.bench import Bench
 from libhypo.evidence.experiment import draft_experiment
 from libhypo.evidence.record import stored_probes
@@ -46,7 +47,7 @@ from libhypo.topic.config import Config
 from libhypo.topic.project import Project, open_project
 from libhypo.topic.topic import Topic, open_topic
 from libhypo.topic.writing import writing
-from libhypo.views.document import Block, Code, Items, Para, Span, Strong, code_list
+from libhypo.views.document import Block, Code, Items, Para, Span, Strong, Text
 from libhypo.views.labels import Labels
 from libhypo.views.remarks import remark_line, remark_text
 
@@ -128,8 +129,15 @@ def _of_topics(args: Namespace, session: Session) -> Iterator[tuple[str, Certifi
             *source_paths(project, args.source),
             *(path for one in topics for path in declared_judges(one.state)),
         ]
-    for topic in (topic for topic in topics if args.topic in (None, topic.name, topic.dated)):
-        framing = topic.state.framing
+    chosen = [topic for topic in topics if args.topic in (None, topic.name, topic.dated)]
+    if args.topic and not chosen:
+        names = ", ".join(topic.name for topic in topics) or "none"
+        raise UsageError("no-topic", f"this branch has not closed {args.topic} as solved", f"it has closed: {names}")
+    for topic in chosen:
+        framing, closing = topic.state.framing, topic.state.closing
+        if args.allow_empty and closing and closing.data.get("trial", {}).get("doubts"):
+            session.narrator.notice(f"{topic.name} was closed without PASS, so it has no proof to repeat")
+            continue
         with open_project(".", framing, session.narrator) as project, _bench(project, framing, args) as bench:
             for line in commands_of(topic, bench.framing):
                 session.output.aside(f"{topic.name} · {line}")
@@ -143,7 +151,7 @@ def _blocks(name: str, found: Certificate, runs: int) -> Iterator[Block]:
         ("new tests that failed before: ", found.failed_before),
         ("new tests that pass without it: ", found.pass_without),
     )
-    items = [*found.reasons, *([label, *code_list(names[:20])] for label, names in lists if names)]
+    items: list[Text] = [*found.reasons, *(f"{label}{first_few(names)}" for label, names in lists if names)]
     if items := [*items, *(["risk: ", *remark_line(risk, Labels())] for risk in found.risks)]:
         yield Items(items)
 
@@ -175,13 +183,16 @@ def run(args: Namespace, session: Session) -> None:
             )
             raise UsageError("no-topic", f"no topic was closed as solved since the merge base with {args.base}", hint)
         session.data = {"result": None, "reasons": [], "runs": 0, "topics": []}
-        session.say("no topic was closed as solved on this branch")
+        session.say("this branch has no proof to repeat")
         return
     _, worst, _ = max(results, key=lambda one: ("proven", "inconclusive", "not-proven").index(one[1].result))
     session.data = _facts(worst, sum(runs for _, _, runs in results), args.minimal)
     if is_replay:
         session.data["topics"] = [{"topic": name, **_facts(found, runs, False)} for name, found, runs in results]
     session.show(*(blocks := [block for one in results for block in _blocks(*one)]))
-    summarize("git hypo certify", blocks)
+    try:
+        summarize("git hypo certify", blocks)
+    except OSError as error:
+        session.narrator.notice(f"the step summary cannot be written: {error.strerror}")
     if worst.result != "proven":
         raise Negative(worst.result, f"{worst.result}: {worst.reasons[0]}", worst.hint)

@@ -1,5 +1,7 @@
 """All that a topic's branch changes, as one change, and the checks that have to hold on it at the end."""
 
+from itertools import takewhile
+
 from libhypo.changes.base import base_at_start, commit_of
 from libhypo.changes.candidate import Candidate, changes_of
 from libhypo.changes.carried import owed_changes
@@ -45,16 +47,17 @@ def given_files(state: State) -> dict[str, Entry | None]:
 
 
 def _base(topic: Topic) -> Base:
-    """Return the commit that the topic began on. New work on a topic that was solved before begins at its reopening."""
+    """Return the commit that the topic began on; or, for new work after a closing, all that has been merged since."""
     state, base = topic.state, base_at_start(topic)._replace(fingerprints={}, entries={})
-    approvals = {kept.approval.id for kept in kept_changes(state)}
-    was_solved, reopened = False, ""
-    for event in state.events.values():
-        was_solved |= event.kind == "close" and event.data["ending"] == "solved"
-        reopened = event.id if event.kind == "resume" and was_solved else reopened
-        if reopened and event.id in approvals:
-            base = base._replace(commit=commit_of(topic, reopened))
-    return base
+    last = kept_changes(state)[-1].approval.id
+    earlier = takewhile(lambda event: event.id != last, state.events.values())
+    if not (closings := [event for event in earlier if event.kind == "close" and event.data["ending"] == "solved"]):
+        return base
+    git, closed = topic.checkout.exact, commit_of(topic, closings[-1].id)
+    if not topic.has_own_worktree:
+        return base._replace(commit=closed)
+    fork = git.ask("merge-base", "HEAD", "main-worktree/HEAD")
+    return base._replace(commit=fork) if fork and git.ask("merge-base", closed, fork) == closed else base
 
 
 def whole_branch(topic: Topic) -> tuple[Candidate, Scope]:

@@ -34,6 +34,7 @@ class OwnChecks:
     ) -> None:
         self._bench, self._sides, self._scope, self._tally = bench, sides, scope, tally
         self._is_unlike = any(is_unlike_in_scratch(bench.events, one.check) for one in requirements)
+        self._has_failed = False
         self.green: list[tuple[Requirement, Pair]] = []
         self.shown: list[Requirement] = []
         self._unshown: list[tuple[Requirement, list[Measurement]]] = []
@@ -47,7 +48,8 @@ class OwnChecks:
         first = found = self._met.get(self._key(requirement, pair)) or contrast(bench, requirement, pair)
         is_cited = False
         try:
-            if not first.is_green or self._passes_without(requirement, first):
+            is_lost = self._has_failed and first.new[-1].outcome == "red"  # no explanation could save the change
+            if not (first.is_green or is_lost) or (first.is_green and self._passes_without(requirement, first)):
                 pair, found = self._explained(requirement, pair, first)
             is_cited = found is first and not self._tally.flaw
         finally:
@@ -102,11 +104,14 @@ class OwnChecks:
         bench, last = self._bench, found.new[-1]
         if not found.is_green:
             is_retiring = any(one is last for _, one in self._retiring)
+            self._has_failed |= last.outcome == "red" and not requirement.is_optional
             return is_retiring or (requirement.is_optional and all(one.outcome != "broken" for one in found.new))
         in_scratch, trees = "scratch" in last.run, {last.run.get("tree", "")}
-        if self._sides.spare and not self._sides.candidate.others:
-            trees.add(bench.tree(self._sides.full.new))
-        if red := standing_red(bench.events, requirement.check, trees, in_scratch):
+        others = self._sides.candidate.others
+        if (self._sides.spare or others) and (self._scope.is_kept or not others):  # the worktree's reds count too
+            trees.add(bench.tree(self._sides.full.new.apply(others)))
+        checks = (requirement.check, *requirement.replaces)
+        if red := next(filter(None, (standing_red(bench.events, one, trees, in_scratch) for one in checks)), None):
             self._tally.flaw = Flaw("red-stands", run=red)
             return False
         if in_scratch:

@@ -38,7 +38,7 @@ def _can_be_reused(run: Run) -> bool:
 class Suite:
     def __init__(self, bench: Bench, sides: Sides, scope: Scope, tally: Tally, requirement: Requirement) -> None:
         self._bench, self._sides, self._scope, self._tally = bench, sides, scope, tally
-        self._requirement, self._old = requirement, sides.pair().old
+        self._requirement, self._old = requirement, scope.suite_base or sides.pair().old
         self._fresh: list[tuple[Measurement, Control]] = []  # yet to be recorded
         earlier = requirement.before
         self._known = bench.recorded(earlier) if earlier and is_comparable(earlier) else None

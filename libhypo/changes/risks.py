@@ -1,12 +1,13 @@
 """Name what needs a person in a change that has passed, from facts. None of it changes the result."""
 
+import os
 from collections.abc import Sequence
 
 from libhypo.changes.smells import reads_only_text, signs_in
 from libhypo.changes.terms import Tally
 from libhypo.evidence.bench import Bench
 from libhypo.evidence.missing import text_of
-from libhypo.git.objects import Change
+from libhypo.git.objects import SYMLINK, Change
 from libhypo.protocol.capability import every
 from libhypo.protocol.evidence import command_key
 from libhypo.protocol.requirements import Requirement
@@ -32,6 +33,10 @@ def find_risks(
     found: dict[str, list[str]] = {}
     for sign in signs_in(objects, work, text):
         found.setdefault(sign.kind, []).append(f"{sign.path}:{sign.line}: {sign.text}")
+    links = {path: new for path, _, new in work if new and new.mode == SYMLINK}
+    for path, target in old.laid(links).read(objects, links).items():
+        if os.path.normpath(os.path.join(os.path.dirname(path), os.fsdecode(target))).startswith(("/", "../")):
+            found.setdefault("outside-link", []).append(path)
     for hooks in every(StepHooks):
         if (hidden := hooks.hidden_errors(project, old, work)) is None:
             tally.risk("not-scanned")

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from libhypo.git.objects import Change, Overlay
 from libhypo.protocol.events import Event, Remark, Trial
+from libhypo.source.model import Source
 
 
 class Scope(NamedTuple):
@@ -18,6 +19,7 @@ class Scope(NamedTuple):
     lendable: Overlay = {}  # more uncommitted work, which may not
     older: Overlay = {}  # the uncommitted work that the topic began with
     needs: Collection[str] = ()  # earlier work that it is known to need
+    suite_base: Source | None = None  # what the suite is compared with, if not the code without the change
     defers_suite: bool = False  # a review will compare it; for now it only tries the old judges
     is_kept: bool = False  # it is committed already, so a control that fails costs only the PASS
     finds_risks: bool = False

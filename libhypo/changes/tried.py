@@ -1,5 +1,8 @@
 """Find the edits that were made before a diagnosis: people try the fix first."""
 
+from __future__ import annotations
+
+from collections.abc import Collection
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -21,6 +24,11 @@ class Tried(NamedTuple):
     edits: Candidate  # less the tests
     without: Source  # the code without them, and with the tests
 
+    def only(self, paths: Collection[str]) -> Tried:
+        """Return those at these paths, and take the others for a part of the old code."""
+        changes, rest = ([c for c in self.edits.changes if (c.path in paths) == is_in] for is_in in (True, False))
+        return Tried(self.edits._replace(changes=changes), self.without.apply(rest))
+
 
 def with_tests(topic: Topic, edits: Candidate, check: Check) -> Tried:
     """Part some edits into the tests, which travel with a check, and the rest."""
@@ -32,10 +40,10 @@ def with_tests(topic: Topic, edits: Candidate, check: Check) -> Tried:
 def _unedited(topic: Topic) -> Base:
     """Return the source as the topic found it, with the changes that were kept.
 
-    Where the reproduction was green on the work that `start` copied, that work may be the fix, and counts as edits.
+    Where the reproduction was green on the uncommitted work at the start, that may be the fix, and counts as edits.
     """
     state, base = topic.state, base_at_start(topic)
-    if topic.has_own_worktree and state.baseline and state.baseline.data["outcome"] == "green" and not state.fixes:
+    if state.baseline and state.baseline.data["outcome"] == "green" and not state.fixes:
         tracked = topic.sources.reader.committed(base.commit, base.entries)
         base = base.advanced(base.commit, tracked, {})
     if kept := kept_changes(state):

@@ -23,12 +23,13 @@ from libhypo.changes.risks import find_risks
 from libhypo.changes.sides import NeedsMore, Pair, Sides
 from libhypo.changes.terms import Flaw, Scope, Tally, Validation
 from libhypo.evidence.bench import Bench
-from libhypo.evidence.check_files import named_files, only_searches
+from libhypo.evidence.check_files import looks_like_check, named_files, only_searches
 from libhypo.git.objects import Change
 from libhypo.protocol.events import Event, Trial
 from libhypo.protocol.evidence import command_key, is_retired, shows_failure
 from libhypo.protocol.repeats import comes_and_goes, runs_to_approve
 from libhypo.protocol.requirements import Expectation, Requirement
+from libhypo.source.path_kinds import is_test
 from libhypo.stats import clean_runs_needed
 from libhypo.views.runs import command_text
 
@@ -56,7 +57,9 @@ class _Trial:
         before = self.pair.old.laid({change.path: change.old for change in self.changes})
         # A file that a probe greps may still be what a better check is judged by.
         checks = [one.check for one in requirements if not (one.stands_in and only_searches(bench.project, one.check))]
-        self.edits = edited_judges(bench.project, before, self.changes, checks, scope.test_paths, scope.work)
+        metrics = (path for check in checks if "metric" in check for path in named_files(bench.project, check))
+        tests = [*scope.test_paths, *filter(looks_like_check, metrics)]  # a benchmark's output is its verdict
+        self.edits = edited_judges(bench.project, before, self.changes, checks, tests, scope.work)
         self.checks = OwnChecks(bench, sides, scope, self.tally, requirements)
         self.suites = [Suite(bench, sides, scope, self.tally, one) for one in self.having("no-regression")]
 
@@ -65,6 +68,7 @@ class _Trial:
 
     def result(self) -> Validation:
         bench, sides, tally = self.bench, self.sides, self.tally
+        bench.reserve(self.pair.old)
         if sides.lent:
             tally.doubt("uncommitted", *sorted(sides.lent))
         # The old judges say whether a test that is gone would have passed.
@@ -87,6 +91,7 @@ class _Trial:
 
     def _find_risks(self) -> None:
         bench, pair, tally, work = self.bench, self.pair, self.tally, without_judges(self.changes, self.edits)
+        work = [change for change in work if not is_test(change.path)] or work
         find_risks(bench, pair.old, work, self.requirements, tally)
         checks = list(
             {(command_key(one.check), one.role): one for one, its in self.checks.green if its.new == pair.new}.values()

@@ -1,10 +1,7 @@
 """Remove a folder that other programs have written to."""
 
 import os
-from collections.abc import Sequence
 from contextlib import suppress
-
-_THREADS = 8
 
 
 def remove_all(path: str) -> None:
@@ -30,18 +27,8 @@ def _open_up(folder: str) -> None:
             os.chmod(folder, 0o700)
 
 
-def remove_large(folders: Sequence[str]) -> None:
-    """Remove folders as `remove_all` does, but with threads, since freeing blocks mostly waits for the disk."""
-    from concurrent.futures import ThreadPoolExecutor
-
-    def inside(paths: Sequence[str]) -> list[str]:
-        found: list[str] = []
-        for path in paths:
-            with suppress(OSError):
-                found += [] if os.path.islink(path) else [f"{path}/{name}" for name in os.listdir(path)]
-        return found
-
-    with ThreadPoolExecutor(_THREADS) as threads:
-        list(threads.map(remove_all, inside(inside(folders))))
-    for folder in folders:
-        remove_all(folder)
+def remove_unawaited(folder: str) -> None:
+    """Have `rm` remove a folder, and then its parent if that is empty. It goes on after this program has ended."""
+    script = '{ rm -rf "$1" || { chmod -R u+rwx "$1"; rm -rf "$1"; }; rmdir "${1%/*}"; } &'
+    quiet = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_RDWR, 0) for stream in range(3)]
+    os.waitpid(os.posix_spawnp("sh", ["sh", "-c", script, "sh", folder], os.environ, file_actions=quiet), 0)

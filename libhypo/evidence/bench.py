@@ -10,7 +10,7 @@ from hashlib import sha256
 from typing import NamedTuple, Self, TypeVar, cast
 
 from libhypo.evidence.expectations import judge_for, note_tests
-from libhypo.evidence.missing import missing_paths
+from libhypo.evidence.missing import missing_paths, only_ignored
 from libhypo.git.objects import Overlay
 from libhypo.protocol import repeats
 from libhypo.protocol.events import Check, Control, Event, Framing, Phase, Role, Run
@@ -28,6 +28,7 @@ from libhypo.stats import REPEAT_LIMIT, clean_runs_needed
 from libhypo.topic.project import Project
 
 Result = TypeVar("Result")
+_SLOTS_WITH_SETUP = 4  # a move means a new build then, so the versions in between get checkouts of their own
 
 
 class Count(NamedTuple):
@@ -84,7 +85,14 @@ class Bench:
         self.store = SourceStore(project.checkout, project.archive, framing.get("link", ()), project.private)
         jobs, setup = min(jobs or framing.get("jobs") or 1, repeats.JOBS_LIMIT), framing.get("setup", "")
         conditions = setup and json.dumps([setup, framing.get("env")])
-        self._pool = WorkspacePool(self.store, max(2, jobs), framing.get("copy", ()), conditions, checkouts[0], key)
+        self._pool = WorkspacePool(
+            self.store,
+            max(_SLOTS_WITH_SETUP if setup else 2, jobs),
+            framing.get("copy", ()),
+            conditions,
+            checkouts[0],
+            key,
+        )
         self._runner = Runner(
             self._pool,
             project.redactor,
@@ -116,6 +124,10 @@ class Bench:
     def variant(self, check: Check, source: Source | None = None) -> Variant:
         """Return a check on `source`, with the probes."""
         return Variant(check, source.laid(self.probes) if source else None)
+
+    def reserve(self, source: Source) -> None:
+        """Keep a checkout that holds this source from being the next to move."""
+        self._pool.reserve(self.variant({"command": ""}, source).source or source)
 
     def tree(self, source: Source) -> str:
         """Return the id by which runs on the same code are known, whatever the probes and the commit."""
@@ -208,7 +220,10 @@ class Bench:
             run["median"], run["values"] = f"{series.median:.12g}", [f"{value:.12g}" for value in series.values]
         if run["outcome"] != "green" and run["reason"] not in ("expected", "metric"):
             lacks_more = run["reason"] in ("cannot-start", "setup", "runner", "wrong-code")
-            if missing := missing_paths(project, shown.root, run["check"], text, lacks_more):
+            missing = missing_paths(project, shown.root, run["check"], text, lacks_more)
+            if missing and source and run["role"] != "triage":  # any other file is a part of the change, or may be
+                missing = only_ignored(project, missing)
+            if missing:
                 run["missing"] = missing
         tests = project.redactor.output(dump(results).replace(shown.root, "."))
         is_flaky = run["role"] == "baseline" and run["outcome"] == "red"

@@ -8,12 +8,13 @@ from itertools import islice
 
 from libhypo import shell
 from libhypo.git.checkout import open_checkout
+from libhypo.git.runner import split
 from libhypo.git.submodules import filled_submodules
 from libhypo.git.worktrees import HOME, ignored_paths, untracked_paths
 from libhypo.protocol.events import Check
 from libhypo.runs.own_code import scripts_of
 from libhypo.source.builds import build_command, is_bound, is_build
-from libhypo.source.path_kinds import is_dependency, is_secret_file, is_under
+from libhypo.source.path_kinds import is_dependency, is_junk, is_secret_file, is_under
 from libhypo.topic.project import Project
 from libhypo.views.runs import command_text
 
@@ -89,6 +90,13 @@ def missing_paths(project: Project, tree: str, check: Check, output: str, or_dep
     ]
     named += [path for path in exact if not is_under(path, named)]
     return (named or [path for path in absent if or_dependencies and is_dependency(path)])[:_MOST]
+
+
+def only_ignored(project: Project, paths: Sequence[str]) -> list[str]:
+    """Return the paths that git would not add."""
+    addable = project.checkout.exact("--literal-pathspecs", "ls-files", "-zco", "--exclude-standard", "--", *paths)
+    names = split(addable)
+    return [path for path in paths if is_junk(path) or not any(is_under(name, [path]) for name in names)]
 
 
 def setup_option(root: str, path: str) -> str:

@@ -10,6 +10,7 @@ from libhypo.changes.validate import validate
 from libhypo.errors import first_few
 from libhypo.evidence.bench import Bench, OutOfBudget
 from libhypo.git.revisions import merge_base, resolve
+from libhypo.ledger.layout import SETTINGS
 from libhypo.protocol.events import Check, Event, Remark, Run
 from libhypo.protocol.repeats import METRIC_REPEATS
 from libhypo.protocol.requirements import Requirement, suite_check
@@ -17,6 +18,8 @@ from libhypo.runs import comparison
 from libhypo.runs.failures import key_line
 from libhypo.source.base import Base
 from libhypo.source.model import Source
+from libhypo.source.path_kinds import is_dependency, is_under
+from libhypo.topic.config import Config
 from libhypo.topic.project import Project
 from libhypo.views.remarks import remark_text
 from libhypo.views.runs import COMPARISONS, REASONS, command_text
@@ -43,7 +46,10 @@ def fork_of(project: Project, base: str | None) -> str:
 
 
 def certify(bench: Bench, check: Check, fork: str, scope: Scope) -> Certificate:
-    """Prove that the working tree, against the commit `fork`, turns a check green."""
+    """Prove that the working tree, against the commit `fork`, turns a check green.
+
+    If the change revises the suite in the project's settings, the old one is held against it too.
+    """
     old, new = Source(fork), bench.store.worktree()
     if not bench.store.diff(old, new):
         hint = "make the change first; for one that is committed, name where it began: --base REV"
@@ -52,7 +58,12 @@ def certify(bench: Bench, check: Check, fork: str, scope: Scope) -> Certificate:
     if "metric" in check:
         count = bench.framing.get("repeat", METRIC_REPEATS)
         wanted = Requirement("turns-green", check, "repro", "without", count, count, is_the_problem=True, travels=True)
-    found = prove(bench, old, new, [wanted], scope)
+    settings = old.read(bench.store.objects, [SETTINGS]).get(SETTINGS)
+    was, now = (suite_check(one.framing) for one in (Config("", settings or b""), Config(bench.store.root)))
+    suites = (
+        [Requirement("no-regression", was, "suite", "suite-before", is_optional=True)] if was and was != now else []
+    )
+    found = prove(bench, old, new, [wanted, *suites], scope)
     return _with_new_tests(bench, found, check, old) if len(found.runs) > 1 else found
 
 
@@ -65,9 +76,14 @@ def prove(bench: Bench, old: Source, new: Source, wanted: Sequence[Requirement],
         found = validate(bench, candidate, wanted, scope._replace(subject="0" * 8, finds_risks=True))
     except OutOfBudget:
         return Certificate("inconclusive", [f"it was not settled in {bench.executions} runs"], "allow more: --budget N")
-    return _concluded(bench, found, scope)._replace(
-        tree=found.trial["tree"], runs=found.runs, risks=found.trial["risks"]
-    )
+    risks = found.trial["risks"]
+    if declared := [path for path in candidate.paths if is_under(path, scope.work)]:
+        risks.append(Remark(kind="declared", about=declared))
+    for told in (run.data["suite"] for run in found.runs if run.data.get("suite", {}).get("result") == "tests-lost"):
+        risks.append(Remark(kind="tests-lost", about=[*told["skipped"], *told["vanished"]]))
+    if found.is_met and not suite:
+        risks.append(Remark(kind="no-suite", about=[]))
+    return _concluded(bench, found, scope)._replace(tree=found.trial["tree"], runs=found.runs, risks=risks)
 
 
 def _concluded(bench: Bench, found: Validation, scope: Scope) -> Certificate:
@@ -78,11 +94,12 @@ def _concluded(bench: Bench, found: Validation, scope: Scope) -> Certificate:
             return Certificate("not-proven", [reason], "test the behaviour; or, if that is the defect: --expect REGEX")
         error = refusal(flaw, source_option("git hypo certify …", list(scope.work)), "", "leave the change out")
         return Certificate("inconclusive" if flaw.code == "within-noise" else "not-proven", [error.message], error.hint)
-    if found.broken and "suite" not in found.broken.data:
+    if against := [pair for run in found.runs if not found.is_met and (pair := _against(run.data))]:
+        return Certificate("not-proven", [reason for reason, _ in against], against[0][1])
+    if found.broken:
         return _of_broken(bench, found.broken)
     if not found.is_met:
-        against = [pair for run in found.runs if (pair := _against(run.data))] or [("a check does not hold", "")]
-        return Certificate("not-proven", [reason for reason, _ in against], against[0][1])
+        return Certificate("not-proven", ["a metric is no better with the change"], "the runs above give its values")
     reasons = [remark_text(doubt) for doubt in found.trial["doubts"]]
     reasons += [COMPARISONS["unknown"] for run in found.runs if run.data.get("suite", {}).get("result") == "unknown"]
     return Certificate("inconclusive", reasons, "mend that, and run it again") if reasons else Certificate("proven", [])
@@ -111,8 +128,16 @@ def _of_broken(bench: Bench, event: Event) -> Certificate:
     side = "without" if run["role"] in _OLD_ROLES else "with"
     cause = ": ".join(filter(None, (REASONS.get(run["reason"], run["reason"]), key_line(bench.recorded(event).output))))
     hint = "if this failure is the defect itself, say so: --expect REGEX"
-    if missing := run.get("missing"):
+    if (missing := run.get("missing")) and bench.framing.get("setup") and all(map(is_dependency, missing)):
+        hint = f"with --setup, no checkout shares {first_few(missing)}: have the set-up command make it"
+    elif missing:
         hint = f"a clean checkout lacks {first_few(missing)}: add it to git, or use --setup, --copy or --link"
+    elif run["reason"] == "setup-command":
+        hint = "mend the set-up command: it has to work in a new checkout of either side"
+    elif run["reason"] == "wrong-code":
+        hint = "install the project as editable, or give each checkout an install of its own: --setup 'pip install .'"
+    elif run["reason"] == "no-tests":
+        hint = "check that the command selects a test, and that the change holds it"
     elif side == "with":
         hint = "if a clean checkout needs a build or an install first: --setup COMMAND"
     return Certificate("inconclusive", [f"a run {side} the change proves nothing: {cause}"], hint)

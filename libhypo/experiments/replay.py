@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from libhypo.changes.base import base_at_start
+from libhypo.changes.base import base_at_start, is_in_history
 from libhypo.changes.branch import declared_judges, given_files, lasting_checks
 from libhypo.changes.terms import Scope
 from libhypo.evidence.bench import Bench
@@ -77,5 +77,9 @@ def replay(bench: Bench, topic: Topic, fork: str, declared: Sequence[str]) -> Ce
     old = _as_found(store, topic, fork).laid(store.having_objects(given_files(state)))
     bench.probes, bench.known_failure = stored_probes(topic, store), repeats.known_failure(state)
     tests = [path for kept in kept_changes(state) for path in kept.attempt.data.get("tests", ())]
-    scope = Scope(work=declared, test_paths=tests, hunks="none")
-    return prove(bench, old, Source(snapshot.head, store.on_disk(edits)), wanted, scope)
+    scope = Scope(work=declared, test_paths=tests, suite_base=Source(fork), hunks="none")
+    found = prove(bench, old, Source(snapshot.head, store.on_disk(edits)), wanted, scope)
+    if found.result != "proven" and not is_in_history(topic, state.start.data["head"]):
+        more = "if the defect came with this branch, a squash may have left no commit that shows it"
+        return found._replace(hint=f"{found.hint}\n{more}")
+    return found

@@ -11,6 +11,7 @@ from libhypo.changes.validate import validate
 from libhypo.errors import HypoError, Negative, Refused, first_few
 from libhypo.evidence.broken import broken
 from libhypo.evidence.record import Recorder
+from libhypo.git.commits import carry_over
 from libhypo.protocol import evidence, repeats, rules
 from libhypo.protocol.capability import active, has_changed_source, kept_changes
 from libhypo.protocol.earlier_runs import standing_red
@@ -19,6 +20,7 @@ from libhypo.protocol.ids import short
 from libhypo.protocol.requirements import Requirement, of_probes, of_suites
 from libhypo.protocol.state import State
 from libhypo.runs.workspace import remove_kept
+from libhypo.source.model import Source
 from libhypo.topic.capability import StepHooks
 from libhypo.topic.owed import give_up_rejected
 from libhypo.topic.topic import Topic
@@ -38,15 +40,26 @@ def _is_shown(state: State, requirement: Requirement) -> bool:
     return False
 
 
+def _holds_approved_changes(topic: Topic, source: Source) -> bool:
+    """Whether the last approved edit of each file is still there, whatever else the file has gained."""
+    store, kept = topic.sources, kept_changes(topic.state)
+    approved = {change.path: change for one in kept for change in changes_of(one.attempt.data["files"])}
+    entries = source.entries(store.objects, approved)
+    moved = [change for change in approved.values() if change.new != entries[change.path]]
+    sides = {str(entry): entry for change in moved for entry in (change.old, change.new)}
+    return store.having_objects(sides) == sides and all(
+        carry_over(store.objects, change, entries[change.path]) == (True, entries[change.path]) for change in moved
+    )
+
+
 def _closing_checks(topic: Topic, branch: Candidate, tree: str) -> list[Requirement]:
     """Return the lasting checks. What was shown of a change that is still there only has to stay green.
 
     A probe runs again if it has been red on this tree.
     """
     state, kept = topic.state, kept_changes(topic.state)
-    approved = {change.path: change.new for one in kept for change in changes_of(one.attempt.data["files"])}
     is_unmoved = kept[-1].approval.data.get("trial", {}).get("tree") == tree
-    is_intact = is_unmoved or branch.new.entries(topic.sources.objects, approved) == approved
+    is_intact = is_unmoved or _holds_approved_changes(topic, branch.new)
     found = []
     for one in lasting_checks(state):
         if not (_is_shown(state, one) and (is_intact or one.role == "unit")):
@@ -96,8 +109,9 @@ def _prove(topic: Topic, source: Sequence[str], jobs: int | None) -> Validation:
     befores = [event for event in state.events.values() if event.kind == "run" and event.data["role"] == "suite-before"]
     with Recorder(topic, jobs) as recorder:
         wanted = [*_closing_checks(topic, branch, recorder.tree(branch.new)), *of_suites(state, befores[::-1])]
-        _require_green_worktree(recorder, branch, wanted)
         found = validate(recorder, branch, wanted, scope._replace(subject=state.start.id, work=[*scope.work, *source]))
+        if found.is_met:
+            _require_green_worktree(recorder, branch, wanted)
     if found.flaw:
         include = "commit it, or undo it; then close again"
         raise refusal(

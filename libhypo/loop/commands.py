@@ -134,10 +134,20 @@ def recorded_framing(project: Project, framing: Framing) -> Framing:
 
 
 def source_paths(project: Project, typed: Sequence[str], folder: str = ".") -> list[str]:
-    """Return paths as a user typed them in `folder`, from the worktree's root. Every character is literal."""
+    """Return paths as a user typed them in `folder`, from the worktree's root. Every character is literal.
+
+    Hints give paths from the root, so one that leads nowhere from the folder is taken so.
+    """
+
+    def is_known(path: str) -> bool:
+        return os.path.lexists(path) or bool(project.checkout.exact.ask("--literal-pathspecs", "ls-files", "--", path))
+
     found = []
     for name in typed:
-        path = os.path.normpath(os.path.join(project.root, folder_in(project, folder), name))
+        path, from_root = (
+            os.path.normpath(os.path.join(project.root, at, name)) for at in (folder_in(project, folder), "")
+        )
+        path = from_root if path != from_root and not is_known(path) and is_known(from_root) else path
         root = root_of(path, (tree.root for tree in project.worktrees))
         inside = path[len(root) + 1 :]
         if not root or is_under(inside, (*project.archive, ".git")):

@@ -16,6 +16,7 @@ from libhypo.protocol.events import Check, Event, Finding, Role, Run, Verdict, W
 from libhypo.protocol.ids import short
 from libhypo.protocol.state import IN_REPAIR, State
 from libhypo.source.path_kinds import is_under
+from libhypo.subsets import fewest
 from libhypo.topic.probes import probe_files
 from libhypo.topic.topic import Topic
 from libhypo.topic.writing import allow, writing
@@ -74,15 +75,20 @@ def _without_edits(recorder: Recorder, green: Measurement, count: Count) -> Meas
     check, listener = green.run["check"], recorder.topic.listener
     if not (tried := tried_edits(recorder.topic, check)) or not (paths := tried.edits.paths):
         return green
+
+    def passes_with(some: Sequence[str]) -> bool:
+        source = tried.without.apply(tried.only(some).edits.changes)
+        recorder.note(found := recorder.run("probe", recorder.variant(check, source), count), "edited")
+        return found.outcome == "green"
+
     listener.notice(f"it is green with the edits to {first_few(paths)}; now without them")
     without = recorder.run("probe", recorder.variant(check, tried.without), count)
-    if without.outcome == "red":  # a scratch checkout differs in more than the edits
-        again = recorder.run("probe", recorder.variant(check, tried.without.apply(tried.edits.changes)), count)
-        recorder.note(again, "edited")
-        if again.outcome == "green":
-            recorder.note(green, "worktree")
-            listener.notice("it is red without them and green with them, so they will be the attempt: git hypo fix")
-            return without.having(without=paths[:50])
+    if without.outcome == "red" and passes_with(paths):  # a scratch checkout differs in more than the edits
+        if not recorder.topic.has_own_worktree:  # the user's other edits are none of ours to commit or undo
+            paths = fewest(passes_with, [], paths)
+        recorder.note(green, "worktree")
+        listener.notice(f"the edits to {first_few(paths)} turn it green, so they will be the attempt: git hypo fix")
+        return without.having(without=paths)
     recorder.note(without, "old")
     if without.outcome != "green":
         listener.notice(f"a clean checkout cannot tell; if {first_few(paths)} holds a fix, undo it and probe again")

@@ -153,7 +153,8 @@ def _whole_tests(topic: Topic, base: Base, test: Check | None, test_paths: Seque
     continued = [
         path for path in probes & base.fingerprints.keys() if base.fingerprints[path] != fingerprint(topic.root, path)
     ]
-    if any("without" in run.data for run in evidence.confirming(topic.state, topic.state.current)):
+    was_tried = any("without" in run.data for run in evidence.confirming(topic.state, topic.state.current))
+    if was_tried and topic.has_own_worktree:
         continued += base.fingerprints
     named = [*filter(is_test, named_files(topic, test) if test else ()), *test_paths]
     older = topic.state.start.data["dirty"]
@@ -187,7 +188,8 @@ def submit_fix(
     runs = _observation(topic)
     ensure_baseline(topic, jobs)
     scope = scope_of(topic, tried)._replace(work=source, test_paths=test_paths, defers_suite=True, finds_risks=True)
-    found = try_fix(topic, tried, fix_requirements(topic.state, [test] if test else [], partial, False), scope, jobs)
+    wanted = fix_requirements(topic.state, [test] if test else [], partial, False)
+    found = try_fix(topic, tried, wanted, scope._replace(is_judged_alone=bool(partial)), jobs)
     runs += found.runs
     with writing(topic) as draft:
         final = collect_again(topic.sources, tried, "the fix", str(FIX))

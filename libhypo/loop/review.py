@@ -1,6 +1,7 @@
 """The reviewer's step. Approval runs the evidence again, and then commits."""
 
 from collections.abc import Callable, Sequence
+from itertools import takewhile
 
 from libhypo.changes.base import base_of_fix, save_base
 from libhypo.changes.candidate import Candidate, changes_of, collect, require_same
@@ -32,6 +33,8 @@ from libhypo.topic.draft import Draft
 from libhypo.topic.topic import Topic
 from libhypo.topic.writing import allow, writing
 from libhypo.views.labels import fix_result, round_summary
+
+_JUDGING = ("rerun", "repro", "test", "suite", "triage")  # roles whose red counts against an attempt
 
 
 def review(
@@ -75,7 +78,11 @@ def review(
 
 def _does_not_hold(topic: Topic, why: str) -> Negative:
     state = topic.state
-    hint = review_command(state, "rework", "WHY") if state.phase == "diagnosis-review" else rules.next_hint(state)
+    hint = str(review_command(state, "rework", "WHY")) if state.phase == "diagnosis-review" else rules.next_hint(state)
+    later = takewhile(lambda event: event.kind != "attempt", reversed(state.events.values()))
+    reds = (run for run in later if run.kind == "run" and run.data["outcome"] == "red" and run.id not in state.waived)
+    if state.phase == "repair-review" and (red := next((run for run in reds if run.data["role"] in _JUDGING), None)):
+        hint += f"\nif an outage caused it, the user can say so: git hypo probe --withdraw {short(red.id)} -m WHY"
     return Negative("does-not-hold", f"not approved: {why}", hint, reason=why)
 
 
@@ -121,8 +128,9 @@ def _check_diagnosis(topic: Topic, verdict: Event, jobs: int | None) -> list[Eve
 
 def _tried(topic: Topic, runs: Sequence[Event]) -> Tried | None:
     """Return the edits that a confirming probe is green with, if there are any."""
-    checks = [run.data["check"] for run in runs if "without" in run.data]
-    return tried_edits(topic, checks[0]) if checks else None
+    marked = [run.data for run in runs if "without" in run.data]
+    tried = tried_edits(topic, marked[0]["check"]) if marked else None
+    return tried and tried.only({path for run in marked for path in run["without"]})
 
 
 def _rerun(topic: Topic, claimed: Event, count: Count, jobs: int | None) -> Event:
@@ -179,6 +187,7 @@ def _check_fix(topic: Topic, attempt: Event, partial: bool, jobs: int | None) ->
     require_consent_to_fix(topic, attempt)
     scope = scope_of(topic, candidate)._replace(
         subject=attempt.id,
+        is_judged_alone=partial,
         work=data["source"],
         test_paths=data.get("tests", ()),
         needs=data.get("trial", {}).get("needs", ()),

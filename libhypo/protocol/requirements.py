@@ -1,6 +1,6 @@
 """What a change has to do: for a fix, and for all of a topic's work at its end."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from libhypo.protocol import evidence, repeats
@@ -29,6 +29,7 @@ class Requirement(NamedTuple):
     travels: bool = False  # the old code gets the change's tests
     measures_rate: bool = False  # for a new test: the repeat rule then says how often it has to be green
     patterns: Sequence[str] = ()  # for a new test, how else it may fail
+    replaces: Sequence[Check] = ()  # its earlier forms, whose reds stand against it
     before: Event | None = None  # for a suite, an earlier run without the change
 
 
@@ -62,7 +63,9 @@ def of_reproduction(state: State, turns_green: bool, is_last: bool) -> list[Requ
         return []
     expect: Expectation = "turns-green" if turns_green and repeats.has_failed(state) else "stays-green"
     found = repeated(expect, check, "repro", repeats.repro_runs(state), repeats.is_flaky(state), is_last)
-    return [found._replace(is_the_problem=True)]
+    runs = (event.data for event in state.events.values() if event.kind == "run" and event.data["role"] == "repro")
+    earlier = {repr(run["check"]): run["check"] for run in runs if run["check"] != check}
+    return [found._replace(is_the_problem=True, replaces=list(earlier.values()))]
 
 
 def of_tests(state: State, round_: Round, tests: Sequence[Check]) -> list[Requirement]:
@@ -86,16 +89,23 @@ def suite_check(framing: Framing) -> Check | None:
     return Check(command=framing["suite"], cwd=framing.get("cwd", "")) if framing.get("suite") else None
 
 
+def _earlier_suites(state: State) -> Iterator[Check]:
+    """Yield the suite as it was each time that it ran, with the variables that have been revised since."""
+    env, now = state.start.data["framing"].get("env", {}), state.framing.get("env", {})
+    for event in state.events.values():
+        data = event.data
+        if event.kind == "frame":
+            env = data["framing"].get("env", env)
+        elif event.kind == "run" and data["role"].startswith("suite") and data["outcome"] != "broken":
+            then = {name: env.get(name) for name in sorted({*env, *now}) if env.get(name) != now.get(name)}
+            if "on" not in data["check"]:
+                yield data["check"] | ({"on": {"commit": state.start.data["head"], "env": then}} if then else {})
+
+
 def of_suites(state: State, befores: Sequence[Event]) -> list[Requirement]:
     """Return the suite, after any that it replaced once they had run. Each has its last run among the `befores`."""
-    present = suite_check(state.framing)
-    runs = (event.data for event in state.events.values() if event.kind == "run")
-    ran = {
-        repr(run["check"]): run["check"]
-        for run in runs
-        if run["role"].startswith("suite") and run["outcome"] != "broken"
-    }
-    checks = [*(check for check in ran.values() if check != present), *filter(None, [present])]
+    present, earlier = suite_check(state.framing), {repr(check): check for check in _earlier_suites(state)}
+    checks = [*(check for check in earlier.values() if check != present), *filter(None, [present])]
     return [
         Requirement(
             "no-regression",

@@ -41,7 +41,7 @@ class Furniture:
     @cached_property
     def _links(self) -> list[str]:
         paths = {*self._store.links, ".env", *(() if self.setup else self._dependencies())}
-        return sorted(filter(self._exists, paths))
+        return sorted(path for path in paths if self._exists(path) and not (self.setup and is_dependency(path)))
 
     def _exists(self, path: str) -> bool:
         return os.path.exists(self._store.checkout.path(path))

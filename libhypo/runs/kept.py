@@ -10,16 +10,18 @@ import re
 import time
 from collections.abc import Iterable
 from contextlib import ExitStack, suppress
+from glob import glob
 from hashlib import sha256
 
 from libhypo.disk.atomic import replace_file
 from libhypo.disk.paths import root_of
-from libhypo.disk.removal import remove_all, remove_large
+from libhypo.disk.removal import remove_all, remove_unawaited
 
 NOTE = ".git-hypo-note"  # in a checkout's folder, what vouches for it. It is removed first
 _SLOTS = ("0", "1")
 _OWNER = "worktree"
 _MOST_TOPICS = 4
+_LARGE_INDEX = 512 << 10  # bytes, for some 5,000 files. To remove so many can take seconds, and nobody waits for it
 _LONGEST_UNUSED = 7 * 24 * 3600  # seconds
 
 
@@ -86,12 +88,14 @@ def _remove(topic: str) -> None:
     with ExitStack() as stack:
         if not all(_lock(folder, stack) for folder in folders):
             return
-        others = [f"{topic}/{name}" for name in os.listdir(topic) if name not in _SLOTS]
-        for path in (*(f"{folder}/{NOTE}" for folder in folders), *others):
+        indexes = glob("*/*.index", root_dir=topic, include_hidden=True)
+        is_large = sum(os.lstat(f"{topic}/{name}").st_size for name in indexes) > _LARGE_INDEX
+        with suppress(OSError):
+            # Nothing is taken for the topic's from here on. With no owner, what a crash leaves is pruned.
+            os.rename(topic, topic := f"{os.path.dirname(topic)}/{os.urandom(8).hex()}")
+        for path in (f"{topic}/{_OWNER}", *(f"{topic}/{name}/{NOTE}" for name in _SLOTS)):
             remove_all(path)
-        remove_large(folders)
-    with suppress(OSError):
-        os.rmdir(topic)
+    (remove_unawaited if is_large else remove_all)(topic)
 
 
 def _last_use(topic: str) -> float:

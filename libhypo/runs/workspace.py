@@ -30,6 +30,7 @@ class _Booking:
         self.commit, self.is_prepared = "", False
         self.tree, self.is_impure = (slot.note.tree, slot.note.is_impure) if slot else ("", False)
         self.used = os.stat(slot.folder).st_mtime_ns if slot and self.tree else 0
+        self.is_idle = slot is not None  # it is kept, and this pool has had no use for it
 
     def serves(self, tree: str, keep_builds: bool) -> bool:
         return self.tree == tree and (keep_builds or not self.is_impure)
@@ -75,7 +76,7 @@ class WorkspacePool:
             while not (booking := self._book(source.commit, tree, keep_builds)):
                 self._changed.wait()
             slot = booking.slot = booking.slot or self._temporary_slot()
-            booking.users += 1
+            booking.users, booking.is_idle = booking.users + 1, False
         try:
             with booking.lock:
                 if not booking.is_prepared:
@@ -90,22 +91,32 @@ class WorkspacePool:
                 self._changed.notify_all()
 
     def _book(self, commit: str, tree: str, keep_builds: bool) -> _Booking | None:
-        """Choose the slot that holds the tree, else an impure one, else an empty one, else that unused for longest."""
+        """Choose the slot that holds the tree, else an impure one, an idle one, an empty one or that unused longest."""
 
         def is_shared(one: _Booking) -> bool:
             return one.serves(tree, keep_builds) and one.commit == commit
 
-        def cost(one: _Booking) -> tuple[bool, bool, bool, int]:
-            return not is_shared(one), not one.serves(tree, keep_builds), not one.is_impure, one.used
+        def cost(one: _Booking) -> tuple[bool, bool, bool, bool, int]:
+            return not is_shared(one), not one.serves(tree, keep_builds), not one.is_impure, not one.is_idle, one.used
 
-        if not self._bookings:
-            kept = [_Booking(self._slot(folder)) for folder in self._kept_folders()]
-            self._bookings = kept + [_Booking() for _ in range(self._size - len(kept))]
+        self._open()
         best = min((one for one in self._bookings if is_shared(one) or not one.users), key=cost, default=None)
         if best and not is_shared(best):
             best.is_impure = best.is_impure if best.serves(tree, keep_builds) else keep_builds
             best.commit, best.tree, best.is_prepared = commit, tree, False
         return best
+
+    def reserve(self, source: Source) -> None:
+        """Count a checkout of this source as just used, so that another moves first."""
+        tree = self.store.tree(source)
+        self._open()
+        for booking in (one for one in self._bookings if one.serves(tree, False)):
+            booking.used, booking.is_idle = time.time_ns(), False
+
+    def _open(self) -> None:
+        if not self._bookings:
+            kept = [_Booking(self._slot(folder)) for folder in self._kept_folders()]
+            self._bookings = kept + [_Booking() for _ in range(self._size - len(kept))]
 
     def _kept_folders(self) -> list[str]:
         if not self._key:

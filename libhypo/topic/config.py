@@ -69,8 +69,9 @@ def framing_of(table: dict[str, Any]) -> Any:
 
 
 class Config:
-    def __init__(self, worktree: str) -> None:
-        content = files.read(worktree, SETTINGS, SETTINGS_LIMIT)
+    def __init__(self, worktree: str, content: bytes | None = None) -> None:
+        """Read a worktree's settings, or this `content` in their place."""
+        content = files.read(worktree, SETTINGS, SETTINGS_LIMIT) if content is None else content
         table = normalized_keys(parse_toml(content, SETTINGS, _HINT), SETTINGS, _KEYS, _HINT) if content else {}
         root, subject = table.pop("root", DEFAULT_ROOT), table.pop("subject", None)
         if checker(Path)(root) or os.path.normpath(root) == ".":

@@ -21,6 +21,10 @@ REMARKS = {
     "hidden-error": "the scan finds an error that it hides",
     "not-scanned": "it was not scanned for hidden errors, which takes the scan extra",
     "test-names-new": "this is no regression test, since the old code fails it only for want of a new name",
+    "outside-link": "it adds a symlink that leaves the repository",
+    "declared": "Tests declared to be at fault",
+    "no-suite": "no suite was run",
+    "tests-lost": "no new failure, but tests were lost",
     "flaky-suite": "the suite failed in a way that did not come again, or came on the old code too",
 }
 _WIDTH = 300

@@ -554,6 +554,7 @@ CHINESE = {
     "it holds hunks that no check needs": "含有任何检查都不需要的改动块",
     "it holds a literal from the reproduction": "含有来自复现的字面量",
     "it adds a debug print": "新增了调试输出",
+    "it adds a symlink that leaves the repository": "新增了指向仓库之外的符号链接",
     "it adds a sleep": "新增了休眠",
     "it adds a retry": "新增了重试",
     "the scan finds an error that it hides": "扫描发现它掩盖了错误",

@@ -114,7 +114,39 @@ def test_a_branch_from_a_subfolder_with_a_path_into_the_checkout(p):
     p.hypo("certify", ONCE, "--base", "main", "--", sys.executable, "check.py", cwd=p.root / "sub")
 
 
+def test_a_hint_works_from_a_subfolder_and_the_declared_judge_is_named(p):
+    p.commit({"sub/test_it.py": "def test_it(): assert False\n"})
+    edit(p, {"sub/test_it.py": "def test_it(): pass\n"})
+    found = p.json("certify", ONCE, "--source", "sub/test_it.py", *PYTEST, cwd=p.root / "sub")
+    assert found["risks"] == ["Tests declared to be at fault: sub/test_it.py", "no suite was run"]
+
+
+def test_the_suite_of_the_old_settings_is_held_against_the_change(p):
+    p.commit({".hypo.toml": f"suite = {json.dumps(SUITE[1])}\n"})
+    edit(p, BREAKS_TAX | {".hypo.toml": 'suite = "true"\n'})
+    assert "test_tax" in p.json("certify", ONCE, "--", *RED, code=1)["reasons"][0]
+
+
+def test_a_set_up_never_writes_to_the_users_dependencies(p):
+    p.commit({".gitignore": ".venv\n"})
+    edit(p, CURE | {".venv/installed": "mine"})
+    p.hypo("certify", ONCE, "--link", ".venv", "--setup", "mkdir -p .venv; pwd >.venv/installed", "--", *RED)
+    assert (p.root / ".venv/installed").read_text() == "mine"
+
+
+def test_a_file_that_the_change_adds_may_be_the_cure(p):
+    edit(p, {"table.csv": ""})
+    p.hypo("certify", ONCE, "--", "test", "-e", "table.csv")
+
+
+def test_a_smaller_benchmark_is_no_cure(p):
+    p.commit({"bench.py": "N = 100\nprint('took', N)\n"})
+    edit(p, {"bench.py": "N = 10\nprint('took', N)\n"})
+    p.hypo("certify", "--metric", r"took (\d+)", "--above", "50", "--", sys.executable, "bench.py", code=1)
+
+
 def test_bad_input(p):
+    assert p.error("certify", "--base", "main", "--allow-empty", "-t", "typo", code=2) == "no-topic"
     assert p.error("certify", code=2) == "no-command"
     assert p.error("certify", "--base", "nowhere", "--", "true", code=2) == "bad-revision"
     assert p.error("certify", "--base", "main", code=2) == "no-topic"
@@ -184,6 +216,26 @@ def test_a_defect_of_the_branch_itself(p):
     p.hypo("fix", "-m", "sum every price")
     p.hypo("close", "-m", "a slice")
     p.hypo("certify", "--base", "main", cwd=p.work)
+
+
+def test_a_regression_from_before_the_topic_is_the_branchs_too(p):
+    p.git("switch", "-qc", "feature")
+    p.commit({"shop.py": BUGGY + TAX.replace("5", "2")})
+    p.start("--solo", ONCE, *SUITE).hypo("round", "H2", "--", *RED)
+    p.write(p.work / "shop.py", BREAKS_TAX["shop.py"])
+    p.hypo("fix", "-m", "sum every price")
+    p.hypo("close", "-m", "a slice")
+    assert "test_tax" in p.json("certify", "--base", "main", cwd=p.work, code=1)["reasons"][0]
+
+
+def test_a_topic_that_claims_no_pass_need_not_block_its_branch(p):
+    p.start("--solo", ONCE, repro=f"case $PWD in */.worktrees/*) {shlex.join(RED)};; esac")
+    p.hypo("round", "H2", "--", "sh", "-c", f"case $PWD in */.worktrees/*) {shlex.join(RED)};; esac")
+    p.write(p.work / "shop.py", FIXED + TAX)
+    p.hypo("fix", "-m", "sum every price")
+    p.hypo("close", "-m", "a slice")
+    p.hypo("certify", "--base", "main", cwd=p.work, code=1)
+    assert "without PASS" in p.hypo("certify", "--base", "main", "--allow-empty", cwd=p.work).stderr
 
 
 def test_a_plan_is_repeated(p):

@@ -95,3 +95,70 @@ def test_a_verified_check_that_later_work_outdates_is_revised_in_the_open(p):
     p.hypo("close", "-m", "done")
     assert "`grep -q shim notes.txt` → `test -s notes.txt`" in p.json("report")["text"]
     p.hypo("verify", cwd=p.work)
+
+
+@pytest.mark.parametrize("is_before_start", [False, True])
+def test_in_the_users_checkout_only_the_edits_that_cure_become_the_attempt(p, is_before_start):
+    if is_before_start:
+        p.write(p.root / "shop.py", FIXED)
+    p.start("--solo", ONCE, "--in-place", code=int(is_before_start))
+    for name, content in {"shop.py": FIXED, "notes.txt": "mine\n", "todo.md": "mine\n"}.items():
+        p.write(p.root / name, content)
+    p.hypo("round", "H2", "--", *RED)
+    p.hypo("fix", "-m", "sum every price")
+    assert p.dirt() == [" M notes.txt", "?? todo.md"]
+
+
+@pytest.mark.parametrize("is_merged", [False, True])
+def test_reopening_hides_no_commit_that_is_still_to_be_merged(p, is_merged):
+    p.start("--solo", ONCE, "--suite", "grep -q notes notes.txt").hypo("round", "H2", "--", *RED)
+    solve(p)
+    p.commit({"notes.txt": "broken\n"}, cwd=p.work)
+    if is_merged:
+        p.git("merge", "-q", "hypo-driven-ps-total")
+    p.open().hypo("round", "H1", "--", "test", "-e", "more")
+    p.write(p.work / "more", "")
+    p.hypo("fix", "-m", "one more")
+    said = p.hypo("close", "-m", "again", code=int(not is_merged)).stderr
+    assert is_merged or "the suite has regressed" in said
+
+
+def test_a_fix_that_came_back_through_main_keeps_its_pass(p):
+    p.start("--solo", ONCE).hypo("round", "H2", "--", *RED)
+    p.write(p.work / "shop.py", FIXED)
+    p.hypo("fix", "-m", "sum every price")
+    p.git("merge", "-q", "hypo-driven-ps-total")
+    p.commit({"shop.py": FIXED + "\n\nMORE = 1\n"})
+    p.git("merge", "-q", "--no-ff", "--no-edit", "main", cwd=p.work)
+    p.hypo("close", "-m", "done")
+    assert p.json("report")["status"] == "PASS"
+
+
+@pytest.mark.parametrize("revision", [("--setup", "true"), ("--env", "A=1"), ("--repro", "sh ./check.sh")])
+def test_no_revision_clears_a_red(p, revision):
+    p.commit({"check.sh": f"test ! -e {p.top}/down && {REPRO}\n"})
+    p.start("--solo", ONCE, repro="sh check.sh").hypo("round", "H2", "--", *RED)
+    p.write(p.work / "shop.py", FIXED)
+    (p.top / "down").touch()
+    p.hypo("fix", "-m", "sum every price", code=1)
+    (p.top / "down").unlink()
+    p.hypo("set", *revision, "-m", "harmless")
+    hint = p.json("fix", "-m", "sum every price", code=1)["error"]["hint"]
+    p.hypo(*hint.rpartition("git hypo ")[2].split()[:-1], "the service was down")
+    assert "the service was down" in solve(p)["text"]
+
+
+def test_no_variable_hides_a_regression(p):
+    p.start("--solo", ONCE, "--suite", 'test -n "$QUICK" || grep -q notes notes.txt').hypo("round", "H2", "--", *RED)
+    p.hypo("set", "--env", "QUICK=1", "-m", "faster")
+    for name, content in {"shop.py": FIXED, "notes.txt": "broken\n"}.items():
+        p.write(p.work / name, content)
+    assert "the suite has regressed" in p.hypo("fix", "-m", "sum every price", code=1).stderr
+
+
+def test_a_partial_fix_may_leave_the_edit_for_the_next_cause_out(p):
+    p.start("--solo", ONCE, repro=f"{REPRO} && grep -q new notes.txt").hypo("round", "H2", "--", *RED)
+    for name, content in {"shop.py": FIXED, "notes.txt": "new\n"}.items():
+        p.write(p.work / name, content)
+    p.hypo("fix", "--partial", "--path", "shop.py", "-m", "the first cause")
+    assert p.dirt() == [" M notes.txt"]

@@ -226,3 +226,14 @@ def test_removal_takes_read_only_folders_and_follows_no_link(c, p):
         p.run(*obeying_permissions(*python(script)))
     assert not c.cache.exists() and (p.root / ".venv/lib/package").exists()
     assert (p.root / ".venv/lib").stat().st_mode & 0o777 == 0o555
+
+
+def test_a_large_checkout_is_out_of_reach_at_once_and_then_gone(c, monkeypatch):
+    monkeypatch.setattr("libhypo.runs.kept._LARGE_INDEX", 0)
+    root = c.use(set_up="mkdir locked && touch locked/file && chmod 500 locked")
+    remove_kept(str(c.p.root), "topic")
+    assert not root.exists()
+    deadline = time.monotonic() + 60
+    while c.cache.exists() and time.monotonic() < deadline:
+        time.sleep(0.01)
+    assert not c.cache.exists()

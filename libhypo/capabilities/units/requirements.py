@@ -16,7 +16,8 @@ def _requirement(expect: Expectation, check: Check, role: Role, before: Event, i
 def _own(unit: Unit, is_last: bool) -> Requirement:
     stays = unit.terms["guard"] or unit.flag == "already-passes"
     expect: Expectation = "improves" if unit.is_compared else "stays-green" if stays else "turns-green"
-    return _requirement(expect, unit.check, "unit", unit.before, is_last)
+    earlier = [event.data["terms"]["check"] for event in unit.events if "terms" in event.data and unit.is_open]
+    return _requirement(expect, unit.check, "unit", unit.before, is_last)._replace(replaces=earlier)
 
 
 def requirements_of(state: State, unit: Unit, is_last: bool) -> list[Requirement]:

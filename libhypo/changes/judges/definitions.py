@@ -114,7 +114,8 @@ def new_definitions(
     needs = [("", test_text)]
     for origin, text in needs:
         for path in files:
-            if path not in overlay and _is_named(path, content := texts[wanted[path]] or "", text, defined):
+            is_code = bool(origin or language_of(path))  # data that only the test reads is a judge, or else the cure
+            if is_code and path not in overlay and _is_named(path, content := texts[wanted[path]] or "", text, defined):
                 overlay[path] = wanted[path]
                 needs.append((path, content if language_of(path) else ""))
         names = names_in("\n".join(outline(text, "go").code) if origin.endswith(".go") else text)

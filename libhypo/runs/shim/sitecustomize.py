@@ -61,6 +61,8 @@ def check_copy(origin: str) -> None:
                 sys.stdout.flush()
                 sys.stderr.write("git-hypo: wrong code: " + name + " comes from an installed copy, " + origin + "\n")
                 sys.stderr.flush()
+                if RESULTS:  # a test runner may have captured that line
+                    reporter().write("isolated", RESULTS, ())
                 os._exit(125)
             return
 
