@@ -9,10 +9,14 @@ from libhypo.changes.sides import Pair, Sides
 from libhypo.changes.terms import Scope, Tally
 from libhypo.evidence.bench import Bench, Measurement
 from libhypo.evidence.suite import compare, is_comparable
+from libhypo.git.worktrees import ignored_paths
 from libhypo.protocol.earlier_runs import runs_on
 from libhypo.protocol.events import Comparison, Control, Run
 from libhypo.protocol.requirements import Requirement
+from libhypo.runs.failures import cause_line
+from libhypo.runs.results import stable
 from libhypo.source.model import Source
+from libhypo.source.path_kinds import is_dependency, is_scrap
 from libhypo.views.runs import command_text
 
 _SAYS_NOTHING = ("bad-report", "replayed", "denied", "setup-command")  # other breakage may be the change's
@@ -45,11 +49,11 @@ class Suite:
         self._has_looked_back = False
 
     def _runs(self, source: Source | None, control: Control) -> Iterator[Measurement]:
-        """Yield the runs on this code that are on record, the deciding one first, and then new ones without end."""
+        """Yield the run on this code that decided last, else the latest, if there is one; then new ones without end."""
         bench, (_, check, role, old_role, *_) = self._bench, self._requirement
         tree = bench.tree(source or self._sides.full.new.apply(self._sides.candidate.others))
         known = [run for run in runs_on(bench.events, check, tree, bool(source)) if _can_be_reused(run.data)]
-        for event in sorted(known, key=lambda run: "suite" not in run.data):
+        if event := min(known, key=lambda run: "suite" not in run.data, default=None):
             yield bench.recorded(event).having(reused=event.id)
         while True:
             found = bench.run(role, bench.variant(check, source))
@@ -165,6 +169,8 @@ class Suite:
             news = self._runs(None, "worktree")
             seen = self._confirmed(known, next(news), news, None)
             regressed = seen.comparison["regressed"] if seen.comparison else []
+            if seen.is_regression and self._is_outage(before, seen.after):
+                return found
             if seen.is_regression and (not regressed or not lost or not lost.isdisjoint(regressed)):
                 return found if self._scope.is_judged_alone and self._sides.candidate.others else seen
             if not (is_useless or (found.comparison and found.comparison["result"] == "unknown")):
@@ -175,6 +181,16 @@ class Suite:
                 "no-scratch", command_text(self._requirement.check["command"]), *before.run.get("missing", ())
             )
         return found
+
+    def _is_outage(self, before: Measurement, there: Measurement) -> bool:
+        """Whether the worktree now fails as the old code does in a scratch checkout, which is then not the cause.
+
+        Where neither says how, that holds only if the worktree has no ignored path that the other could lack.
+        """
+        was, now = (stable(cause_line(one.output)) for one in (before, there))
+        if was or now or before.outcome != there.outcome:
+            return was == now and before.outcome == there.outcome
+        return all(is_scrap(path) or is_dependency(path) for path in ignored_paths(self._bench.store.checkout))
 
     def _lost_in_scratch(self, known: Measurement, before: Measurement) -> set[str] | None:
         """Return the tests that passed in the worktree, and on the same code do not in a scratch checkout.

@@ -162,3 +162,14 @@ def test_a_partial_fix_may_leave_the_edit_for_the_next_cause_out(p):
         p.write(p.work / name, content)
     p.hypo("fix", "--partial", "--path", "shop.py", "-m", "the first cause")
     assert p.dirt() == [" M notes.txt"]
+
+
+def test_an_outage_of_the_suite_costs_no_strike_and_a_later_closing_runs_it_again(p):
+    down = p.top / "down"
+    p.start("--solo", ONCE, "--suite", f"test ! -e {down}").hypo("round", "H2", "--", *RED)
+    p.write(p.work / "shop.py", FIXED)
+    down.touch()
+    p.hypo("fix", "-m", "sum every price")
+    down.unlink()
+    p.hypo("close", "-m", "done")
+    assert p.json("report")["status"] == "PASS"
