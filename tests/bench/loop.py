@@ -47,6 +47,7 @@ cost --signal risk -m why
 retract -m why
 rank -m why
 solo round: round -- grep -q {n} fixed
+certify -- grep -q {n} fixed
 solo fix: fix -m what
 unit add "title" --check "grep -q {n} unit"
 unit try
@@ -71,7 +72,7 @@ def measure(p, runs):
             sample("git status", "", STATUS)
             for line in PASS:
                 name, mark = re.match(r"[a-z ]*[a-z](?![\w.])", line)[0], f"{number}{interface}".replace("-", "")
-                if file := {"solo fix": "fixed", "unit try": "unit"}.get(name):
+                if file := {"certify": "fixed", "unit try": "unit"}.get(name):
                     p.write(p.work / file, mark)
                 words = shlex.split(line.rpartition(": ")[2].format(n=mark))
                 sample(name, interface, ["git", "hypo", *[interface] * (interface == "--json"), *words])
