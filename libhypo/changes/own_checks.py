@@ -106,12 +106,13 @@ class OwnChecks:
             is_retiring = any(one is last for _, one in self._retiring)
             self._has_failed |= last.outcome == "red" and not requirement.is_optional
             return is_retiring or (requirement.is_optional and all(one.outcome != "broken" for one in found.new))
-        in_scratch, trees = "scratch" in last.run, {last.run.get("tree", "")}
-        others = self._sides.candidate.others
-        if (self._sides.spare or others) and (self._scope.is_kept or not others):  # the worktree's reds count too
-            trees.add(bench.tree(self._sides.full.new.apply(others)))
+        in_scratch, others = "scratch" in last.run, self._sides.candidate.others
+        places = [(last.run.get("tree", ""), in_scratch)]
+        if (self._sides.spare or others) and (self._scope.is_kept or not others):  # the worktree's own reds count too
+            places.append((bench.tree(self._sides.full.new.apply(others)), False))
         checks = (requirement.check, *requirement.replaces)
-        if red := next(filter(None, (standing_red(bench.events, one, trees, in_scratch) for one in checks)), None):
+        reds = (standing_red(bench.events, one, *place) for one in checks for place in places)
+        if red := next(filter(None, reds), None):
             self._tally.flaw = Flaw("red-stands", run=red)
             return False
         if in_scratch:

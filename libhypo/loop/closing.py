@@ -69,7 +69,7 @@ def _closing_checks(topic: Topic, branch: Candidate, tree: str) -> list[Requirem
         elif not (is_unmoved and one.stands_in):
             found.append(one._replace(expect="stays-green", clean_runs=one.tries))
     probes = (probe for fixed in state.fixes for probe in of_probes(state, fixed, False))
-    doubted = (one for one in probes if standing_red(state.events.values(), one.check, [tree], True))
+    doubted = (one for one in probes if standing_red(state.events.values(), one.check, tree, True))
     return found + [one._replace(expect="stays-green") for one in doubted if all(one.check != it.check for it in found)]
 
 

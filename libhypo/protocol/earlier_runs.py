@@ -37,13 +37,13 @@ def clean_runs_on(events: Reversible[Event], check: Check, tree: str, in_scratch
     return sum(run["count"] for run in runs if run["outcome"] == "green" and "reused" not in run)
 
 
-def standing_red(events: Reversible[Event], check: Check, trees: Collection[str], in_scratch: bool) -> Event | None:
-    """Return a red run on one of these trees. Where a scratch checkout is of no use, its reds do not count.
+def standing_red(events: Reversible[Event], check: Check, tree: str, in_scratch: bool) -> Event | None:
+    """Return a red run on this tree. Where a scratch checkout is of no use, its reds do not count.
 
     One that judged no change lapses when the checkouts are furnished otherwise: what they lacked may be why.
     """
     recent = {run.id for run in runs_of(events, check, _CONTENT)}
-    reds = (run for run in runs_of(events, check, ()) if run.data["outcome"] == "red" and run.data["tree"] in trees)
+    reds = (run for run in runs_of(events, check, ()) if run.data["outcome"] == "red" and run.data["tree"] == tree)
     lasting = (run for run in reds if run.id in recent or run.data["role"] not in ("control", "triage"))
     return next((run for run in lasting if in_scratch or "scratch" not in run.data), None)
 
