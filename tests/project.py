@@ -25,6 +25,8 @@ GREEN = python("from shop import total; assert total([]) == 0")
 REPRO = shlex.join(python("from shop import total; assert total([1, 2, 3]) == 6"))
 # The baseline and each fix then run once, not five times. Tests of the repeat rule leave it out.
 ONCE = "--once"
+# Coverage makes a command several times as slow, so those that hundreds of tests repeat go without it.
+UNMEASURED = {"HYPO_TEST_UNMEASURED": "1"}
 
 
 def private_environment(home):
@@ -106,7 +108,7 @@ class Project:
         return error["code"]
 
     def status(self):
-        return self.json("status")
+        return self.json("status", env=UNMEASURED)
 
     def phase(self):
         return self.status()["phase"]
@@ -124,9 +126,12 @@ class Project:
 
     def start(self, *options, repro=REPRO, **run):
         """Open the topic `total`, with a wrong hypothesis H1 and the right one, H2."""
-        self.open(*(["--repro", repro] if repro else []), *options, **run)
-        self.hypo("add", "empty carts break the sum", "--criterion", "total([]) is not 0", "--cost", "low")
-        self.hypo("add", "the first price is skipped", "--criterion", "total([5]) is not 5", "--likelihood", "high")
+        self.open(*(["--repro", repro] if repro else []), *options, **(run or {"env": UNMEASURED}))
+        for claim, criterion, *more in (
+            ("empty carts break the sum", "total([]) is not 0", "--cost", "low"),
+            ("the first price is skipped", "total([5]) is not 5", "--likelihood", "high"),
+        ):
+            self.hypo("add", claim, "--criterion", criterion, *more, env=UNMEASURED)
         return self
 
     def review(self, decision="approve", *args, **options):

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from tests.project import BUGGY, FIXED, Project
+from tests.project import BUGGY, FIXED, UNMEASURED, Project
 
 # The command names no test file, so only a control run can tell that one was weakened.
 CHECK = shlex.join([sys.executable, "-c", "import tests.test_shop"])
@@ -25,7 +25,7 @@ NOTE = {"notes.txt": "more notes\n"}
 
 class Fix:
     def __init__(self, p, check=CHECK, options=("--once",), suite=SUITE):
-        self.p = p.open(*options, "--solo", "--suite", suite)
+        self.p = p.open(*options, "--solo", "--suite", suite, env=UNMEASURED)
         edit(p, {"state/data": ""})  # ignored, so no scratch checkout has it
         self.prepare(check)
 
@@ -135,7 +135,7 @@ SCENARIOS = {
 def assert_judged(p, answer, code):
     assert answer.get("error", {}).get("code") == code
     assert any(re.search(" (fixed|verified): ", subject) for subject in p.subjects()[:2]) == (code is None)
-    p.hypo("verify", cwd=p.work)
+    p.hypo("verify", cwd=p.work, env=UNMEASURED)
     assert not list((p.top / "home/tmp").iterdir())
 
 

@@ -14,7 +14,7 @@ import re
 import shlex
 from dataclasses import dataclass
 
-from tests.project import Project, write
+from tests.project import UNMEASURED, Project, write
 
 
 def py(code):
@@ -161,7 +161,7 @@ class Play:
         self.state.mkdir()
         # Python takes an edit of the same size in the same second for no edit.
         self.p.env |= {"STATE": str(self.state), "PYTHONDONTWRITEBYTECODE": "1", "NO_UPDATE_NOTIFIER": "1"}
-        self.p.env["HYPO_TEST_UNMEASURED"] = "1"  # coverage would make the table take half of all the tests' time
+        self.p.env |= UNMEASURED
         self.said, self.sources, self.strikes, self.hint = [], [], 0, ""
 
     def hypo(self, *args, actor="author"):
