@@ -3,6 +3,8 @@
 import ast
 import json
 import re
+import subprocess
+import sys
 
 import pytest
 
@@ -97,3 +99,9 @@ def test_no_message_or_hint_is_read_as_text():
     reading = r"\.(?:message|hint)(?:\[|\.(?:split|replace|remove|\w+swith|r?partition))| in \w+\.(?:message|hint)\b"
     for path in (*(ROOT / "libhypo").rglob("*.py"), *(ROOT / "hypo").rglob("*.py")):
         assert not re.search(reading, path.read_text()), path
+
+
+@pytest.mark.parametrize("module", ["solo", "closing", "start", "framing"])
+def test_a_step_that_tries_no_change_loads_no_diff_library(module):
+    code = f"import sys, libhypo.loop.{module}; sys.exit('pygit2' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0

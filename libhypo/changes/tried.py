@@ -9,9 +9,6 @@ from typing import NamedTuple
 from libhypo.changes.base import base_at_start, commit_of
 from libhypo.changes.candidate import Candidate, changes_of, collect
 from libhypo.changes.carried import owed_changes
-from libhypo.changes.judges import edited_judges
-from libhypo.changes.new_tests import tests_of
-from libhypo.changes.validate import without_judges
 from libhypo.errors import Refused
 from libhypo.protocol.capability import kept_changes
 from libhypo.protocol.events import Check
@@ -32,6 +29,10 @@ class Tried(NamedTuple):
 
 def with_tests(topic: Topic, edits: Candidate, check: Check) -> Tried:
     """Part some edits into the tests, which travel with a check, and the rest."""
+    from libhypo.changes.judges import edited_judges
+    from libhypo.changes.new_tests import tests_of
+    from libhypo.changes.validate import without_judges
+
     judges = edited_judges(topic, edits.old, edits.changes, [check])
     work = {change.path for change in without_judges(edits.changes, judges)}
     return Tried(edits._replace(changes=[c for c in edits.changes if c.path in work]), edits.old.laid(tests_of(judges)))

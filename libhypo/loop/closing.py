@@ -7,7 +7,6 @@ from libhypo.changes.branch import lasting_checks, whole_branch
 from libhypo.changes.candidate import Candidate, changes_of
 from libhypo.changes.refusals import refusal, source_option
 from libhypo.changes.terms import Validation
-from libhypo.changes.validate import validate
 from libhypo.errors import HypoError, Negative, Refused, first_few
 from libhypo.evidence.broken import broken
 from libhypo.evidence.record import Recorder
@@ -94,6 +93,8 @@ def _require_green_worktree(recorder: Recorder, branch: Candidate, wanted: Seque
 
 def _prove(topic: Topic, source: Sequence[str], jobs: int | None) -> Validation:
     """Try the branch as it will be merged. Raise unless its checks are green there."""
+    from libhypo.changes.validate import validate
+
     state = topic.state
     if not has_changed_source(state):
         raise rules.no_fix(state)

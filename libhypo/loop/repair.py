@@ -12,7 +12,6 @@ from libhypo.changes.costs import cost_signals
 from libhypo.changes.refusals import refusal, source_option
 from libhypo.changes.settle import submit
 from libhypo.changes.terms import Scope, Validation
-from libhypo.changes.validate import validate
 from libhypo.errors import Negative, Refused, UsageError, first_few
 from libhypo.evidence.broken import broken
 from libhypo.evidence.check_files import OUTSIDE, named_files
@@ -78,6 +77,8 @@ def try_fix(
     topic: Topic, candidate: Candidate, wanted: Sequence[Requirement], scope: Scope, jobs: int | None
 ) -> Validation:
     """Validate a fix. Raise if a run is broken, or a control has failed."""
+    from libhypo.changes.validate import validate
+
     declared = list(scope.work)
     scope = scope._replace(work=[*declared, *judged_by_user(topic, candidate.paths)])
     with Recorder(topic, jobs) as recorder:

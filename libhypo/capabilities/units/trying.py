@@ -20,7 +20,6 @@ from libhypo.changes.consent import judged_by_user, require_consent
 from libhypo.changes.refusals import refusal
 from libhypo.changes.settle import keep, submit
 from libhypo.changes.terms import Validation
-from libhypo.changes.validate import validate
 from libhypo.errors import Negative, Refused, first_few
 from libhypo.evidence.broken import broken
 from libhypo.evidence.check_files import named_files
@@ -53,6 +52,8 @@ def _scripts(topic: Topic, unit: Unit, work: Candidate) -> list[str]:
 
 def _validated(topic: Topic, unit: Unit, work: Candidate, is_review: bool, jobs: int | None) -> Validation:
     """Run what judges a unit's edits. Raise for a flaw that the runs do not show."""
+    from libhypo.changes.validate import validate
+
     done = done_check(topic.state)
     goal = named_files(topic, done) if done else ()  # it cannot pass yet, so no run could show that it needs them
     scope = scope_of(topic, work)._replace(
