@@ -38,6 +38,11 @@ def declared_judges(state: State) -> list[str]:
     return list(dict.fromkeys([*declared, *(state.closing.data.get("source", ()) if state.closing else ())]))
 
 
+def declared_tests(state: State) -> list[str]:
+    """Return the paths that the record says are tests, whatever they look like."""
+    return [path for kept in kept_changes(state) for path in kept.attempt.data.get("tests", ())]
+
+
 def given_files(state: State) -> dict[str, Entry | None]:
     """Return what the branch commits apart from its changes: work from before the topic, and revised checks."""
     needs = (kept.approval.data.get("trial", {}).get("needs", {}) for kept in kept_changes(state))
@@ -77,5 +82,4 @@ def whole_branch(topic: Topic) -> tuple[Candidate, Scope]:
     changes = store.diff(old, new)
     candidate = Candidate(base, old, changes, [], [change for change in others if change.path not in lent])
     work = [*declared_judges(state), *judged_by_user(topic, candidate.paths)]
-    tests = [path for kept in kept_changes(state) for path in kept.attempt.data.get("tests", ())]
-    return candidate, Scope(work=work, test_paths=tests, owed=owed, lendable=earlier, is_kept=True)
+    return candidate, Scope(work=work, test_paths=declared_tests(state), owed=owed, lendable=earlier, is_kept=True)

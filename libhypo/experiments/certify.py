@@ -12,6 +12,7 @@ from libhypo.evidence.bench import Bench, OutOfBudget
 from libhypo.git.revisions import merge_base, resolve
 from libhypo.ledger.layout import SETTINGS
 from libhypo.protocol.events import Check, Event, Remark, Run
+from libhypo.protocol.evidence import OLD_ROLES
 from libhypo.protocol.repeats import METRIC_REPEATS
 from libhypo.protocol.requirements import Requirement, suite_check
 from libhypo.runs import comparison
@@ -25,7 +26,6 @@ from libhypo.views.remarks import remark_text
 from libhypo.views.runs import COMPARISONS, REASONS, command_text
 
 Result = Literal["proven", "not-proven", "inconclusive"]
-_OLD_ROLES = ("without", "test-before", "unit-before")
 
 
 class Certificate(NamedTuple):
@@ -112,20 +112,20 @@ def _against(run: Run) -> tuple[str, str] | None:
         names = first_few(run["suite"]["regressed"], 10) or command
         is_regression = run["suite"]["result"] == "regression"
         return (f"the suite has regressed: {names}", "mend what the change broke") if is_regression else None
-    if run["role"] in _OLD_ROLES and run["outcome"] == "green":
+    if run["role"] in OLD_ROLES and run["outcome"] == "green":
         return (
             f"it passes without the change, in {run['count']} of {run['count']} runs: {command}",
             "give a test that fails while the defect is there; for a rarer failure: --repeat N\n"
             "if the test was itself the defect: --source PATH",
         )
-    if run["role"] not in _OLD_ROLES and run["outcome"] == "red":
+    if run["role"] not in OLD_ROLES and run["outcome"] == "red":
         return f"it fails with the change, in a clean checkout: {command}", "the output above says how"
     return None
 
 
 def _of_broken(bench: Bench, event: Event) -> Certificate:
     run: Run = event.data
-    side = "without" if run["role"] in _OLD_ROLES else "with"
+    side = "without" if run["role"] in OLD_ROLES else "with"
     cause = ": ".join(filter(None, (REASONS.get(run["reason"], run["reason"]), key_line(bench.recorded(event).output))))
     hint = "if this failure is the defect itself, say so: --expect REGEX"
     if (missing := run.get("missing")) and bench.framing.get("setup") and all(map(is_dependency, missing)):

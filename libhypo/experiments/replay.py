@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from libhypo.changes.base import base_at_start, is_in_history
-from libhypo.changes.branch import declared_judges, given_files, lasting_checks
+from libhypo.changes.branch import declared_judges, declared_tests, given_files, lasting_checks
 from libhypo.changes.terms import Scope
 from libhypo.evidence.bench import Bench
 from libhypo.evidence.record import stored_probes
@@ -12,7 +12,6 @@ from libhypo.git.commits import carry_over
 from libhypo.git.objects import Objects
 from libhypo.git.worktrees import worktree_at
 from libhypo.protocol import repeats
-from libhypo.protocol.capability import kept_changes
 from libhypo.protocol.events import Framing
 from libhypo.protocol.requirements import Requirement
 from libhypo.source.model import Source
@@ -76,8 +75,7 @@ def replay(bench: Bench, topic: Topic, fork: str, declared: Sequence[str]) -> Ce
     edits = {path: found for path, found in snapshot.dirty.items() if path not in snapshot.untracked}
     old = _as_found(store, topic, fork).laid(store.having_objects(given_files(state)))
     bench.probes, bench.known_failure = stored_probes(topic, store), repeats.known_failure(state)
-    tests = [path for kept in kept_changes(state) for path in kept.attempt.data.get("tests", ())]
-    scope = Scope(work=declared, test_paths=tests, suite_base=Source(fork), hunks="none")
+    scope = Scope(work=declared, test_paths=declared_tests(state), suite_base=Source(fork), hunks="none")
     found = prove(bench, old, Source(snapshot.head, store.on_disk(edits)), wanted, scope)
     if found.result != "proven" and not is_in_history(topic, state.start.data["head"]):
         more = "if the defect came with this branch, a squash may have left no commit that shows it"

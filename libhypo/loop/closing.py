@@ -33,7 +33,7 @@ def _is_shown(state: State, requirement: Requirement) -> bool:
     """Whether a kept change was approved beyond doubt, on runs in which this check failed without it."""
     for _, _, approval in kept_changes(state):
         runs = state.cited(approval.data) if approval.data.get("trial", {}).get("doubts") == [] else []
-        olds = (run.data for run in runs if run.data["role"] in ("without", "test-before", "unit-before"))
+        olds = (run.data for run in runs if run.data["role"] in evidence.OLD_ROLES)
         if any(evidence.command_key(run["check"]) == evidence.command_key(requirement.check) for run in olds):
             return True
     return False

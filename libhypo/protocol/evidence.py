@@ -9,6 +9,8 @@ from libhypo.protocol.events import Check, Event, Finding, Framing, Run
 from libhypo.protocol.ids import short
 from libhypo.protocol.state import Round, State
 
+OLD_ROLES = ("without", "test-before", "unit-before")  # of a check's runs on the code without a change
+
 
 def same_probe(run: Event) -> object:
     """Return a key that is equal for two runs of one probe. Each observation stands alone."""
