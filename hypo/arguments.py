@@ -192,9 +192,10 @@ def add_framing(parser: Parser) -> None:
     parser.add_argument("--rigor", type=str.lower, choices=("low", "high"), help="high has each unit reviewed")
 
 
-def add_conditions(parser: Parser) -> None:
+def add_conditions(parser: Parser, is_search: bool = False) -> None:
     """Add the options that say how a project's commands are run."""
-    parser.add_argument("--suite", metavar="COMMAND", help="the tests that a fix may not break")
+    if not is_search:
+        parser.add_argument("--suite", metavar="COMMAND", help="the tests that a fix may not break")
     parser.add_argument("--expect", metavar="REGEX", help="a failure is red only if its output matches")
     parser.add_argument("--env", action="append", type=_assignment, metavar="NAME=VALUE", help="set this for every run")
     parser.add_argument(
@@ -209,7 +210,12 @@ def add_conditions(parser: Parser) -> None:
     )
     parser.add_argument("--setup", metavar="COMMAND", help="install and build, in each checkout that the tool makes")
     group = parser.add_mutually_exclusive_group()
-    group.add_argument("--repeat", type=int, metavar="N", help="run the baseline exactly N times")
+    group.add_argument(
+        "--repeat",
+        type=int,
+        metavar="N",
+        help="give the bad end N tries to fail (default 100)" if is_search else "run the baseline exactly N times",
+    )
     group.add_argument("--once", action="store_true", default=None, help="it is slow and deterministic: repeat nothing")
     parser.add_argument("--timeout", type=number, metavar="SECONDS", help="end a run after this long (default 1800)")
     add_jobs(parser)

@@ -106,6 +106,15 @@ class Narrator(Listener):
             left = duration(int((self._last_progress - self._began) / done * (self._count - done) * 1000))
             self._output.aside(f"{done} of up to {self._count} runs; at most {left} more", "progress")
 
+    def searching(self, done: int, candidates: int, confidence: float, expected_ms: int) -> None:
+        left = f"{candidates} candidates left, the likeliest at {confidence:.0%}"
+        line = f"{done} runs, {left}, about {duration(expected_ms)} more"
+        if self._output.terminal:
+            self._output.terminal.outlook = line + ", "
+        elif time.monotonic() - self._last_progress > _PIPE_PROGRESS:
+            self._last_progress = time.monotonic()
+            self._output.aside(line, "progress")
+
     def ran(self) -> None:
         if self._output.terminal:
             self._output.terminal.stop_progress()

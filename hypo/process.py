@@ -7,7 +7,7 @@ import os
 import signal
 import sys
 
-from libhypo.errors import Failed, HypoError
+from libhypo.errors import Failed, HypoError, Negative
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -66,6 +66,15 @@ def _number(interrupt: KeyboardInterrupt) -> int:
     return int(interrupt.args[0] if interrupt.args else signal.SIGINT)
 
 
+def interrupted(interrupt: KeyboardInterrupt, hint: str) -> Negative:
+    """Return the error to end with. Another interrupt has nothing left to stop, so it is ignored."""
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, signal.SIG_IGN)
+    error = Negative("interrupted", "interrupted", hint)
+    error.exit_status = 128 + _number(interrupt)
+    return error
+
+
 def guarded(work: Callable[[], int], as_json: bool = False) -> int:
     """Run an executable's work. No failure that a user can cause ends in a traceback."""
     gc.set_threshold(1_000_000)  # a ledger is many objects and no garbage; collecting would add a third
@@ -85,10 +94,7 @@ def guarded(work: Callable[[], int], as_json: bool = False) -> int:
         what = f"{error.object[error.start : error.end]!a} cannot be passed on as {error.encoding}"
         return report(Failed("locale", what, "use UTF-8 text and a UTF-8 locale: export LC_ALL=C.UTF-8"), as_json)
     except KeyboardInterrupt as interrupt:
-        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):  # another has nothing left to stop
-            signal.signal(number, signal.SIG_IGN)
-        report(Failed("interrupted", "interrupted", "git hypo status shows what was recorded"), as_json)
-        return 128 + _number(interrupt)
+        return report(interrupted(interrupt, "git hypo status shows what was recorded"), as_json)
     finally:
         sys.unraisablehook = hook
         gc.freeze()  # nor is there any to collect at exit

@@ -83,7 +83,7 @@ class Terminal:
         self._buffer = io.StringIO()
         self._console = Console(file=self._buffer, force_terminal=True, highlight=False, markup=False, emoji=False)
         self._ticker: Thread | None = None
-        self._finished, self.done = Event(), 0
+        self._finished, self.done, self.outlook = Event(), 0, ""
 
     def _flush(self) -> None:
         write(self._buffer.getvalue())
@@ -99,7 +99,7 @@ class Terminal:
         self._flush()
 
     def start_progress(self, count: int) -> None:
-        self._finished, self.done = Event(), 0
+        self._finished, self.done, self.outlook = Event(), 0, ""
         self._ticker = Thread(target=self._tick, args=(count, time.monotonic()), daemon=True)
         self._ticker.start()
 
@@ -119,7 +119,7 @@ class Terminal:
         ) as progress:
             task = progress.add_task("", total=count if count > 1 else None)
             while not self._finished.wait(0.1):
-                runs = f"{self.done} of at most {count} runs, " if count > 1 else ""
+                runs = f"{self.done} of at most {count} runs, " if count > 1 else self.outlook
                 progress.update(
                     task, completed=self.done, description=runs + duration(int((time.monotonic() - began) * 1000))
                 )

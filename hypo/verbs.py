@@ -15,6 +15,8 @@ GROUPS = {
         "status": "show where the topic stands, and what comes next",
     },
     "No topic": {
+        "bisect": "find the commit that made a command fail, even if only at times",
+        "isolate": "find the hunks, tests, variables or lines that make a command fail",
         "certify": "prove that a change is the cure, or repeat a closed topic's proof",
     },
     "Steer": {

@@ -19,40 +19,32 @@ Examples:
     git hypo certify --base origin/main
 """
 
-import os
 from argparse import Namespace
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import Any
 
 from hypo import arguments
 from hypo.annotations import summarize
+from hypo.experimenting import add_budget, bench_for, named_or_open_topic, open_bench, require_budget
 from hypo.parser import Parser
 from hypo.session import Session
 from libhypo.changes.branch import declared_judges
 from libhypo.changes.terms import Scope
-from libhypo.errors import HypoError, Negative, UsageError, first_few
+from libhypo.errors import Negative, UsageError, first_few
 from libhypo.evidence.bench import Bench
 from libhypo.evidence.experiment import draft_experiment
-from libhypo.evidence.record import stored_probes
-from libhypo.experiments.certify import Certificate, certify, fork_of
+from libhypo.experiments.certify import Certificate, certify
 from libhypo.experiments.replay import commands_of, replay, solved_since
-from libhypo.git.checkout import open_checkout
-from libhypo.loop.commands import folder_in, make_check, recorded_framing, require_sound, source_paths, with_options
-from libhypo.loop.framing import added_to
-from libhypo.loop.furnishing import require_no_shared_build
-from libhypo.protocol.events import Framing
-from libhypo.protocol.evidence import reproduction
-from libhypo.topic.config import Config
-from libhypo.topic.project import Project, open_project
-from libhypo.topic.topic import Topic, open_topic
+from libhypo.git.revisions import fork_of
+from libhypo.loop.commands import source_paths
+from libhypo.topic.project import open_project
+from libhypo.topic.topic import Topic
 from libhypo.topic.writing import writing
 from libhypo.views.document import Block, Code, Items, Para, Span, Strong, Text
 from libhypo.views.labels import Labels
 from libhypo.views.remarks import remark_line, remark_text
 
 _TONES = {"proven": "green", "not-proven": "red", "inconclusive": "broken"}
-_BUDGET = 1000
 
 
 def configure(parser: Parser) -> None:
@@ -62,56 +54,23 @@ def configure(parser: Parser) -> None:
     arguments.add_paths(parser, "--carry", "a test file or folder that convention does not reveal")
     parser.add_argument("--minimal", action="store_true", help="list the hunks that no check needs")
     parser.add_argument("--allow-empty", action="store_true", help="with no topic to repeat, exit 0")
-    parser.add_argument("--budget", type=int, default=_BUDGET, metavar="N", help="give up after N runs (default 1000)")
+    add_budget(parser)
     arguments.add_conditions(parser)
     arguments.add_metric(parser)
 
 
-def _own_topic(args: Namespace) -> Topic | None:
-    """Return the topic that is named, or is open in this very worktree."""
-    if args.topic or os.environ.get("HYPO_TOPIC"):
-        return open_topic(".", args.topic, args.actor)
-    with suppress(HypoError):
-        topic = open_topic(".", None, args.actor)
-        if topic.root == open_checkout(".").root and not topic.state.ending:
-            return topic
-    return None
-
-
-def _bench(project: Project, defaults: Framing, args: Namespace) -> Bench:
-    """Return a bench with the options laid over the `defaults`, which are in their recorded form."""
-    require_sound(given := arguments.framing(args))
-    require_no_shared_build(project.worktrees[0].root, given)
-    framing = defaults | added_to(defaults, recorded_framing(project, given))
-    if "suite" in given:
-        framing["cwd"] = folder_in(project)
-    bench = Bench(project, framing=framing | {"once": False} if "repeat" in given else framing)
-    bench.budget = args.budget
-    return bench
-
-
 def _of_change(args: Namespace, session: Session) -> tuple[Certificate, int]:
-    topic = _own_topic(args)
-    root = topic.root if topic else open_checkout(".").root
-    framing = topic.state.framing if topic else Config(root).framing
-    with open_project(root, framing | added_to(framing, arguments.framing(args)), session.narrator) as project:
-        options = args.expect, None, None, arguments.metric(args)
-        if args.command:
-            check = make_check(topic or project, args.command, folder_in(project), *options)
-        elif topic and (repro := reproduction(topic.state)):
-            check = with_options(topic, repro, *options)
-        else:
-            hint = "git hypo certify -- COMMAND\nor, to repeat the topics that a branch has closed: --base REV"
-            raise UsageError("no-command", "no command says what the change has to turn green", hint)
-        work, tests = (source_paths(project, typed) for typed in (args.source, args.carry))
+    topic, is_here = named_or_open_topic(args)
+    topic = topic if is_here else None
+    hint = "git hypo certify -- COMMAND\nor, to repeat the topics that a branch has closed: --base REV"
+    no_command = UsageError("no-command", "no command says what the change has to turn green", hint)
+    with open_bench(args, session, topic, no_command) as (bench, check):
+        work, tests = (source_paths(bench.project, typed) for typed in (args.source, args.carry))
         scope = Scope(work=work, test_paths=tests, hunks="all" if args.minimal else "none")
-        with _bench(topic or project, framing if topic else recorded_framing(project, framing), args) as bench:
-            bench.probes = stored_probes(topic, bench.store) if topic else {}
-            bench.project.listener = session.narrator
-            found = certify(bench, check, fork_of(project, args.base), scope)
-            if topic and found.runs:
-                _record(session.use(topic), bench, found, args.base or "HEAD")
-            return found, bench.executions
+        found = certify(bench, check, fork_of(bench.store.checkout, args.base), scope)
+        if topic and found.runs:
+            _record(session.use(topic), bench, found, args.base or "HEAD")
+        return found, bench.executions
 
 
 def _record(topic: Topic, bench: Bench, found: Certificate, base: str) -> None:
@@ -124,7 +83,7 @@ def _record(topic: Topic, bench: Bench, found: Certificate, base: str) -> None:
 
 def _of_topics(args: Namespace, session: Session) -> Iterator[tuple[str, Certificate, int]]:
     with open_project(".", {}) as project:
-        topics = solved_since(project, fork := fork_of(project, args.base))
+        topics = solved_since(project, fork := fork_of(project.checkout, args.base))
         declared = [
             *source_paths(project, args.source),
             *(path for one in topics for path in declared_judges(one.state)),
@@ -138,7 +97,7 @@ def _of_topics(args: Namespace, session: Session) -> Iterator[tuple[str, Certifi
         if args.allow_empty and closing and closing.data.get("trial", {}).get("doubts"):
             session.narrator.notice(f"{topic.name} was closed without PASS, so it has no proof to repeat")
             continue
-        with open_project(".", framing, session.narrator) as project, _bench(project, framing, args) as bench:
+        with open_project(".", framing, session.narrator) as project, bench_for(project, framing, args) as bench:
             for line in commands_of(topic, bench.framing):
                 session.output.aside(f"{topic.name} · {line}")
             yield topic.name, replay(bench, topic, fork, declared), bench.executions
@@ -172,8 +131,7 @@ def _facts(found: Certificate, runs: int, is_minimal: bool) -> dict[str, Any]:
 
 def run(args: Namespace, session: Session) -> None:
     session.shows_next = False
-    if args.budget < 1:
-        raise UsageError("bad-value", "--budget must be above 0", "pass another --budget")
+    require_budget(args)
     is_replay = args.base and not args.command
     results = list(_of_topics(args, session)) if is_replay else [("", *_of_change(args, session))]
     if not results:

@@ -1,76 +1,45 @@
 """Find the hunks of a change that its checks need, by leaving them out."""
 
 import math
-import re
 import time
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
-from typing import NamedTuple
 
+from libhypo.changes.pieces import Diff, Piece, is_prose
 from libhypo.changes.regressions import Suite
 from libhypo.changes.sides import Pair
 from libhypo.changes.terms import Tally
 from libhypo.evidence.bench import Bench, Count, OutOfBudget
-from libhypo.git.hunks import Hunk, hunks, patched
-from libhypo.git.objects import Change, Entry, Objects
+from libhypo.git.objects import Change, Objects
 from libhypo.protocol.evidence import command_key
 from libhypo.protocol.requirements import Requirement
 from libhypo.source.model import Source
 
-_PROSE = r"(?i)\.(?:md|rst|adoc)$|(?:^|/)(?:change(?:log|s)|news|authors|readme)(?:\.txt)?$"
-_NO_CODE = rb"\s*(?:(?:#(?!\w|!)|//|/\*|\* |\*/|-- ).*)?\s*"
-_TEXT_LIMIT = 1 << 20
 _FEW, _ALL = 6, 1000  # hunks
 _SECONDS = 60  # after which no more of a few are tried
-
-
-class Piece(NamedTuple):
-    """A hunk, or with none a whole file."""
-
-    path: str
-    line: int  # on the new side
-    hunk: Hunk | None = None
-
-    def __str__(self) -> str:
-        return f"{self.path}:{self.line}"
 
 
 class Pieces:
     """The hunks of the `changes`, less prose and comments. Where there are over `most`, the files."""
 
     def __init__(self, objects: Objects, pair: Pair, changes: Sequence[Change], most: int) -> None:
-        self._objects, self._new = objects, pair.new
-        self._changes = {c.path: c for c in changes if c.old != c.new and not re.search(_PROSE, c.path)}
-        files = [c for c in self._changes.values() if c.old and c.new and c.old.is_file and c.old.mode == c.new.mode]
-        self._blobs = objects.blobs(entry for c in files[:most] for entry in c[1:])
-        self._hunks = {
-            path: hunks(self._blobs[old], self._blobs[new])
-            for path, old, new in files[:most]
-            if all(len(text) < _TEXT_LIMIT and b"\0" not in text for text in (self._blobs[old], self._blobs[new]))
-        }
-        by_file = {path: self._of_file(path) for path in self._changes}
-        self.all = [piece for pieces in by_file.values() for piece in pieces]
+        self._new = pair.new
+        self._diff = diff = Diff(objects, [c for c in changes if c.old != c.new and not is_prose(c.path)], most)
+        by_file = [
+            [piece for piece in diff.pieces(path) if diff.is_code(piece) or not old]
+            for path, old, _ in diff.changes.values()
+        ]
+        self.all = [piece for pieces in by_file for piece in pieces]
         if len(self.all) > most:
-            self.all = [pieces[0]._replace(hunk=None) for pieces in by_file.values() if pieces]
-
-    def _of_file(self, path: str) -> list[Piece]:
-        if path not in self._hunks:
-            return [Piece(path, 1)]
-        old, found, shift = self._blobs[self._changes[path].old].split(b"\n"), [], 0
-        for hunk in self._hunks[path]:
-            if not all(re.fullmatch(_NO_CODE, line) for line in (*old[hunk.start : hunk.end], *hunk.lines)):
-                found.append(Piece(path, max(1, hunk.start + shift + bool(hunk.lines)), hunk))
-            shift += len(hunk.lines) - (hunk.end - hunk.start)
-        return found
+            self.all = [pieces[0]._replace(hunk=None) for pieces in by_file if pieces]
 
     def without(self, left_out: Collection[Piece]) -> Source:
-        entries: dict[str, Entry | None] = {}
-        for path in {piece.path for piece in left_out}:
-            entries[path], undone = self._changes[path].old, [piece.hunk for piece in left_out if piece.path == path]
-            if None not in undone and (old := entries[path]):
-                kept = [hunk for hunk in self._hunks[path] if hunk not in undone]
-                entries[path] = self._objects.store(patched(self._blobs[old], kept), old.mode)
-        return self._new.laid(entries)
+        whole = {piece.path for piece in left_out if not piece.hunk}
+        kept = {
+            path: [] if path in whole else [piece for piece in self._diff.pieces(path) if piece not in left_out]
+            for path in {piece.path for piece in left_out}
+        }
+        return self._new.laid({path: self._diff.entry(path, pieces) for path, pieces in kept.items()})
 
     def spare(self, passes: Callable[[Source], bool], among: Sequence[Piece]) -> list[Piece]:
         """Return those that can be left out together. Uses come after definitions, so the last are tried first."""

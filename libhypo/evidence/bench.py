@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import math
-from collections.abc import Callable, Iterator, Reversible
+from collections.abc import Iterator, Reversible
 from contextlib import contextmanager
 from hashlib import sha256
 from typing import NamedTuple, Self, TypeVar, cast
@@ -85,7 +85,7 @@ class Bench:
         self.store = SourceStore(project.checkout, project.archive, framing.get("link", ()), project.private)
         jobs, setup = min(jobs or framing.get("jobs") or 1, repeats.JOBS_LIMIT), framing.get("setup", "")
         conditions = setup and json.dumps([setup, framing.get("env")])
-        self._pool = WorkspacePool(
+        self.pool = WorkspacePool(
             self.store,
             max(_SLOTS_WITH_SETUP if setup else 2, jobs),
             framing.get("copy", ()),
@@ -94,7 +94,7 @@ class Bench:
             key,
         )
         self._runner = Runner(
-            self._pool,
+            self.pool,
             project.redactor,
             checkouts,
             framing.get("env"),
@@ -103,7 +103,7 @@ class Bench:
             setup,
             not project.has_own_worktree,
         )
-        self._judge = Judge()  # of the last strategy
+        self.jobs, self._judge = jobs, Judge()  # of the last strategy
         self._found: dict[str, tuple[Event, Measurement]] = {}
         self.probes: Overlay = {}  # laid over every source
         self.watches_tests = True  # whether green needs the tests that failed before
@@ -114,7 +114,7 @@ class Bench:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._pool.close()
+        self.pool.close()
 
     @property
     def events(self) -> Reversible[Event]:
@@ -127,7 +127,7 @@ class Bench:
 
     def reserve(self, source: Source) -> None:
         """Keep a checkout that holds this source from being the next to move."""
-        self._pool.reserve(self.variant({"command": ""}, source).source or source)
+        self.pool.reserve(self.variant({"command": ""}, source).source or source)
 
     def tree(self, source: Source) -> str:
         """Return the id by which runs on the same code are known, whatever the probes and the commit."""
@@ -139,6 +139,16 @@ class Bench:
         """Get ready for a strategy, and yield how many milliseconds it may take."""
         yield None
 
+    def judge(self, role: Role, check: Check) -> Judge:
+        return judge_for(self.project, self.events, self.known_failure, role, check, self.watches_tests)
+
+    def count(self, sample: Sample) -> None:
+        self.executions += sample.result.reason != "setup-command"
+
+    def drive(self, strategy: Strategy[Result], by: Judge) -> Result:
+        """Run a strategy that counts its own runs, and keeps to the budget."""
+        return self._runner.run(strategy, by)
+
     def play(
         self,
         role: Role,
@@ -146,15 +156,13 @@ class Bench:
         check: Check,
         count: Count,
         in_worktree: bool,
-        on_sample: Callable[[Sample], object] = id,
     ) -> Result:
         """Run a strategy with the listener's knowledge. `check` and `count` tell the listener what to expect."""
         listener, before = self.project.listener, self.executions
-        self._judge = judge_for(self.project, self.events, self.known_failure, role, check, self.watches_tests)
+        self._judge = self.judge(role, check)
 
         def note(sample: Sample) -> None:
-            on_sample(sample)
-            self.executions += sample.result.reason != "setup-command"
+            self.count(sample)
             listener.progress(self.executions - before)
             if self.executions >= self.budget and strategy.result() is None:
                 raise OutOfBudget
@@ -202,7 +210,7 @@ class Bench:
 
     def summed_up(self, begun: Measurement, series: Series) -> Measurement:
         project, shown, run = self.project, series.shown, begun.run.copy()
-        text = self._transcript(shown)
+        text = self.transcript(shown)
         run["outcome"], run["reason"], signature, results, _ = series.result
         note_tests(run, results, self._judge, shown.root, project.redactor)
         if source := shown.variant.source:
@@ -228,10 +236,10 @@ class Bench:
         tests = project.redactor.output(dump(results).replace(shown.root, "."))
         is_flaky = run["role"] == "baseline" and run["outcome"] == "red"
         return Measurement(
-            run, begun.phase, text, tests, self._transcript(series.green) if is_flaky and series.green else ""
+            run, begun.phase, text, tests, self.transcript(series.green) if is_flaky and series.green else ""
         )
 
-    def _transcript(self, sample: Sample) -> str:
+    def transcript(self, sample: Sample) -> str:
         return transcript(sample.output, self.project.redactor, sample.result.remark).replace(sample.root, ".")
 
     def record(self, found: Measurement, role: Role | None = None) -> Event:

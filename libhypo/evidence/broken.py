@@ -3,13 +3,15 @@
 import shlex
 
 from libhypo.errors import Negative, first_few
+from libhypo.evidence.bench import Measurement
 from libhypo.evidence.missing import mending_hint
-from libhypo.protocol.events import Event, Run
+from libhypo.protocol.events import Event, Framing, Run
 from libhypo.protocol.ids import short
 from libhypo.runs import runners
 from libhypo.runs.excerpt import REMARK
 from libhypo.runs.expect import suggested_expect
 from libhypo.runs.failures import key_line
+from libhypo.source.path_kinds import is_dependency
 from libhypo.topic.topic import Topic
 from libhypo.views.runs import REASONS
 
@@ -67,3 +69,27 @@ def broken(topic: Topic, event: Event, timeout: str = "--timeout") -> Negative:
         f"{what} is broken, and proves nothing: {why}",
         "\n".join(hints),
     )
+
+
+def why_broken(framing: Framing, found: Measurement, may_lack_build: bool = True) -> tuple[str, str]:
+    """Return the cause of a broken run that is in no ledger, and a hint that names the options of such a command."""
+    run = found.run
+    cause = ": ".join(filter(None, (REASONS.get(run["reason"], run["reason"]), key_line(found.output))))
+    hint = "if this failure is the defect itself, say so: --expect REGEX"
+    if (missing := run.get("missing")) and framing.get("setup") and all(map(is_dependency, missing)):
+        hint = f"with --setup, no checkout shares {first_few(missing)}: have the set-up command make it"
+    elif missing:
+        hint = f"a clean checkout lacks {first_few(missing)}: add it to git, or use --setup, --copy or --link"
+    elif run["reason"] == "setup-command":
+        hint = "mend the set-up command: it has to work in a new checkout of either side"
+    elif run["reason"] == "wrong-code":
+        hint = "install the project as editable, or give each checkout an install of its own: --setup 'pip install .'"
+    elif run["reason"] == "no-tests":
+        hint = "check that the command selects a test, and that the change holds it"
+    elif run["reason"] == "no-metric":
+        hint = "the command has to exit 0, and --metric to match one number in its output"
+    elif run["reason"] == "unexpected":
+        hint = "give an --expect that matches this failure, or leave it out"
+    elif may_lack_build:
+        hint = "if a clean checkout needs a build or an install first: --setup COMMAND"
+    return cause, hint

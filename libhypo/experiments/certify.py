@@ -9,7 +9,7 @@ from libhypo.changes.terms import Scope, Validation
 from libhypo.changes.validate import validate
 from libhypo.errors import first_few
 from libhypo.evidence.bench import Bench, OutOfBudget
-from libhypo.git.revisions import merge_base, resolve
+from libhypo.evidence.broken import why_broken
 from libhypo.ledger.layout import SETTINGS
 from libhypo.protocol.events import Check, Event, Remark, Run
 from libhypo.protocol.evidence import OLD_ROLES
@@ -19,11 +19,10 @@ from libhypo.runs import comparison
 from libhypo.runs.failures import key_line
 from libhypo.source.base import Base
 from libhypo.source.model import Source
-from libhypo.source.path_kinds import is_dependency, is_under
+from libhypo.source.path_kinds import is_under
 from libhypo.topic.config import Config
-from libhypo.topic.project import Project
 from libhypo.views.remarks import remark_text
-from libhypo.views.runs import COMPARISONS, REASONS, command_text
+from libhypo.views.runs import COMPARISONS, command_text
 
 Result = Literal["proven", "not-proven", "inconclusive"]
 
@@ -37,12 +36,6 @@ class Certificate(NamedTuple):
     risks: Sequence[Remark] = ()
     failed_before: Sequence[str] = ()  # the new tests that fail without the change
     pass_without: Sequence[str] = ()
-
-
-def fork_of(project: Project, base: str | None) -> str:
-    """Return the commit that a change is counted from: the merge base with `base`, else HEAD."""
-    checkout = project.checkout
-    return merge_base(checkout, *resolve(checkout, base, "HEAD")) if base else resolve(checkout, "HEAD")[0]
 
 
 def certify(bench: Bench, check: Check, fork: str, scope: Scope) -> Certificate:
@@ -126,20 +119,7 @@ def _against(run: Run) -> tuple[str, str] | None:
 def _of_broken(bench: Bench, event: Event) -> Certificate:
     run: Run = event.data
     side = "without" if run["role"] in OLD_ROLES else "with"
-    cause = ": ".join(filter(None, (REASONS.get(run["reason"], run["reason"]), key_line(bench.recorded(event).output))))
-    hint = "if this failure is the defect itself, say so: --expect REGEX"
-    if (missing := run.get("missing")) and bench.framing.get("setup") and all(map(is_dependency, missing)):
-        hint = f"with --setup, no checkout shares {first_few(missing)}: have the set-up command make it"
-    elif missing:
-        hint = f"a clean checkout lacks {first_few(missing)}: add it to git, or use --setup, --copy or --link"
-    elif run["reason"] == "setup-command":
-        hint = "mend the set-up command: it has to work in a new checkout of either side"
-    elif run["reason"] == "wrong-code":
-        hint = "install the project as editable, or give each checkout an install of its own: --setup 'pip install .'"
-    elif run["reason"] == "no-tests":
-        hint = "check that the command selects a test, and that the change holds it"
-    elif side == "with":
-        hint = "if a clean checkout needs a build or an install first: --setup COMMAND"
+    cause, hint = why_broken(bench.framing, bench.recorded(event), may_lack_build=side == "with")
     return Certificate("inconclusive", [f"a run {side} the change proves nothing: {cause}"], hint)
 
 

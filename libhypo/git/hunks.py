@@ -14,13 +14,13 @@ class Hunk(NamedTuple):
     lines: tuple[bytes, ...]
 
 
-def _lines(content: bytes) -> list[bytes]:
+def lines_of(content: bytes) -> list[bytes]:
     *whole, rest = content.split(b"\n")
     return [line + b"\n" for line in whole] + ([rest] if rest else [])
 
 
 def hunks(old: bytes, new: bytes) -> list[Hunk]:
-    lines, found = _lines(new), []
+    lines, found = lines_of(new), []
     for hunk in pygit2.Patch.create_from(old, new, flag=DiffOption.FORCE_TEXT, context_lines=0).hunks:
         start, first = hunk.old_start - bool(hunk.old_lines), hunk.new_start - bool(hunk.new_lines)
         found.append(Hunk(start, start + hunk.old_lines, tuple(lines[first : first + hunk.new_lines])))
@@ -29,7 +29,7 @@ def hunks(old: bytes, new: bytes) -> list[Hunk]:
 
 def patched(old: bytes, kept: list[Hunk]) -> bytes:
     """Return `old` with some of its hunks applied."""
-    lines = _lines(old)
+    lines = lines_of(old)
     for hunk in reversed(kept):
         lines[hunk.start : hunk.end] = hunk.lines
     return b"".join(lines)
@@ -69,7 +69,7 @@ def transplant(old: bytes, new: bytes, onto: bytes) -> bytes | None:
         dropped |= span
         mine = inserted.get(hunk.start, ())
         inserted[hunk.start] = hunk.lines + mine if hunk.start in rewritten else mine + hunk.lines
-    lines = _lines(old)
+    lines = lines_of(old)
     kept = [
         line
         for number in range(len(lines) + 1)

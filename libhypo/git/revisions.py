@@ -15,6 +15,14 @@ def _shallow_file(checkout: Checkout) -> str:
     return checkout.git.environment.get("GIT_SHALLOW_FILE") or os.path.join(checkout.common_dir, "shallow")
 
 
+def shallow_boundary(checkout: Checkout) -> set[str]:
+    """Return the commits whose parents a shallow clone lacks."""
+    if not is_shallow(checkout):
+        return set()
+    with open(_shallow_file(checkout)) as file:
+        return set(file.read().split())
+
+
 def resolve(checkout: Checkout, *revisions: str) -> list[str]:
     """Return the commit id of each revision. Tags are peeled."""
     git = checkout.exact
@@ -80,7 +88,11 @@ def merge_base(checkout: Checkout, base: str, head: str) -> str:
     return found[0]
 
 
+def fork_of(checkout: Checkout, base: str | None) -> str:
+    """Return the commit that a change is counted from: the merge base with `base`, else HEAD."""
+    return merge_base(checkout, *resolve(checkout, base, "HEAD")) if base else resolve(checkout, "HEAD")[0]
+
+
 def _meets_boundary(checkout: Checkout, base: str, head: str, bases: list[str]) -> bool:
-    with open(_shallow_file(checkout), "rb") as file:
-        boundary = set(file.read().split())
-    return not boundary.isdisjoint(checkout.exact("rev-list", base, head, "--not", *bases, "--").split())
+    commits = checkout.exact.text("rev-list", base, head, "--not", *bases, "--").split()
+    return not shallow_boundary(checkout).isdisjoint(commits)

@@ -158,7 +158,7 @@ def conclude(topic: Topic, finding: Finding, message: str) -> Event:
     with writing(topic) as draft:
         state = topic.state
         rules.allow(state, "verdict")
-        runs = evidence.supporting(state.current, finding)
+        runs = evidence.grounds(state.current, finding)
         event = draft.add(
             "verdict",
             Verdict(

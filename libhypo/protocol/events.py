@@ -220,6 +220,7 @@ class Experiment(TypedDict):
     kind: str
     parameters: dict[str, str]
     conclusion: Prose
+    result: NotRequired[str]  # of a search; with `found` or `range`, a verdict of true may rest on it
     samples: Stored  # a line of JSON for each run
 
 

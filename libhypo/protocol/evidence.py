@@ -42,6 +42,14 @@ def supporting(current: Round, finding: Finding) -> list[Event]:
     return list({same_probe(run): run for run in current.probes if run.data["outcome"] == wanted}.values())
 
 
+def grounds(current: Round, finding: Finding) -> list[Event]:
+    """Return the runs that a verdict rests on. With no red probe, true may rest on a cause that a search has found."""
+    found = (
+        run for run in current.runs("triage") if run.data.get("experiment", {}).get("result") in ("found", "range")
+    )
+    return supporting(current, finding) or (list(found)[-1:] if finding == "true" else [])
+
+
 def is_contradicted(current: Round) -> bool:
     """Whether a red run stands against a verdict of false."""
     return bool(current.verdict and current.verdict.data["finding"] == "false" and supporting(current, "true"))

@@ -180,7 +180,7 @@ def _run(state: State, data: Run) -> None:
 def _verdict(state: State, data: Verdict) -> None:
     current, finding = state.current, data["finding"]
     reds = evidence.supporting(current, "true")
-    if finding == "true" and not reds:
+    if finding == "true" and not evidence.grounds(current, finding):
         raise Refused(
             "needs-red-run",
             "true needs a red run in this round, and there is none",
@@ -192,7 +192,7 @@ def _verdict(state: State, data: Verdict) -> None:
             f"false needs no red run, and run {reds[0].id[:8]} is red",
             f"git hypo verdict true -m WHY, or git hypo probe --withdraw {reds[0].id[:8]} -m WHY",
         )
-    support = evidence.supporting(current, finding)
+    support = evidence.grounds(current, finding)
     if finding == "false" and not support:
         raise Refused(
             "needs-green-run",

@@ -25,14 +25,16 @@ _LARGE_INDEX = 512 << 10  # bytes, for some 5,000 files. To remove so many can t
 _LONGEST_UNUSED = 7 * 24 * 3600  # seconds
 
 
-def _topic_folder(root: str, key: str) -> str:
+def cache_folder() -> str:
     cache = os.environ.get("XDG_CACHE_HOME", "")
-    cache = cache if os.path.isabs(cache) else os.path.expanduser("~/.cache")
-    name = sha256(os.fsencode(f"{root}\0{key}")).hexdigest()[:16]
-    return os.path.join(os.path.realpath(cache + "/git-hypo"), name)
+    return os.path.realpath((cache if os.path.isabs(cache) else os.path.expanduser("~/.cache")) + "/git-hypo")
 
 
-def _make_private(folder: str) -> None:
+def _topic_folder(root: str, key: str) -> str:
+    return os.path.join(cache_folder(), sha256(os.fsencode(f"{root}\0{key}")).hexdigest()[:16])
+
+
+def make_private(folder: str) -> None:
     """Make a folder that only this user can enter. Raise OSError if something else is in its place."""
     os.makedirs(folder, 0o700, exist_ok=True)
     if os.path.islink(folder) or os.stat(folder).st_uid != os.geteuid():
@@ -43,7 +45,7 @@ def _make_private(folder: str) -> None:
 def _lock(folder: str, stack: ExitStack) -> bool:
     """Make a folder, and lock it until `stack` closes. Return False, at once, if that cannot be done."""
     try:
-        _make_private(folder)
+        make_private(folder)
         descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
         stack.callback(os.close, descriptor)
         fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
@@ -62,8 +64,8 @@ def claim_kept(root: str, key: str, count: int, checkouts: Iterable[str], stack:
     if root_of(topic, checkouts) or (os.path.exists(cache) and not os.access(cache, os.W_OK)):
         return []
     try:
-        _make_private(cache)
-        _make_private(topic)
+        make_private(cache)
+        make_private(topic)
         replace_file(f"{topic}/{_OWNER}", os.fsencode(root))  # its date is that of the last use
     except OSError:
         return []

@@ -56,6 +56,8 @@ class WorkspacePool:
         self.store, self._size, self._key = store, size, key
         self._furniture = Furniture(store, copies, setup, origin or store.root)
         self._bookings: list[_Booking] = []
+        self.builds = 1  # how many checkouts keep their builds
+        self.moves = 0
         self._changed, self._folders = threading.Condition(), ExitStack()
 
     def close(self) -> None:
@@ -97,11 +99,14 @@ class WorkspacePool:
             return one.serves(tree, keep_builds) and one.commit == commit
 
         def cost(one: _Booking) -> tuple[bool, bool, bool, bool, int]:
-            return not is_shared(one), not one.serves(tree, keep_builds), not one.is_impure, not one.is_idle, one.used
+            is_wrong_kind = one.is_impure == has_room
+            return not is_shared(one), not one.serves(tree, keep_builds), is_wrong_kind, not one.is_idle, one.used
 
         self._open()
+        has_room = sum(one.is_impure for one in self._bookings) < self.builds
         best = min((one for one in self._bookings if is_shared(one) or not one.users), key=cost, default=None)
         if best and not is_shared(best):
+            self.moves += 1
             best.is_impure = best.is_impure if best.serves(tree, keep_builds) else keep_builds
             best.commit, best.tree, best.is_prepared = commit, tree, False
         return best

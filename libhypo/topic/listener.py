@@ -8,10 +8,13 @@ class Listener:
     """Does nothing. Override the calls that you need."""
 
     def running(self, role: str, check: Check, count: int, expected_ms: int | None) -> None:
-        """Called when a command is about to run, up to `count` times."""
+        """Called when a command is about to run, up to `count` times. In a search that is 0: nobody knows."""
 
     def progress(self, done: int) -> None:
         """Called when `done` runs have ended."""
+
+    def searching(self, done: int, candidates: int, confidence: float, expected_ms: int) -> None:
+        """Called now and then in a search, with the candidates that are left and the chance of the likeliest."""
 
     def ran(self) -> None:
         """Called when the runs are over, whatever came of them."""

@@ -76,14 +76,14 @@ def drop_stale_bytecode(spec: machinery.ModuleSpec) -> None:
             return
 
 
-def reporter() -> "Any":
-    if "hypo_results" not in sys.modules:
+def reporter(name: str = "hypo_results") -> "Any":
+    if name not in sys.modules:
         from importlib.util import module_from_spec
 
-        loader = machinery.SourceFileLoader("hypo_results", HERE + "/hypo_results.py")
-        sys.modules["hypo_results"] = module_from_spec(machinery.ModuleSpec("hypo_results", loader))
-        loader.exec_module(sys.modules["hypo_results"])
-    return sys.modules["hypo_results"]
+        loader = machinery.SourceFileLoader(name, HERE + "/" + name + ".py")
+        sys.modules[name] = module_from_spec(machinery.ModuleSpec(name, loader))
+        loader.exec_module(sys.modules[name])
+    return sys.modules[name]
 
 
 def join_runner(module: str) -> None:
@@ -92,6 +92,8 @@ def join_runner(module: str) -> None:
         is_worker = "PYTEST_XDIST_WORKER" in os.environ and "PYTEST_CURRENT_TEST" not in os.environ
         if "HYPO_RESULTS" in os.environ or is_worker:
             reporter().join_pytest()
+        if "HYPO_RESULTS" in os.environ and "HYPO_ORDER" in os.environ:
+            reporter().pytest_plugins = [reporter("hypo_order").__name__]
     elif module == "unittest.runner" and "HYPO_RESULTS" in os.environ and "unittest.result" in sys.modules:
         reporter().join_unittest()
 

@@ -1,0 +1,265 @@
+"""Run the versions that a search asks for, and judge each against the failure of the bad end."""
+
+import os
+import time
+from collections import Counter, deque
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import NamedTuple, Protocol
+
+from libhypo.disk.atomic import replace_file
+from libhypo.disk.removal import remove_all
+from libhypo.errors import Negative, first_few
+from libhypo.evidence.bench import Bench, Measurement, OutOfBudget
+from libhypo.evidence.broken import why_broken
+from libhypo.evidence.check_files import named_files
+from libhypo.experiments.notebook import Notebook, digest
+from libhypo.git.checkout import open_checkout
+from libhypo.git.worktrees import ignored_paths
+from libhypo.protocol.events import Check, Outcome
+from libhypo.protocol.repeats import BASELINE_LIMIT
+from libhypo.runs.alike import Chased
+from libhypo.runs.failures import key_line
+from libhypo.runs.results import whole
+from libhypo.runs.strategy import Sample, Series, Variant
+from libhypo.search.rates import Counts
+from libhypo.search.search import BASELINE_REDS, CHECKOUTS, Answer, Baseline, Search
+from libhypo.source.model import Source
+from libhypo.source.path_kinds import is_cache, is_under
+
+GOOD_END = "good end"  # its label
+# A run that ended so has not tried the code, so it cannot be the failure that is sought.
+_UNTRIED = ("cannot-start", "wrong-code", "no-tests", "setup-command", "bad-report", "replayed", "no-metric")
+_OUTLOOK = 0.5  # seconds between two estimates
+
+
+class Version(NamedTuple):
+    """What one run is given."""
+
+    label: str  # for the record
+    source: Source | None = None  # None is the project's own checkout
+    env: Mapping[str, str | None] = {}
+    file: tuple[str, str, bytes] | None = None  # a variable that names a file, that file's name and its content
+
+
+class Asking(Protocol):
+    def ask(self, slots: int) -> list[int]: ...
+
+    def tell(self, version: int, outcome: Outcome) -> None: ...
+
+    def result(self) -> Answer | None: ...
+
+
+class BrokenEnd(Negative):
+    """The bad end cannot be run, so there is no failure to look for."""
+
+    def __init__(self, bench: Bench, found: Measurement) -> None:
+        cause, hint = why_broken(bench.framing, found)
+        super().__init__("broken-run", f"the first run is broken, and shows no failure: {cause}", hint)
+        self.excerpt = found.run.get("excerpt", "")
+
+
+class Lab:
+    """Runs `check` on the `bench`. A search of the same `name` that was cut short is resumed, unless `is_fresh`."""
+
+    def __init__(self, bench: Bench, check: Check, name: object, is_fresh: bool = False) -> None:
+        self.bench, self.check, self.is_steady = bench, check, bool(bench.framing.get("once"))
+        self.chased, self._judge = Chased(), bench.judge("baseline", check)
+        scripts = [(key, os.stat(file).st_mtime_ns) for key, file in named_files(bench.project, check).items()]
+        self._notebook = Notebook(bench.store.root, name, check, sorted(bench.framing.items()), scripts)
+        if is_fresh:
+            self._notebook.discard()
+        self.keeps_builds, self.resumed = True, 0
+        self.outcomes: dict[str, list[Outcome]] = {}  # of each version, by its key
+        self.rows: list[dict[str, object]] = []  # one for each run
+        self.reds: dict[str, Sample] = {}  # of each version, the last
+        self.others: Counter[str] = Counter()  # what the broken runs said
+        self.counts = Counts()  # of the baseline
+        self.on_sample: Callable[[Sample], object] = id  # called while its file is still there
+        self._first: tuple[str, Sample, Outcome] | None = None  # the bad end's red, or else its first run
+        self._roots: set[str] = set()
+        self._began = self._told_outlook = time.monotonic()
+        bench.pool.builds = 1 if self.is_steady else CHECKOUTS
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        """Tell the listener that runs are under way."""
+        listener = self.bench.project.listener
+        if self._notebook:
+            listener.notice(f"going on from {len(self._notebook)} runs of the same search; --restart forgets them")
+        listener.running("search", self.check, 0, None)
+        try:
+            yield
+        finally:
+            listener.ran()
+
+    def finish(self) -> None:
+        self._notebook.discard()
+
+    def key(self, version: Version, keeps_builds: bool | None = None) -> str:
+        source = version.source and self.bench.variant(self.check, version.source).source
+        code = source and (
+            source.commit,
+            sorted(source.overlay.items()),
+            self.keeps_builds if keeps_builds is None else keeps_builds,
+        )
+        return digest(code, sorted(version.env.items()), version.file)
+
+    def baseline(self, bad: Version, reds: int = BASELINE_REDS) -> bool:
+        """Learn how the bad end fails, and how often. Return whether it does."""
+        tries = 1 if self.is_steady else self.bench.framing.get("repeat", BASELINE_LIMIT)
+        baseline = Baseline(tries, reds)
+        self._drive(baseline, lambda _: bad, is_baseline=True)
+        self.counts = (
+            Counts(baseline.reds, baseline.runs) if baseline.reds or not self.reds else Counts(1, baseline.runs + 1)
+        )
+        return bool(self.reds)
+
+    def play(self, search: Search, version_of: Callable[[int], Version]) -> Answer:
+        return self._drive(search, version_of)
+
+    def _drive(self, search: Asking, version_of: Callable[[int], Version], is_baseline: bool = False) -> Answer:
+        return self.bench.drive(_Driver(self, search, version_of, is_baseline), self._judge)
+
+    def recall(self, key: str, is_baseline: bool) -> Outcome | None:
+        """Return how a version's next run ends, if that is known. The failure itself has to be seen anew."""
+        if self.is_steady and key in self.outcomes:
+            return self.outcomes[key][0]
+        if (is_baseline and not self.reds) or not (outcome := self._notebook.take(key)):
+            return None
+        self.resumed += 1
+        self.outcomes.setdefault(key, []).append(outcome)
+        return outcome
+
+    def variant(self, version: Version) -> Variant:
+        env = dict(version.env)
+        if version.file:
+            variable, name, content = version.file
+            env[variable] = f"{self.bench.store.private.writable('items/')}{os.urandom(4).hex()}/{name}"
+            replace_file(env[variable] or "", content)
+        return self.bench.variant(self.check, version.source)._replace(env=env, keep_builds=self.keeps_builds)
+
+    def note(self, version: Version, key: str, sample: Sample, is_baseline: bool) -> Outcome:
+        """Judge a run, and keep it."""
+        self.on_sample(sample)
+        if version.file:
+            remove_all(os.path.dirname(sample.variant.env[version.file[0]] or ""))
+        narrowed = self._narrow(sample) if version.label == GOOD_END else False
+        outcome = self._outcome(sample, is_baseline)
+        self._roots.add(sample.root)
+        self.outcomes.setdefault(key, []).append(outcome)
+        self.rows.append({"version": version.label, "outcome": outcome, "seed": sample.seed, "ms": sample.ms})
+        if not self._first or (outcome == "red" and not self.reds):
+            self._first = key, sample, outcome
+        if outcome == "red":
+            self.reds[key] = sample
+        if outcome == "broken" and is_baseline and not self.reds:
+            raise BrokenEnd(self.bench, self.measurement(sample, outcome))
+        if outcome == "broken":
+            self.others[key_line(self.bench.transcript(sample)) or f"exit status {sample.exit}"] += 1
+        if not narrowed:
+            self._notebook.write(key, outcome)
+        return outcome
+
+    def _narrow(self, good: Sample) -> bool:
+        if old := self.chased.narrow(good) if good.result.outcome == "red" else []:
+            shown = self.bench.project.redactor.output(first_few(old))
+            self.bench.project.listener.notice(f"these fail at the good end too, and are passed over: {shown}")
+        return bool(old)
+
+    def _outcome(self, sample: Sample, is_baseline: bool) -> Outcome:
+        outcome, reason = sample.result[:2]
+        if metric := self.check.get("metric"):
+            excess = (sample.value or 0) - float(metric["limit"])
+            is_red = excess > 0 if metric["red"] == "above" else excess < 0
+            return "broken" if outcome == "broken" else "red" if is_red else "green"
+        if victim := self.chased.victim:
+            states = {test.state for test in sample.result.results.tests if whole(test.name) == victim}
+            if states <= {"passed", "skipped"} and reason not in ("timeout", "killed"):
+                return "green" if "passed" in states else "broken"
+        if outcome == "green" or "expect" in self.check:
+            return outcome
+        if reason in _UNTRIED:
+            return "broken"
+        if is_baseline and not self.reds and "missing" in self.measurement(sample, outcome).run:
+            return "broken"  # for want of a file that only the project's own checkout has
+        if is_baseline and (outcome == "red" or not self.reds):
+            self.chased.add(sample)
+        return self.chased.outcome(sample)
+
+    def shown(self, version: Version | None) -> tuple[str, Sample, Outcome]:
+        """Return the key of a version, a red run of it and its outcome. Without such a run, the bad end stands in."""
+        assert self._first
+        keys = [self.key(version, keeps) for keeps in (False, True)] if version else []
+        return next(((key, self.reds[key], "red") for key in keys if key in self.reds), self._first)
+
+    def measurement(self, sample: Sample, outcome: Outcome, key: str = "") -> Measurement:
+        """Sum up the runs of a version, of which this is one."""
+        outcomes = self.outcomes.get(key, [outcome])
+        series = Series(
+            sample.result, sample, [sample.seed], outcomes.count("red"), sample.ms * len(outcomes), [], None
+        )
+        return self.bench.summed_up(self.bench.begin("triage", self.check), series).having(
+            outcome=outcome, count=len(outcomes)
+        )
+
+    def tell_outlook(self, search: Asking) -> None:
+        now = time.monotonic()
+        if isinstance(search, Search) and now - self._told_outlook > _OUTLOOK and not search.result():
+            left, confidence, runs = search.outlook()
+            ms = (now - self._began) / max(1, self.bench.executions) * runs * 1000
+            self.bench.project.listener.searching(self.bench.executions, left, confidence, int(ms))
+            self._told_outlook = now
+
+    def distrust_builds(self) -> bool:
+        """If runs have left ignored files for later versions to find, start each move clean from now on. Say so."""
+        framing = self.bench.framing
+        given = [*framing.get("copy", ()), *framing.get("link", ())]
+        roots = self._roots - {self.bench.store.root} if self.keeps_builds else ()
+        left = (
+            path
+            for root in roots
+            for path in ignored_paths(open_checkout(root))
+            if not (is_cache(path + "/") or os.path.islink(f"{root}/{path}") or is_under(path, given))
+        )
+        if is_doubtful := bool(roots) and any([framing.get("setup")] if framing.get("setup") else left):
+            self.keeps_builds = False
+        return is_doubtful
+
+
+class _Driver:
+    """The strategy of one search. It asks for a batch at a time, so every run that starts is heard and counted."""
+
+    def __init__(self, lab: Lab, search: Asking, version_of: Callable[[int], Version], is_baseline: bool) -> None:
+        self._lab, self._search, self._version_of, self._is_baseline = lab, search, version_of, is_baseline
+        self._due: list[tuple[int, Version, str]] = []
+        self._under_way: deque[tuple[int, Version, str]] = deque()
+
+    def result(self) -> Answer | None:
+        lab, bench = self._lab, self._lab.bench
+        while not (self._due or self._under_way):
+            if answer := self._search.result():
+                return answer
+            room = int(min(bench.jobs, bench.budget - bench.executions))
+            asked = self._search.ask(max(1, room))
+            versions = {number: self._version_of(number) for number in set(asked)}
+            for number in asked:
+                key = lab.key(versions[number])
+                if outcome := lab.recall(key, self._is_baseline):
+                    self._search.tell(number, outcome)
+                elif room <= 0 or len(lab.rows) >= 2 * bench.budget:  # a set-up that fails starts no run
+                    raise OutOfBudget
+                else:
+                    self._due.append((number, versions[number], key))
+        return None
+
+    def ask(self, slots: int) -> list[Variant]:
+        started, self._due = self._due[:slots], self._due[slots:]
+        self._under_way += started
+        return [self._lab.variant(version) for _, version, _ in started]
+
+    def tell(self, sample: Sample) -> None:
+        number, version, key = self._under_way.popleft()
+        self._lab.bench.count(sample)
+        self._search.tell(number, self._lab.note(version, key, sample, self._is_baseline))
+        self._lab.tell_outlook(self._search)

@@ -1,0 +1,109 @@
+"""Isolate the pytest tests that make a later one fail. Importing a file of tests is an item too."""
+
+import json
+import os
+from collections.abc import Collection, Sequence
+from difflib import get_close_matches
+
+from libhypo import shell
+from libhypo.errors import UsageError, first_few
+from libhypo.experiments.isolate import Cause, Isolation, Isolator, require_few
+from libhypo.experiments.lab import Lab, Version
+from libhypo.protocol.events import Check
+from libhypo.runs.strategy import Sample
+from libhypo.search.sets import Shrinker
+from libhypo.source.model import Source
+from libhypo.views.runs import command_text
+
+_PARTS, _FEW = 8, 200  # more tests than a few are first searched in so many parts, so that later runs are short
+_IMPORT = 0.1  # the weight of a file's import, where a test's is 1
+
+
+class Polluters(Isolator[range]):
+    """An item is some of the files and the tests, by their numbers. The files come first, as they do in a session."""
+
+    noun = "tests"
+    no_failure_hint = "give the command and the seed with which the victim failed; for a rarer failure: --repeat N"
+    no_change_hint = "the victim fails alone, so no other test is the cause: git hypo bisect"
+
+    def __init__(self, lab: Lab, source: Source | None, victim: str) -> None:
+        super().__init__(lab, [])
+        self._source, self._typed = source, victim
+        self._modules: list[str] = []
+        self._tests: list[list[str]] = []  # the id and the file of each, up to the victim
+
+    def _ordered(self, label: str, **order: object) -> Version:
+        content = json.dumps({"victim": self._typed, **order}).encode()
+        return Version(label, self._source, file=("HYPO_ORDER", "order.json", content))
+
+    def _read_order(self, sample: Sample) -> None:
+        """Take the order of a run in which pytest chose it."""
+        with open(sample.variant.env["HYPO_ORDER"] or "", "rb") as file:
+            order = json.load(file)
+        if "tests" not in order:
+            if sample.result.outcome != "broken":
+                hint = "give one that runs pytest here; for another runner: git hypo isolate lines FILE -- COMMAND"
+                raise UsageError("not-pytest", "the command started no pytest session that can be ordered", hint)
+            return
+        names = [name for name, _ in order["tests"]]
+        if not order["has_victim"] and names and not sample.result.results.having("unstarted"):
+            near = [name for name in names if self._typed.rpartition("/")[2] in name] or get_close_matches(
+                self._typed, names[:5000]
+            )
+            hint = f"did you mean {first_few(near, 3)}?" if near else "pytest --collect-only -q lists the ids"
+            raise UsageError("no-victim", f"the command runs no test {self._typed}", hint)
+        require_few(len(names), self.noun)
+        if order["has_victim"] and not self.lab.reds:
+            self._tests, self._modules = order["tests"], order["modules"]
+            self.lab.chased.victim = " ".join(names[-1].split())
+
+    def baseline(self) -> bool:
+        """Run the command until the victim fails. From then on, the order of that run is kept."""
+        lab = self.lab
+        lab.on_sample = self._read_order
+        is_red = lab.baseline(self._ordered("its own order"), reds=1)
+        lab.on_sample = id
+        self.items = [range(index, index + 1) for index in range(len(self._modules) + len(self._tests) - 1)]
+        self.weights = dict.fromkeys(self.items[: len(self._modules)], _IMPORT)
+        return is_red and (lab.is_steady or lab.baseline(self.version(self.items)))
+
+    def _split(self, chosen: Sequence[range]) -> tuple[list[str], list[list[str]]]:
+        numbers, first = sorted(number for part in chosen for number in part), len(self._modules)
+        tests = [self._tests[number - first] for number in numbers if number >= first]
+        return [self._modules[number] for number in numbers if number < first], tests
+
+    def version(self, chosen: Sequence[range]) -> Version:
+        modules, tests = self._split(chosen)
+        tests.append(self._tests[-1])
+        wanted = {*modules, *(path for _, path in tests)}
+        files = [path for path in self._modules if path in wanted]
+        return self._ordered(f"{len(tests) - 1} tests", modules=files, tests=[name for name, _ in tests])
+
+    def narrow(self, shrinker: Shrinker[range]) -> Sequence[range]:
+        items, size = self.items, -(-len(self.items) // _PARTS)
+        if len(items) > _FEW:
+            parts = shrinker.shrink(
+                [range(start, min(start + size, len(items))) for start in range(0, len(items), size)]
+            )
+            items = [self.items[number] for part in parts for number in part]
+        return shrinker.prune(shrinker.shrink(items))
+
+    def told(self, found: Isolation, chosen: Sequence[range], supports: Collection[range]) -> Isolation:
+        modules, tests = self._split(chosen)
+        causes = [*(Cause(path, {"imported": True}) for path in modules), *(Cause(name) for name, _ in tests)]
+        folder = os.path.join("/", self.lab.check.get("cwd", ""))
+        ids = [
+            os.path.relpath("/" + path, folder) + "".join(name.partition("::")[1:])
+            for name, path in (*tests, self._tests[-1], *(("", path) for path in modules))
+        ]
+        check = _selecting(self.lab.check, ids)
+        output = os.fsencode("".join(cause.name + "\n" for cause in causes))
+        return found._replace(causes=causes, output=output, command=command_text(check["command"]), check=check)
+
+
+def _selecting(check: Check, ids: Sequence[str]) -> Check:
+    """Return a check that starts pytest as this one does, and runs these tests in order."""
+    words = list(shell.all_words(check["command"])) if isinstance(check["command"], str) else check["command"]
+    at = next((index for index, word in enumerate(words) if os.path.basename(word) in ("pytest", "py.test")), None)
+    start = [*words[: at + 1]] if at is not None and not set(words[:at]) & {"&&", ";", "|"} else ["pytest"]
+    return {**check, "command": [*start, "-q", "-p", "no:randomly", *ids]}

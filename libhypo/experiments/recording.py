@@ -1,0 +1,30 @@
+"""Put a search into a topic's ledger."""
+
+from collections.abc import Mapping
+
+from libhypo.evidence.experiment import draft_experiment, draft_version
+from libhypo.experiments.lab import Lab, Version
+from libhypo.protocol.events import Check, Event
+from libhypo.topic.topic import Topic
+from libhypo.topic.writing import writing
+
+
+def record_search(
+    topic: Topic,
+    lab: Lab,
+    decisive: Version | None,
+    kind: str,
+    parameters: Mapping[str, str],
+    result: str,
+    conclusion: str,
+    check: Check | None = None,
+) -> Event:
+    """Record the red run of the `decisive` version, or else a run of the bad end. `check` repeats it."""
+    key, sample, outcome = lab.shown(decisive)
+    found = lab.measurement(sample, outcome, key)
+    with writing(topic) as draft:
+        found.run["check"] = (check or lab.check).copy()
+        if source := sample.variant.source:
+            own = {path: entry for path, entry in source.overlay.items() if not path.startswith(topic.folder + "/")}
+            found.run["check"]["on"] = draft_version(draft, source._replace(overlay=own))
+        return draft_experiment(draft, found, kind, parameters, f"{result}: {conclusion}", lab.rows, result)

@@ -1,0 +1,77 @@
+"""Isolate the variables in which this environment differs from a good one. No value is ever shown or recorded."""
+
+import os
+import re
+import shlex
+from collections.abc import Collection, Sequence
+
+from libhypo.errors import UsageError
+from libhypo.experiments.isolate import Cause, Isolation, Isolator
+from libhypo.experiments.lab import Lab, Version
+from libhypo.git.runner import unhooked_environment
+from libhypo.source.model import Source
+from libhypo.views.runs import command_text
+
+_SETTING = r"([A-Za-z_][\w.%():@/-]*)=(.*)"
+_NOT_CHOSEN = r"_|PWD|OLDPWD|SHLVL|HYPO_\w+|GIT_EXEC_PATH|PYTEST_CURRENT_TEST"  # shells, git and the runner set these
+
+
+def parse_environment(name: str, content: bytes) -> dict[str, str]:
+    """Read the output of `env -0`, or of `env`, where a line with no name belongs to the value before it."""
+    text, found, last = os.fsdecode(content), dict[str, str](), ""
+    for row in text.split("\0") if "\0" in text else re.split(r"\r?\n", text):
+        if setting := re.fullmatch(_SETTING, row, re.DOTALL):
+            found[last], last = found.get(last, "").rstrip("\n" * ("\0" not in text)), setting[1]
+            found[last] = setting[2]
+        elif not last and row.strip():
+            break
+        elif last and "\0" not in text:
+            found[last] += "\n" + row
+    if not last:
+        hint = "where the command passes, run: env -0 >good.env"
+        raise UsageError("bad-text", f"{name} is not the output of env: it does not begin with NAME=VALUE", hint)
+    found[last] = found[last].rstrip("\n" * ("\0" not in text))
+    del found[""]
+    return found
+
+
+class Variables(Isolator[str]):
+    """A run has the good environment, with the chosen variables as they are here."""
+
+    noun = "variables"
+    no_change_hint = "the cause is not in the environment; compare the code: git hypo bisect"
+
+    def __init__(self, lab: Lab, source: Source | None, good: dict[str, str]) -> None:
+        redactor, self._source = lab.bench.project.redactor, source
+        self._here = unhooked_environment() | {
+            name: redactor.restore(value, lab.bench.store.root)
+            for name, value in lab.bench.framing.get("env", {}).items()
+        }
+        names = sorted(name for name in {*good, *self._here} if not re.fullmatch(_NOT_CHOSEN, name))
+        differing = [name for name in names if good.get(name) != self._here.get(name)]
+        self._good = {
+            name: redactor.variable("GOOD_" + re.sub(r"\W", "_", name), good[name]) if name in good else None
+            for name in differing
+        }
+        super().__init__(lab, sorted(differing, key=lambda name: name != "PATH"))  # with another, little may start
+        if not differing:
+            raise UsageError("no-items", "no variable differs from the good environment", self.no_change_hint)
+
+    def version(self, chosen: Sequence[str]) -> Version:
+        others = self._good.keys() - set(chosen)
+        return Version(f"{len(chosen)} variables", self._source, {name: self._good[name] for name in others})
+
+    def told(self, found: Isolation, chosen: Sequence[str], supports: Collection[str]) -> Isolation:
+        names = sorted(set(chosen).difference(supports) or chosen)  # the others only let it run on this machine
+
+        def state(name: str) -> str:
+            return "unset" if name not in self._here else "set" if self._good[name] is None else "changed"
+
+        unset = [f"-u {shlex.quote(name)}" for name in names if name not in self._here]
+        given = [f'{name}="${name}"' for name in names if name in self._here and re.fullmatch(r"\w+", name)]
+        return found._replace(
+            causes=[Cause(name, {"state": state(name)}, name in supports) for name in names],
+            output=os.fsencode("".join(name + "\n" for name in names)),
+            command=" ".join(["env", *unset, *given, command_text(self.lab.check["command"])]),
+            decisive=found.decisive and self.version(self.items),
+        )

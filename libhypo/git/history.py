@@ -1,0 +1,53 @@
+"""Read a range of history, and undo one commit in another version. Only objects are written."""
+
+import re
+from collections.abc import Collection, Sequence
+
+from libhypo.git.objects import NAMED_PATHS, Change, Objects
+from libhypo.git.runner import Git, split
+
+_NOBODY = {f"GIT_{who}_{what}": "git-hypo" for who in ("AUTHOR", "COMMITTER") for what in ("NAME", "EMAIL")}
+_LINES = 20  # of a commit, by which it is known again
+
+
+def parents_in(git: Git, most: int, *revisions: str) -> dict[str, list[str]]:
+    """Return the parents of each commit that `rev-list` lists, up to `most` commits."""
+    rows = git.text("rev-list", "--parents", f"--max-count={most}", *revisions, "--").splitlines()
+    return {commit: parents for commit, *parents in map(str.split, rows)}
+
+
+def step_back(git: Git, commit: str, steps: int) -> str:
+    """Return the commit so many first parents back, or else the oldest."""
+    return git.text("rev-list", "--first-parent", f"--max-count={steps + 1}", commit, "--").rpartition("\n")[2]
+
+
+def subjects(git: Git, commits: Sequence[str]) -> dict[str, str]:
+    options = ("--no-walk=unsorted", "--no-commit-header", "--encoding=UTF-8", "--format=%H %s")
+    rows = git("rev-list", *options, *commits, "--").decode(errors="replace").split("\n")[:-1] if commits else []
+    return dict(row.partition(" ")[::2] for row in rows)
+
+
+def reverting(objects: Objects, commit: str, onto: str) -> tuple[list[Change], bool]:
+    """Return what `git revert -m 1` of a commit changes in `onto`, less the conflicts, and whether there were none."""
+    git = objects.git.using("commit.gpgSign=false", **_NOBODY)
+    calls = [git.start("commit-tree", "-p", commit, "-m", "revert", f"{one}^{{tree}}") for one in (onto, commit + "^")]
+    sides = [call.output().decode().strip() for call in calls]
+    status, output = git.start("merge-tree", "--write-tree", "-z", "--name-only", "--no-messages", *sides).wait()
+    if status > 1 or not output:
+        return [], False
+    tree, *conflicts = split(output)
+    return [change for change in objects.differences(onto, tree) if change.path not in conflicts], not status
+
+
+def touching_again(git: Git, commit: str, tip: str, paths: Collection[str]) -> list[str]:
+    """Return the later commits up to `tip` that add or remove lines which a commit did in these paths, newest first."""
+    git, names = git.using(GIT_LITERAL_PATHSPECS="1"), ["--", *sorted(paths)[:NAMED_PATHS]]
+    plain = ("--no-ext-diff", "--no-textconv", "--no-color", "--no-renames")
+    patch = git("diff-tree", "-r", "-p", "-U0", *plain, commit + "^", commit, *names).decode(errors="replace")
+    lines = set(re.findall(r"(?m)^[-+](?!\+\+ |-- )\s*?([!-~][ -~]{0,200}?)\r?$", patch))
+    if not (longest := sorted((line for line in lines if re.search(r"\w", line)), key=lambda one: (-len(one), one))):
+        return []
+    escaped = (re.sub(r"[][\\.*+?^$(){}|]", r"\\\g<0>", line) for line in longest[:_LINES])
+    pattern = f"-G^[[:space:]]*({'|'.join(escaped)})[[:space:]]*$"
+    options = ("--format=%H", "--no-patch", "--no-show-signature", "--no-follow", "--ancestry-path", *plain)
+    return git.text("log", *options, pattern, f"{commit}..{tip}", *names).split()

@@ -1,0 +1,109 @@
+"""Tell whether a run failed in the same way as others, though its code or its input differs from theirs."""
+
+import re
+from typing import Literal, NamedTuple
+
+from libhypo.runs.failures import cause_line, key_line
+from libhypo.runs.outcome import decisive_name
+from libhypo.runs.printed import readable
+from libhypo.runs.results import FAILURES, stable, whole
+from libhypo.runs.strategy import Sample
+
+_TAIL = 64 << 10
+_ERROR = r"(?:\w+\.)*(\w*(?:Error|Exception|Exit|Interrupt))\b:?"
+_COMPLAINT = r"(?im)^(?!g?make\b|npm |ninja: ).*\b(?:error|fail|fatal|assert|panic).*"
+_FRAME = r'(?m)^  File "([^"\n]*)", line (\d+).*\n(?:    (\S.*))?'
+_VALUES = r"""'[^']*'|"[^"]*"|[\[{(].*[\]})]"""
+
+
+class Failure(NamedTuple):
+    kind: str  # an exception's name, or else how the run ended
+    message: str = ""  # without what is likely to vary
+    place: str = ""  # of an assertion
+
+    def is_like(self, other: "Failure") -> bool:
+        """An assertion that is false for other values is the same one."""
+        if self.kind != other.kind:
+            return False
+        if self.place and other.place and (self.place == other.place or not (self.message or other.message)):
+            return self.place == other.place
+        return self.message == other.message
+
+
+def _without_numbers(line: str) -> str:
+    return re.sub(r"-?\b\w*\d[\w.]*", "N", stable(line)).strip()
+
+
+def _exception(text: str) -> Failure | None:
+    line = cause_line(text)
+    named = re.match(_ERROR, line)
+    if named and named[1] != "AssertionError":
+        return Failure(named[1], _without_numbers(line[named.end() :]))
+    said = line[named.end() :] if named else next(iter(re.findall(r"(?m)^assert .*", text)), None)
+    if said is None:
+        return Failure("", _without_numbers(line)) if line else None
+    places = [code or f"{file}:{number}" for file, number, code in re.findall(_FRAME, text)]
+    return Failure("AssertionError", _without_numbers(re.sub(_VALUES, "N", said[:200])), "".join(places[-1:]))
+
+
+def _of_run(sample: Sample, output: str) -> Failure:
+    reason = sample.result.reason
+    if reason in ("timeout", "killed"):
+        return Failure(sample.result.signature)
+    if found := _exception(output):
+        return found
+    complaints: list[str] = re.findall(_COMPLAINT, output)
+    line = complaints[-1] if complaints else "" if reason == "assertion" else key_line(output)  # diff shows only data
+    return Failure(f"exit {sample.exit}", _without_numbers(line[:200]))
+
+
+def failures_of(sample: Sample, only: str = "") -> dict[str, Failure]:
+    """Return the failure of each test, or else that of the run, under no name."""
+    tests = [test for test in sample.result.results.having(*FAILURES, "retried") if only in ("", whole(test.name))]
+    found = {
+        whole(decisive_name(test, sample.root)): _exception(test.detail[-_TAIL:].replace(sample.root, "."))
+        or Failure("test")
+        for test in reversed(tests)
+    }
+    return found or {"": _of_run(sample, readable(sample.output.whole())[-_TAIL:].replace(sample.root, "."))}
+
+
+def _passed(sample: Sample) -> set[str]:
+    results = sample.result.results
+    failed = {whole(test.name) for test in results.having(*FAILURES, "retried")}
+    return {whole(decisive_name(test, sample.root)) for test in results.having("passed") if test.name not in failed}
+
+
+class Chased:
+    """The failures of the bad end."""
+
+    def __init__(self) -> None:
+        self.victim = ""  # the only test that counts, if there is one
+        self._known: dict[str, set[Failure]] = {}
+        self._always: set[str] = set()  # the tests that failed every time
+
+    def add(self, sample: Sample) -> None:
+        found = failures_of(sample, self.victim)
+        self._always = self._always.intersection(found) if self._known else set(found)
+        for name, failure in found.items():
+            self._known.setdefault(name, set()).add(failure)
+
+    def narrow(self, good: Sample) -> list[str]:
+        """Stop chasing the tests that fail at the good end too, if others pass there. Return them."""
+        old = [name for name in failures_of(good) if name in self._known]
+        if not self._always & _passed(good):
+            return []
+        for name in old:
+            del self._known[name]
+        return old
+
+    def outcome(self, sample: Sample) -> Literal["red", "green", "broken"]:
+        """Judge a run that failed. It is green if the tests that are chased have all passed in it."""
+        if any(self._is_known(name, failure) for name, failure in failures_of(sample, self.victim).items()):
+            return "red"
+        return "green" if _passed(sample).issuperset(self._known) else "broken"
+
+    def _is_known(self, name: str, failure: Failure) -> bool:
+        known = self._known.get(name, set())
+        varies = sum(one.kind == failure.kind for one in known) > 1  # so its message tells nothing
+        return varies or any(map(failure.is_like, known))
