@@ -119,6 +119,8 @@ def conduct(session: Session, lab: Lab, searcher: Searcher[Found_co]) -> tuple[F
 
 
 def show_result(session: Session, lab: Lab, found: Finding) -> None:
+    if not lab.reds and lab.rows and found.result == "undecided":
+        return  # the error says all
     facts = [f"{lab.bench.executions} run{'s' * (lab.bench.executions != 1)}"]
     if lab.counts.bad_runs > lab.counts.bad_reds > 0:
         facts.append(f"the bad end failed {lab.counts.bad_reds} of {lab.counts.bad_runs}")

@@ -80,7 +80,7 @@ def run(args: Namespace, session: Session) -> None:
         project, store = bench.project, bench.store
         bad, *good = resolve(store.checkout, args.bad, *filter(None, [args.good]))
         named = Named(project, check)
-        carried = uncommitted_tests(project, named, store.snapshot().dirty)
+        carried = uncommitted_tests(bench, named, store.snapshot().dirty)
         carried |= store.on_disk(asked_for(project, source_paths(project, args.carry)))
         if carried:
             session.narrator.notice(f"laid over every commit: {first_few(list(carried))}")

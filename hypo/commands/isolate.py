@@ -126,7 +126,8 @@ def _blocks(found: Isolation, args: Namespace, check: Check) -> Iterator[Block]:
     if args.kind == "hunks" and len(found.output) <= _PATCH:
         yield Listing(found.output.decode(errors="replace").removesuffix("# end of patch\n"), "diff")
     if args.kind == "hunks":
-        command = f"{found.command} && git apply {output or 'PATCH'} && {command_text(check['command'])}"
+        switch = f"git switch --detach {shlex.quote(args.commit)} && " if args.commit not in (None, "HEAD") else ""
+        command = switch + command_text(check["command"])
     elif args.kind == "lines" and (output or not command):
         command = f"HYPO_ITEMS={output or 'LIST'} {command_text(check['command'])}"
     yield Para("to see it fail: ", Code(command))

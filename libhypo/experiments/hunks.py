@@ -36,7 +36,7 @@ def change_of(
     new = store.at(commit) if commit else now
     old = Source(_parent(store, new.commit) if commit else fork_of(store.checkout, base))
     changes = [change for change in store.diff(old, new) if change.path not in bench.probes]
-    tests = uncommitted_tests(project, named, now.overlay)
+    tests = uncommitted_tests(bench, named, now.overlay)
     if not commit:  # an edited script that the command runs is the code under test
         tracked = store.reader.staged(tests)
         tests = {path: entry for path, entry in tests.items() if is_check_file(path) or path not in tracked}
@@ -129,10 +129,7 @@ class Hunks(Isolator[Part]):
         ]
         store = self.lab.bench.store
         changes = store.diff(self._old, self._source(chosen))
-        start = f"git worktree add --detach FOLDER {self._old.commit[:12]} && cd FOLDER"
-        return found._replace(
-            causes=causes, output=make_patch(store.objects, changes) if changes else b"", command=start
-        )
+        return found._replace(causes=causes, output=make_patch(store.objects, changes) if changes else b"")
 
 
 def _joined(pieces: Sequence[Piece], gap: int = _CONTEXT) -> list[Part]:

@@ -7,6 +7,7 @@ from collections.abc import Collection, Sequence
 from libhypo import shell
 from libhypo.disk.paths import files_in
 from libhypo.errors import UsageError
+from libhypo.evidence.bench import Bench
 from libhypo.evidence.check_files import CheckFiles, looks_like_check
 from libhypo.git.objects import Entry
 from libhypo.protocol.events import Check
@@ -57,9 +58,10 @@ def asked_for(project: Project, paths: Sequence[str]) -> list[str]:
     return sorted(file for file in files if not is_cache(file) and not is_under(file, (".git", *project.archive)))
 
 
-def uncommitted_tests(project: Project, named: Named, dirty: Collection[str]) -> dict[str, Entry | None]:
-    """Return the untracked, ignored and edited files that a check names, as they are now."""
-    store, checks = project.sources, named.checks()
-    tracked = store.reader.staged(checks)
-    found = store.on_disk([*named.among(dirty), *(path for path in checks if path not in tracked)])
+def uncommitted_tests(bench: Bench, named: Named, dirty: Collection[str]) -> dict[str, Entry | None]:
+    """Return the untracked, ignored and edited files that a check names, and the untracked that the set-up does."""
+    store, setup = bench.store, bench.framing.get("setup")
+    if_untracked = [*named.checks(), *(Named(bench.project, {"command": setup}).among(dirty) if setup else ())]
+    tracked = store.reader.staged(if_untracked)
+    found = store.on_disk([*named.among(dirty), *(path for path in if_untracked if path not in tracked)])
     return {path: entry for path, entry in found.items() if entry}

@@ -10,6 +10,7 @@ from libhypo.source.path_kinds import is_installed
 
 SHIM = os.path.join(os.path.dirname(__file__), "shim")
 _SEARCH_PATHS = ("PATH", "NODE_PATH", "PERL5LIB", "RUBYLIB")
+_UPWARDS = r"""(?<![\w./$})-])(?:\.\./)+[^\s'";:&|)]+"""
 _SETS_PATH = r"(?:^|[;&|(\n])\s*(?:(?:env|export)\s+)?(?:\w+=\S*\s+)*?PYTHONPATH=(?=[^\s;])"
 
 
@@ -35,6 +36,18 @@ def _own(entry: str, root: str, others: Sequence[str]) -> str:
     twin = root + entry[len(home) :]
     is_source = not is_installed(entry[len(home) :])
     return twin if home != root and is_source and os.path.isdir(twin) else entry
+
+
+def anchored(argv: Sequence[str], home: str, cwd: str) -> list[str]:
+    """Return the arguments with each `../` path made absolute that leads out of the checkout `home`, from its `cwd`."""
+
+    def absolute(match: re.Match[str]) -> str:
+        path = os.path.normpath(os.path.join(home, cwd, match[0]))
+        is_plain = match[0] == match.string or shlex.quote(path) == path
+        is_outside = not root_of(path, [home]) and os.path.lexists(path)
+        return path if is_plain and is_outside and not re.search(r"\b(?:cd|pushd)\s", match.string) else match[0]
+
+    return [re.sub(_UPWARDS, absolute, word) for word in argv]
 
 
 def with_shim(argv: Sequence[str]) -> list[str]:

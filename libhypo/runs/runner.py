@@ -16,7 +16,7 @@ from libhypo.errors import Failed, Negative
 from libhypo.git.objects import temporary_folder
 from libhypo.git.runner import unhooked_environment
 from libhypo.runs.capture import Capture
-from libhypo.runs.environment import run_environment, with_shim
+from libhypo.runs.environment import anchored, run_environment, with_shim
 from libhypo.runs.failures import is_sandboxed
 from libhypo.runs.interrupts import held_interrupts
 from libhypo.runs.outcome import Judge, RunOutcome, judge, metric_value
@@ -178,6 +178,7 @@ class Runner:
         """Return the arguments, the folder and the environment with which a variant runs in the checkout `root`."""
         argv = [self._restored(word, root) for word in arguments(variant.check["command"])]
         cwd = confined_folder(root, variant.check.get("cwd", ""))
+        argv = argv if root == self._root else anchored(argv, self._root, variant.check.get("cwd", ""))
         inherited = unhooked_environment()
         for name, value in {**self._env, **variant.env}.items():
             if value is None:
