@@ -24,10 +24,10 @@ lint: $(VENV)/bin/git-hypo
 demo: $(VENV)/bin/git-hypo
 	bash docs/demo.sh
 
-# In a plain install: an editable one slows the interpreter's own start, and so flatters every ratio.
+# picire needs an old setuptools. In a plain install: an editable one slows the interpreter's own start, and so flatters every ratio.
 bench:
 	$(PYTHON) -m venv .tools/bench
-	.tools/bench/bin/pip install --quiet '.[scan]'
+	.tools/bench/bin/pip install --quiet '.[scan]' git_bayesect picire 'setuptools<80' detect-test-pollution
 	.tools/bench/bin/python -m tests.bench $(BENCH)
 
 generated: $(VENV)/bin/git-hypo

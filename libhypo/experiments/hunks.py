@@ -117,15 +117,21 @@ class Hunks(Isolator[Part]):
         for hunk in [hunk for hunk in kept if hunk not in shrinker.supports]:
             lines = [(line,) for piece in hunk for line in self._diff.lines(piece)]
             others = [other for other in kept if other != hunk]
-            kept = others + shrinker.shrink(lines, others, gives_up=True) if len(lines) > 1 else kept
+            if len(lines) > 1:
+                needed = shrinker.shrink(lines, others, gives_up=True)
+                is_rough = not shrinker.supports.isdisjoint(needed)
+                kept = others + ([tuple(line for (line,) in needed)] if is_rough else needed)
+                shrinker.supports.difference_update(needed)
         return kept
 
     def told(self, found: Isolation, chosen: Sequence[Part], supports: Collection[Part]) -> Isolation:
-        supporting = {piece for part in chosen if part in supports for piece in part}
-        pieces = sorted((piece for part in chosen for piece in part), key=lambda one: (one.path, one.line))
+        """Name each hunk that could not be taken apart, and each run of adjacent lines."""
+        is_found = found.result == "found"
+        whole = [part for part in chosen if is_found and (len(part) > 1 or part in supports)]
+        rest = sorted((piece for part in chosen if part not in whole for piece in part), key=lambda one: one[:2])
         causes = [
-            Cause(str(run[0]), {"path": run[0].path, "line": run[0].line}, supporting.issuperset(run))
-            for run in _joined(pieces, 0)
+            Cause(str(part[0]), {"path": part[0].path, "line": part[0].line}, part in supports)
+            for part in sorted([*whole, *_joined(rest, 0 if is_found else _CONTEXT)], key=lambda part: part[0][:2])
         ]
         store = self.lab.bench.store
         changes = store.diff(self._old, self._source(chosen))

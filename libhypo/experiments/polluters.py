@@ -11,11 +11,10 @@ from libhypo.experiments.isolate import Cause, Isolation, Isolator, require_few
 from libhypo.experiments.lab import Lab, Version
 from libhypo.protocol.events import Check
 from libhypo.runs.strategy import Sample
-from libhypo.search.sets import Shrinker
+from libhypo.search.sets import Shrinker, by_parts, singly
 from libhypo.source.model import Source
 from libhypo.views.runs import command_text
 
-_PARTS, _FEW = 8, 200  # more tests than a few are first searched in so many parts, so that later runs are short
 _IMPORT = 0.1  # the weight of a file's import, where a test's is 1
 
 
@@ -63,7 +62,7 @@ class Polluters(Isolator[range]):
         lab.on_sample = self._read_order
         is_red = lab.baseline(self._ordered("its own order"), reds=1)
         lab.on_sample = id
-        self.items = [range(index, index + 1) for index in range(len(self._modules) + len(self._tests) - 1)]
+        self.items = singly(range(len(self._modules) + len(self._tests) - 1))
         self.weights = dict.fromkeys(self.items[: len(self._modules)], _IMPORT)
         return is_red and (lab.is_steady or lab.baseline(self.version(self.items)))
 
@@ -80,13 +79,7 @@ class Polluters(Isolator[range]):
         return self._ordered(f"{len(tests) - 1} tests", modules=files, tests=[name for name, _ in tests])
 
     def narrow(self, shrinker: Shrinker[range]) -> Sequence[range]:
-        items, size = self.items, -(-len(self.items) // _PARTS)
-        if len(items) > _FEW:
-            parts = shrinker.shrink(
-                [range(start, min(start + size, len(items))) for start in range(0, len(items), size)]
-            )
-            items = [self.items[number] for part in parts for number in part]
-        return shrinker.prune(shrinker.shrink(items))
+        return shrinker.prune(by_parts(shrinker, range(len(self.items))))
 
     def told(self, found: Isolation, chosen: Sequence[range], supports: Collection[range]) -> Isolation:
         modules, tests = self._split(chosen)

@@ -5,7 +5,6 @@ Version 0 is the good end, and the last is the bad end. Each makes one change, a
 
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
-from functools import cached_property
 from heapq import heappop, heappush
 
 Span = tuple[int, int]  # from the first up to, and without, the second
@@ -47,6 +46,7 @@ class History(Line):
         self._lowest = [0]  # where each one's own span starts
         self._sources: list[int] = []  # of the edges that leave a commit's own span
         self._targets: list[int] = []
+        self._far_children: dict[int, list[int]] = {}  # other than the next number
         stack = [(tip, 0)]
         while stack:
             commit, lowest = stack.pop()
@@ -62,8 +62,11 @@ class History(Line):
         self.numbers[commit] = number = len(self.ids)
         self.ids.append(commit)
         self._lowest.append(lowest)
-        for parent in self._named_parents[commit] if lowest > 1 else ():
-            if 0 < (target := self.numbers.get(parent, 0)) < lowest:
+        for parent in self._named_parents[commit] or [""]:
+            if (target := self.numbers.get(parent, 0)) == number - 1:
+                continue
+            self._far_children.setdefault(target, []).append(number)
+            if 0 < target < lowest:
                 self._sources.append(number)
                 self._targets.append(target)
 
@@ -86,15 +89,8 @@ class History(Line):
         return [self.numbers.get(parent, 0) for parent in named]
 
     def children(self, version: int) -> Sequence[int]:
-        return self._children.get(version, [])
-
-    @cached_property
-    def _children(self) -> dict[int, list[int]]:
-        found: dict[int, list[int]] = {}
-        for version in range(self.size):
-            for parent in self.parents(version):
-                found.setdefault(parent, []).append(version)
-        return found
+        near = [child for child in super().children(version) if version in self.parents(child)]
+        return near + self._far_children.get(version, [])
 
     def mainline_around(self, version: int) -> Sequence[int]:
         at = bisect_left(self._mainline, version)

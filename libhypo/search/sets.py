@@ -15,6 +15,7 @@ from libhypo.search.search import NO_CHANGE, Answer, Search, question
 
 Item = TypeVar("Item", bound=Hashable)
 _CONFIDENCE = 0.997  # of each stage, since their errors add up
+_PARTS, _FEW = 8, 200
 
 
 class Misled(Exception):
@@ -55,11 +56,11 @@ class Shrinker(Generic[Item]):
             enough = 1 / max(2, len(kept) - 1) if kept else NO_CHANGE * is_first
             prior = self._prior(rest, [*beside, *kept], enough, gaps[1:][-3:])
             count, is_support = self._stage(rest, [*kept, *beside], prior, is_first and not kept)
+            self.supports.update(rest[count - 1 : count] if is_support else ())
             if is_support and gives_up:
                 return rest[:count] + kept
             gaps.append(len(rest) - count)
             last, rest = rest[max(0, count - 1) : count], rest[: max(0, count - 1)]
-            self.supports.update(last if is_support else ())
             kept[:0] = last
         return rest + kept
 
@@ -117,6 +118,19 @@ class Shrinker(Generic[Item]):
             if 0 < len(rest) < len(kept) and self.fails(rest):
                 self._failing = kept = rest
         return kept
+
+
+def singly(numbers: range) -> list[range]:
+    return [range(number, number + 1) for number in numbers]
+
+
+def by_parts(shrinker: Shrinker[range], numbers: range) -> list[range]:
+    """Shrink a list whose runs take longer with each item. A long one loses whole parts first."""
+    size = -(-len(numbers) // _PARTS)
+    parts = [numbers]
+    if len(numbers) > _FEW:
+        parts = shrinker.shrink([numbers[start : start + size] for start in range(0, len(numbers), size)])
+    return shrinker.shrink([one for part in parts for one in singly(part)])
 
 
 def in_order_of_need(items: Sequence[Item], needs: Mapping[Item, Collection[Item]]) -> list[Item]:
