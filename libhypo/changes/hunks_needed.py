@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 
-from libhypo.changes.pieces import Diff, Piece, is_prose
+from libhypo.changes.pieces import Diff, Piece
 from libhypo.changes.regressions import Suite
 from libhypo.changes.sides import Pair
 from libhypo.changes.terms import Tally
@@ -14,6 +14,7 @@ from libhypo.git.objects import Change, Objects
 from libhypo.protocol.evidence import command_key
 from libhypo.protocol.requirements import Requirement
 from libhypo.source.model import Source
+from libhypo.source.path_kinds import is_prose
 
 _FEW, _ALL = 6, 1000  # hunks
 _SECONDS = 60  # after which no more of a few are tried

@@ -8,14 +8,9 @@ from typing import NamedTuple
 from libhypo.git.hunks import Hunk, hunks, lines_of, patched
 from libhypo.git.objects import Change, Entry, Objects
 
-_PROSE = r"(?i)\.(?:md|rst|adoc)$|(?:^|/)(?:change(?:log|s)|news|authors|readme)(?:\.txt)?$"
 _NO_CODE = rb"\s*(?:(?:#(?!\w|!)|//|/\*|\* |\*/|-- ).*)?\s*"
 _TEXT_LIMIT = 1 << 20
 _ALIGNED = 2000  # lines of a hunk, beyond which they are not matched with the old ones
-
-
-def is_prose(path: str) -> bool:
-    return re.search(_PROSE, path) is not None
 
 
 class Piece(NamedTuple):

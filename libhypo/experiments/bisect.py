@@ -13,6 +13,7 @@ from libhypo.search.graph import History
 from libhypo.search.rates import Counts
 from libhypo.search.search import CONFIDENCE, Answer, Search, question
 from libhypo.source.model import Source
+from libhypo.source.path_kinds import is_prose
 
 COMMIT_LIMIT = 200_000
 _LOOKS_GOOD = 0.9  # enough to begin a search, which finds out if it was wrong
@@ -207,9 +208,9 @@ class Bisector:
 
     def _undone(self, culprit: str, commit: str) -> tuple[Version, bool]:
         """Return a commit with the culprit reverted as far as that does not conflict, and whether it is wholly."""
-        changes, is_whole = reverting(self._store.objects, culprit, commit)
+        changes, conflicts = reverting(self._store.objects, culprit, commit)
         source = self._plain(commit).source or Source(commit)
-        return Version(f"{commit} without {culprit}", source.apply(changes)), is_whole
+        return Version(f"{commit} without {culprit}", source.apply(changes)), all(map(is_prose, conflicts))
 
     def _with_undoing(self, found: Bisection) -> Bisection:
         """A part of the culprit that cures when it is undone shows enough. One that does not shows nothing."""

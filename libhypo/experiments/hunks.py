@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from itertools import groupby
 
-from libhypo.changes.pieces import Diff, Piece, is_prose
+from libhypo.changes.pieces import Diff, Piece
 from libhypo.errors import UsageError, first_few
 from libhypo.evidence.bench import Bench
 from libhypo.experiments.definitions import Text, needs_among
@@ -17,7 +17,7 @@ from libhypo.git.revisions import fork_of, shallow_boundary
 from libhypo.protocol.events import Check
 from libhypo.search.sets import Shrinker, in_order_of_need
 from libhypo.source.model import Source
-from libhypo.source.path_kinds import is_test, is_under
+from libhypo.source.path_kinds import is_prose, is_test, is_under
 from libhypo.source.store import SourceStore
 
 FILE_LIMIT, HUNK_LIMIT = 10_000, 50_000

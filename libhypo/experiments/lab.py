@@ -157,7 +157,7 @@ class Lab:
             raise BrokenEnd(self.bench, self.measurement(sample, outcome))
         if outcome == "broken":
             self.others[key_line(self.bench.transcript(sample)) or f"exit status {sample.exit}"] += 1
-        if not narrowed:
+        if not narrowed and outcome != "broken":  # what broke it may be mended before the search goes on
             self._notebook.write(key, outcome)
         return outcome
 

@@ -15,9 +15,7 @@ from libhypo.runs.kept import cache_folder, make_private
 
 _LONGEST_UNUSED = 7 * 24 * 3600  # seconds
 # These differ from one shell to the next.
-_OF_SESSION = (
-    r"_|OLDPWD|SHLVL|COLUMNS|LINES|WINDOWID|GPG_TTY|STY|(?:SSH|TMUX|TERM|ITERM|XDG_SESSION|VSCODE|KITTY)_.*|TMUX"
-)
+_OF_SESSION = r"_|OLDPWD|SHLVL|COLUMNS|LINES|WINDOWID|GPG_TTY|STY|(?:HYPO|GIT|SSH|TMUX|I?TERM|XDG_SESSION|VSCODE).*"
 
 
 def digest(*facts: object) -> str:
@@ -28,7 +26,10 @@ class Notebook:
     """It holds digests and outcomes, and nothing else. `conditions` and the environment say which search it is."""
 
     def __init__(self, *conditions: object) -> None:
-        environment = sorted(row for row in os.environ.items() if not re.fullmatch(_OF_SESSION, row[0]))
+        path = os.environ.get("PATH", "").removeprefix(os.environ.get("GIT_EXEC_PATH", "") + os.pathsep)
+        environment = sorted(
+            row for row in (os.environ | {"PATH": path}).items() if not re.fullmatch(_OF_SESSION, row[0])
+        )
         self._file = f"{cache_folder()}/search-{digest(conditions, environment)}.jsonl"
         self._saved: dict[str, deque[Outcome]] = {}
         with suppress(OSError):

@@ -24,6 +24,7 @@ def record_search(
     found = lab.measurement(sample, outcome, key)
     with writing(topic) as draft:
         found.run["check"] = (check or lab.check).copy()
+        found.run["content"] = found.run["content"] or topic.sources.snapshot().digest()
         if source := sample.variant.source:
             own = {path: entry for path, entry in source.overlay.items() if not path.startswith(topic.folder + "/")}
             found.run["check"]["on"] = draft_version(draft, source._replace(overlay=own))

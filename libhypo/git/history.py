@@ -27,16 +27,16 @@ def subjects(git: Git, commits: Sequence[str]) -> dict[str, str]:
     return dict(row.partition(" ")[::2] for row in rows)
 
 
-def reverting(objects: Objects, commit: str, onto: str) -> tuple[list[Change], bool]:
-    """Return what `git revert -m 1` of a commit changes in `onto`, less the conflicts, and whether there were none."""
+def reverting(objects: Objects, commit: str, onto: str) -> tuple[list[Change], list[str]]:
+    """Return what `git revert -m 1` of a commit changes in `onto`, less the conflicts, and the paths of those."""
     git = objects.git.using("commit.gpgSign=false", **_NOBODY)
     calls = [git.start("commit-tree", "-p", commit, "-m", "revert", f"{one}^{{tree}}") for one in (onto, commit + "^")]
     sides = [call.output().decode().strip() for call in calls]
     status, output = git.start("merge-tree", "--write-tree", "-z", "--name-only", "--no-messages", *sides).wait()
     if status > 1 or not output:
-        return [], False
+        return [], [""]
     tree, *conflicts = split(output)
-    return [change for change in objects.differences(onto, tree) if change.path not in conflicts], not status
+    return [change for change in objects.differences(onto, tree) if change.path not in conflicts], conflicts
 
 
 def touching_again(git: Git, commit: str, tip: str, paths: Collection[str]) -> list[str]:

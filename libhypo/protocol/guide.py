@@ -58,6 +58,7 @@ def _in_diagnosis(state: State) -> list[Suggestion]:
     if current.probes or not (current.check or current.hypothesis.traits.get("probe")):
         probe = probe._replace(last=COMMAND)
     outcomes = {run.data["outcome"] for run in current.probes}
+    outcomes |= {"red"} if not outcomes and evidence.grounds(current, "true") else set()
     if outcomes & {"red", "green"}:
         return [Suggestion("verdict", "true" if "red" in outcomes else "false", WHY), probe]
     return [probe, Suggestion("verdict", "inconclusive", WHY)]

@@ -63,9 +63,8 @@ class History(Line):
         self.ids.append(commit)
         self._lowest.append(lowest)
         for parent in self._named_parents[commit] or [""]:
-            if (target := self.numbers.get(parent, 0)) == number - 1:
-                continue
-            self._far_children.setdefault(target, []).append(number)
+            if (target := self.numbers.get(parent, 0)) != number - 1:
+                self._far_children.setdefault(target, []).append(number)
             if 0 < target < lowest:
                 self._sources.append(number)
                 self._targets.append(target)

@@ -40,6 +40,10 @@ def even_prior(size: int, no_change: float = NO_CHANGE) -> list[Segment]:
     return [Segment(0, 1, no_change), Segment(1, size, (1 - no_change) / (size - 1))]
 
 
+def _size(spans: Iterable[Span]) -> int:
+    return sum(end - start for start, end in spans)
+
+
 class Search:
     """Ask it for versions, and tell it how their runs ended, until it has a result.
 
@@ -134,7 +138,7 @@ class Search:
             parents = self._controls_for(first)
             self._control = parents[self._controls[first] % len(parents)], first
             return [self._control[0]]
-        return [min(self._holes.stand_ins(first))] if chance >= self._confidence else []
+        return [min(self._holes.stand_ins(first))] if self._is_sure else []
 
     def _scores(self, versions: Iterable[int]) -> dict[int, float]:
         holes, gain = self._holes, self.belief.gain
@@ -161,16 +165,22 @@ class Search:
         first = self.belief.leader.start
         return max((self.belief.chance(pool), pool) for pool in ([(first, first + 1)], *self._holes.pools))
 
+    @property
+    def _is_sure(self) -> bool:
+        """A wide pool has most of the chance by its width alone, so it has to beat the rest by more."""
+        chance, pool = self._leader
+        return (1 - chance) * max(1, _size(pool) / _RETRIED) <= 1 - self._confidence
+
     def _doubted(self) -> list[int]:
         """Return the versions that broke only once, and that hide the answer in a short range."""
-        chance, pool = self._leader
-        if self.is_steady or chance < self._confidence or not 1 < sum(end - start for start, end in pool) <= _RETRIED:
+        pool = self._leader[1]
+        if self.is_steady or not self._is_sure or not 1 < _size(pool) <= _RETRIED:
             return []
         return [version for span in pool for version in range(*span) if self._holes.strikes[version] == 1]
 
     def result(self) -> Answer | None:
         chance, pool = self._leader
-        if chance < self._confidence or self.first or self._doubted() or self._lacks_controls(pool):
+        if not self._is_sure or self.first or self._doubted() or self._lacks_controls(pool):
             return None
         return Answer([one for span in pool for one in range(*span) if self.belief.chance([(one, one + 1)])], chance)
 

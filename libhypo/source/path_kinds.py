@@ -41,6 +41,7 @@ _SCRAP = (
     r"(?:^|/)(?:\.(?:worktrees|git-hypo|idea|vscode|claude|codex|cursor|direnv|husky|gradle|turbo|nx|nyc_output)"
     r"|htmlcov|coverage|[^/]*\.egg-info)(?:/|$)|(?:^|/)(?:tags|TAGS|\.coverage\.[^/]*|\.eslintcache)$|\.(?:log|orig|bak)$"
 )
+_PROSE = r"(?i)\.(?:md|rst|adoc)$|(?:^|/)(?:change(?:log|s)|news|authors|readme)(?:\.txt)?$"
 _INSTALLED = {"node_modules", "site-packages", ".venv", "venv"}
 
 
@@ -69,6 +70,10 @@ def is_under(path: str, folders: Iterable[str]) -> bool:
 def is_test(path: str) -> bool:
     """Whether a path is a test file by convention."""
     return re.search(_TEST, path) is not None
+
+
+def is_prose(path: str) -> bool:
+    return re.search(_PROSE, path) is not None
 
 
 def is_runner_setting(path: str) -> bool:

@@ -111,7 +111,9 @@ def for_diagnostician(topic: Topic) -> Iterator[Section]:
     if state.phase not in IN_REPAIR:
         yield listed("Reusable probes", [*_probe_files(topic), *summaries.earlier_probes(state)], 3, True)
     yield _learnings(topic, 4)
-    names = "validation,waiting" if state.phase in IN_REPAIR else "triage,boundaries,known-good,waiting"
+    if state.phase not in IN_REPAIR and (offers := [*summaries.experiments(state)]):
+        yield listed("Experiments; true may rest on a cause that one finds", offers, 3)
+    names = "validation,waiting" if state.phase in IN_REPAIR else "triage,boundaries,known-good,experiments,waiting"
     yield Section("Techniques, if you are stuck", [Para(f"{REFERENCES}/{{{names}}}.md")])
 
 

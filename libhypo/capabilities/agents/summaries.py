@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from libhypo.protocol import evidence
+from libhypo.protocol import evidence, repeats
 from libhypo.protocol.events import Event, FileChange
 from libhypo.protocol.ids import short
 from libhypo.protocol.state import Hypothesis, Round, State
@@ -86,6 +86,19 @@ def earlier_probes(state: State) -> Iterator[str]:
             if run["outcome"] != "broken" and run["round"] != now and evidence.same_probe(event) not in seen:
                 yield f"R{run['round']:02} {run_summary(event)}"
             seen.add(evidence.same_probe(event))
+
+
+def experiments(state: State) -> Iterator[str]:
+    """Yield the searches that fit a topic whose reproduction fails, and that it has not made yet."""
+    made = {event.data.get("experiment", {}).get("kind") for event in state.events.values() if event.kind == "run"}
+    fitting = (
+        ("isolate hunks", "if the uncommitted edits broke it", "", state.start.data["dirty"]),
+        ("bisect", "if it used to work", "", len(state.start.data["recent"]) > 1),
+        ("isolate tests", "if a test passes alone", " VICTIM", "pytest" in state.framing.get("repro", "")),
+    )
+    for kind, when, arguments, fits in fitting if repeats.has_failed(state) else ():
+        if fits and kind not in made:
+            yield f"{when}: git hypo {kind}{arguments}"
 
 
 def learnings(state: State, reviews_only: bool = False) -> Iterator[str]:

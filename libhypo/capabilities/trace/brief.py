@@ -43,6 +43,7 @@ def _contract(state: State, lane: str, target: str) -> Items:
             step("Record what supports it", f"evidence --for {target} {grade}"),
             step("Try as hard to refute it", f"evidence --against {target} {grade}"),
             step("Run an experiment, and cite the run's id", "probe -- COMMAND"),
+            step("If it used to work, find the commit, and cite that run", "bisect -- COMMAND"),
             step("Where something that it predicts is absent", f"evidence --gap {target} {grade}"),
             step("Where you looked for a refutation and found none", f"trace searched {target} against -m WHERE"),
             step("End with what you could not learn", f"set {target} --unknown TEXT --confidence LEVEL -m WHY"),

@@ -1,0 +1,72 @@
+"""When two failures are the same."""
+
+import pytest
+
+from libhypo.runs.alike import Chased
+from libhypo.runs.capture import Capture
+from libhypo.runs.outcome import RunOutcome
+from libhypo.runs.results import Results, Test
+from libhypo.runs.strategy import Sample, Variant
+
+Test.__test__ = False
+
+
+def sample(text="", reason="failed", **tests):
+    (capture := Capture({})).feed(text.encode())
+    capture.close()
+    results = Results([Test(name, "failed" if detail else "passed", detail) for name, detail in tests.items()])
+    return Sample(Variant({"command": ""}), RunOutcome("red", reason, "", results), exit=1, output=capture, root="/r")
+
+
+def chasing(*samples):
+    chased = Chased()
+    for one in samples:
+        chased.add(one)
+    return chased
+
+
+def assertion(line, code, message=""):
+    return (
+        f'Traceback (most recent call last):\n  File "t.py", line {line}, in f\n    {code}\nAssertionError{message}\n'
+    )
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "outcome"),
+    [
+        ("KeyError: 'a' at 0x7f01, id 3fa9", "KeyError: 'a' at 0x55ff, id 77b", "red"),
+        ("KeyError: 'a'", "KeyError: 'b'", "broken"),
+        ("TypeError: expected str", "TypeError: f() missing an argument", "broken"),
+        ("KeyError: 'a'", "ValueError: 'a'", "broken"),
+        (assertion(3, "assert total() == 5"), assertion(9, "assert total() == 5"), "red"),
+        (assertion(3, "assert total() == 5"), assertion(2, "assert is_ready()"), "broken"),
+        (assertion(3, "assert a, b", ": got one"), assertion(3, "assert a, b", ": got two"), "red"),
+        ("AssertionError: 'ab' != [1, 2]", "AssertionError: 'cd' != []", "red"),
+        ("FAIL: sum is 3\nmake: *** Error 1", "FAIL: sum is 4\ndone\nmake: *** Error 1", "red"),
+        ("FAIL: sum is 3\nmake: *** Error 1", "FAIL: no database\nmake: *** Error 1", "broken"),
+        ("the total is low", "cannot connect", "broken"),
+    ],
+)
+def test_output(first, second, outcome):
+    assert chasing(sample(first)).outcome(sample(second)) == outcome
+
+
+def test_what_diff_prints_is_data():
+    assert chasing(sample("> one", "assertion")).outcome(sample("> two", "assertion")) == "red"
+
+
+def test_a_message_that_varies_at_the_bad_end_tells_nothing():
+    assert chasing(sample("KeyError: 'a'"), sample("KeyError: 'b'")).outcome(sample("KeyError: 'c'")) == "red"
+
+
+def test_only_the_tests_that_failed_count():
+    chased = chasing(sample(a="assert 4 not in {4, 5}", b=""))
+    runs = sample(a="assert 4 not in {4}"), sample(a="", b="assert 0"), sample(b="assert 0"), sample(a="NameError: x")
+    assert list(map(chased.outcome, runs)) == ["red", "green", "broken", "broken"]
+
+
+def test_a_test_that_fails_at_the_good_end_too_is_passed_over():
+    both, old = sample(a="assert 0", b="assert 0"), sample(a="assert 0", b="")
+    chased = chasing(both)
+    assert (chased.narrow(both), chased.narrow(old)) == ([], ["a"])
+    assert (chased.outcome(both), chased.outcome(old)) == ("red", "green")
