@@ -22,6 +22,7 @@ CORE = [
     "git",
     "scope",
     "protocol",
+    "search",
     "source",
     "runs",
     "ledger",
@@ -30,6 +31,7 @@ CORE += ["views", "topic", "evidence", "changes", "loop", "experiments", "report
 ONLY = {
     "scope": {"errors", "git"},
     "protocol": {"errors", "suggestions"},
+    "search": {"protocol"},
     "source": {"errors", "disk", "git"},
     "views": {"suggestions", "protocol", "ledger"},
 }
@@ -79,7 +81,7 @@ def test_layer(part):
         assert outside.isdisjoint({"hypo", "rich", "argparse"}) and not re.search(r"\b(print|sys\.exit)\(", text), name
         assert "subprocess" not in outside or name == "runs/process.py", name
         assert "libhypo.git.child" not in text or name == "git/runner.py", name
-        assert part not in ("protocol", "views") or outside.isdisjoint({"os", "time", "datetime", "random"}), name
+        assert part not in ("protocol", "search", "views") or outside.isdisjoint({"os", "time", "datetime", "random"}), name
 
 
 @pytest.mark.parametrize("part", [*CORE, *CAPABILITIES])

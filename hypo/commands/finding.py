@@ -5,7 +5,8 @@ The command after `--` is a test that fails while the defect is there. Only a re
 A crash is red if its stack passes through FILE, or `--expect` names it. With no command, or a run that is green or
 broken, the finding is recorded all the same, and worded "may". A red command is also run at the base, in a scratch
 checkout that has today's tests and new scripts; if it fails the same way there, the finding is pre-existing. The
-base is the source before the topic's first fix or unit.
+base is the source before the topic's first fix or unit. In place of a command, `--run` cites a `bisect` or an `isolate`
+that found a cause.
 
 `--recheck` runs the commands of the open findings again: a fact whose command has turned green is resolved.
 
@@ -38,13 +39,14 @@ def configure(parser: Parser) -> None:
     arguments.add_text(parser, "TEXT", "what goes wrong, and for which input")
     arguments.add_check(parser)
     group = parser.add_mutually_exclusive_group()
+    group.add_argument("--run", default="", metavar="RUN", help="the recorded search that shows it")
     group.add_argument("--recheck", action="store_true", help="run the commands of the open findings again")
     group.add_argument("--withdraw", metavar="FINDING", help="take a finding back, by its id, such as F2")
 
 
 def run(args: Namespace, session: Session) -> None:
     parts = [args.severity, args.location, args.title is not None]
-    if any([*parts, args.command]) if args.recheck or args.withdraw else not all(parts):
+    if any([*parts, args.command]) if args.recheck or args.withdraw else not all(parts) or (args.run and args.command):
         raise UsageError(
             "usage",
             "give a severity, a place and a class; or --recheck alone; or --withdraw with -m",
@@ -60,7 +62,7 @@ def run(args: Namespace, session: Session) -> None:
         found = [findings.withdraw(topic, args.withdraw, arguments.text(args, "why the finding does not hold"))]
     else:
         message, check = arguments.text(args, "what goes wrong"), arguments.check(topic, args)
-        found = [findings.record(topic, args.severity, args.location, args.title, message, check, args.jobs)]
+        found = [findings.record(topic, args.severity, args.location, args.title, message, check, args.jobs, args.run)]
     if not args.recheck:
         session.data["finding"] = finding_facts(found[0])
     session.show(*(Para(*finding_line(finding, Labels())) for finding in found))

@@ -42,11 +42,13 @@ def supporting(current: Round, finding: Finding) -> list[Event]:
     return list({same_probe(run): run for run in current.probes if run.data["outcome"] == wanted}.values())
 
 
+def has_found_cause(run: Event) -> bool:
+    return run.data.get("experiment", {}).get("result") in ("found", "range")
+
+
 def grounds(current: Round, finding: Finding) -> list[Event]:
     """Return the runs that a verdict rests on. With no red probe, true may rest on a cause that a search has found."""
-    found = (
-        run for run in current.runs("triage") if run.data.get("experiment", {}).get("result") in ("found", "range")
-    )
+    found = filter(has_found_cause, current.runs("triage"))
     return supporting(current, finding) or (list(found)[-1:] if finding == "true" else [])
 
 

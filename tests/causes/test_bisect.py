@@ -200,8 +200,12 @@ def test_in_a_topic_a_verdict_and_a_fix_rest_on_it(tmp_path):
     assert f"found: {p.ids[3][:12]} c3; undoing it cures" in p.hypo("show", event["id"][:8]).stdout
     p.hypo("verdict", "true", "-m", "that commit slices the list")
     assert p.events("verdict")[0]["data"]["runs"] == [event["id"]]
+    finding = ["finding", "P1", "shop.py:2", "--class", "slice", "-m", "it drops a price", "--run"]
+    assert p.error(*finding, p.events("run")[0]["id"], code=2) == "no-cause"
+    assert p.json(*finding, event["id"])["finding"]["status"] == "reproduced"
     p.review(env=UNMEASURED)
     p.write(p.work / "shop.py", FIXED)
+    assert p.json("finding", "--recheck")["findings"][0]["status"] == "resolved"
     p.hypo("fix", "-m", "sum every price", env=UNMEASURED)
     p.review(env=UNMEASURED)
     assert p.statuses()["H2"] == "fixed"

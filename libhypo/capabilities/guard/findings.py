@@ -11,10 +11,12 @@ from libhypo.capabilities.guard.statuses import OPEN, FindingStatus, finding_sta
 from libhypo.errors import UsageError
 from libhypo.evidence.bench import Count
 from libhypo.evidence.check_files import OUTSIDE, named_files
+from libhypo.evidence.pointers import find_run
 from libhypo.evidence.record import Recorder, measure
 from libhypo.git.objects import Objects
 from libhypo.loop.commands import source_paths
 from libhypo.protocol.events import Check, Event
+from libhypo.protocol.evidence import has_found_cause
 from libhypo.runs.expect import suggested_expect
 from libhypo.source.path_kinds import is_test, is_under
 from libhypo.topic.topic import Topic
@@ -73,13 +75,25 @@ def _reproduce(topic: Topic, check: Check, jobs: int | None, subject: str) -> li
 
 
 def record(
-    topic: Topic, severity: Severity, location: str, title: str, message: str, check: Check | None, jobs: int | None
+    topic: Topic,
+    severity: Severity,
+    location: str,
+    title: str,
+    message: str,
+    check: Check | None,
+    jobs: int | None,
+    search: str = "",
 ) -> FindingStatus:
+    """Record a finding, with the runs of its check or with the id of a `search` that found the cause."""
     allow(topic, "any")
     path, line = _parse_location(topic, location)
     if not 0 < len(title := " ".join(title.split())) <= _CLASS_LIMIT:
         raise UsageError("bad-class", f"a class has 1 to {_CLASS_LIMIT} characters", "as in: --class swallowed-error")
-    runs = _reproduce(topic, check, jobs, path) if check else []
+    if search and not has_found_cause(cited := find_run(topic.state, search)):
+        raise UsageError(
+            "no-cause", f"run {search} is no search that found a cause", "give its test instead: -- COMMAND"
+        )
+    runs = [cited.id] if search else _reproduce(topic, check, jobs, path) if check else []
     with writing(topic) as draft:
         finding = Finding(severity=severity, path=path, line=line, title=title, message=message, runs=runs)
         draft.add("guard.finding", finding)
@@ -91,7 +105,8 @@ def recheck(topic: Topic, jobs: int | None) -> list[FindingStatus]:
     allow(topic, "any")
     todo = [finding for finding in finding_statuses(topic.state) if finding.runs and finding.status in OPEN]
     for finding in todo:
-        runs = _reproduce(topic, finding.runs[0].data["check"], jobs, finding.event.data["path"])
+        (check := finding.runs[0].data["check"].copy()).pop("on", None)  # a search's was on other code
+        runs = _reproduce(topic, check, jobs, finding.event.data["path"])
         with writing(topic) as draft:
             draft.add("guard.revise", Revise(of=finding.event.id, runs=runs))
     names = {finding.name for finding in todo}
