@@ -84,8 +84,14 @@ def number(typed: str) -> float:
     return value
 
 
+def _jobs(typed: str) -> int:
+    if not (typed.isdecimal() and 0 < int(typed) <= 256):
+        raise ArgumentTypeError(f"{typed!r} is not a number from 1 to 256")
+    return int(typed)
+
+
 def add_jobs(parser: Parser) -> None:
-    parser.add_argument("--jobs", type=int, choices=range(1, 257), metavar="N", help="run up to N repeats side by side")
+    parser.add_argument("--jobs", type=_jobs, metavar="N", help="run up to N repeats side by side")
 
 
 def add_paths(parser: Parser, option: str, what: str) -> None:

@@ -10,7 +10,7 @@ from hypo.experimenting import add_budget, named_or_open_topic, open_bench, requ
 from hypo.parser import Parser
 from hypo.process import interrupted
 from hypo.session import Session
-from libhypo.errors import HypoError, Negative, UsageError, first_few
+from libhypo.errors import Failed, HypoError, Negative, UsageError, first_few
 from libhypo.evidence.bench import Bench, OutOfBudget
 from libhypo.experiments.lab import BrokenEnd, Lab, Version
 from libhypo.git.changes import uncommitted
@@ -85,7 +85,16 @@ def open_search(args: Namespace, session: Session, usage: str) -> Iterator[tuple
             bring_scripts(topic, opened[1])
             with Recorder(topic) as recorder:
                 recorder.set_up()
-        yield opened
+        try:
+            yield opened
+        except Failed as error:
+            is_partial = opened[0].store.checkout.exact.ask("config", "--get-regexp", r"^remote\..*\.promisor$")
+            if error.code not in ("git-failed", "missing-object") or not is_partial:
+                raise
+            hint = "fetch them, and run the command again: git fetch --refetch --no-filter"
+            raise Failed(
+                "partial-clone", "this is a partial clone, which lacks the files of old commits", hint
+            ) from None
 
 
 def conduct(session: Session, lab: Lab, searcher: Searcher[Found_co]) -> tuple[Found_co, HypoError | None]:

@@ -81,7 +81,9 @@ def test_layer(part):
         assert outside.isdisjoint({"hypo", "rich", "argparse"}) and not re.search(r"\b(print|sys\.exit)\(", text), name
         assert "subprocess" not in outside or name == "runs/process.py", name
         assert "libhypo.git.child" not in text or name == "git/runner.py", name
-        assert part not in ("protocol", "search", "views") or outside.isdisjoint({"os", "time", "datetime", "random"}), name
+        assert part not in ("protocol", "search", "views") or outside.isdisjoint(
+            {"os", "time", "datetime", "random"}
+        ), name
 
 
 @pytest.mark.parametrize("part", [*CORE, *CAPABILITIES])

@@ -78,7 +78,7 @@ def _blocks(found: Bisection, lab: Lab) -> Iterator[Block]:
 def run(args: Namespace, session: Session) -> None:
     with searching.open_search(args, session, "git hypo bisect --good REV -- COMMAND") as (bench, check):
         project, store = bench.project, bench.store
-        bad, *good = resolve(store.checkout, args.bad, *filter(None, [args.good]))
+        bad, *good = resolve(store.checkout, args.bad, *([] if args.good is None else [args.good]))
         named = Named(project, check)
         carried = uncommitted_tests(bench, named, store.snapshot().dirty)
         carried |= store.on_disk(asked_for(project, source_paths(project, args.carry)))

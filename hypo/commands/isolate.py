@@ -12,8 +12,9 @@ file that HYPO_ITEMS names.
 
 Runs:
 The failure may come and go, and no rate is asked for; `--once` declares it steady. Red is the failure with all the
-items, or what `--expect` matches. A set that fails in another way is broken, and does not count as failing. Tests,
-variables and lines run in your checkout, as the command would, or with `--setup` in a scratch copy of it.
+items, or what `--expect` matches. A set that fails in another way is broken, and does not count as failing. Tests run
+in a scratch copy of your checkout, with its ignored files. Variables and lines run in the checkout itself, unless you
+give `--setup`.
 
 In a topic, the command defaults to the reproduction, and the result is recorded as one run. After Ctrl-C, or when the
 budget is spent, it prints the smallest set so far, and the same command goes on from there. The result is `found`,
@@ -35,14 +36,14 @@ from typing import Any
 from hypo import arguments, searching
 from hypo.parser import Parser
 from hypo.session import Session
-from libhypo.errors import UsageError, first_few
+from libhypo.errors import Failed, HypoError, UsageError, first_few
 from libhypo.evidence.bench import Bench
 from libhypo.experiments.isolate import Isolation, Isolator
 from libhypo.experiments.lab import Lab
 from libhypo.experiments.lines import Lines, read_list
 from libhypo.experiments.travelling import asked_for
 from libhypo.loop.commands import source_paths
-from libhypo.protocol.events import Check
+from libhypo.protocol.events import Check, Framing
 from libhypo.views.document import Block, Code, Items, Listing, Para, Span
 from libhypo.views.runs import command_text
 
@@ -73,18 +74,42 @@ def configure(parser: Parser) -> None:
 
 def _require_form(args: Namespace, usage: str) -> None:
     is_of_hunks = args.commit or args.base or args.source
+    if "" in (args.commit, args.base):
+        raise UsageError("bad-revision", "the revision is empty", usage)
     if (
         bool(args.subject) != (args.kind in ("tests", "lines"))
         or bool(args.good) != (args.kind == "env")
         or (is_of_hunks and args.kind != "hunks")
     ):
         raise UsageError("usage", f"that is not the form of isolate {args.kind}", usage)
-    if (output := args.output) is not None:
-        is_input = os.path.realpath(output) in [os.path.realpath(name) for name in (args.subject, args.good) if name]
-        target = output if os.path.exists(output) else os.path.dirname(os.path.abspath(output))
-        if is_input or not output or os.path.isdir(output) or not os.access(target, os.W_OK):
-            why = "is the input, which would be lost" if is_input else "cannot be written"
-            raise UsageError("bad-path", f"--output {output} {why}", "name another file, in a folder that exists")
+
+
+def _require_spare(args: Namespace, bench: Bench) -> None:
+    """Refuse an --output that cannot be written, or whose file holds work."""
+    output, why = args.output, ""
+    real, folder = os.path.realpath(output), os.path.dirname(os.path.abspath(output))
+    if (
+        os.path.isdir(real)
+        or not os.path.isdir(folder)
+        or not os.access(output if os.path.exists(output) else folder, os.W_OK)
+    ):
+        why = "cannot be written"
+    elif os.path.isfile(real) and os.path.getsize(real):
+        is_input = real in [os.path.realpath(name) for name in (args.subject, args.good) if name]
+        is_tracked = bench.store.checkout.exact.ask("--literal-pathspecs", "ls-files", "--", real)
+        is_work = args.kind == "hunks" and not read_list(real).startswith(b"diff --git")
+        why = "holds other work, which would be lost" if is_input or is_tracked or is_work else ""
+    if why:
+        raise UsageError("bad-path", f"--output {output} {why}", "name another file, in a folder that exists")
+
+
+def _write(name: str, content: bytes) -> HypoError | None:
+    try:
+        with open(name, "wb") as file:
+            file.write(content)
+    except OSError as error:
+        return Failed("disk", f"cannot write {name}: {error.strerror}", "name another --output")
+    return None
 
 
 def _isolator(args: Namespace, bench: Bench, check: Check) -> Isolator[Any]:
@@ -110,7 +135,7 @@ def _isolator(args: Namespace, bench: Bench, check: Check) -> Isolator[Any]:
     return Lines(lab, source, args.subject, read_list(args.subject))
 
 
-def _blocks(found: Isolation, args: Namespace, check: Check) -> Iterator[Block]:
+def _blocks(found: Isolation, args: Namespace, check: Check, framing: Framing) -> Iterator[Block]:
     items: list[list[str | Span]] = []
     for name, facts, is_support in found.causes[:_LISTED]:
         notes = [_STATES.get(str(facts.get("state"))), facts.get("imported") and "importing it is enough"]
@@ -122,15 +147,17 @@ def _blocks(found: Isolation, args: Namespace, check: Check) -> Iterator[Block]:
         yield Items(items)
     if found.result != "found":
         return
-    command, output = found.command, args.output and shlex.quote(args.output)
+    command, output = found.command, args.output and shlex.quote(os.path.abspath(args.output))
     if args.kind == "hunks" and len(found.output) <= _PATCH:
         yield Listing(found.output.decode(errors="replace").removesuffix("# end of patch\n"), "diff")
     if args.kind == "hunks":
-        switch = f"git switch --detach {shlex.quote(args.commit)} && " if args.commit not in (None, "HEAD") else ""
-        command = switch + command_text(check["command"])
+        command = command_text(check["command"])
     elif args.kind == "lines" and (output or not command):
         command = f"HYPO_ITEMS={output or 'LIST'} {command_text(check['command'])}"
-    yield Para("to see it fail: ", Code(command))
+    first = [f"git switch --detach {shlex.quote(args.commit)}"] if args.commit not in (None, "HEAD") else []
+    first += [f"export {name}={shlex.quote(value)}" for name, value in framing.get("env", {}).items()]
+    first += [framing["setup"]] if framing.get("setup") else []
+    yield Para("to see it fail: ", Code(f"({' && '.join([*first, command])})" if first else command))
 
 
 def run(args: Namespace, session: Session) -> None:
@@ -138,14 +165,18 @@ def run(args: Namespace, session: Session) -> None:
     if args.kind == "tests" and not args.command and not searching.runs_tests_by_default(args):
         args.command = ["pytest"]
     with searching.open_search(args, session, usage) as (bench, check):
+        if args.output is not None:
+            _require_spare(args, bench)
         isolator = _isolator(args, bench, check)
         found, error = searching.conduct(session, isolator.lab, isolator)
-        session.data["causes"] = [{"name": cause.name, **cause.facts} for cause in found.causes]
+        session.data["causes"] = [
+            {"name": name, **facts, **({"brokenWithout": True} if is_support else {})}
+            for name, facts, is_support in found.causes
+        ]
         if args.output and found.causes:
-            with open(args.output, "wb") as file:
-                file.write(found.output)
+            error = _write(args.output, found.output) or error
         searching.show_result(session, isolator.lab, found)
-        session.show(*_blocks(found, args, check))
+        session.show(*_blocks(found, args, check, bench.framing))
         parameters = arguments.given(args, "subject", "commit", "base")
         text = first_few([cause.name for cause in found.causes], _LISTED) or found.summary
         searching.record(session, isolator.lab, found, f"isolate {args.kind}", parameters, text, found.check)

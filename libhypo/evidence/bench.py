@@ -147,7 +147,10 @@ class Bench:
 
     def drive(self, strategy: Strategy[Result], by: Judge) -> Result:
         """Run a strategy that counts its own runs, and keeps to the budget."""
-        return self._runner.run(strategy, by)
+        try:
+            return self._runner.run(strategy, by)
+        finally:
+            self.executions = self._runner.started  # with those that an interrupt has stopped
 
     def play(
         self,

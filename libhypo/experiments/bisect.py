@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from libhypo.errors import Failed, UsageError
 from libhypo.experiments.lab import GOOD_END, Lab, Version
-from libhypo.git.history import parents_in, reverting, step_back, subjects, touching_again
+from libhypo.git.history import before, parents_in, reverting, step_back, subjects, touching_again
 from libhypo.git.revisions import shallow_boundary
 from libhypo.search.belief import Segment
 from libhypo.search.graph import History
@@ -239,7 +239,9 @@ class Bisector:
             return self._with_it_undone(found)
         undone = self._undone(culprit, self.bad)[0].source if found.undoing == "cures" else None
         paths = (
-            undone.overlay if undone else [one.path for one in self._store.reader.differences(culprit + "^", culprit)]
+            undone.overlay
+            if undone
+            else [one.path for one in self._store.reader.differences(before(self._git, culprit), culprit)]
         )
         suspects = [commit for commit in touching_again(self._git, culprit, self.bad, paths) if commit != self.bad]
         for commit in dict.fromkeys([*suspects[: _SUSPECTS - 1], *suspects[-1:]]):
@@ -253,7 +255,7 @@ class Bisector:
         if history.parents(history.numbers[culprit]) != [0]:
             return ""
         parent = step_back(self._git, culprit, 1)
-        return parent if parent != history.ids[0] else ""
+        return parent if parent not in (culprit, history.ids[0]) else ""
 
     def _answer(self, later: Bisection) -> Bisection | None:
         return self._with_undoing(later) if later.result != "no-change" else None

@@ -44,6 +44,11 @@ def change_of(
     own = set(filter(is_check_file, named.among([change.path for change in changes])))
     tests = {change.path: change.new for change in changes if change.path in own} | store.on_disk(absent) | tests
     tests = {path: entry for path, entry in tests.items() if not is_under(path, searched)}
+    unread = [] if commit else [path for path in store.snapshot().dirty if path not in now.overlay]
+    if unread:  # no patch could hold these
+        project.listener.notice(
+            f"not searched: {first_few(sorted(unread))}; for a submodule, run this command inside it"
+        )
     if tests:
         project.listener.notice(f"the same in every version: {first_few(sorted(tests))}")
     bench.probes = {**tests, **bench.probes}
@@ -68,7 +73,9 @@ class Hunks(Isolator[Part]):
     """The `changes` lead from the source `old` to one that fails."""
 
     noun, moves_cost = "hunks", True
-    no_change_hint = "the cause is older: git hypo bisect\nif an edited test is itself at fault, name it: --source PATH"
+    no_change_hint = (
+        "if the cause is older: git hypo bisect\nif it is in a file that was the same in every version: --source PATH"
+    )
 
     def __init__(self, lab: Lab, old: Source, changes: Sequence[Change]) -> None:
         require_few(len(changes), "changed files", FILE_LIMIT)
@@ -134,7 +141,7 @@ class Hunks(Isolator[Part]):
             for part in sorted([*whole, *_joined(rest, 0 if is_found else _CONTEXT)], key=lambda part: part[0][:2])
         ]
         store = self.lab.bench.store
-        changes = store.diff(self._old, self._source(chosen))
+        changes = store.objects.differences(store.tree(self._old), store.tree(self._source(chosen)))
         return found._replace(causes=causes, output=make_patch(store.objects, changes) if changes else b"")
 
 

@@ -13,6 +13,7 @@ from libhypo.search.sets import Misled, Shrinker
 
 Item = TypeVar("Item", bound=Hashable)
 ITEM_LIMIT = 100_000
+_TRIES = 3
 
 
 class Cause(NamedTuple):
@@ -44,7 +45,8 @@ class Isolator(ABC, Generic[Item]):
     noun: str  # of the items, in the plural
     no_failure_hint = "for a rarer failure: --repeat N"
     no_change_hint: str
-    moves_cost = False
+    misled_hint = "if the failure comes and goes, leave out --once"
+    moves_cost = needs_green = False
 
     def __init__(self, lab: Lab, items: Sequence[Item]) -> None:
         self.lab, self.items = lab, items
@@ -73,12 +75,16 @@ class Isolator(ABC, Generic[Item]):
 
         return self.lab.play(search, version_of)
 
-    def _smallest(self) -> Sequence[Item]:
+    def _smallest(self) -> Sequence[Item] | None:
+        """Return None if the set that the runs point to does not fail."""
         lab = self.lab
-        while True:  # until the budget is spent
+        for _ in range(1 if lab.is_steady else _TRIES):
             self._shrinker = Shrinker(self._play, lab.counts, lab.is_steady, self.moves_cost, self.needs, self.weights)
             with suppress(Misled):
-                return self.narrow(self._shrinker)
+                chosen = self.narrow(self._shrinker)
+                if lab.key(self.version(chosen)) in lab.reds or self._shrinker.fails(chosen):
+                    return chosen
+        return None
 
     def run(self) -> Isolation:
         lab = self.lab
@@ -86,9 +92,21 @@ class Isolator(ABC, Generic[Item]):
             return Isolation("no-change", f"it does not fail, in {len(lab.rows)} runs", self.no_failure_hint)
         chosen = self._smallest()
         assert self._shrinker
-        if lab.distrust_builds() and not self._holds(self._shrinker, chosen):
+        if lab.distrust_builds() and (chosen is None or not self._holds(self._shrinker, chosen)):
             lab.bench.project.listener.notice("builds that were kept have misled the search; again, in clean checkouts")
             chosen = self._smallest()
+        if chosen is None:
+            return Isolation(
+                "undecided", f"the {self.noun} that the runs point to do not fail by themselves", self.misled_hint
+            )
+        if chosen and not any("green" in outcomes for outcomes in lab.outcomes.values()):
+            if self.needs_green:
+                return Isolation(
+                    "undecided",
+                    "no run has passed",
+                    "make it run with the good ones, or name another failure: --expect REGEX",
+                )
+            lab.bench.project.listener.notice(f"no run has passed: with fewer {self.noun}, it is broken")
         if not chosen:
             summary = f"it fails as often with none of the {self.noun}"
             return Isolation("no-change", summary, self.no_change_hint, (), self._shrinker.confidence)

@@ -79,6 +79,7 @@ class Lab:
         self._first: tuple[str, Sample, Outcome] | None = None  # the bad end's red, or else its first run
         self._roots: set[str] = set()
         self._began = self._told_outlook = time.monotonic()
+        bench.pool.tidies = True
         bench.pool.builds = 1 if self.is_steady else CHECKOUTS
 
     @contextmanager
@@ -87,6 +88,8 @@ class Lab:
         listener = self.bench.project.listener
         if self._notebook:
             listener.notice(f"going on from {len(self._notebook)} runs of the same search; --restart forgets them")
+        elif self._notebook.is_outdated:
+            listener.notice("the environment has changed since this search was cut short, so it starts again")
         listener.running("search", self.check, 0, None)
         try:
             yield
@@ -139,16 +142,20 @@ class Lab:
             replace_file(env[variable] or "", content)
         return self.bench.variant(self.check, version.source)._replace(env=env, keep_builds=self.keeps_builds)
 
-    def note(self, version: Version, key: str, sample: Sample, is_baseline: bool) -> Outcome:
-        """Judge a run, and keep it."""
+    def note(self, version: Version, key: str, sample: Sample, is_baseline: bool) -> Outcome | None:
+        """Judge a run, and keep it. Return None if it takes another to tell."""
         self.on_sample(sample)
         if version.file:
             remove_all(os.path.dirname(sample.variant.env[version.file[0]] or ""))
         narrowed = self._narrow(sample) if version.label == GOOD_END else False
+        self.chased.second_look(key, sample)
         outcome = self._outcome(sample, is_baseline)
         self._roots.add(sample.root)
-        self.outcomes.setdefault(key, []).append(outcome)
         self.rows.append({"version": version.label, "outcome": outcome, "seed": sample.seed, "ms": sample.ms})
+        has_room = self.bench.executions + self.bench.jobs <= self.bench.budget
+        if outcome == "broken" and self.is_steady and has_room and self.chased.needs_second_look(key, sample):
+            return None
+        self.outcomes.setdefault(key, []).append(outcome)
         if not self._first or (outcome == "red" and not self.reds):
             self._first = key, sample, outcome
         if outcome == "red":
@@ -261,5 +268,8 @@ class _Driver:
     def tell(self, sample: Sample) -> None:
         number, version, key = self._under_way.popleft()
         self._lab.bench.count(sample)
-        self._search.tell(number, self._lab.note(version, key, sample, self._is_baseline))
+        if outcome := self._lab.note(version, key, sample, self._is_baseline):
+            self._search.tell(number, outcome)
+        else:
+            self._due.append((number, version, key))
         self._lab.tell_outlook(self._search)

@@ -7,6 +7,7 @@ from collections.abc import Collection, Sequence
 from libhypo.errors import UsageError
 from libhypo.experiments.isolate import ITEM_LIMIT, Cause, Isolation, Isolator, require_few
 from libhypo.experiments.lab import Lab, Version
+from libhypo.search.sets import Shrinker
 from libhypo.source.model import Source
 from libhypo.views.runs import command_text
 
@@ -33,7 +34,7 @@ class Lines(Isolator[int]):
     """Blank lines are items too. The command gets LF line endings, unless it fails only with the file's own."""
 
     noun = "lines"
-    no_change_hint = 'the command has to read its list from the file "$HYPO_ITEMS"'
+    no_change_hint = 'either the cause is not in the list, or the command does not read it from the file "$HYPO_ITEMS"'
 
     def __init__(self, lab: Lab, source: Source | None, name: str, content: bytes) -> None:
         self._source, self._name = source, os.path.basename(name) or "items"
@@ -56,6 +57,13 @@ class Lines(Isolator[int]):
             return is_red
         self._is_exact = True  # the line endings may be the cause
         return super().baseline()
+
+    def narrow(self, shrinker: Shrinker[int]) -> Sequence[int]:
+        """To many commands an empty list means everything, so its failure counts only if single lines fail too."""
+        found = shrinker.shrink(self.items)
+        if not found and not (shrinker.fails(self.items[:1]) and shrinker.fails(self.items[-1:])):
+            found = shrinker.shrink(self.items)
+        return shrinker.prune(found)
 
     def told(self, found: Isolation, chosen: Sequence[int], supports: Collection[int]) -> Isolation:
         causes = [

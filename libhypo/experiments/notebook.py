@@ -6,10 +6,11 @@ import re
 import time
 from collections import deque
 from contextlib import suppress
-from glob import glob
+from glob import escape, glob
 from hashlib import sha256
 
 from libhypo.disk.removal import remove_all
+from libhypo.git.runner import users_environment
 from libhypo.protocol.events import Outcome
 from libhypo.runs.kept import cache_folder, make_private
 
@@ -26,11 +27,10 @@ class Notebook:
     """It holds digests and outcomes, and nothing else. `conditions` and the environment say which search it is."""
 
     def __init__(self, *conditions: object) -> None:
-        path = os.environ.get("PATH", "").removeprefix(os.environ.get("GIT_EXEC_PATH", "") + os.pathsep)
-        environment = sorted(
-            row for row in (os.environ | {"PATH": path}).items() if not re.fullmatch(_OF_SESSION, row[0])
-        )
-        self._file = f"{cache_folder()}/search-{digest(conditions, environment)}.jsonl"
+        environment = sorted(row for row in users_environment().items() if not re.fullmatch(_OF_SESSION, row[0]))
+        stem = f"{cache_folder()}/search-{digest(conditions)}-"
+        self._file = f"{stem}{digest(environment)}.jsonl"
+        self._elsewhere = set(glob(escape(stem) + "*")) - {self._file}
         self._saved: dict[str, deque[Outcome]] = {}
         with suppress(OSError):
             for file in glob("search-*.jsonl", root_dir=cache_folder()):
@@ -42,6 +42,11 @@ class Notebook:
 
     def __len__(self) -> int:
         return sum(map(len, self._saved.values()))
+
+    @property
+    def is_outdated(self) -> bool:
+        """Whether the same search was begun in another environment, whose runs may not hold in this one."""
+        return bool(self._elsewhere)
 
     def take(self, key: str) -> Outcome | None:
         """Return the next saved run of a version."""
@@ -57,6 +62,8 @@ class Notebook:
 
     def discard(self) -> None:
         self._saved.clear()
+        while self._elsewhere:
+            remove_all(self._elsewhere.pop())
         with suppress(OSError):
             os.unlink(self._file)
             os.rmdir(cache_folder())

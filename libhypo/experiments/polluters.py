@@ -2,19 +2,26 @@
 
 import json
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from difflib import get_close_matches
+from itertools import islice
 
 from libhypo import shell
+from libhypo.disk.paths import files_in
 from libhypo.errors import UsageError, first_few
 from libhypo.experiments.isolate import Cause, Isolation, Isolator, require_few
 from libhypo.experiments.lab import Lab, Version
+from libhypo.git.private import FALLBACK
+from libhypo.git.worktrees import ignored_paths
 from libhypo.protocol.events import Check
 from libhypo.runs.strategy import Sample
 from libhypo.search.sets import Shrinker, by_parts, singly
 from libhypo.source.model import Source
+from libhypo.source.path_kinds import is_dependency, is_scrap, is_under
 from libhypo.views.runs import command_text
 
+_MOST_FILES, _MOST_BYTES = 2000, 64 << 20  # that git ignores, and that are copied for each run
+_IN_ORDER = {"randomly": "--randomly-dont-reorganize", "random_order": "--random-order-bucket=none", "xdist": "-n0"}
 _IMPORT = 0.1  # the weight of a file's import, where a test's is 1
 
 
@@ -23,12 +30,16 @@ class Polluters(Isolator[range]):
 
     noun = "tests"
     no_failure_hint = "give the command and the seed with which the victim failed; for a rarer failure: --repeat N"
-    no_change_hint = "the victim fails alone, so no other test is the cause: git hypo bisect"
+    no_change_hint = (
+        "the victim fails alone: git hypo bisect\nif an earlier run has left a file that breaks it, remove that"
+    )
+    misled_hint = "the cause may be a conftest.py or a plugin that only the whole session loads"
 
     def __init__(self, lab: Lab, source: Source | None, victim: str) -> None:
         super().__init__(lab, [])
-        self._source, self._typed = source, victim
+        self._source, self._typed = source or _copy_of_checkout(lab), victim
         self._modules: list[str] = []
+        self._session: Mapping[str, Sequence[str]] = {}
         self._tests: list[list[str]] = []  # the id and the file of each, up to the victim
 
     def _ordered(self, label: str, **order: object) -> Version:
@@ -53,7 +64,7 @@ class Polluters(Isolator[range]):
             raise UsageError("no-victim", f"the command runs no test {self._typed}", hint)
         require_few(len(names), self.noun)
         if order["has_victim"] and not self.lab.reds:
-            self._tests, self._modules = order["tests"], order["modules"]
+            self._tests, self._modules, self._session = order["tests"], order["modules"], order
             self.lab.chased.victim = " ".join(names[-1].split())
 
     def baseline(self) -> bool:
@@ -89,14 +100,41 @@ class Polluters(Isolator[range]):
             os.path.relpath("/" + path, folder) + "".join(name.partition("::")[1:])
             for name, path in (*tests, self._tests[-1], *(("", path) for path in modules))
         ]
-        check = _selecting(self.lab.check, ids)
+        check = _selecting(self.lab.check, ids, self._session["paths"], self._session["plugins"])
         output = os.fsencode("".join(cause.name + "\n" for cause in causes))
         return found._replace(causes=causes, output=output, command=command_text(check["command"]), check=check)
 
 
-def _selecting(check: Check, ids: Sequence[str]) -> Check:
-    """Return a check that starts pytest as this one does, and runs these tests in order."""
+def _selecting(check: Check, ids: Sequence[str], paths: Collection[str], plugins: Collection[str]) -> Check:
+    """Return a check that runs pytest as this one does, but these tests in their order, in place of its `paths`."""
     words = list(shell.all_words(check["command"])) if isinstance(check["command"], str) else check["command"]
     at = next((index for index, word in enumerate(words) if os.path.basename(word) in ("pytest", "py.test")), None)
-    start = [*words[: at + 1]] if at is not None and not set(words[:at]) & {"&&", ";", "|"} else ["pytest"]
-    return {**check, "command": [*start, "-q", "-p", "no:randomly", *ids]}
+    if at is None or not {"&&", ";", "|", ">"}.isdisjoint(words):
+        words, at = ["pytest"], 0
+    options = [word for word in words[at + 1 :] if word not in (*paths, "-x", "--exitfirst")]
+    options += [option for plugin, option in _IN_ORDER.items() if plugin in plugins]
+    return {**check, "command": [*words[: at + 1], *options, *ids]}
+
+
+def _copy_of_checkout(lab: Lab) -> Source | None:
+    """Return the source for scratch checkouts that get the ignored files too, or None if those are too much to copy."""
+    store = lab.bench.store
+    linked = (
+        *store.links,
+        *store.records,
+        FALLBACK,
+        *(os.path.relpath(tree.root, store.root) for tree in lab.bench.project.worktrees),
+    )
+    ignored = [
+        path
+        for path in ignored_paths(store.checkout)
+        if not ((is_scrap(path) and not path.endswith(".egg-info")) or is_dependency(path) or is_under(path, linked))
+    ]
+    files = list(islice((file for path in ignored for file in files_in(store.root, path)), _MOST_FILES + 1))
+    size = sum(os.lstat(store.checkout.path(file)).st_size for file in files)
+    if len(files) > _MOST_FILES or size > _MOST_BYTES or any(file.endswith("pyvenv.cfg") for file in files):
+        lab.bench.project.listener.notice("its ignored files are too much to copy, so the tests run in this checkout")
+        return None
+    lab.bench.pool.mirror(ignored)
+    lab.keeps_builds = False
+    return store.worktree()

@@ -27,10 +27,18 @@ def subjects(git: Git, commits: Sequence[str]) -> dict[str, str]:
     return dict(row.partition(" ")[::2] for row in rows)
 
 
+def before(git: Git, commit: str) -> str:
+    """Return a commit's first parent, or else the empty tree."""
+    parent = step_back(git, commit, 1)
+    return parent if parent != commit else git.text("hash-object", "-t", "tree", "--stdin")
+
+
 def reverting(objects: Objects, commit: str, onto: str) -> tuple[list[Change], list[str]]:
     """Return what `git revert -m 1` of a commit changes in `onto`, less the conflicts, and the paths of those."""
     git = objects.git.using("commit.gpgSign=false", **_NOBODY)
-    calls = [git.start("commit-tree", "-p", commit, "-m", "revert", f"{one}^{{tree}}") for one in (onto, commit + "^")]
+    calls = [
+        git.start("commit-tree", "-p", commit, "-m", "revert", f"{one}^{{tree}}") for one in (onto, before(git, commit))
+    ]
     sides = [call.output().decode().strip() for call in calls]
     status, output = git.start("merge-tree", "--write-tree", "-z", "--name-only", "--no-messages", *sides).wait()
     if status > 1 or not output:
@@ -43,7 +51,7 @@ def touching_again(git: Git, commit: str, tip: str, paths: Collection[str]) -> l
     """Return the later commits up to `tip` that add or remove lines which a commit did in these paths, newest first."""
     git, names = git.using(GIT_LITERAL_PATHSPECS="1"), ["--", *sorted(paths)[:NAMED_PATHS]]
     plain = ("--no-ext-diff", "--no-textconv", "--no-color", "--no-renames")
-    patch = git("diff-tree", "-r", "-p", "-U0", *plain, commit + "^", commit, *names).decode(errors="replace")
+    patch = git("diff-tree", "-r", "-p", "-U0", *plain, before(git, commit), commit, *names).decode(errors="replace")
     lines = set(re.findall(r"(?m)^[-+](?!\+\+ |-- )\s*?([!-~][ -~]{0,200}?)\r?$", patch))
     if not (longest := sorted((line for line in lines if re.search(r"\w", line)), key=lambda one: (-len(one), one))):
         return []

@@ -80,6 +80,14 @@ def unhooked_environment() -> dict[str, str]:
     return {name: value for name, value in os.environ.items() if name not in _REPOSITORY_VARIABLES}
 
 
+def users_environment() -> dict[str, str]:
+    """Return that environment, without the folder that git puts first on the PATH of its subcommands."""
+    found = unhooked_environment()
+    if own := found.pop("GIT_EXEC_PATH", ""):
+        found["PATH"] = found.get("PATH", "").removeprefix(own + os.pathsep)
+    return found
+
+
 def split(output: bytes) -> list[str]:
     """Return the fields of `-z` output."""
     return os.fsdecode(output).split("\0")[:-1]

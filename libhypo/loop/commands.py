@@ -151,6 +151,8 @@ def source_paths(project: Project, typed: Sequence[str], folder: str = ".") -> l
         root = root_of(path, (tree.root for tree in project.worktrees))
         inside = path[len(root) + 1 :]
         if not root or is_under(inside, (*project.archive, ".git")):
+            if not project.has_own_worktree:
+                raise UsageError("bad-path", f"{name} is not source in this checkout", f"name a path in {project.root}")
             raise UsageError(
                 "bad-path", f"{name} is not source in the topic's worktree", "see where that is: git hypo path"
             )

@@ -1,6 +1,9 @@
 """Tell whether a run failed in the same way as others, though its code or its input differs from theirs."""
 
+import os
 import re
+from collections.abc import Iterable
+from contextlib import suppress
 from typing import Literal, NamedTuple
 
 from libhypo.runs.failures import cause_line, key_line
@@ -9,7 +12,7 @@ from libhypo.runs.printed import readable
 from libhypo.runs.results import FAILURES, stable, whole
 from libhypo.runs.strategy import Sample
 
-_TAIL = 64 << 10
+_TAIL, _SOURCE = 64 << 10, 1 << 20
 _ERROR = r"(?:\w+\.)*(\w*(?:Error|Exception|Exit|Interrupt))\b:?"
 _COMPLAINT = r"(?im)^(?!g?make\b|npm |ninja: ).*\b(?:error|fail|fatal|assert|panic).*"
 _FRAME = r'(?m)^  File "([^"\n]*)", line (\d+).*\n(?:    (\S.*))?'
@@ -19,22 +22,35 @@ _VALUES = r"""'[^']*'|"[^"]*"|[\[{(].*[\]})]"""
 class Failure(NamedTuple):
     kind: str  # an exception's name, or else how the run ended
     message: str = ""  # without what is likely to vary
-    place: str = ""  # of an assertion
+    place: str = ""  # of an assertion: its code, or else its file and line
+    beside: frozenset[str] = frozenset()  # the code of each line in that file
 
-    def is_like(self, other: "Failure") -> bool:
-        """An assertion that is false for other values is the same one."""
-        if self.kind != other.kind:
+    def is_like(self, known: "Failure") -> bool:
+        """An assertion that is false for other values is the same one. Its message counts if it has been rewritten."""
+        if self.kind != known.kind:
             return False
-        if self.place and other.place and (self.place == other.place or not (self.message or other.message)):
-            return self.place == other.place
-        return self.message == other.message
+        is_rewritten = self.beside and known.place not in self.beside
+        if self.place and known.place and not is_rewritten:
+            return self.place == known.place
+        return self.message == known.message
 
 
 def _without_numbers(line: str) -> str:
     return re.sub(r"-?\b\w*\d[\w.]*", "N", stable(line)).strip()
 
 
-def _exception(text: str) -> Failure | None:
+def _place(text: str, root: str) -> tuple[str, frozenset[str]]:
+    """Return the code of the innermost frame, and that of all the lines of its file."""
+    for file, number, shown in re.findall(_FRAME, text)[-1:]:
+        with suppress(OSError, IndexError), open(os.path.join(root, file), errors="replace") as source:
+            lines = [re.sub(r"""[\s'"]""", "", line) for line in source.read(_SOURCE).split("\n")]
+            return lines[int(number) - 1], frozenset(lines)
+        return shown or f"{file}:{number}", frozenset()
+    return "", frozenset()
+
+
+def _exception(text: str, root: str) -> Failure | None:
+    text = text[-_TAIL:].replace(root, ".")
     line = cause_line(text)
     named = re.match(_ERROR, line)
     if named and named[1] != "AssertionError":
@@ -42,15 +58,14 @@ def _exception(text: str) -> Failure | None:
     said = line[named.end() :] if named else next(iter(re.findall(r"(?m)^assert .*", text)), None)
     if said is None:
         return Failure("", _without_numbers(line)) if line else None
-    places = [code or f"{file}:{number}" for file, number, code in re.findall(_FRAME, text)]
-    return Failure("AssertionError", _without_numbers(re.sub(_VALUES, "N", said[:200])), "".join(places[-1:]))
+    return Failure("AssertionError", _without_numbers(re.sub(_VALUES, "N", said[:200])), *_place(text, root))
 
 
 def _of_run(sample: Sample, output: str) -> Failure:
     reason = sample.result.reason
     if reason in ("timeout", "killed"):
         return Failure(sample.result.signature)
-    if found := _exception(output):
+    if found := _exception(output, sample.root):
         return found
     complaints: list[str] = re.findall(_COMPLAINT, output)
     line = complaints[-1] if complaints else "" if reason == "assertion" else key_line(output)  # diff shows only data
@@ -61,8 +76,7 @@ def failures_of(sample: Sample, only: str = "") -> dict[str, Failure]:
     """Return the failure of each test, or else that of the run, under no name."""
     tests = [test for test in sample.result.results.having(*FAILURES, "retried") if only in ("", whole(test.name))]
     found = {
-        whole(decisive_name(test, sample.root)): _exception(test.detail[-_TAIL:].replace(sample.root, "."))
-        or Failure("test")
+        whole(decisive_name(test, sample.root)): _exception(test.detail, sample.root) or Failure("test")
         for test in reversed(tests)
     }
     return found or {"": _of_run(sample, readable(sample.output.whole())[-_TAIL:].replace(sample.root, "."))}
@@ -80,13 +94,38 @@ class Chased:
     def __init__(self) -> None:
         self.victim = ""  # the only test that counts, if there is one
         self._known: dict[str, set[Failure]] = {}
+        self._varying: set[str] = set()  # the kinds whose messages differ from run to run, and so tell nothing
+        self._looks: dict[str, dict[str, Failure]] = {}
         self._always: set[str] = set()  # the tests that failed every time
 
     def add(self, sample: Sample) -> None:
         found = failures_of(sample, self.victim)
         self._always = self._always.intersection(found) if self._known else set(found)
         for name, failure in found.items():
-            self._known.setdefault(name, set()).add(failure)
+            self._compare(failure, self._known.setdefault(name, set()))
+            self._known[name].add(failure)
+
+    def _compare(self, failure: Failure, others: Iterable[Failure]) -> None:
+        """Take in failures of one and the same version."""
+        if any(other.kind == failure.kind and not failure.is_like(other) and not other.place for other in others):
+            self._varying.add(failure.kind)
+
+    def needs_second_look(self, version: str, sample: Sample) -> bool:
+        """Whether another run should show if this one's message is random. That is asked for only once."""
+        found = failures_of(sample, self.victim) if self._known and not self._looks else {}
+        if any(
+            one.kind == known.kind and not one.place
+            for name, one in found.items()
+            for known in self._known.get(name, ())
+        ):
+            self._looks[version] = found
+            return True
+        return False
+
+    def second_look(self, version: str, sample: Sample) -> None:
+        if (first := self._looks.get(version)) and sample.result.outcome != "green":
+            for name, failure in failures_of(sample, self.victim).items():
+                self._compare(failure, [first[name]] if name in first else [])
 
     def narrow(self, good: Sample) -> list[str]:
         """Stop chasing the tests that fail at the good end too, if others pass there. Return them."""
@@ -105,5 +144,4 @@ class Chased:
 
     def _is_known(self, name: str, failure: Failure) -> bool:
         known = self._known.get(name, set())
-        varies = sum(one.kind == failure.kind for one in known) > 1  # so its message tells nothing
-        return varies or any(map(failure.is_like, known))
+        return any(failure.is_like(one) or failure.kind == one.kind in self._varying for one in known)

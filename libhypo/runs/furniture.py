@@ -21,7 +21,10 @@ from libhypo.source.store import SourceStore
 class Furniture:
     """Links lead to the store's checkout, and `copies` come from `origin`. With a `setup`, no dependency is linked."""
 
-    def __init__(self, store: SourceStore, copies: Collection[str], setup: str, origin: str) -> None:
+    def __init__(
+        self, store: SourceStore, copies: Collection[str], setup: str, origin: str, is_renewed: bool = False
+    ) -> None:
+        self.is_renewed = is_renewed  # runs may change the copies, and leave other ignored files
         self._store, self._copies, self.setup, self._origin = store, copies, setup, origin
 
     def bring(self, root: str) -> None:

@@ -42,6 +42,7 @@ class Redactor:
         self._last: _Known | None = None
         # A weak value may be in a command by chance, and then the command must not follow its variable.
         self.pinned: dict[str, str] = {}
+        self.withheld: dict[str, str] = {}  # value: name. No output shows these, though they look like no secret
 
     def variable(self, name: str, value: str) -> str:
         """Return the recorded form of `--env NAME=VALUE`."""
@@ -54,6 +55,9 @@ class Redactor:
 
     def output(self, text: str) -> str:
         known = self._known()
+        if values := sorted((value for value in self.withheld if value in text), key=len, reverse=True):
+            pattern = rf"(?<!\w)(?:{'|'.join(map(re.escape, values))})(?!\w)"
+            text = re.sub(pattern, lambda value: f"[redacted:{self.withheld[value[0]]}]", text)
         before, text = text, self._paths(self._blanked(text, known), ".", "~")
         # A mark or a shortened path can make what stands beside it a word of its own, or complete a shape.
         while text != before:

@@ -63,7 +63,7 @@ class Runner:
     ) -> None:
         self._setup, self._is_users = setup, is_users
         self._failed_setup: Sample | None = None  # in the worktree
-        self.pool, self.jobs = pool, jobs
+        self.pool, self.jobs, self.started = pool, jobs, 0
         self._root, self._checkouts = pool.store.root, checkouts or [pool.store.root]
         self._redactor, self._env, self._timeout = redactor, env or {}, timeout
 
@@ -150,6 +150,7 @@ class Runner:
                 reporting = Reporting(folder, argv, cwd, root, owner in ("check", "negated"))
                 environment = reporting.environment(environment, may_retry=by.is_suite)
                 timeout = float(check.get("timeout") or self._timeout)
+                self.started += 1
                 ended = execute(argv, cwd, environment, timeout, capture, is_cancelled)
                 files = reporting.files()
         if ended.exit == 128 + signal.SIGPIPE and re.search(r"\|\s*head\b", argv[-1]):  # head had read enough

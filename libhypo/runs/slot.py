@@ -72,7 +72,7 @@ class Slot:
         """Remove what runs left, as far as that is known. Return whether the rest is as it was after the set-up."""
         if os.path.realpath(folder := self.root + "/.git") != folder or not os.path.isfile(folder + "/config"):
             return False
-        clean = None if self._furniture.setup else self._git.start("clean", "-ffdq")
+        clean = None if self._furniture.setup else self._git.start("clean", "-ffdq" + "x" * self._furniture.is_renewed)
         try:
             is_same = self._edits() == self.note.edits
         finally:

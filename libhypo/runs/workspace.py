@@ -57,8 +57,13 @@ class WorkspacePool:
         self._furniture = Furniture(store, copies, setup, origin or store.root)
         self._bookings: list[_Booking] = []
         self.builds = 1  # how many checkouts keep their builds
+        self.tidies = False  # whether what a run leaves is removed before the next, also on the same source
         self.moves = 0
         self._changed, self._folders = threading.Condition(), ExitStack()
+
+    def mirror(self, ignored: Collection[str]) -> None:
+        """Give each checkout copies of these paths of the store's, which are renewed whenever it is tidied."""
+        self._furniture = Furniture(self.store, ignored, "", self.store.root, is_renewed=True)
 
     def close(self) -> None:
         self._bookings.clear()
@@ -88,6 +93,7 @@ class WorkspacePool:
         finally:
             with self._changed:
                 booking.users, booking.used = booking.users - 1, time.time_ns()
+                booking.is_prepared &= bool(booking.users) or not self.tidies
                 with suppress(OSError):
                     os.utime(slot.folder, ns=(booking.used, booking.used))
                 self._changed.notify_all()

@@ -75,7 +75,7 @@ class Shrinker(Generic[Item]):
         self._under_way = None
         failing = [*rest[:count], *kept]
         # After a wrong stage nothing fails any more, and every later one would keep its last item.
-        if count == len(rest) > 1 and not (self._is_steady or tries_none or self.fails(failing)):
+        if count == len(rest) > 1 and not self.fails(failing):
             raise Misled
         self.counts, self._failing = search.tally.counts_of(count), failing
         self.confidence *= confidence

@@ -32,8 +32,9 @@ def pytest_sessionstart(session: "Any") -> None:
         session.config.cache.set = lambda *_: None
 
 
-def pytest_itemcollected(item: "Any") -> None:
-    modules.append(relative(item.fspath))
+def pytest_collectstart(collector: "Any") -> None:
+    if os.path.isfile(str(collector.fspath)):
+        modules.append(relative(collector.fspath))
 
 
 def is_victim(item: "Any") -> bool:
@@ -51,8 +52,10 @@ def pytest_collection_finish(session: "Any") -> None:
     count = next((index + 1 for index, item in enumerate(items) if is_victim(item)), 0)
     found = {
         "tests": [[item.nodeid, relative(item.fspath)] for item in items[: count or None]],
-        "modules": list(dict.fromkeys(modules)),
+        "modules": list(dict.fromkeys([*modules, *(relative(item.fspath) for item in items)])),
         "has_victim": count > 0,
+        "paths": list(map(str, session.config.args)),
+        "plugins": [name for name, plugin in session.config.pluginmanager.list_name_plugin() if plugin],
     }
     with open(FILE, "w") as file:
         json.dump(found, file)
