@@ -54,7 +54,7 @@ class Shrinker(Generic[Item]):
         is_first, self._whole, self._failing = not self._whole, self._whole or [*beside, *items], [*beside, *items]
         while rest and (kept or is_first or len(rest) > 1):
             enough = 1 / max(2, len(kept) - 1) if kept else NO_CHANGE * is_first
-            prior = self._prior(rest, [*beside, *kept], enough, gaps[1:][-3:])
+            prior = self._prior(rest, [*kept, *beside], enough, gaps[1:][-3:])
             count, is_support = self._stage(rest, [*kept, *beside], prior, is_first and not kept)
             self.supports.update(rest[count - 1 : count] if is_support else ())
             if is_support and gives_up:
@@ -82,17 +82,21 @@ class Shrinker(Generic[Item]):
         return count, count - 1 in search.broken
 
     def _prior(self, rest: Sequence[Item], kept: Sequence[Item], enough: float, gaps: Sequence[int]) -> list[Segment]:
-        """Give half the chance to what the kept items need, or else to the next few, if the last lay close together."""
+        """Favour what the kept items need, and the next few if the last lay close together.
+
+        In an order that keeps breaking, most items are needed, so halving is given up for small steps.
+        """
         weights = [self._weights.get(item, 1.0) for item in rest]
         needed = {other for item in kept for other in self._needs.get(item, ())}
         likely = [index for index, item in enumerate(rest) if item in needed]
-        if likely:
-            enough /= 2
-        elif gaps and (near := 2 * sorted(gaps)[len(gaps) // 2] + 1) < len(rest) / 16:
-            likely = list(range(len(rest) - near, len(rest)))
+        enough /= 2 if likely else 1
+        keeps_breaking = len(gaps) > 1 and self.supports.issuperset(kept[:3])
+        near = 2 * sorted(gaps)[len(gaps) // 2] + 1 if gaps else len(rest)
+        is_close = near < len(rest) / (1 if keeps_breaking else 16)
         total = sum(weights)
-        for index in likely:
-            weights[index] += total / len(likely)
+        for favoured in likely, range(len(rest) - near * is_close, len(rest)):
+            for index in favoured:
+                weights[index] += total * (1 + 4 * keeps_breaking) / len(favoured)
         scale, found = (1 - enough) / sum(weights), [Segment(0, 1, enough)]
         for weight, alike in groupby(weights):
             found.append(Segment(found[-1].end, found[-1].end + len(list(alike)), weight * scale))

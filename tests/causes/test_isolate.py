@@ -33,7 +33,8 @@ class TestHunks:
         (p.root / "gone").unlink()
         command = python("import a; assert a.X < 2")
         found = searched(p, "isolate", "hunks", "--once", "--output", tmp_path / "patch", "--", *command)
-        assert found["causes"] == [{"name": f"{path}:11", "path": path, "line": 11} for path in ("a.py", "b.py")]
+        use, definition = ({"name": f"{path}:11", "path": path, "line": 11} for path in ("a.py", "b.py"))
+        assert found["causes"] == [use, definition | {"brokenWithout": True}]
         p.git("stash", "-u")
         p.git("apply", tmp_path / "patch")
         assert "AssertionError" in p.run(*command, code=1).stderr

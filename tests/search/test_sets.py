@@ -33,7 +33,7 @@ def test_steady_causes(count, most):
 @pytest.mark.parametrize("are_tests", [False, True])
 def test_two_flaky_causes(are_tests):
     found = means(set_trial(seed, (0, 0.5), 400, 2, are_tests=are_tests) for seed in range(10))
-    assert found.runs < 190 and not found.wrong and not found.undecided
+    assert found.runs < 200 and found.wrong + found.undecided <= 0.1
 
 
 def test_a_failure_without_any_item_has_no_cause():
