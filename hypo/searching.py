@@ -118,6 +118,7 @@ def conduct(session: Session, lab: Lab, searcher: Searcher[Found_co]) -> tuple[F
     session.data = {
         "result": found.result,
         "summary": found.summary,
+        "failure": lab.failure or None,
         "confidence": round(found.confidence, 4),
         "runs": lab.bench.executions,
         "resumedRuns": lab.resumed,

@@ -5,7 +5,7 @@ from itertools import count
 from typing import Literal, NamedTuple
 
 from libhypo.errors import Failed, UsageError
-from libhypo.experiments.lab import GOOD_END, Lab, Version
+from libhypo.experiments.lab import Lab, Version
 from libhypo.git.history import before, parents_in, reverting, step_back, subjects, touching_again
 from libhypo.git.revisions import shallow_boundary
 from libhypo.search.belief import Segment
@@ -73,7 +73,7 @@ class Bisector:
         if commit not in self._versions:
             present = self._store.reader.committed(commit, self._tests)
             absent = {path: entry for path, entry in self._tests.items() if path not in present}
-            self._versions[commit] = Version(GOOD_END if commit == self.good else commit, Source(commit, absent))
+            self._versions[commit] = Version(commit, Source(commit, absent), is_good_end=commit == self.good)
         return self._versions[commit]
 
     def run(self) -> Bisection:
@@ -125,7 +125,7 @@ class Bisector:
         for power in count():
             if (commit := step_back(self._git, start, 1 << power)) == last:
                 break
-            last, fails = commit, self._fails(commit, _LOOKS_GOOD)
+            last, fails = commit, self._fails(self._plain(commit)._replace(is_good_end=True), _LOOKS_GOOD)
             if fails is False and (found := self._search(self._history(commit), self._plain)).result != "no-change":
                 return found
             broken = broken or commit if fails is None else ""

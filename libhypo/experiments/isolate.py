@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Generic, Literal, NamedTuple, TypeVar
 
 from libhypo.errors import UsageError, first_few
-from libhypo.experiments.lab import GOOD_END, Lab, Version
+from libhypo.experiments.lab import Lab, Version
 from libhypo.protocol.events import Check
 from libhypo.search.search import Answer, Search
 from libhypo.search.sets import Misled, Shrinker
@@ -70,8 +70,7 @@ class Isolator(ABC, Generic[Item]):
 
     def _play(self, search: Search, chosen_by: Callable[[int], Sequence[Item]]) -> Answer:
         def version_of(number: int) -> Version:
-            version = self.version(chosen := chosen_by(number))
-            return version if chosen else version._replace(label=GOOD_END)
+            return self.version(chosen := chosen_by(number))._replace(is_good_end=not chosen)
 
         return self.lab.play(search, version_of)
 

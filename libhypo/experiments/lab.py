@@ -20,16 +20,17 @@ from libhypo.protocol.events import Check, Outcome
 from libhypo.protocol.repeats import BASELINE_LIMIT
 from libhypo.runs.alike import Chased
 from libhypo.runs.failures import key_line
-from libhypo.runs.results import whole
+from libhypo.runs.results import FAILURES, whole
 from libhypo.runs.strategy import Sample, Series, Variant
 from libhypo.search.rates import Counts
 from libhypo.search.search import BASELINE_REDS, CHECKOUTS, Answer, Baseline, Search
 from libhypo.source.model import Source
 from libhypo.source.path_kinds import is_cache, is_under
+from libhypo.views.runs import REASONS
 
-GOOD_END = "good end"  # its label
 # A run that ended so has not tried the code, so it cannot be the failure that is sought.
 _UNTRIED = ("cannot-start", "wrong-code", "no-tests", "setup-command", "bad-report", "replayed", "no-metric")
+_BROKEN_TRIES = 3
 _OUTLOOK = 0.5  # seconds between two estimates
 
 
@@ -40,6 +41,7 @@ class Version(NamedTuple):
     source: Source | None = None  # None is the project's own checkout
     env: Mapping[str, str | None] = {}
     file: tuple[str, str, bytes] | None = None  # a variable that names a file, that file's name and its content
+    is_good_end: bool = False  # or is tried as one
 
 
 class Asking(Protocol):
@@ -69,7 +71,7 @@ class Lab:
         self._notebook = Notebook(bench.store.root, name, check, sorted(bench.framing.items()), scripts)
         if is_fresh:
             self._notebook.discard()
-        self.keeps_builds, self.resumed = True, 0
+        self.keeps_builds, self.resumed, self.failure = True, 0, ""
         self.outcomes: dict[str, list[Outcome]] = {}  # of each version, by its key
         self.rows: list[dict[str, object]] = []  # one for each run
         self.reds: dict[str, Sample] = {}  # of each version, the last
@@ -147,7 +149,7 @@ class Lab:
         self.on_sample(sample)
         if version.file:
             remove_all(os.path.dirname(sample.variant.env[version.file[0]] or ""))
-        narrowed = self._narrow(sample) if version.label == GOOD_END else False
+        narrowed = self._narrow(sample) if version.is_good_end else False
         self.chased.second_look(key, sample)
         outcome = self._outcome(sample, is_baseline)
         self._roots.add(sample.root)
@@ -158,15 +160,34 @@ class Lab:
         self.outcomes.setdefault(key, []).append(outcome)
         if not self._first or (outcome == "red" and not self.reds):
             self._first = key, sample, outcome
+        if outcome == "red" and not self.reds:
+            self.failure = self._said(sample)
+            self.bench.project.listener.notice(f"the failure to look for: {self.failure}")
         if outcome == "red":
             self.reds[key] = sample
-        if outcome == "broken" and is_baseline and not self.reds:
+        if outcome == "broken" and is_baseline and self._is_hopeless(sample):
             raise BrokenEnd(self.bench, self.measurement(sample, outcome))
         if outcome == "broken":
-            self.others[key_line(self.bench.transcript(sample)) or f"exit status {sample.exit}"] += 1
+            self.others[self._said(sample)] += 1
         if not narrowed and outcome != "broken":  # what broke it may be mended before the search goes on
             self._notebook.write(key, outcome)
         return outcome
+
+    def _said(self, sample: Sample) -> str:
+        """Return a line that says how a run failed."""
+        if sample.value is not None:
+            return f"the metric is {sample.value:g}"
+        redactor, tests = self.bench.project.redactor, sample.result.results.having(*FAILURES)
+        test = next((test for test in tests if self.chased.victim in ("", whole(test.name)) and test.detail), None)
+        text = redactor.output(test.detail) if test else self.bench.transcript(sample)
+        line = key_line(text) or REASONS.get(sample.result.reason, sample.result.reason)
+        return f"{redactor.output(test.name)}: {line}" if test and test.name else line
+
+    def _is_hopeless(self, broken: Sample) -> bool:
+        """Whether a bad end that has only been broken so far is not worth another run."""
+        may_pass = not self.is_steady and (broken.exit == 125 or broken.result.reason == "unexpected")
+        is_all_broken = all(row["outcome"] == "broken" for row in self.rows)
+        return not self.reds and (not may_pass or (is_all_broken and len(self.rows) >= _BROKEN_TRIES))
 
     def _narrow(self, good: Sample) -> bool:
         if old := self.chased.narrow(good) if good.result.outcome == "red" else []:

@@ -70,3 +70,14 @@ def test_a_test_that_fails_at_the_good_end_too_is_passed_over():
     chased = chasing(both)
     assert (chased.narrow(both), chased.narrow(old)) == ([], ["a"])
     assert (chased.outcome(both), chased.outcome(old)) == ("red", "green")
+
+
+def test_an_assertion_is_known_by_its_code_while_that_is_there(tmp_path):
+    def failing(source, line):
+        (tmp_path / "t.py").write_text(source)
+        return sample(t=f'  File "{tmp_path}/t.py", line {line}, in test\nassert 2 == 1')._replace(root=str(tmp_path))
+
+    chased = chasing(failing("assert A == 1\nassert B == 1\n", 2))
+    assert chased.outcome(failing("assert A == 1\nassert B == 1\n", 1)) == "broken"
+    assert chased.outcome(failing("\nassert A == 1\nassert B==1\n", 3)) == "red"
+    assert chased.outcome(failing("assert RENAMED == 1\n", 1)) == "red"

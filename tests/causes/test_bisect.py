@@ -212,3 +212,35 @@ def test_in_a_topic_a_verdict_and_a_fix_rest_on_it(tmp_path):
     p.hypo("verify", env=UNMEASURED)
     p.commit({"notes": "the main checkout has moved on"})
     assert "event" not in p.json("bisect", "--once", "--", *RED)
+
+
+def test_stepping_back_passes_over_a_test_that_has_always_failed(tmp_path):
+    report = "printf '1..2\\nnot ok 1 - old\\n%s 2 - new\\n' \"$(cat new)\"; exit 1"
+    p = Story(tmp_path, 9, lambda i: {"new": "not ok" if i >= 6 else "ok"})
+    assert searched(p, "bisect", "--once", *sh(report))["culprit"] == p.ids[6]
+
+
+def test_a_message_that_is_random_and_a_run_that_leaves_a_mess(tmp_path):
+    p = rates(tmp_path, 9, lambda i: 100 * (i >= 3))
+    fail = 'echo "KeyError: $(echo $HYPO_SEED | tr 0-9 a-j)"; exit 1'
+    script = f"test ! -e mess || exit 125; : >mess; ({STATE}) || {{ {fail}; }}"
+    found = p.bisect("--once", *sh(script))
+    assert found["culprit"] == p.ids[3] and found["failure"].startswith("KeyError: ")
+
+
+def test_a_culprit_with_no_parent(tmp_path):
+    p = rates(tmp_path, 2, lambda i: 0)
+    p.git("switch", "-q", "--orphan", "other")
+    culprit = p.commit({"bug": "x"})
+    p.git("switch", "-q", "main")
+    p.git("merge", "-q", "--no-edit", "--allow-unrelated-histories", "other")
+    found = p.bisect("--once", *sh("test ! -e bug"))
+    assert (found["culprit"], found["undoing"]) == (culprit, "cures")
+
+
+def test_a_partial_clone_names_what_to_fetch(tmp_path):
+    p = rates(tmp_path, 4, lambda i: 100 * (i >= 2))
+    p.git("config", "uploadpack.allowFilter", "true")
+    p.git("clone", "-q", "--filter=blob:none", f"file://{p.root}", clone := tmp_path / "clone")
+    p.run(*p.json("bisect", *ONCE, cwd=clone, code=4)["error"]["hint"].rpartition(": ")[2].split(), cwd=clone)
+    assert p.json("bisect", *ONCE, cwd=clone)["culprit"] == p.ids[2]

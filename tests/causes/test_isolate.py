@@ -1,6 +1,7 @@
 """git hypo isolate, on real repositories and with a real pytest."""
 
 import json
+import re
 import sys
 
 import pytest
@@ -84,7 +85,7 @@ class TestTests:
     def test_two_are_needed_whatever_else_fails(self, tmp_path):
         p = Project(tmp_path, suite("not {4, 9} <= shared.SEEN"))
         command = shown_command(p, "tests", self.VICTIM, "--once", "--", *PYTEST, "-x", "-n2")
-        assert command.endswith(f"test_a.py::test_4 test_a.py::test_9 {self.VICTIM}")
+        assert command.endswith(f"-n0 test_a.py::test_4 test_a.py::test_9 {self.VICTIM}")
         assert "1 failed, 2 passed" in p.run("sh", "-c", command, code=1).stdout
 
     def test_a_shuffled_order_is_kept(self, tmp_path):
@@ -98,10 +99,14 @@ class TestTests:
         ]
 
     def test_an_import_pollutes(self, tmp_path):
-        p = Project(
-            tmp_path, suite("99 not in shared.SEEN", **{"test_z.py": "shared.SEEN.add(99)\ndef test_z(): pass"})
-        )
+        p = Project(tmp_path, suite("99 not in shared.SEEN", **{"test_z.py": "shared.SEEN.add(99)"}))
         assert self.isolate(p)["causes"] == [{"name": "test_z.py", "imported": True}]
+
+    def test_a_file_pollutes_and_the_victim_needs_an_ignored_one(self, tmp_path):
+        victim = "open('needed.out') and not __import__('os').path.exists('left.out')"
+        p = Project(tmp_path, suite(victim, **{"test_a.py": "def test_a(): open('left.out', 'w')\ndef test_b(): pass"}))
+        p.write(p.root / "needed.out", "")
+        assert names(searched(p, "isolate", "tests", self.VICTIM, "--once")) == ["test_a.py::test_a"]
 
     def test_no_polluter_is_invented(self, tmp_path):
         p = Project(tmp_path, suite("0"))
@@ -114,15 +119,15 @@ class TestEnv:
     def test_one_is_set_and_one_is_not_and_no_value_is_told(self, p):
         good = p.write(p.top / "good", p.run("env", env={"MODE": "a\nb", "API_TOKEN": "good-0123456789"}).stdout)
         p.open()
-        here = {"API_TOKEN": "here-9876543210", "NOISE": "1"}
-        script = 'echo "$API_TOKEN"; test -n "$MODE" || test "${API_TOKEN%%-*}" != here'
+        here = {"API_TOKEN": "here-9876543210", "NOISE": "db.internal"}
+        script = 'echo "$API_TOKEN $NOISE"; test -n "$MODE" || test "${API_TOKEN%%-*}" != here'
         done = p.hypo("--json", "isolate", "env", "--good", good, *sh(script), env=here)
         assert json.loads(done.stdout)["causes"] == [
             {"name": "API_TOKEN", "state": "changed"},
             {"name": "MODE", "state": "unset"},
         ]
         told = done.stdout + done.stderr + "".join(file.read_text() for file in p.render().rglob("*.*"))
-        assert "isolate env" in told and "0123456789" not in told and "9876543210" not in told
+        assert "isolate env" in told and not re.search("0123456789|9876543210|db.internal", told)
 
     @pytest.mark.parametrize(
         "text", ["A=1\nB=x\ny z\nC=\n", "\r\nA=1\r\n\r\nB=x\r\ny z\r\nC=\r\n\r\n", "A=1\0B=x\ny z\0C=\0"]
@@ -147,6 +152,12 @@ class TestLines:
         assert (p.top / "out").read_text() == "it's 3\nitem 40\n"
         assert not p.run("sh", "-c", shown_command(p, "lines", "list", "--once", *self.BOTH), code=1).stderr
 
+    def test_an_empty_list_may_mean_everything(self, p):
+        p.write(p.root / "list", "a\nb\nc\n")
+        script = 'test -s "$HYPO_ITEMS" && ! grep -q b "$HYPO_ITEMS"'
+        assert names(p.json("isolate", "lines", "list", "--once", *sh(script))) == ["b"]
+        assert p.json("isolate", "lines", "list", "--once", "--", "false", code=1)["result"] == "no-change"
+
     def test_line_endings_may_be_the_cause(self, p):
         p.write(p.root / "list", "a\nb\r\nc\n")
         assert names(p.json("isolate", "lines", "list", "--once", *sh('! grep -q "\r" "$HYPO_ITEMS"'))) == ["b"]
@@ -170,6 +181,7 @@ class TestLines:
         ("lines ../wide", "bad-text"),
         ("lines ../long", "too-many"),
         ("lines /dev/null", "no-items"),
+        ("hunks --output shop.py", "bad-path"),
         ("hunks", "no-items"),
         ("hunks --commit HEAD", "no-parent"),
     ],
