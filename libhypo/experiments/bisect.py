@@ -82,7 +82,9 @@ class Bisector:
             hint = (
                 "for a rarer failure: --repeat N\nif it fails only with your uncommitted edits: git hypo isolate hunks"
             )
-            return Bisection("no-change", f"the bad end does not fail, in {len(lab.rows)} runs", hint)
+            return Bisection(
+                "no-change", f"the bad end does not fail, in {len(lab.rows)} of {len(lab.rows)} runs", hint
+            )
         found = self._from_good_end()
         has_doubt = lab.distrust_builds()
         found = self._with_undoing(found)

@@ -88,7 +88,9 @@ class Isolator(ABC, Generic[Item]):
     def run(self) -> Isolation:
         lab = self.lab
         if not self.baseline():
-            return Isolation("no-change", f"it does not fail, in {len(lab.rows)} runs", self.no_failure_hint)
+            return Isolation(
+                "no-change", f"it does not fail, in {len(lab.rows)} of {len(lab.rows)} runs", self.no_failure_hint
+            )
         chosen = self._smallest()
         assert self._shrinker
         if lab.distrust_builds() and (chosen is None or not self._holds(self._shrinker, chosen)):

@@ -89,7 +89,7 @@ class Lab:
         """Tell the listener that runs are under way."""
         listener = self.bench.project.listener
         if self._notebook:
-            listener.notice(f"going on from {len(self._notebook)} runs of the same search; --restart forgets them")
+            listener.notice(f"going on from run {len(self._notebook)} of the same search; --restart begins again")
         elif self._notebook.is_outdated:
             listener.notice("the environment has changed since this search was cut short, so it starts again")
         listener.running("search", self.check, 0, None)

@@ -27,6 +27,8 @@ def read_list(name: str) -> bytes:
         raise UsageError("too-many", f"{name} is over the limit of {SIZE_LIMIT >> 20} MiB", "begin with a part of it")
     if content.startswith((b"\xff\xfe", b"\xfe\xff")):
         raise UsageError("bad-text", f"{name} is UTF-16", "save it as UTF-8")
+    if content.count(b"\r") > 1 and b"\n" not in content and b"\0" not in content:
+        raise UsageError("bad-text", f"the lines of {name} end in a bare CR", "save it with LF or CRLF line endings")
     return content.removeprefix(_BOM)
 
 

@@ -15,6 +15,7 @@ from libhypo.git.private import FALLBACK
 from libhypo.git.worktrees import ignored_paths
 from libhypo.protocol.events import Check
 from libhypo.runs.strategy import Sample
+from libhypo.search.search import BASELINE_REDS
 from libhypo.search.sets import Shrinker, by_parts, singly
 from libhypo.source.model import Source
 from libhypo.source.path_kinds import is_dependency, is_scrap, is_under
@@ -75,7 +76,7 @@ class Polluters(Isolator[range]):
         lab.on_sample = id
         self.items = singly(range(len(self._modules) + len(self._tests) - 1))
         self.weights = dict.fromkeys(self.items[: len(self._modules)], _IMPORT)
-        return is_red and (lab.is_steady or lab.baseline(self.version(self.items)))
+        return is_red and (lab.is_steady or lab.baseline(self.version(self.items), BASELINE_REDS - 1))
 
     def _split(self, chosen: Sequence[range]) -> tuple[list[str], list[list[str]]]:
         numbers, first = sorted(number for part in chosen for number in part), len(self._modules)

@@ -3,6 +3,7 @@
 import io
 import os
 import random
+import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import redirect_stdout, suppress
@@ -11,7 +12,8 @@ from unittest import mock
 
 from libhypo.search.graph import History
 from libhypo.search.search import Search
-from tests.bench.timing import header, row
+from tests.bench.timing import INTERPRETER, best, header, once, row
+from tests.causes.histories import STATE, Story, sh
 from tests.search.simulation import Command, Spent, Trial, commit_trial, means, parents_of, set_trial
 
 TRIALS = int(os.environ.get("TRIALS", "400"))
@@ -133,7 +135,23 @@ def choosing():
         row("merges" if merges else "a line", sum(times) / len(times), max(times))
 
 
+def whole_commands():
+    header("A steady search, whole", "ms", "git bisect run, ms", "An interpreter start, ms")
+    for count in (64, 20_000):
+        with tempfile.TemporaryDirectory() as top:
+            p = Story(top, count, lambda i, first=count * 5 // 8: {"state": f"{100 * (i >= first)}\n"})
+            theirs = 'git bisect start HEAD "$0" && git bisect run sh -c "$1" && git bisect reset'
+            commands = (
+                ["git", "hypo", "bisect", "--once", "--good", p.ids[0], *sh(STATE)],
+                ["sh", "-c", "export HYPO_RUN=1; " + theirs, p.ids[0], STATE],
+                INTERPRETER,
+            )
+            rows = [[once(p, command, p.root) for command in commands] for _ in range(5)]
+            row(f"{count:,} commits", *(round(best(column).ms) for column in zip(*rows, strict=True)))
+
+
 def causes():
+    whole_commands()
     choosing()
     commits()
     sets()

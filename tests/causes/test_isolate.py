@@ -179,6 +179,7 @@ class TestLines:
         ("lines notes.txt --output notes.txt", "bad-path"),
         ("lines notes.txt --output no/folder", "bad-path"),
         ("lines ../wide", "bad-text"),
+        ("lines ../old-mac", "bad-text"),
         ("lines ../long", "too-many"),
         ("lines /dev/null", "no-items"),
         ("hunks --output shop.py", "bad-path"),
@@ -188,5 +189,6 @@ class TestLines:
 )
 def test_bad_input(p, words, error):
     p.write(p.top / "wide", "a\n".encode("utf-16"))
+    p.write(p.top / "old-mac", "a\rb\r")
     p.write(p.top / "long", "a\n" * 100_001)
     assert p.error("isolate", *words.split(), "--", "false", code=2) == error
