@@ -11,8 +11,7 @@ from hypo.session import Session
 from libhypo.errors import HypoError, UsageError
 from libhypo.evidence.bench import Bench
 from libhypo.git.checkout import open_checkout
-from libhypo.loop.commands import folder_in, make_check, recorded_framing, require_sound, with_options
-from libhypo.loop.framing import added_to
+from libhypo.loop.commands import added_to, folder_in, make_check, recorded_framing, require_sound, with_options
 from libhypo.loop.furnishing import require_no_shared_build
 from libhypo.protocol.events import Check, Framing
 from libhypo.protocol.evidence import reproduction

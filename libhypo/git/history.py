@@ -12,8 +12,8 @@ _LINES = 20  # of a commit, by which it is known again
 
 def parents_in(git: Git, most: int, *revisions: str) -> dict[str, list[str]]:
     """Return the parents of each commit that `rev-list` lists, up to `most` commits."""
-    rows = git.text("rev-list", "--parents", f"--max-count={most}", *revisions, "--").splitlines()
-    return {commit: parents for commit, *parents in map(str.split, rows)}
+    listing = git.using(GIT_FLUSH="0").text("rev-list", "--parents", f"--max-count={most}", *revisions, "--")
+    return {row[0]: row[1:] for row in map(str.split, listing.splitlines())}
 
 
 def step_back(git: Git, commit: str, steps: int) -> str:

@@ -90,6 +90,10 @@ class _TreeDraft:
         folder, _, name = path.rpartition("/")
         return self.folders.get(folder, {}), name
 
+    def has(self, path: str) -> bool:
+        rows, name = self._place(path)
+        return name in rows
+
     def _is_folder(self, path: str) -> bool:
         rows, name = self._place(path)
         return rows.get(name, "").startswith(self._FOLDER)
@@ -166,9 +170,12 @@ class Objects:
         """
         draft = _TreeDraft([*entries, *without])
         if commit:
+            whole = None if entries else self.git.start("rev-parse", commit + "^{tree}")
             folders = [f"./{folder}/" for folder in draft.folders]
             which = ["--", *folders] if len(folders) <= NAMED_PATHS else ["-r"]
             draft.read(self.git("--literal-pathspecs", "ls-tree", "-t", "-z", commit, *which))
+            if whole and (tree := whole.answer()) and not any(map(draft.has, without)):
+                return tree
         for path in without:
             draft.drop(path)
         for path, entry in sorted(entries.items(), key=lambda row: bool(row[1])):

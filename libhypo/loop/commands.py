@@ -123,6 +123,17 @@ def require_sound(framing: Framing) -> None:
                 )
 
 
+def added_to(present: Framing, more: Framing) -> Framing:
+    """Return `more`, with what `present` has of the settings that add up: `env`, `link` and `copy`."""
+    whole = more.copy()
+    if "env" in more:
+        whole["env"] = present.get("env", {}) | more["env"]
+    for key in ("link", "copy"):
+        if key in more:
+            whole[key] = list(dict.fromkeys([*present.get(key, ()), *more[key]]))
+    return whole
+
+
 def recorded_framing(project: Project, framing: Framing) -> Framing:
     framing = framing.copy()
     if "env" in framing:  # first, so that a secret among these is known when it stands in a command

@@ -8,7 +8,7 @@ from libhypo.evidence.bench import Measurement
 from libhypo.evidence.broken import broken
 from libhypo.evidence.record import Recorder, draft_run
 from libhypo.loop.baseline import measure_baseline, on_old_code, require_red
-from libhypo.loop.commands import recorded_framing, require_sound
+from libhypo.loop.commands import added_to, recorded_framing, require_sound
 from libhypo.loop.furnishing import furnish, require_no_shared_build
 from libhypo.protocol import evidence, repeats
 from libhypo.protocol.capability import active
@@ -98,17 +98,6 @@ def tell_capabilities(topic: Topic, change: Framing) -> HypoError | None:
     """Let the capabilities follow a framing. Return the first flaw that they find in it."""
     flaws = [hooks.on_framing(topic, change) for hooks in active(StepHooks, topic.state)]
     return next(filter(None, flaws), None)
-
-
-def added_to(present: Framing, more: Framing) -> Framing:
-    """Return `more`, with what `present` has of the settings that add up: `env`, `link` and `copy`."""
-    whole = more.copy()
-    if "env" in more:
-        whole["env"] = present.get("env", {}) | more["env"]
-    for key in ("link", "copy"):
-        if key in more:
-            whole[key] = list(dict.fromkeys([*present.get(key, ()), *more[key]]))
-    return whole
 
 
 def _without(present: Framing, framing: Framing, unlinked: Sequence[str]) -> Framing:

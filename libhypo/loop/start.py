@@ -15,8 +15,8 @@ from libhypo.git.private import FALLBACK
 from libhypo.git.revisions import resolve
 from libhypo.git.worktrees import exclude, list_worktrees, worktree_at
 from libhypo.loop.baseline import measure_baseline, require_red
-from libhypo.loop.commands import folder_in, recorded_framing, require_sound
-from libhypo.loop.framing import added_to, tell_capabilities
+from libhypo.loop.commands import added_to, folder_in, recorded_framing, require_sound
+from libhypo.loop.framing import tell_capabilities
 from libhypo.loop.furnishing import dependency_folders, furnish, require_no_shared_build, tell_differences
 from libhypo.loop.resume import carry_again, existing, resume
 from libhypo.loop.worktree import copy_uncommitted, new_worktree

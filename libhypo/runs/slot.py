@@ -126,9 +126,13 @@ class Slot:
         New attributes may change any file, the old tree may be gone, or a run may have left what git cannot remove.
         """
         try:
-            if self._git("diff-tree", "-r", "--name-only", old, new, "--", ":(glob)**/.gitattributes"):
+            attributes = self._git.start("diff-tree", "-r", "--name-only", old, new, "--", ":(glob)**/.gitattributes")
+            try:
+                self._read_tree(new)
+            finally:
+                have_changed = attributes.output()
+            if have_changed:
                 return False
-            self._read_tree(new)
             self._git("clean", "-ffdq" if keep_builds else "-ffdqx")
         except Failed:
             return False

@@ -47,22 +47,27 @@ class History(Line):
         self._sources: list[int] = []  # of the edges that leave a commit's own span
         self._targets: list[int] = []
         self._far_children: dict[int, list[int]] = {}  # other than the next number
-        stack = [(tip, 0)]
+        stack: list[str | tuple[list[str], int]] = [tip]
         while stack:
-            commit, lowest = stack.pop()
-            if lowest:
-                self._add(commit, lowest)
-            elif commit in parents and commit not in self.numbers:
-                stack.append((commit, len(self.ids)))
-                stack += [(parent, 0) for parent in parents[commit][::-1]]
+            if isinstance(commit := stack.pop(), tuple):
+                self._add(*commit)
+                continue
+            stack.append((chain := [], lowest := len(self.ids)))
+            while commit in parents and commit not in self.numbers:
+                chain.append(commit)
+                if len(named := parents[commit]) > 1:
+                    stack += [*named[:0:-1], (chain := [], lowest)]
+                commit = named[0] if named else ""
         self._mainline = [number for number, lowest in enumerate(self._lowest) if lowest <= 1]
         super().__init__(len(self.ids))
 
-    def _add(self, commit: str, lowest: int) -> None:
-        self.numbers[commit] = number = len(self.ids)
-        self.ids.append(commit)
-        self._lowest.append(lowest)
-        for parent in self._named_parents[commit] or [""]:
+    def _add(self, chain: Sequence[str], lowest: int) -> None:
+        """Number commits that each are the only parent of the one before."""
+        number = len(self.ids)
+        self.ids += chain[::-1]
+        self.numbers.update(zip(chain, range(len(self.ids) - 1, 0, -1), strict=False))
+        self._lowest += [lowest] * len(chain)
+        for parent in (self._named_parents[chain[-1]] or [""]) if chain else ():
             if (target := self.numbers.get(parent, 0)) != number - 1:
                 self._far_children.setdefault(target, []).append(number)
             if 0 < target < lowest:
