@@ -227,6 +227,19 @@ def add_conditions(parser: Parser, is_search: bool = False) -> None:
     add_jobs(parser)
 
 
+def add_budget(parser: Parser) -> None:
+    parser.add_argument("--budget", type=int, default=1000, metavar="N", help="give up after N runs (default 1000)")
+
+
+def add_search(parser: Parser) -> None:
+    parser.takes_command = True
+    add_paths(parser, "--carry", "lay this file or folder over every version, as it is now")
+    add_budget(parser)
+    parser.add_argument("--restart", action="store_true", help="forget the runs of a search that was cut short")
+    add_conditions(parser, is_search=True)
+    add_metric(parser)
+
+
 def framing(args: Namespace) -> Framing:
     from libhypo.protocol.events import Framing
 

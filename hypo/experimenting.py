@@ -1,14 +1,12 @@
-"""What the verbs that need no topic share: where they run, with which settings, and how a search ends."""
+"""What the verbs that need no topic share: a bench with their options, and their command."""
 
-import os
 from argparse import Namespace
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
 from hypo import arguments
-from hypo.parser import Parser
 from hypo.session import Session
-from libhypo.errors import HypoError, UsageError
+from libhypo.errors import UsageError
 from libhypo.evidence.bench import Bench
 from libhypo.git.checkout import open_checkout
 from libhypo.loop.commands import added_to, folder_in, make_check, recorded_framing, require_sound, with_options
@@ -17,28 +15,12 @@ from libhypo.protocol.events import Check, Framing
 from libhypo.protocol.evidence import reproduction
 from libhypo.topic.config import Config
 from libhypo.topic.project import Project, open_project
-from libhypo.topic.topic import Topic, open_topic
-
-_BUDGET = 1000
-
-
-def add_budget(parser: Parser) -> None:
-    parser.add_argument("--budget", type=int, default=_BUDGET, metavar="N", help="give up after N runs (default 1000)")
+from libhypo.topic.topic import Topic
 
 
 def require_budget(args: Namespace) -> None:
     if args.budget < 1:
         raise UsageError("bad-value", "--budget must be above 0", "pass another --budget")
-
-
-def named_or_open_topic(args: Namespace) -> tuple[Topic | None, bool]:
-    """Return the topic that is named or open, and whether it is named or has this very worktree."""
-    if args.topic or os.environ.get("HYPO_TOPIC"):
-        return open_topic(".", args.topic, args.actor), True
-    with suppress(HypoError):
-        if not (topic := open_topic(".", None, args.actor)).state.ending:
-            return topic, topic.root == open_checkout(".").root
-    return None, False
 
 
 def bench_for(project: Project, defaults: Framing, args: Namespace) -> Bench:

@@ -1,20 +1,16 @@
-"""What `bisect` and `isolate` share: their options, and the course of a search from its first run to its record."""
+"""What `bisect` and `isolate` share: the course of a search from its first run to its record."""
 
 from argparse import Namespace
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Protocol, TypeVar
 
-from hypo import arguments
-from hypo.experimenting import add_budget, named_or_open_topic, open_bench, require_budget
-from hypo.parser import Parser
+from hypo.experimenting import open_bench, require_budget
 from hypo.process import interrupted
 from hypo.session import Session
 from libhypo.errors import Failed, HypoError, Negative, UsageError, first_few
 from libhypo.evidence.bench import Bench, OutOfBudget
 from libhypo.experiments.lab import BrokenEnd, Lab, Version
-from libhypo.git.changes import uncommitted
-from libhypo.git.checkout import open_checkout
 from libhypo.protocol.events import Check
 from libhypo.protocol.ids import short
 from libhypo.topic.topic import Topic
@@ -45,36 +41,10 @@ class Searcher(Protocol[Found_co]):
     def so_far(self, why: str, hint: str) -> Found_co: ...
 
 
-def add_options(parser: Parser) -> None:
-    parser.takes_command = True
-    arguments.add_paths(parser, "--carry", "lay this file or folder over every version, as it is now")
-    add_budget(parser)
-    parser.add_argument("--restart", action="store_true", help="forget the runs of a search that was cut short")
-    arguments.add_conditions(parser, is_search=True)
-    arguments.add_metric(parser)
-
-
-def _topic(args: Namespace, session: Session) -> Topic | None:
-    """Return the topic to search in. From another checkout, a command is the topic's only if the code is the same."""
-    topic, is_here = named_or_open_topic(args)
-    if topic and args.command and not is_here:
-        here = open_checkout(".")
-        if here.exact.ask("rev-parse", "HEAD") != topic.state.start.data["head"] or uncommitted(here).all():
-            session.narrator.notice(f"this searches the checkout that you are in; for the topic: -t {topic.name}")
-            return None
-    return topic and session.use(topic)
-
-
-def runs_tests_by_default(args: Namespace) -> bool:
-    """Whether there is a topic whose reproduction is a pytest command."""
-    topic = named_or_open_topic(args)[0]
-    return topic is not None and "pytest" in topic.state.framing.get("repro", "")
-
-
 @contextmanager
-def open_search(args: Namespace, session: Session, usage: str) -> Iterator[tuple[Bench, Check]]:
+def open_search(args: Namespace, session: Session, topic: Topic | None, usage: str) -> Iterator[tuple[Bench, Check]]:
     require_budget(args)
-    session.shows_next, topic = False, _topic(args, session)
+    session.shows_next = False
     with open_bench(args, session, topic, UsageError("no-command", "no command shows the failure", usage)) as opened:
         if topic:
             from libhypo.evidence.record import Recorder

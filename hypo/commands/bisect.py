@@ -25,20 +25,25 @@ Examples:
     git hypo bisect --good v1.2 --metric 'took ([0-9]+) ms' --above 130 -- python bench.py
 """
 
+from __future__ import annotations
+
 from argparse import Namespace
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
-from hypo import searching
+from hypo import arguments
+from hypo.own_topic import topic_to_search
 from hypo.parser import Parser
 from hypo.session import Session
 from libhypo.errors import first_few
-from libhypo.experiments.bisect import Bisection, Bisector
-from libhypo.experiments.lab import Lab
-from libhypo.experiments.travelling import Named, asked_for, uncommitted_tests
-from libhypo.git.history import subjects
+from libhypo.git.checkout import open_checkout
+from libhypo.git.history import Commits, subjects
 from libhypo.git.revisions import resolve
-from libhypo.loop.commands import source_paths
 from libhypo.views.document import Block, Code, Items, Para, Text
+
+if TYPE_CHECKING:
+    from libhypo.experiments.bisect import Bisection
+    from libhypo.experiments.lab import Lab
 
 _LISTED = 12
 _UNDOING = {
@@ -51,7 +56,7 @@ _UNDOING = {
 def configure(parser: Parser) -> None:
     parser.add_argument("--good", metavar="REV", help="a commit where it passes; the default is to look for one")
     parser.add_argument("--bad", metavar="REV", default="HEAD", help="a commit where it fails (default HEAD)")
-    searching.add_options(parser)
+    arguments.add_search(parser)
 
 
 def _notes(found: Bisection) -> list[str]:
@@ -76,9 +81,19 @@ def _blocks(found: Bisection, lab: Lab) -> Iterator[Block]:
 
 
 def run(args: Namespace, session: Session) -> None:
-    with searching.open_search(args, session, "git hypo bisect --good REV -- COMMAND") as (bench, check):
+    topic = topic_to_search(args, session)
+    checkout = topic.checkout if topic else open_checkout(".")
+    bad, *good = resolve(checkout, args.bad, *([] if args.good is None else [args.good]))
+    commits = Commits(checkout.exact, good[0], bad) if good else None  # git lists them while the rest is imported
+
+    from hypo import searching
+    from libhypo.experiments.bisect import Bisector
+    from libhypo.experiments.lab import Lab
+    from libhypo.experiments.travelling import Named, asked_for, uncommitted_tests
+    from libhypo.loop.commands import source_paths
+
+    with searching.open_search(args, session, topic, "git hypo bisect --good REV -- COMMAND") as (bench, check):
         project, store = bench.project, bench.store
-        bad, *good = resolve(store.checkout, args.bad, *([] if args.good is None else [args.good]))
         named = Named(project, check)
         carried = uncommitted_tests(bench, named, store.snapshot().dirty)
         carried |= store.on_disk(asked_for(project, source_paths(project, args.carry)))
@@ -86,7 +101,7 @@ def run(args: Namespace, session: Session) -> None:
             session.narrator.notice(f"laid over every commit: {first_few(list(carried))}")
         bench.probes = {**bench.probes, **carried}
         lab = Lab(bench, check, ("bisect", good, bad), args.restart)
-        bisector = Bisector(lab, next(iter(good), None), bad, named.checks())
+        bisector = Bisector(lab, commits, bad, named.checks())
         found, error = searching.conduct(session, lab, bisector)
         session.data |= {
             "culprit": found.candidates[0] if found.result == "found" else None,

@@ -25,7 +25,8 @@ from typing import Any
 
 from hypo import arguments
 from hypo.annotations import summarize
-from hypo.experimenting import add_budget, bench_for, named_or_open_topic, open_bench, require_budget
+from hypo.experimenting import bench_for, open_bench, require_budget
+from hypo.own_topic import named_or_open_topic
 from hypo.parser import Parser
 from hypo.session import Session
 from libhypo.changes.branch import declared_judges
@@ -54,7 +55,7 @@ def configure(parser: Parser) -> None:
     arguments.add_paths(parser, "--carry", "a test file or folder that convention does not reveal")
     parser.add_argument("--minimal", action="store_true", help="list the hunks that no check needs")
     parser.add_argument("--allow-empty", action="store_true", help="with no topic to repeat, exit 0")
-    add_budget(parser)
+    arguments.add_budget(parser)
     arguments.add_conditions(parser)
     arguments.add_metric(parser)
 

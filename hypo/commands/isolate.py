@@ -34,6 +34,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from hypo import arguments, searching
+from hypo.own_topic import runs_tests_by_default, topic_to_search
 from hypo.parser import Parser
 from hypo.session import Session
 from libhypo.errors import Failed, HypoError, UsageError, first_few
@@ -69,7 +70,7 @@ def configure(parser: Parser) -> None:
     arguments.add_paths(parser, "--source", "for hunks: search this test too, though the command names it")
     parser.add_argument("--good", metavar="FILE", help="for env: the output of env where the command passes")
     parser.add_argument("--output", metavar="FILE", help="write the cause there, as a patch or a list")
-    searching.add_options(parser)
+    arguments.add_search(parser)
 
 
 def _require_form(args: Namespace, usage: str) -> None:
@@ -162,9 +163,9 @@ def _blocks(found: Isolation, args: Namespace, check: Check, framing: Framing) -
 
 def run(args: Namespace, session: Session) -> None:
     _require_form(args, usage := f"git hypo isolate {_USAGES[args.kind]}")
-    if args.kind == "tests" and not args.command and not searching.runs_tests_by_default(args):
+    if args.kind == "tests" and not args.command and not runs_tests_by_default(args):
         args.command = ["pytest"]
-    with searching.open_search(args, session, usage) as (bench, check):
+    with searching.open_search(args, session, topic_to_search(args, session), usage) as (bench, check):
         if args.output is not None:
             _require_spare(args, bench)
         isolator = _isolator(args, bench, check)

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from libhypo.errors import Failed, UsageError
 from libhypo.experiments.lab import Lab, Version
-from libhypo.git.history import before, parents_in, reverting, step_back, subjects, touching_again
+from libhypo.git.history import COMMIT_LIMIT, Commits, before, reverting, step_back, subjects, touching_again
 from libhypo.git.revisions import shallow_boundary
 from libhypo.search.belief import Segment
 from libhypo.search.graph import History
@@ -15,7 +15,6 @@ from libhypo.search.search import CONFIDENCE, Answer, Search, question
 from libhypo.source.model import Source
 from libhypo.source.path_kinds import is_prose
 
-COMMIT_LIMIT = 200_000
 _LOOKS_GOOD = 0.9  # enough to begin a search, which finds out if it was wrong
 _SUSPECTS = 3  # later commits that are tried for having mended the failure
 _AGAIN = 5  # searches after the first
@@ -43,18 +42,21 @@ class _Range(NamedTuple):
 
 
 class Bisector:
-    """`good` and `bad` are commit ids. The `tests` of the bad end are laid over each version that lacks them."""
+    """`commits` lead from the good end, if one is known, to the commit `bad`. Its `tests` go where they are absent."""
 
-    def __init__(self, lab: Lab, good: str | None, bad: str, tests: Sequence[str] = ()) -> None:
-        self._lab, self._store, self.good, self.bad = lab, lab.bench.store, good, bad
+    def __init__(self, lab: Lab, commits: Commits | None, bad: str, tests: Sequence[str] = ()) -> None:
+        self._lab, self._store, self.good, self.bad = lab, lab.bench.store, commits.good if commits else None, bad
         self._git, self._tests = self._store.checkout.exact, self._store.reader.committed(bad, tests)
         self._versions: dict[str, Version] = {}
         self._range: _Range | None = None
         self._found: Bisection | None = None  # while it is being checked
-        self._first = self._history(good) if good else None
+        self._first = self._read(commits) if commits else None
 
     def _history(self, good: str, *options: str) -> History:
-        parents = parents_in(self._git, COMMIT_LIMIT + 1, *options, self.bad, "^" + good)
+        return self._read(Commits(self._git, good, self.bad, *options))
+
+    def _read(self, commits: Commits) -> History:
+        good, parents = commits.good, commits.parents()
         if not parents:
             raise UsageError(
                 "empty-range",
@@ -266,7 +268,7 @@ class Bisector:
         (culprit,) = found.candidates
         self._notice(f"{culprit[:12]} broke it, but undoing that does not cure; searching again with it undone")
         history = self._history(culprit)
-        after = {culprit, *parents_in(self._git, COMMIT_LIMIT, "--ancestry-path", self.bad, "^" + culprit)}
+        after = {culprit, *Commits(self._git, culprit, self.bad, "--ancestry-path").parents()}
         versions: dict[str, Version] = {}
 
         def version_of(commit: str) -> Version:

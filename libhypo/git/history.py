@@ -6,14 +6,20 @@ from collections.abc import Collection, Sequence
 from libhypo.git.objects import NAMED_PATHS, Change, Objects
 from libhypo.git.runner import Git, split
 
+COMMIT_LIMIT = 200_000
 _NOBODY = {f"GIT_{who}_{what}": "git-hypo" for who in ("AUTHOR", "COMMITTER") for what in ("NAME", "EMAIL")}
 _LINES = 20  # of a commit, by which it is known again
 
 
-def parents_in(git: Git, most: int, *revisions: str) -> dict[str, list[str]]:
-    """Return the parents of each commit that `rev-list` lists, up to `most` commits."""
-    listing = git.using(GIT_FLUSH="0").text("rev-list", "--parents", f"--max-count={most}", *revisions, "--")
-    return {row[0]: row[1:] for row in map(str.split, listing.splitlines())}
+class Commits:
+    """The commits of `bad` that `good` lacks. Git begins to list them at once, up to one more than the limit."""
+
+    def __init__(self, git: Git, good: str, bad: str, *options: str) -> None:
+        self.good, most = good, f"--max-count={COMMIT_LIMIT + 1}"
+        self._call = git.using(GIT_FLUSH="0").start("rev-list", "--parents", most, *options, bad, "^" + good, "--")
+
+    def parents(self) -> dict[str, list[str]]:
+        return {row[0]: row[1:] for row in map(str.split, self._call.output().decode().splitlines())}
 
 
 def step_back(git: Git, commit: str, steps: int) -> str:

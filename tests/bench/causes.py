@@ -33,7 +33,7 @@ def _call(trial, args, options, seed):
 
 
 def cell(found):
-    return f"{found.runs:.1f}, {found.wrong:.1%}" + f", {found.undecided:.0%} no answer" * (found.undecided >= 0.005)
+    return f"{found.runs:.1f}, {found.wrong:.1%}" + f", {found.undecided:.0%} no answer" * (found.undecided > 0.005)
 
 
 def bayesect_trial(seed, rates, broken=0, bursts=0, size=1024):
