@@ -92,11 +92,8 @@ class Bisector:
         found = self._with_undoing(found)
         if has_doubt and found.undoing != "cures":
             again = self._once_more(found)
-            found = (
-                found
-                if (again.result, again.candidates) == (found.result, found.candidates)
-                else self._with_undoing(again)
-            )
+            if (again.result, again.candidates) != (found.result, found.candidates):
+                found = self._with_undoing(again)
         for _ in range(_AGAIN):
             if found.result != "found" or not (later := self._later_cause(found)):
                 break
@@ -214,7 +211,12 @@ class Bisector:
         """Return a commit with the culprit reverted as far as that does not conflict, and whether it is wholly."""
         changes, conflicts = reverting(self._store.objects, culprit, commit)
         source = self._plain(commit).source or Source(commit)
-        return Version(f"{commit} without {culprit}", source.apply(changes)), all(map(is_prose, conflicts))
+        # A changelog conflicts in most reverts. It matters only if it may be the cause.
+        is_whole = not conflicts or (all(map(is_prose, conflicts)) and not all(map(is_prose, self._paths(culprit))))
+        return Version(f"{commit} without {culprit}", source.apply(changes)), is_whole
+
+    def _paths(self, commit: str) -> list[str]:
+        return [change.path for change in self._store.reader.differences(before(self._git, commit), commit)]
 
     def _with_undoing(self, found: Bisection) -> Bisection:
         """A part of the culprit that cures when it is undone shows enough. One that does not shows nothing."""
@@ -242,11 +244,7 @@ class Bisector:
         if found.undoing == "does-not-cure":
             return self._with_it_undone(found)
         undone = self._undone(culprit, self.bad)[0].source if found.undoing == "cures" else None
-        paths = (
-            undone.overlay
-            if undone
-            else [one.path for one in self._store.reader.differences(before(self._git, culprit), culprit)]
-        )
+        paths = undone.overlay if undone else self._paths(culprit)
         suspects = [commit for commit in touching_again(self._git, culprit, self.bad, paths) if commit != self.bad]
         for commit in dict.fromkeys([*suspects[: _SUSPECTS - 1], *suspects[-1:]]):
             if self._fails(commit, _LOOKS_GOOD) is False:

@@ -244,3 +244,9 @@ def test_a_partial_clone_names_what_to_fetch(tmp_path):
     p.git("clone", "-q", "--filter=blob:none", f"file://{p.root}", clone := tmp_path / "clone")
     p.run(*p.json("bisect", *ONCE, cwd=clone, code=4)["error"]["hint"].rpartition(": ")[2].split(), cwd=clone)
     assert p.json("bisect", *ONCE, cwd=clone)["culprit"] == p.ids[2]
+
+
+def test_a_cause_in_prose_that_conflicts_is_still_the_culprit(tmp_path):
+    p = Story(tmp_path, 9, lambda i: {"README.md": f"{'bug' if i >= 3 else 'ok'} {i}\n", "number": ""})
+    found = p.bisect("--once", *sh("! grep -q bug README.md"))
+    assert (found["culprit"], found["undoing"]) == (p.ids[3], "not-shown")
