@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 
@@ -142,7 +143,8 @@ def test_an_interrupt_prints_the_range_and_leaves_nothing(tmp_path):
     os.mkfifo(fifo := tmp_path / "fifo")
     script = f'if [ "$(cat number)" = 24 ] && [ -p {fifo} ]; then echo $$ >{fifo}; sleep 60; fi; {STATE}'
     words = ["git-hypo", "bisect", "--good", p.ids[0], "--once", *sh(script)]
-    with subprocess.Popen(words, cwd=p.root, env=p.env, stdout=subprocess.PIPE, text=True) as process:
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a job in the background inherits SIG_IGN
+    with subprocess.Popen(words, cwd=p.root, env=p.env, stdout=subprocess.PIPE, text=True, preexec_fn=heed) as process:
         pid = int(fifo.read_text())
         process.send_signal(signal.SIGINT)
         assert "16 of 64 commits left" in process.stdout.read() and process.wait() == 130
