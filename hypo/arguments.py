@@ -85,8 +85,10 @@ def number(typed: str) -> float:
 
 
 def _jobs(typed: str) -> int:
-    if not (typed.isdecimal() and 0 < int(typed) <= 256):
-        raise ArgumentTypeError(f"{typed!r} is not a number from 1 to 256")
+    from libhypo.protocol.repeats import JOBS_LIMIT
+
+    if not (typed.isdecimal() and 0 < int(typed) <= JOBS_LIMIT):
+        raise ArgumentTypeError(f"{typed!r} is not a number from 1 to {JOBS_LIMIT}")
     return int(typed)
 
 

@@ -123,12 +123,12 @@ def _isolator(args: Namespace, bench: Bench, check: Check) -> Isolator[Any]:
         old, changes = change_of(bench, check, args.commit, args.base, source_paths(project, args.source))
         return Hunks(Lab(bench, check, ("hunks", old.commit, changes), args.restart), old, changes)
     code = bench.store.worktree()
-    source = code if args.setup or (args.kind == "tests" and bench.framing.get("setup")) else None
+    source = code if args.setup else None
     lab = Lab(bench, check, (args.kind, args.subject, code.commit, sorted(code.overlay.items())), args.restart)
     if args.kind == "tests":
         from libhypo.experiments.polluters import Polluters
 
-        return Polluters(lab, source, args.subject)
+        return Polluters(lab, code, args.subject)
     if args.kind == "env":
         from libhypo.experiments.variables import Variables, parse_environment
 

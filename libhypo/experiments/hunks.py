@@ -32,7 +32,8 @@ def change_of(
 ) -> tuple[Source, list[Change]]:
     """Return the old source, and the changes to search. The check's own files go to the bench, unless `searched`."""
     store, project = bench.store, bench.project
-    named, now = Named(project, check), store.worktree()
+    snapshot = store.snapshot()
+    named, now = Named(project, check), store.worktree(snapshot)
     new = store.at(commit) if commit else now
     old = Source(_parent(store, new.commit) if commit else fork_of(store.checkout, base))
     changes = [change for change in store.diff(old, new) if change.path not in bench.probes]
@@ -44,7 +45,7 @@ def change_of(
     own = set(filter(is_check_file, named.among([change.path for change in changes])))
     tests = {change.path: change.new for change in changes if change.path in own} | store.on_disk(absent) | tests
     tests = {path: entry for path, entry in tests.items() if not is_under(path, searched)}
-    unread = [] if commit else [path for path in store.snapshot().dirty if path not in now.overlay]
+    unread = [] if commit else [path for path in snapshot.dirty if path not in now.overlay]
     if unread:  # no patch could hold these
         project.listener.notice(
             f"not searched: {first_few(sorted(unread))}; for a submodule, run this command inside it"

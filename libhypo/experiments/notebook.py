@@ -12,9 +12,8 @@ from hashlib import sha256
 from libhypo.disk.removal import remove_all
 from libhypo.git.runner import users_environment
 from libhypo.protocol.events import Outcome
-from libhypo.runs.kept import cache_folder, make_private
+from libhypo.runs.kept import LONGEST_UNUSED, cache_folder, make_private
 
-_LONGEST_UNUSED = 7 * 24 * 3600  # seconds
 # These differ from one shell to the next.
 _OF_SESSION = r"_|OLDPWD|SHLVL|COLUMNS|LINES|WINDOWID|GPG_TTY|STY|(?:HYPO|GIT|SSH|TMUX|I?TERM|XDG_SESSION|VSCODE).*"
 
@@ -34,7 +33,7 @@ class Notebook:
         self._saved: dict[str, deque[Outcome]] = {}
         with suppress(OSError):
             for file in glob("search-*.jsonl", root_dir=cache_folder()):
-                if os.stat(file := f"{cache_folder()}/{file}").st_mtime < time.time() - _LONGEST_UNUSED:
+                if os.stat(file := f"{cache_folder()}/{file}").st_mtime < time.time() - LONGEST_UNUSED:
                     remove_all(file)
         with suppress(OSError, ValueError, TypeError), open(self._file, "rb") as lines:
             for key, outcome in map(json.loads, lines):

@@ -36,9 +36,10 @@ class Polluters(Isolator[range]):
     )
     misled_hint = "the cause may be a conftest.py or a plugin that only the whole session loads"
 
-    def __init__(self, lab: Lab, source: Source | None, victim: str) -> None:
+    def __init__(self, lab: Lab, code: Source, victim: str) -> None:
         super().__init__(lab, [])
-        self._source, self._typed = source or _copy_of_checkout(lab), victim
+        in_scratch = lab.bench.framing.get("setup") or _mirror_ignored(lab)
+        self._source, self._typed = code if in_scratch else None, victim
         self._modules: list[str] = []
         self._session: Mapping[str, Sequence[str]] = {}
         self._tests: list[list[str]] = []  # the id and the file of each, up to the victim
@@ -117,8 +118,8 @@ def _selecting(check: Check, ids: Sequence[str], paths: Collection[str], plugins
     return {**check, "command": [*words[: at + 1], *options, *ids]}
 
 
-def _copy_of_checkout(lab: Lab) -> Source | None:
-    """Return the source for scratch checkouts that get the ignored files too, or None if those are too much to copy."""
+def _mirror_ignored(lab: Lab) -> bool:
+    """Have the scratch checkouts get the ignored files too. Return False if those are too much to copy."""
     store = lab.bench.store
     linked = (
         *store.links,
@@ -135,7 +136,7 @@ def _copy_of_checkout(lab: Lab) -> Source | None:
     size = sum(os.lstat(store.checkout.path(file)).st_size for file in files)
     if len(files) > _MOST_FILES or size > _MOST_BYTES or any(file.endswith("pyvenv.cfg") for file in files):
         lab.bench.project.listener.notice("its ignored files are too much to copy, so the tests run in this checkout")
-        return None
+        return False
     lab.bench.pool.mirror(ignored)
     lab.keeps_builds = False
-    return store.worktree()
+    return True

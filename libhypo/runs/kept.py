@@ -22,7 +22,7 @@ _SLOTS = ("0", "1")
 _OWNER = "worktree"
 _MOST_TOPICS = 4
 _LARGE_INDEX = 512 << 10  # bytes, for some 5,000 files. To remove so many can take seconds, and nobody waits for it
-_LONGEST_UNUSED = 7 * 24 * 3600  # seconds
+LONGEST_UNUSED = 7 * 24 * 3600  # seconds
 
 
 def cache_folder() -> str:
@@ -112,5 +112,5 @@ def _prune(cache: str) -> None:
     """Remove all folders but those of the few topics that were used last, and lately."""
     topics = [f"{cache}/{name}" for name in os.listdir(cache) if re.fullmatch(r"[0-9a-f]{16}", name)]
     for rank, (used, topic) in enumerate(sorted(((_last_use(topic), topic) for topic in topics), reverse=True)):
-        if rank >= _MOST_TOPICS or used < time.time() - _LONGEST_UNUSED:
+        if rank >= _MOST_TOPICS or used < time.time() - LONGEST_UNUSED:
             _remove(topic)

@@ -71,9 +71,9 @@ class SourceStore:
         """Whether its commit is here. One that a rebase replaced may be gone."""
         return self.reader.git.ask("cat-file", "-e", f"{source.commit}^{{commit}}") is not None
 
-    def worktree(self) -> Source:
-        """Return the checkout as it is now, less what no patch could hold."""
-        snapshot = self.snapshot()
+    def worktree(self, snapshot: Snapshot | None = None) -> Source:
+        """Return the checkout as it is now, less what no patch could hold. A fresh `snapshot` spares a survey."""
+        snapshot = snapshot or self.snapshot()
         return Source(snapshot.head, self.on_disk(snapshot.dirty))
 
     def on_disk(self, paths: Collection[str] | Mapping[str, str]) -> dict[str, Entry | None]:
