@@ -115,6 +115,13 @@ class Narrator(Listener):
             self._last_progress = time.monotonic()
             self._output.aside(line, "progress")
 
+    def asking(self, question: str) -> None:
+        if self._output.terminal:
+            self._output.terminal.question, self._output.terminal.outlook = one_line(question, 70), ""
+        elif time.monotonic() - self._last_progress > _PIPE_PROGRESS:
+            self._last_progress = time.monotonic()
+            self._output.aside(one_line(question), "progress")
+
     def ran(self) -> None:
         if self._output.terminal:
             self._output.terminal.stop_progress()

@@ -1,7 +1,7 @@
-"""What `bisect` and `isolate` share: the course of a search from its first run to its record."""
+"""What `why`, `bisect` and `isolate` share: the course of a search from its first run to its record."""
 
 from argparse import Namespace
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Protocol, TypeVar
 
@@ -10,6 +10,7 @@ from hypo.process import interrupted
 from hypo.session import Session
 from libhypo.errors import Failed, HypoError, Negative, UsageError, first_few
 from libhypo.evidence.bench import Bench, OutOfBudget
+from libhypo.experiments.isolate import Cause
 from libhypo.experiments.lab import BrokenEnd, Lab, Version
 from libhypo.protocol.events import Check
 from libhypo.protocol.ids import short
@@ -123,8 +124,16 @@ def record(
 ) -> None:
     """In a topic, record a search that has come to an end as one run."""
     if session.opened and found.result != "undecided":
-        from libhypo.experiments.recording import record_search
+        from libhypo.experiments.recording import draft_search
+        from libhypo.topic.writing import writing
 
-        event = record_search(session.opened, lab, found.decisive, kind, parameters, found.result, text, check)
+        with writing(session.opened) as draft:
+            event = draft_search(draft, lab, found.decisive, kind, parameters, found.result, text, check)
         session.data["event"] = event.id
         session.show(Para("to read or cite it: ", Code(f"git hypo show {short(event.id)}")))
+
+
+def cause_facts(causes: Iterable[Cause]) -> list[dict[str, object]]:
+    return [
+        {"name": name, **facts, **({"brokenWithout": True} if is_support else {})} for name, facts, is_support in causes
+    ]

@@ -83,7 +83,7 @@ class Terminal:
         self._buffer = io.StringIO()
         self._console = Console(file=self._buffer, force_terminal=True, highlight=False, markup=False, emoji=False)
         self._ticker: Thread | None = None
-        self._finished, self.done, self.outlook = Event(), 0, ""
+        self._finished, self.done, self.outlook, self.question = Event(), 0, "", ""
 
     def _flush(self) -> None:
         write(self._buffer.getvalue())
@@ -106,6 +106,7 @@ class Terminal:
     def _tick(self, count: int, began: float) -> None:
         if self._finished.wait(_QUIET):
             return
+        from rich.markup import escape
         from rich.progress import BarColumn, Progress, SpinnerColumn
 
         with Progress(
@@ -120,6 +121,7 @@ class Terminal:
             task = progress.add_task("", total=count if count > 1 else None)
             while not self._finished.wait(0.1):
                 runs = f"{self.done} of at most {count} runs, " if count > 1 else self.outlook
+                runs = escape(f"{self.question} {runs}".lstrip())
                 progress.update(
                     task, completed=self.done, description=runs + duration(int((time.monotonic() - began) * 1000))
                 )

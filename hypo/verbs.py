@@ -2,22 +2,25 @@
 
 # group: {verb: summary}
 GROUPS = {
-    "Every day": {
+    "With no topic": {
+        "why": "find out why a command fails: it chooses the experiments",
+        "bisect": "find the commit that made a command fail, even if only at times",
+        "isolate": "find the hunks, tests, variables or lines that make a command fail",
+        "certify": "prove that a change is the cure, or repeat a closed topic's proof",
+    },
+    "In a topic": {
         "start": "open a topic in its own worktree, and record the baseline",
         "add": "put a hypothesis on the board",
         "round": "test the next hypothesis",
         "probe": "run and record a test that fails while the defect is there",
-        "verdict": "say whether the hypothesis is true",
         "fix": "submit the edits made since the diagnosis",
-        "review": "approve a verdict or a fix, or send it back",
-        "rank": "record what the round taught, and reorder the board",
         "close": "end the topic",
         "status": "show where the topic stands, and what comes next",
     },
-    "No topic": {
-        "bisect": "find the commit that made a command fail, even if only at times",
-        "isolate": "find the hunks, tests, variables or lines that make a command fail",
-        "certify": "prove that a change is the cure, or repeat a closed topic's proof",
+    "Judge": {
+        "verdict": "say whether the hypothesis is true",
+        "review": "approve a verdict or a fix, or send it back",
+        "rank": "record what the round taught, and reorder the board",
     },
     "Steer": {
         "decide": "give the user's word at a gate",
@@ -68,17 +71,17 @@ VERBS = {verb: summary for verbs in GROUPS.values() for verb, summary in verbs.i
 
 
 def overview() -> str:
-    """Return one screen: the first group in full, the others a line each."""
-    (first, everyday), *others = GROUPS.items()
+    """Return one screen: the first two groups in full, the others a line each."""
+    groups = list(GROUPS.items())
+    full = [line for group, verbs in groups[:2] for line in (group, *(f"  {verb:9}{verbs[verb]}" for verb in verbs))]
+    others = groups[2:]
     return "\n".join(
         [
             "usage: git hypo [-t TOPIC] [--as NAME] [--json] VERB [OPTION…]",
             "",
-            first,
-            *(f"  {verb:9}{summary}" for verb, summary in everyday.items()),
+            *full,
             "",
             *(f"{group:11}{'  '.join(verbs)}" for group, verbs in others),
-            "",
             "git hypo VERB -h lists a verb's options; git hypo help VERB explains it.",
             "",
         ]

@@ -126,9 +126,10 @@ def _isolator(args: Namespace, bench: Bench, check: Check) -> Isolator[Any]:
     source = code if args.setup else None
     lab = Lab(bench, check, (args.kind, args.subject, code.commit, sorted(code.overlay.items())), args.restart)
     if args.kind == "tests":
+        from libhypo.experiments.ignored import stand_in
         from libhypo.experiments.polluters import Polluters
 
-        return Polluters(lab, code, args.subject)
+        return Polluters(lab, stand_in(bench, code), args.subject)
     if args.kind == "env":
         from libhypo.experiments.variables import Variables, parse_environment
 
@@ -170,10 +171,7 @@ def run(args: Namespace, session: Session) -> None:
             _require_spare(args, bench)
         isolator = _isolator(args, bench, check)
         found, error = searching.conduct(session, isolator.lab, isolator)
-        session.data["causes"] = [
-            {"name": name, **facts, **({"brokenWithout": True} if is_support else {})}
-            for name, facts, is_support in found.causes
-        ]
+        session.data["causes"] = searching.cause_facts(found.causes)
         if args.output and found.causes:
             error = _write(args.output, found.output) or error
         searching.show_result(session, isolator.lab, found)

@@ -11,7 +11,7 @@ from libhypo.git.revisions import shallow_boundary
 from libhypo.search.belief import Segment
 from libhypo.search.graph import History
 from libhypo.search.rates import Counts
-from libhypo.search.search import CONFIDENCE, Answer, Search, question
+from libhypo.search.search import CONFIDENCE, Answer, Search
 from libhypo.source.model import Source
 from libhypo.source.path_kinds import is_prose
 
@@ -44,6 +44,8 @@ class _Range(NamedTuple):
 class Bisector:
     """`commits` lead from the good end, if one is known, to the commit `bad`. Its `tests` go where they are absent."""
 
+    stride = 2  # by which each step back is longer than the last
+
     def __init__(self, lab: Lab, commits: Commits | None, bad: str, tests: Sequence[str] = ()) -> None:
         self._lab, self._store, self.good, self.bad = lab, lab.bench.store, commits.good if commits else None, bad
         self._git, self._tests = self._store.checkout.exact, self._store.reader.committed(bad, tests)
@@ -71,7 +73,8 @@ class Bisector:
             good = self._git.ask("merge-base", good, self.bad) or good
         return History(good, self.bad, parents)
 
-    def _plain(self, commit: str) -> Version:
+    def version(self, commit: str) -> Version:
+        """Return a commit, with the tests that it lacks."""
         if commit not in self._versions:
             present = self._store.reader.committed(commit, self._tests)
             absent = {path: entry for path, entry in self._tests.items() if path not in present}
@@ -80,15 +83,19 @@ class Bisector:
 
     def run(self) -> Bisection:
         lab = self._lab
-        if not lab.baseline(self._plain(self.bad)):
+        if not lab.baseline(self.version(self.bad)):
             hint = (
                 "for a rarer failure: --repeat N\nif it fails only with your uncommitted edits: git hypo isolate hunks"
             )
             return Bisection(
                 "no-change", f"the bad end does not fail, in {len(lab.rows)} of {len(lab.rows)} runs", hint
             )
+        return self.search()
+
+    def search(self) -> Bisection:
+        """Find the commit, for a failure that the lab knows."""
         found = self._from_good_end()
-        has_doubt = lab.distrust_builds()
+        has_doubt = self._lab.distrust_builds()
         found = self._with_undoing(found)
         if has_doubt and found.undoing != "cures":
             again = self._once_more(found)
@@ -113,7 +120,7 @@ class Bisector:
 
     def _from_good_end(self) -> Bisection:
         if self._first and self.good:
-            found = self._search(self._first, self._plain)
+            found = self._search(self._first, self.version)
             if found.result != "no-change" or self._first.ids[0] == self.good or self._fails(self.good) is not False:
                 return found
             self._notice("it fails where the good end's branch left this one, so the search goes further back")
@@ -121,17 +128,17 @@ class Bisector:
         return self._stepping_back(self.bad)
 
     def _stepping_back(self, start: str) -> Bisection:
-        """Double the steps until a commit is good. Where the old ones are broken, search from the first of those."""
+        """Lengthen the steps until a commit is good. Where the old ones are broken, search from the first of those."""
         last, broken = start, ""
         for power in count():
-            if (commit := step_back(self._git, start, 1 << power)) == last:
+            if (commit := step_back(self._git, start, self.stride**power)) == last:
                 break
-            last, fails = commit, self._fails(self._plain(commit)._replace(is_good_end=True), _LOOKS_GOOD)
-            if fails is False and (found := self._search(self._history(commit), self._plain)).result != "no-change":
+            last, fails = commit, self._fails(self.version(commit)._replace(is_good_end=True), _LOOKS_GOOD)
+            if fails is False and (found := self._search(self._history(commit), self.version)).result != "no-change":
                 return found
             broken = broken or commit if fails is None else ""
         if broken:
-            return self._search(self._history(broken), self._plain)
+            return self._search(self._history(broken), self.version)
         self._require_history([last])
         hint = "it may never have worked, or the cause is not in the commits: git hypo isolate env --good FILE"
         return Bisection("no-change", f"it fails as far back as the first commit, {last[:12]}", hint, (), _LOOKS_GOOD)
@@ -155,20 +162,19 @@ class Bisector:
 
     def _fails(self, version: str | Version, confidence: float = CONFIDENCE) -> bool | None:
         """Return whether a commit or a version fails as the bad end does, or None if it is broken."""
-        versions = self._plain(version) if isinstance(version, str) else version, self._plain(self.bad)
-        answer = self._lab.play(search := question(self._lab.is_steady, self._counts, confidence), versions.__getitem__)
-        return True if answer.candidates == [0] else None if 0 in search.broken else False
+        version = self.version(version) if isinstance(version, str) else version
+        return self._lab.fails(version, self.version(self.bad), self._counts, confidence)
 
     def _search(
         self, history: History, version_of: Callable[[str], Version], prior: Sequence[Segment] | None = None
     ) -> Bisection:
         """Search a range. With a `prior`, the runs so far tell only of the rates."""
-        lab, earlier = self._lab, self._counts if prior or version_of != self._plain else Counts()
+        lab, earlier = self._lab, self._counts if prior or version_of != self.version else Counts()
         search = Search(history, lab.is_steady, prior, earlier, moves_cost=True)
         search.first = [0] * (not prior)
         if earlier == Counts():
             for commit in [commit for commit in self._versions if commit in history.numbers]:
-                for outcome in lab.outcomes.get(lab.key(self._plain(commit)), ()):
+                for outcome in lab.outcomes.get(lab.key(self.version(commit)), ()):
                     search.tell(history.numbers[commit], outcome)
         self._range, self._found = _Range(history, search, version_of), None
         return self._told(self._range, lab.play(search, lambda number: version_of(history.ids[number])))
@@ -205,12 +211,12 @@ class Bisector:
         last = history.numbers[found.candidates[-1]] if found.candidates else 0
         rest = 0.5 / history.size
         prior = [Segment(0, last, rest), Segment(last, last + 1, 0.5), Segment(last + 1, history.size, rest)]
-        return self._search(history, self._plain, prior)
+        return self._search(history, self.version, prior)
 
     def _undone(self, culprit: str, commit: str) -> tuple[Version, bool]:
         """Return a commit with the culprit reverted as far as that does not conflict, and whether it is wholly."""
         changes, conflicts = reverting(self._store.objects, culprit, commit)
-        source = self._plain(commit).source or Source(commit)
+        source = self.version(commit).source or Source(commit)
         # A changelog conflicts in most reverts. It matters only if it may be the cause.
         is_whole = not conflicts or (all(map(is_prose, conflicts)) and not all(map(is_prose, self._paths(culprit))))
         return Version(f"{commit} without {culprit}", source.apply(changes)), is_whole
@@ -224,7 +230,7 @@ class Bisector:
             return found
         self._found = found
         version, is_whole = self._undone(found.candidates[0], self.bad)
-        fails = version.source == self._plain(self.bad).source or self._fails(version)
+        fails = version.source == self.version(self.bad).source or self._fails(version)
         self._found = found._replace(
             undoing="cures" if fails is False else "does-not-cure" if fails and is_whole else "not-shown"
         )
@@ -238,7 +244,7 @@ class Bisector:
             self._notice(
                 f"the branch of {culprit[:12]} began before the good end, where it failed; searching without it"
             )
-            return self._answer(self._search(self._history(history.ids[0], "--ancestry-path"), self._plain))
+            return self._answer(self._search(self._history(history.ids[0], "--ancestry-path"), self.version))
         if culprit == self.bad:
             return None
         if found.undoing == "does-not-cure":
@@ -249,7 +255,7 @@ class Bisector:
         for commit in dict.fromkeys([*suspects[: _SUSPECTS - 1], *suspects[-1:]]):
             if self._fails(commit, _LOOKS_GOOD) is False:
                 self._notice(f"{culprit[:12]} broke it, but it passes at {commit[:12]}; searching again from there")
-                return self._answer(self._search(self._history(commit), self._plain))
+                return self._answer(self._search(self._history(commit), self.version))
         return None
 
     def _fork(self, history: History, culprit: str) -> str:
@@ -271,7 +277,7 @@ class Bisector:
 
         def version_of(commit: str) -> Version:
             if commit not in versions:
-                versions[commit] = self._undone(culprit, commit)[0] if commit in after else self._plain(commit)
+                versions[commit] = self._undone(culprit, commit)[0] if commit in after else self.version(commit)
             return versions[commit]
 
         later = self._answer(self._search(history, version_of))
@@ -280,4 +286,4 @@ class Bisector:
         return later
 
     def _still_there(self, culprit: str) -> bool:
-        return self._undone(culprit, self.bad)[0].source != self._plain(self.bad).source
+        return self._undone(culprit, self.bad)[0].source != self.version(self.bad).source

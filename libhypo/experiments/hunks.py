@@ -18,6 +18,7 @@ from libhypo.protocol.events import Check
 from libhypo.search.sets import Shrinker, in_order_of_need
 from libhypo.source.model import Source
 from libhypo.source.path_kinds import is_prose, is_test, is_under
+from libhypo.source.snapshot import Snapshot
 from libhypo.source.store import SourceStore
 
 FILE_LIMIT, HUNK_LIMIT = 10_000, 50_000
@@ -31,8 +32,25 @@ def change_of(
     bench: Bench, check: Check, commit: str | None, base: str | None, searched: Sequence[str]
 ) -> tuple[Source, list[Change]]:
     """Return the old source, and the changes to search. The check's own files go to the bench, unless `searched`."""
+    old, changes, tests = split_change(bench, check, bench.store.snapshot(), commit, base, searched)
+    if not changes:
+        hint = "name a commit with --commit REV, or a branch's start with --base REV; --source PATH searches a test"
+        raise UsageError(
+            "no-items", "no hunk is there to search" + " but the tests that the command names" * bool(tests), hint
+        )
+    return old, changes
+
+
+def split_change(
+    bench: Bench,
+    check: Check,
+    snapshot: Snapshot,
+    commit: str | None = None,
+    base: str | None = None,
+    searched: Sequence[str] = (),
+) -> tuple[Source, list[Change], list[Change]]:
+    """Return the old source, the changes of the code, and those of the check's own files, which go to the bench."""
     store, project = bench.store, bench.project
-    snapshot = store.snapshot()
     named, now = Named(project, check), store.worktree(snapshot)
     new = store.at(commit) if commit else now
     old = Source(_parent(store, new.commit) if commit else fork_of(store.checkout, base))
@@ -53,12 +71,7 @@ def change_of(
     if tests:
         project.listener.notice(f"the same in every version: {first_few(sorted(tests))}")
     bench.probes = {**tests, **bench.probes}
-    if not (changes := [change for change in changes if change.path not in tests]):
-        hint = "name a commit with --commit REV, or a branch's start with --base REV; --source PATH searches a test"
-        raise UsageError(
-            "no-items", "no hunk is there to search" + " but the tests that the command names" * bool(tests), hint
-        )
-    return old, changes
+    return old, [one for one in changes if one.path not in tests], [one for one in changes if one.path in tests]
 
 
 def _parent(store: SourceStore, commit: str) -> str:

@@ -52,6 +52,7 @@ class Isolator(ABC, Generic[Item]):
         self.lab, self.items = lab, items
         self.needs: Mapping[Item, Collection[Item]] = {}
         self.weights: Mapping[Item, float] = {}
+        self.chosen: Sequence[Item] = ()  # once they are found
         self._shrinker: Shrinker[Item] | None = None
 
     @abstractmethod
@@ -91,7 +92,11 @@ class Isolator(ABC, Generic[Item]):
             return Isolation(
                 "no-change", f"it does not fail, in {len(lab.rows)} of {len(lab.rows)} runs", self.no_failure_hint
             )
-        chosen = self._smallest()
+        return self.search()
+
+    def search(self) -> Isolation:
+        """Find the set, for a failure that the lab knows."""
+        lab, chosen = self.lab, self._smallest()
         assert self._shrinker
         if lab.distrust_builds() and (chosen is None or not self._holds(self._shrinker, chosen)):
             lab.bench.project.listener.notice("builds that were kept have misled the search; again, in clean checkouts")
@@ -111,6 +116,7 @@ class Isolator(ABC, Generic[Item]):
         if not chosen:
             summary = f"it fails as often with none of the {self.noun}"
             return Isolation("no-change", summary, self.no_change_hint, (), self._shrinker.confidence)
+        self.chosen = chosen
         found = self._told(Isolation("found", "", "", (), self._shrinker.confidence, self.version(chosen)), chosen)
         return found._replace(summary=first_few([cause.name for cause in found.causes]))
 
@@ -119,8 +125,13 @@ class Isolator(ABC, Generic[Item]):
         less = ([other for other in chosen if other != item] for item in chosen)
         return shrinker.fails(chosen) and not any(map(shrinker.fails, less))
 
+    @property
+    def supports(self) -> Collection[Item]:
+        """The items without which a run was broken, and not green."""
+        return self._shrinker.supports if self._shrinker else ()
+
     def _told(self, found: Isolation, chosen: Sequence[Item]) -> Isolation:
-        return self.told(found, chosen, self._shrinker.supports if self._shrinker else ())
+        return self.told(found, chosen, self.supports)
 
     def so_far(self, why: str, hint: str) -> Isolation:
         """Return what is known of a search that was cut short."""

@@ -23,7 +23,7 @@ from libhypo.runs.failures import key_line
 from libhypo.runs.results import FAILURES, whole
 from libhypo.runs.strategy import Sample, Series, Variant
 from libhypo.search.rates import Counts
-from libhypo.search.search import BASELINE_REDS, CHECKOUTS, Answer, Baseline, Search
+from libhypo.search.search import BASELINE_REDS, CHECKOUTS, CONFIDENCE, Answer, Baseline, Search, question
 from libhypo.source.model import Source
 from libhypo.source.path_kinds import is_cache, is_under
 from libhypo.views.runs import REASONS
@@ -42,6 +42,7 @@ class Version(NamedTuple):
     env: Mapping[str, str | None] = {}
     file: tuple[str, str, bytes] | None = None  # a variable that names a file, that file's name and its content
     is_good_end: bool = False  # or is tried as one
+    mirrored: tuple[str, ...] | None = None  # see Variant
 
 
 class Asking(Protocol):
@@ -71,13 +72,15 @@ class Lab:
         self._notebook = Notebook(bench.store.root, name, check, sorted(bench.framing.items()), scripts)
         if is_fresh:
             self._notebook.discard()
-        self.keeps_builds, self.resumed, self.failure = True, 0, ""
+        self.keeps_builds, self.resumed, self.failure, self.last_broken = True, 0, "", ""
         self.outcomes: dict[str, list[Outcome]] = {}  # of each version, by its key
         self.rows: list[dict[str, object]] = []  # one for each run
         self.reds: dict[str, Sample] = {}  # of each version, the last
         self.others: Counter[str] = Counter()  # what the broken runs said
         self.counts = Counts()  # of the baseline
-        self.on_sample: Callable[[Sample], object] = id  # called while its file is still there
+        self.pinned: Mapping[str, str] = {}  # variables that every run has
+        self.announces = True  # the failure, once it is known
+        self._watchers: list[Callable[[Sample], object]] = []
         self._first: tuple[str, Sample, Outcome] | None = None  # the bad end's red, or else its first run
         self._roots: set[str] = set()
         self._began = self._told_outlook = time.monotonic()
@@ -98,6 +101,15 @@ class Lab:
         finally:
             listener.ran()
 
+    @contextmanager
+    def watching(self, on_sample: Callable[[Sample], object]) -> Iterator[None]:
+        """Hand each run to a function while its file is still there. No earlier run stands in for one meanwhile."""
+        self._watchers.append(on_sample)
+        try:
+            yield
+        finally:
+            self._watchers.pop()
+
     def finish(self) -> None:
         self._notebook.discard()
 
@@ -106,28 +118,40 @@ class Lab:
         code = source and (
             source.commit,
             sorted(source.overlay.items()),
-            self.keeps_builds if keeps_builds is None else keeps_builds,
+            version.mirrored,
+            version.mirrored is None and (self.keeps_builds if keeps_builds is None else keeps_builds),
         )
-        return digest(code, sorted(version.env.items()), version.file)
+        return digest(code, sorted({**self.pinned, **version.env}.items()), version.file)
 
-    def baseline(self, bad: Version, reds: int = BASELINE_REDS) -> bool:
+    @property
+    def tries(self) -> int:
+        """How many runs a failure is given to show."""
+        return 1 if self.is_steady else self.bench.framing.get("repeat", BASELINE_LIMIT)
+
+    def baseline(self, bad: Version, reds: int = BASELINE_REDS, tries: int | None = None) -> bool:
         """Learn how the bad end fails, and how often. Return whether it does."""
-        tries = 1 if self.is_steady else self.bench.framing.get("repeat", BASELINE_LIMIT)
-        baseline = Baseline(tries, reds)
+        baseline = Baseline(self.tries if tries is None else tries, reds)
         self._drive(baseline, lambda _: bad, is_baseline=True)
         self.counts = (
             Counts(baseline.reds, baseline.runs) if baseline.reds or not self.reds else Counts(1, baseline.runs + 1)
         )
         return bool(self.reds)
 
-    def play(self, search: Search, version_of: Callable[[int], Version]) -> Answer:
+    def play(self, search: Asking, version_of: Callable[[int], Version]) -> Answer:
         return self._drive(search, version_of)
+
+    def fails(self, version: Version, bad: Version, counts: Counts, confidence: float = CONFIDENCE) -> bool | None:
+        """Return whether a version fails as the `bad` one does, or None if it is broken. `counts` tell of the rates."""
+        answer = self.play(search := question(self.is_steady, counts, confidence), (version, bad).__getitem__)
+        return True if answer.candidates == [0] else None if 0 in search.broken else False
 
     def _drive(self, search: Asking, version_of: Callable[[int], Version], is_baseline: bool = False) -> Answer:
         return self.bench.drive(_Driver(self, search, version_of, is_baseline), self._judge)
 
     def recall(self, key: str, is_baseline: bool) -> Outcome | None:
         """Return how a version's next run ends, if that is known. The failure itself has to be seen anew."""
+        if self._watchers:
+            return None
         if self.is_steady and key in self.outcomes:
             return self.outcomes[key][0]
         if (is_baseline and not self.reds) or not (outcome := self._notebook.take(key)):
@@ -137,16 +161,20 @@ class Lab:
         return outcome
 
     def variant(self, version: Version) -> Variant:
-        env = dict(version.env)
+        env = {**self.pinned, **version.env}
+        seed = env.pop("HYPO_SEED", None)
         if version.file:
             variable, name, content = version.file
             env[variable] = f"{self.bench.store.private.writable('items/')}{os.urandom(4).hex()}/{name}"
             replace_file(env[variable] or "", content)
-        return self.bench.variant(self.check, version.source)._replace(env=env, keep_builds=self.keeps_builds)
+        return self.bench.variant(self.check, version.source)._replace(
+            env=env, keep_builds=self.keeps_builds, seed=int(seed) if seed else None, mirrored=version.mirrored
+        )
 
     def note(self, version: Version, key: str, sample: Sample, is_baseline: bool) -> Outcome | None:
         """Judge a run, and keep it. Return None if it takes another to tell."""
-        self.on_sample(sample)
+        for watcher in self._watchers:
+            watcher(sample)
         if version.file:
             remove_all(os.path.dirname(sample.variant.env[version.file[0]] or ""))
         narrowed = self._narrow(sample) if version.is_good_end else False
@@ -162,13 +190,15 @@ class Lab:
             self._first = key, sample, outcome
         if outcome == "red" and not self.reds:
             self.failure = self._said(sample)
-            self.bench.project.listener.notice(f"the failure to look for: {self.failure}")
+            if self.announces:
+                self.bench.project.listener.notice(f"the failure to look for: {self.failure}")
         if outcome == "red":
             self.reds[key] = sample
         if outcome == "broken" and is_baseline and self._is_hopeless(sample):
             raise BrokenEnd(self.bench, self.measurement(sample, outcome))
         if outcome == "broken":
-            self.others[self._said(sample)] += 1
+            self.last_broken = self._said(sample)
+            self.others[self.last_broken] += 1
         if not narrowed and outcome != "broken":  # what broke it may be mended before the search goes on
             self._notebook.write(key, outcome)
         return outcome

@@ -4,30 +4,38 @@ import json
 import os
 from collections.abc import Collection, Mapping, Sequence
 from difflib import get_close_matches
-from itertools import islice
+from typing import Any
 
 from libhypo import shell
-from libhypo.disk.paths import files_in
 from libhypo.errors import UsageError, first_few
 from libhypo.experiments.isolate import Cause, Isolation, Isolator, require_few
 from libhypo.experiments.lab import Lab, Version
-from libhypo.git.private import FALLBACK
-from libhypo.git.worktrees import ignored_paths
 from libhypo.protocol.events import Check
 from libhypo.runs.strategy import Sample
-from libhypo.search.search import BASELINE_REDS
+from libhypo.search.search import BASELINE_REDS, Baseline
 from libhypo.search.sets import Shrinker, by_parts, singly
-from libhypo.source.model import Source
-from libhypo.source.path_kinds import is_dependency, is_scrap, is_under
 from libhypo.views.runs import command_text
 
-_MOST_FILES, _MOST_BYTES = 2000, 64 << 20  # that git ignores, and that are copied for each run
 _IN_ORDER = {"randomly": "--randomly-dont-reorganize", "random_order": "--random-order-bucket=none", "xdist": "-n0"}
 _IMPORT = 0.1  # the weight of a file's import, where a test's is 1
 
 
+def ordered(version: Version, **order: object) -> Version:
+    """Return a version whose pytest session follows an order. runs/shim/hypo_order.py says what that may hold."""
+    return version._replace(file=("HYPO_ORDER", "order.json", json.dumps(order).encode()))
+
+
+def session_of(sample: Sample) -> dict[str, Any]:
+    """Return the order of such a run, with what pytest has written back."""
+    with open(sample.variant.env["HYPO_ORDER"] or "", "rb") as file:
+        return dict(json.load(file))
+
+
 class Polluters(Isolator[range]):
-    """An item is some of the files and the tests, by their numbers. The files come first, as they do in a session."""
+    """An item is some of the files and the tests, by their numbers. The files come first, as they do in a session.
+
+    `place` says where they run.
+    """
 
     noun = "tests"
     no_failure_hint = "give the command and the seed with which the victim failed; for a rarer failure: --repeat N"
@@ -36,22 +44,19 @@ class Polluters(Isolator[range]):
     )
     misled_hint = "the cause may be a conftest.py or a plugin that only the whole session loads"
 
-    def __init__(self, lab: Lab, code: Source, victim: str) -> None:
+    def __init__(self, lab: Lab, place: Version, victim: str) -> None:
         super().__init__(lab, [])
-        in_scratch = lab.bench.framing.get("setup") or _mirror_ignored(lab)
-        self._source, self._typed = code if in_scratch else None, victim
+        self._place, self._typed = place, victim
         self._modules: list[str] = []
         self._session: Mapping[str, Sequence[str]] = {}
         self._tests: list[list[str]] = []  # the id and the file of each, up to the victim
 
     def _ordered(self, label: str, **order: object) -> Version:
-        content = json.dumps({"victim": self._typed, **order}).encode()
-        return Version(label, self._source, file=("HYPO_ORDER", "order.json", content))
+        return ordered(self._place._replace(label=label), victim=self._typed, **order)
 
     def _read_order(self, sample: Sample) -> None:
         """Take the order of a run in which pytest chose it."""
-        with open(sample.variant.env["HYPO_ORDER"] or "", "rb") as file:
-            order = json.load(file)
+        order = session_of(sample)
         if "tests" not in order:
             if sample.result.outcome != "broken":
                 hint = "give one that runs pytest here; for another runner: git hypo isolate lines FILE -- COMMAND"
@@ -65,19 +70,25 @@ class Polluters(Isolator[range]):
             hint = f"did you mean {first_few(near, 3)}?" if near else "pytest --collect-only -q lists the ids"
             raise UsageError("no-victim", f"the command runs no test {self._typed}", hint)
         require_few(len(names), self.noun)
-        if order["has_victim"] and not self.lab.reds:
+        if order["has_victim"] and self.lab.key(self._ordered("its own order")) not in self.lab.reds:
             self._tests, self._modules, self._session = order["tests"], order["modules"], order
             self.lab.chased.victim = " ".join(names[-1].split())
 
-    def baseline(self) -> bool:
-        """Run the command until the victim fails. From then on, the order of that run is kept."""
-        lab = self.lab
-        lab.on_sample = self._read_order
-        is_red = lab.baseline(self._ordered("its own order"), reds=1)
-        lab.on_sample = id
+    def learn_order(self) -> bool:
+        """Run the command until the victim fails, and return whether it does. From then on, that order is kept."""
+        lab, version = self.lab, self._ordered("its own order")
+        with lab.watching(self._read_order):
+            if lab.reds:
+                lab.play(Baseline(lab.tries, 1), lambda _: version)
+            else:
+                lab.baseline(version, reds=1)
         self.items = singly(range(len(self._modules) + len(self._tests) - 1))
         self.weights = dict.fromkeys(self.items[: len(self._modules)], _IMPORT)
-        return is_red and (lab.is_steady or lab.baseline(self.version(self.items), BASELINE_REDS - 1))
+        return lab.key(version) in lab.reds
+
+    def baseline(self) -> bool:
+        lab = self.lab
+        return self.learn_order() and (lab.is_steady or lab.baseline(self.version(self.items), BASELINE_REDS - 1))
 
     def _split(self, chosen: Sequence[range]) -> tuple[list[str], list[list[str]]]:
         numbers, first = sorted(number for part in chosen for number in part), len(self._modules)
@@ -116,27 +127,3 @@ def _selecting(check: Check, ids: Sequence[str], paths: Collection[str], plugins
     options = [word for word in words[at + 1 :] if word not in (*paths, "-x", "--exitfirst")]
     options += [option for plugin, option in _IN_ORDER.items() if plugin in plugins]
     return {**check, "command": [*words[: at + 1], *options, *ids]}
-
-
-def _mirror_ignored(lab: Lab) -> bool:
-    """Have the scratch checkouts get the ignored files too. Return False if those are too much to copy."""
-    store = lab.bench.store
-    linked = (
-        *store.links,
-        *store.records,
-        FALLBACK,
-        *(os.path.relpath(tree.root, store.root) for tree in lab.bench.project.worktrees),
-    )
-    ignored = [
-        path
-        for path in ignored_paths(store.checkout)
-        if not ((is_scrap(path) and not path.endswith(".egg-info")) or is_dependency(path) or is_under(path, linked))
-    ]
-    files = list(islice((file for path in ignored for file in files_in(store.root, path)), _MOST_FILES + 1))
-    size = sum(os.lstat(store.checkout.path(file)).st_size for file in files)
-    if len(files) > _MOST_FILES or size > _MOST_BYTES or any(file.endswith("pyvenv.cfg") for file in files):
-        lab.bench.project.listener.notice("its ignored files are too much to copy, so the tests run in this checkout")
-        return False
-    lab.bench.pool.mirror(ignored)
-    lab.keeps_builds = False
-    return True

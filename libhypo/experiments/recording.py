@@ -5,12 +5,11 @@ from collections.abc import Mapping
 from libhypo.evidence.experiment import draft_experiment, draft_version
 from libhypo.experiments.lab import Lab, Version
 from libhypo.protocol.events import Check, Event
-from libhypo.topic.topic import Topic
-from libhypo.topic.writing import writing
+from libhypo.topic.draft import Draft
 
 
-def record_search(
-    topic: Topic,
+def draft_search(
+    draft: Draft,
     lab: Lab,
     decisive: Version | None,
     kind: str,
@@ -19,13 +18,12 @@ def record_search(
     conclusion: str,
     check: Check | None = None,
 ) -> Event:
-    """Record the red run of the `decisive` version, or else a run of the bad end. `check` repeats it."""
-    key, sample, outcome = lab.shown(decisive)
+    """Add the red run of the `decisive` version, or else a run of the bad end. `check` repeats it."""
+    topic, (key, sample, outcome) = draft.topic, lab.shown(decisive)
     found = lab.measurement(sample, outcome, key)
-    with writing(topic) as draft:
-        found.run["check"] = (check or lab.check).copy()
-        found.run["content"] = found.run["content"] or topic.sources.snapshot().digest()
-        if source := sample.variant.source:
-            own = {path: entry for path, entry in source.overlay.items() if not path.startswith(topic.folder + "/")}
-            found.run["check"]["on"] = draft_version(draft, source._replace(overlay=own))
-        return draft_experiment(draft, found, kind, parameters, f"{result}: {conclusion}", lab.rows, result)
+    found.run["check"] = (check or lab.check).copy()
+    found.run["content"] = found.run["content"] or topic.sources.snapshot().digest()
+    if source := sample.variant.source:
+        own = {path: entry for path, entry in source.overlay.items() if not path.startswith(topic.folder + "/")}
+        found.run["check"]["on"] = draft_version(draft, source._replace(overlay=own))
+    return draft_experiment(draft, found, kind, parameters, f"{result}: {conclusion}", lab.rows, result)

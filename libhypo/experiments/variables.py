@@ -3,12 +3,13 @@
 import os
 import re
 import shlex
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from libhypo.errors import UsageError
 from libhypo.experiments.isolate import Cause, Isolation, Isolator
 from libhypo.experiments.lab import Lab, Version
 from libhypo.git.runner import users_environment
+from libhypo.protocol.events import Check
 from libhypo.source.model import Source
 from libhypo.views.runs import command_text
 
@@ -36,8 +37,28 @@ def parse_environment(name: str, content: bytes) -> dict[str, str]:
     return found
 
 
+def environment_of(lab: Lab) -> dict[str, str]:
+    """Return the variables that the user has set, in the shell or with --env."""
+    redactor, given = lab.bench.project.redactor, lab.bench.framing.get("env", {})
+    return users_environment() | {name: redactor.restore(value, lab.bench.store.root) for name, value in given.items()}
+
+
+def with_variables(check: Check, values: Mapping[str, str | None]) -> Check:
+    """Return a check whose command sets these variables. None unsets."""
+    unset = [word for name, value in values.items() if value is None for word in ("-u", name)]
+    settings = [f"{name}={value}" for name, value in values.items() if value is not None]
+    return {**check, "command": ["env", *unset, *settings, *_words(check)]}
+
+
+def _words(check: Check) -> list[str]:
+    return ["bash", "-c", check["command"]] if isinstance(check["command"], str) else check["command"]
+
+
 class Variables(Isolator[str]):
-    """A run has the good environment, with the chosen variables as they are here."""
+    """A run has the good environment, with the chosen variables as they are here.
+
+    With `withholds`, their values are blanked in whatever a run prints.
+    """
 
     noun = "variables"
     needs_green = True
@@ -46,20 +67,15 @@ class Variables(Isolator[str]):
         "every run has PYTHONDONTWRITEBYTECODE=1, so that variable has not been tried"
     )
 
-    def __init__(self, lab: Lab, source: Source | None, good: dict[str, str]) -> None:
-        redactor, self._source = lab.bench.project.redactor, source
-        given = {
-            name: redactor.restore(value, lab.bench.store.root)
-            for name, value in lab.bench.framing.get("env", {}).items()
-        }
-        self._here = users_environment() | given
+    def __init__(self, lab: Lab, source: Source | None, good: dict[str, str], withholds: bool = True) -> None:
+        redactor, self._source, self._here = lab.bench.project.redactor, source, environment_of(lab)
         names = sorted(name for name in {*good, *self._here} if not re.fullmatch(_NOT_CHOSEN, name))
         differing = [name for name in names if good.get(name) != self._here.get(name)]
         self._good = {
             name: redactor.variable("GOOD_" + re.sub(r"\W", "_", name), good[name]) if name in good else None
             for name in differing
         }
-        for name in differing:
+        for name in differing if withholds else ():
             values = (line for side in (good, self._here) for line in side.get(name, "").splitlines())
             redactor.withheld |= {value: re.sub(r"\W", "_", name) for value in values if len(value) >= _TELLING}
         super().__init__(lab, sorted(differing, key=lambda name: name != "PATH"))  # with another, little may start
@@ -76,16 +92,19 @@ class Variables(Isolator[str]):
         def state(name: str) -> str:
             return "unset" if name not in self._here else "set" if self._good[name] is None else "changed"
 
-        unset = [word for name in names if name not in self._here for word in ("-u", name)]
+        unset = dict.fromkeys(name for name in names if name not in self._here)
         given = [name for name in names if name in self._here and re.fullmatch(r"\w+", name)]
-        check, command = self.lab.check.copy(), self.lab.check["command"]
-        words = ["bash", "-c", command] if isinstance(command, str) else command
-        check["command"] = ["env", *unset, *(f"{name}=[redacted:{name}]" for name in given), *words]
+        check = with_variables(self.lab.check, unset | {name: f"[redacted:{name}]" for name in given})
+        options = [word for name in unset for word in ("-u", name)]
         return found._replace(
             causes=[Cause(name, {"state": state(name)}, name in supports) for name in names],
             output=os.fsencode("".join(name + "\n" for name in names)),
             command=" ".join(
-                [shlex.join(["env", *unset]), *(f'{name}="${name}"' for name in given), command_text(words)]
+                [
+                    shlex.join(["env", *options]),
+                    *(f'{name}="${name}"' for name in given),
+                    command_text(_words(self.lab.check)),
+                ]
             ),
             decisive=found.decisive and self.version(self.items),
             check=check,

@@ -140,7 +140,14 @@ class Chased:
         """Judge a run that failed. It is green if the tests that are chased have all passed in it."""
         if any(self._is_known(name, failure) for name, failure in failures_of(sample, self.victim).items()):
             return "red"
-        return "green" if _passed(sample).issuperset(self._known) else "broken"
+        return "green" if self.have_passed(sample) else "broken"
+
+    def has(self, test: str) -> bool:
+        return whole(stable(test)) in self._known
+
+    def have_passed(self, sample: Sample) -> bool:
+        """Whether each test that is chased has run and passed."""
+        return _passed(sample).issuperset(self._known)
 
     def _is_known(self, name: str, failure: Failure) -> bool:
         known = self._known.get(name, set())

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from contextlib import suppress
 
 from libhypo.disk.atomic import copy_file
 from libhypo.disk.paths import confined, files_in
@@ -18,6 +19,15 @@ def copy_absent(source: str, target: str, paths: Iterable[str]) -> None:
         for name in files_in(source, path):
             if not os.path.lexists(os.path.join(target, name)):
                 _copy(source, target, name)
+
+
+def copy_dates(source: str, target: str, files: Iterable[str]) -> None:
+    """Give these files of `target` the time of the last change that they have in `source`, if both have them."""
+    for name in files:
+        with suppress(OSError):
+            time, copy = os.lstat(f"{source}/{name}").st_mtime_ns, f"{target}/{name}"
+            if os.lstat(copy).st_mtime_ns != time:
+                os.utime(copy, ns=(time, time), follow_symlinks=False)
 
 
 def _copy(source: str, target: str, name: str) -> None:

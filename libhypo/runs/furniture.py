@@ -11,7 +11,7 @@ from libhypo.disk.paths import confined, files_in
 from libhypo.git.runner import split
 from libhypo.git.submodules import filled_submodules
 from libhypo.git.worktrees import ignored_paths
-from libhypo.runs.copies import copy_absent
+from libhypo.runs.copies import copy_absent, copy_dates
 from libhypo.runs.links import share_all
 from libhypo.source.path_kinds import DEPENDENCIES, is_dependency, is_junk, is_under
 from libhypo.source.snapshot import fingerprint
@@ -19,18 +19,29 @@ from libhypo.source.store import SourceStore
 
 
 class Furniture:
-    """Links lead to the store's checkout, and `copies` come from `origin`. With a `setup`, no dependency is linked."""
+    """Links lead to the store's checkout, and `copies` come from `origin`. With a `setup`, no dependency is linked.
+
+    A mirror stands in for `origin`. Its copies are renewed for each run, and its files have the dates that they have
+    there, so that a build is as stale as it is there.
+    """
 
     def __init__(
-        self, store: SourceStore, copies: Collection[str], setup: str, origin: str, is_renewed: bool = False
+        self, store: SourceStore, copies: Collection[str], setup: str, origin: str, is_mirror: bool = False
     ) -> None:
-        self.is_renewed = is_renewed  # runs may change the copies, and leave other ignored files
+        self.is_mirror = is_mirror
         self._store, self._copies, self.setup, self._origin = store, copies, setup, origin
 
     def bring(self, root: str) -> None:
         """Add the copies and the links that the checkout `root` lacks."""
         copy_absent(self._origin, root, self._copies)
         share_all(self._store.root, root, self._links)
+        if self.is_mirror and self._copies:
+            copy_dates(self._origin, root, self._dated)
+
+    @cached_property
+    def _dated(self) -> list[str]:
+        sources = split(self._store.checkout.exact("ls-files", "-zco", "--exclude-standard"))
+        return [*sources, *(file for path in self._copies for file in files_in(self._origin, path))]
 
     @cached_property
     def stamp(self) -> str:
@@ -38,7 +49,7 @@ class Furniture:
         files = sorted(file for path in self._copies for file in files_in("", confined(self._origin, path)))
         dates = [(one.st_size, one.st_mtime_ns, one.st_ctime_ns) for one in map(os.lstat, files)]
         inner = [(path, fingerprint(self._store.root, path)) for path in filled_submodules(self._store.checkout)]
-        facts = self.setup, self._links, sorted(self._copies), files, dates, inner
+        facts = self.is_mirror, self.setup, self._links, sorted(self._copies), files, dates, inner
         return sha256(ascii(facts).encode()).hexdigest()
 
     @cached_property

@@ -134,7 +134,9 @@ class Runner:
             root, failure = self._root, None if variant.source else self._failed_setup
             try:
                 if variant.source:
-                    root = stack.enter_context(self.pool.checkout(variant.source, variant.keep_builds, set_up))
+                    root = stack.enter_context(
+                        self.pool.checkout(variant.source, variant.keep_builds, set_up, variant.mirrored)
+                    )
             except _SetUpFailed as error:
                 failure = error.sample
             self._redactor.scratch_roots.add(failure.root if failure else root)

@@ -37,8 +37,8 @@ class Note(NamedTuple):
 class Slot:
     """A checkout in `folder`, which is the caller's alone. `git` has the repository's settings and objects."""
 
-    def __init__(self, folder: str, store: SourceStore, git: Git, furniture: Furniture) -> None:
-        self.folder, self._store, self._furniture = folder, store, furniture
+    def __init__(self, folder: str, store: SourceStore, git: Git) -> None:
+        self.folder, self._store = folder, store
         self.root = os.path.join(folder, os.path.basename(store.root))
         self._index = self.root + ".index"
         self._git = Git(self.root, git.environment, git.options, git.is_exact).using(
@@ -48,8 +48,11 @@ class Slot:
         with suppress(OSError, ValueError, TypeError), open(f"{folder}/{NOTE}", "rb") as file:
             self.note = Note(**json.load(file))
 
-    def prepare(self, commit: str, tree: str, keep_builds: bool, on_move: Callable[[str], object]) -> None:
+    def prepare(
+        self, commit: str, tree: str, furniture: Furniture, keep_builds: bool, on_move: Callable[[str], object]
+    ) -> None:
         """Make this a checkout of `tree` whose HEAD is `commit`, with no move if it is one already."""
+        self._furniture = furniture
         if not (os.path.realpath(self.root) == self.root and os.path.isdir(self.root) and os.path.isfile(self._index)):
             self.note = Note()
         is_ready = self.note.stamp == self._furniture.stamp
@@ -72,7 +75,7 @@ class Slot:
         """Remove what runs left, as far as that is known. Return whether the rest is as it was after the set-up."""
         if os.path.realpath(folder := self.root + "/.git") != folder or not os.path.isfile(folder + "/config"):
             return False
-        clean = None if self._furniture.setup else self._git.start("clean", "-ffdq" + "x" * self._furniture.is_renewed)
+        clean = None if self._furniture.setup else self._git.start("clean", "-ffdq" + "x" * self._furniture.is_mirror)
         try:
             is_same = self._edits() == self.note.edits
         finally:

@@ -24,6 +24,7 @@ class Variant(NamedTuple):
     keep_builds: bool = False  # in a scratch checkout, spare what git ignores from the last source
     seed: int | None = None  # for HYPO_SEED; None draws one
     number: int | None = None  # for HYPO_RUN; None counts the strategy's runs
+    mirrored: tuple[str, ...] | None = None  # the ignored paths of the worktree that the scratch checkout has
 
 
 class Sample(NamedTuple):

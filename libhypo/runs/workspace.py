@@ -28,6 +28,7 @@ class _Booking:
         self.slot = slot  # a temporary one is made when it is first used
         self.users, self.lock = 0, threading.Lock()
         self.commit, self.is_prepared = "", False
+        self.furniture: Furniture | None = None
         self.tree, self.is_impure = (slot.note.tree, slot.note.is_impure) if slot else ("", False)
         self.used = os.stat(slot.folder).st_mtime_ns if slot and self.tree else 0
         self.is_idle = slot is not None  # it is kept, and this pool has had no use for it
@@ -55,15 +56,16 @@ class WorkspacePool:
     ) -> None:
         self.store, self._size, self._key = store, size, key
         self._furniture = Furniture(store, copies, setup, origin or store.root)
+        self._copies, self._mirrors = copies, dict[tuple[str, ...], Furniture]()
         self._bookings: list[_Booking] = []
         self.builds = 1  # how many checkouts keep their builds
         self.tidies = False  # whether what a run leaves is removed before the next, also on the same source
         self.moves = 0
         self._changed, self._folders = threading.Condition(), ExitStack()
 
-    def mirror(self, ignored: Collection[str]) -> None:
-        """Give each checkout copies of these paths of the store's, which are renewed whenever it is tidied."""
-        self._furniture = Furniture(self.store, ignored, "", self.store.root, is_renewed=True)
+    def copy_too(self, paths: Collection[str]) -> None:
+        """Give each checkout copies of these paths of the store's checkout, from now on."""
+        self._furniture = Furniture(self.store, [*self._copies, *paths], self._furniture.setup, self.store.root)
 
     def close(self) -> None:
         self._bookings.clear()
@@ -71,23 +73,30 @@ class WorkspacePool:
 
     @contextmanager
     def checkout(
-        self, source: Source, keep_builds: bool = False, on_move: Callable[[str], object] = id
+        self,
+        source: Source,
+        keep_builds: bool = False,
+        on_move: Callable[[str], object] = id,
+        mirrored: tuple[str, ...] | None = None,
     ) -> Iterator[str]:
         """Yield the root of a checkout of `source`. With `keep_builds`, a move spares what git ignores.
 
         `on_move` is given the root after each move, before any run may use it. If it raises, the checkout is moved
-        again before its next use.
+        again before its next use. With `mirrored`, it has fresh copies of just those ignored paths of the store's.
         """
         with self._changed:
-            tree = self.store.tree(source)
-            while not (booking := self._book(source.commit, tree, keep_builds)):
+            tree, furniture = self.store.tree(source), self._furniture
+            if mirrored is not None:
+                mirror = Furniture(self.store, mirrored, furniture.setup, self.store.root, is_mirror=True)
+                furniture, keep_builds = self._mirrors.setdefault(mirrored, mirror), False
+            while not (booking := self._book(source.commit, tree, furniture, keep_builds)):
                 self._changed.wait()
             slot = booking.slot = booking.slot or self._temporary_slot()
             booking.users, booking.is_idle = booking.users + 1, False
         try:
             with booking.lock:
                 if not booking.is_prepared:
-                    slot.prepare(source.commit, tree, booking.is_impure, on_move)
+                    slot.prepare(source.commit, tree, furniture, booking.is_impure, on_move)
                     booking.is_prepared = True
             yield slot.root
         finally:
@@ -98,11 +107,11 @@ class WorkspacePool:
                     os.utime(slot.folder, ns=(booking.used, booking.used))
                 self._changed.notify_all()
 
-    def _book(self, commit: str, tree: str, keep_builds: bool) -> _Booking | None:
+    def _book(self, commit: str, tree: str, furniture: Furniture, keep_builds: bool) -> _Booking | None:
         """Choose the slot that holds the tree, else an impure one, an idle one, an empty one or that unused longest."""
 
         def is_shared(one: _Booking) -> bool:
-            return one.serves(tree, keep_builds) and one.commit == commit
+            return one.serves(tree, keep_builds) and one.commit == commit and one.furniture is furniture
 
         def cost(one: _Booking) -> tuple[bool, bool, bool, bool, int]:
             is_wrong_kind = one.is_impure == has_room
@@ -114,7 +123,7 @@ class WorkspacePool:
         if best and not is_shared(best):
             self.moves += 1
             best.is_impure = best.is_impure if best.serves(tree, keep_builds) else keep_builds
-            best.commit, best.tree, best.is_prepared = commit, tree, False
+            best.commit, best.tree, best.furniture, best.is_prepared = commit, tree, furniture, False
         return best
 
     def reserve(self, source: Source) -> None:
@@ -143,7 +152,7 @@ class WorkspacePool:
         return self._slot(folder)
 
     def _slot(self, folder: str) -> Slot:
-        return Slot(folder, self.store, self._git, self._furniture)
+        return Slot(folder, self.store, self._git)
 
     @cached_property
     def _git(self) -> Git:

@@ -7,7 +7,7 @@ from bisect import bisect_right
 from functools import lru_cache
 from itertools import accumulate
 from math import exp, inf, log, log1p, log2
-from operator import mul
+from operator import add, mul
 from typing import NamedTuple
 
 
@@ -16,6 +16,9 @@ class Counts(NamedTuple):
     bad_runs: int = 0
     good_reds: int = 0
     good_runs: int = 0
+
+    def plus(self, other: "Counts") -> "Counts":
+        return Counts(*map(add, self, other))
 
 
 class Fit(NamedTuple):

@@ -16,6 +16,9 @@ class Listener:
     def searching(self, done: int, candidates: int, confidence: float, expected_ms: int) -> None:
         """Called now and then in a search, with the candidates that are left and the chance of the likeliest."""
 
+    def asking(self, question: str) -> None:
+        """Called with the question that the next runs are to answer."""
+
     def ran(self) -> None:
         """Called when the runs are over, whatever came of them."""
 

@@ -1,7 +1,8 @@
 """Has pytest run the tests that the file HYPO_ORDER names, in that order. PYTEST_DONT_REWRITE
 
 The file has the `victim`, and in `modules` and `tests` what to import and to run before it. Without those, the order is
-pytest's own, and is written back. Like sitecustomize.py, which loads it, this runs in the user's interpreter.
+pytest's own, and is written back. With `tests` alone, only the victim's file is imported. Like sitecustomize.py, which
+loads it, this runs in the user's interpreter.
 """
 
 import json
@@ -25,6 +26,8 @@ def pytest_configure(config: "Any") -> None:
     vars(config.option).update(dist="no", tx=[], numprocesses=0, maxfail=0, continue_on_collection_errors=True)
     if "modules" in order:
         config.args[:] = [os.path.join(os.environ["HYPO_ROOT"], path) for path in order["modules"]]
+    elif "tests" in order:
+        config.args[:] = [os.path.join(str(config.rootdir), order["victim"].partition("::")[0])]
 
 
 def pytest_sessionstart(session: "Any") -> None:

@@ -1,0 +1,161 @@
+"""Find out why a command fails. It measures the failure in your checkout, and then chooses experiments, the cheapest
+first. It prints the cause, the evidence, what it ruled out and the next command. It needs no topic and no option.
+
+It states only what it measured. A cause is named after a trial in which a coin decides whether each run has it, so a
+failure that comes and goes leads to a false cause in under 1 trial of 250. `--once` declares a steady failure, and
+leaves the trial out. The other code runs in scratch checkouts, so yours is never moved.
+
+Kinds:
+edits:: HEAD is good, and these uncommitted hunks break it.
+ignored-files:: The same source is good in a clean checkout, and these ignored paths break it.
+test-order:: The failing test passes alone, and these tests break it. This is tried for pytest.
+environment:: It passes without the usual suspects, and these break it. The suspects are the locale, the time zone,
+and the variables of terminals, CI and interpreters. No other variable is taken away, since it may choose a database.
+seed:: It comes and goes with a seed, and one that fails every time is given. The search goes on with that seed.
+commit:: This commit brought it in, and within it these hunks. `--good` spares the search for a good commit.
+unknown:: None of those. Exit 1.
+passes, broken:: The command does not fail, or fails in set-up for no cause that was found. Exit 1.
+
+In a topic, the command defaults to the reproduction. Each finding goes on the board with its evidence and a probe, so
+`git hypo round` can go on from there, and what was ruled out goes into the log. After Ctrl-C, or when the budget is
+spent, it prints what is known so far.
+
+Examples:
+    git hypo why -- pytest tests/test_cart.py
+    git hypo why --good v1.2 --setup make -- ./build/check
+"""
+
+import shlex
+from argparse import Namespace
+from collections.abc import Iterator
+from typing import Any
+
+from hypo import arguments, searching
+from hypo.own_topic import topic_to_search
+from hypo.parser import Parser
+from hypo.session import Session
+from libhypo.errors import Negative
+from libhypo.evidence.bench import Bench
+from libhypo.experiments.hunks import split_change
+from libhypo.experiments.lab import Lab
+from libhypo.experiments.travelling import asked_for
+from libhypo.experiments.why import telling
+from libhypo.experiments.why.examiner import Finding
+from libhypo.experiments.why.inquiry import Explanation, Inquiry
+from libhypo.git.revisions import resolve
+from libhypo.loop.commands import source_paths
+from libhypo.protocol.events import Check
+from libhypo.views.document import Block, Code, Para, Strong, one_line
+from libhypo.views.runs import command_text
+
+_ADVICE = {
+    "edits": "mend or undo that edit, and run it again: ",
+    "ignored-files": "make that anew or move it away, and run it again: ",
+}
+
+
+def configure(parser: Parser) -> None:
+    parser.add_argument("--good", metavar="REV", help="a commit where it passes; the default is to look for one")
+    arguments.add_search(parser)
+
+
+def _open_inquiry(args: Namespace, bench: Bench, check: Check) -> tuple[Lab, Inquiry]:
+    project, store = bench.project, bench.store
+    good = None if args.good is None else resolve(store.checkout, args.good)[0]
+    bench.probes = {**bench.probes, **store.on_disk(asked_for(project, source_paths(project, args.carry)))}
+    code = store.worktree(snapshot := store.snapshot())
+    _, edits, test_edits = split_change(bench, check, snapshot) if code.commit else (None, [], [])
+    lab = Lab(bench, check, ("why", code.commit, sorted(code.overlay.items())), args.restart)
+    return lab, Inquiry(lab, code, edits, test_edits, good)
+
+
+def _finding_facts(finding: Finding) -> dict[str, Any]:
+    reds, runs, other_reds, other_runs = finding.trial
+    return {
+        "kind": finding.kind,
+        "claim": telling.claim(finding),
+        "causes": searching.cause_facts(finding.causes),
+        "with": {"reds": reds, "runs": runs},
+        "without": {"reds": other_reds, "runs": other_runs},
+        "command": finding.check and command_text(finding.check["command"]),
+    }
+
+
+def _facts(found: Explanation, inquiry: Inquiry) -> dict[str, Any]:
+    last = found.findings[-1] if found.findings else None
+    commits = list(last.commits) if last else []
+    return {
+        "kind": found.kind,
+        "causes": searching.cause_facts(last.causes if last else ()),
+        "culprit": commits[0] if len(commits) == 1 else None,
+        "candidates": commits,
+        "undoing": last and last.undoing,
+        "findings": list(map(_finding_facts, found.findings)),
+        "excluded": list(found.excluded),
+        "unsettled": {kind: reply.reason for kind, reply in found.unsettled.items()},
+        "rate": {"reds": inquiry.rate.bad_reds, "runs": inquiry.rate.bad_runs},
+        "difference": found.difference and found.difference._asdict(),
+    }
+
+
+def _blocks(found: Explanation, lab: Lab, inquiry: Inquiry) -> Iterator[Block]:
+    redact, (reds, runs, *_) = lab.bench.project.redactor.output, inquiry.rate
+    if not reds:
+        return  # the error says all
+    yield Para(Strong("failure", "red"), ": ", one_line(lab.failure, 200), f" · in {reds} of {runs} runs")
+    yield from telling.difference_blocks(found)
+    for finding in found.findings:
+        yield from telling.finding_blocks(finding, redact)
+    yield from telling.reply_blocks(found, redact)
+    yield Para(f"{lab.bench.executions} runs in all")
+
+
+def _typed(args: Namespace, check: Check) -> tuple[str, str]:
+    """Return the options that another verb needs to run the command in the same way, and the command."""
+    options = [(f"--{name}", value) for name in ("expect", "setup", "timeout") if (value := getattr(args, name))]
+    options += [(f"--{name}", path) for name in ("copy", "link") for path in getattr(args, name) or ()]
+    return "".join(f"{option} {shlex.quote(str(value))} " for option, value in options), command_text(check["command"])
+
+
+def _next_step(found: Explanation, args: Namespace, check: Check) -> Iterator[Block]:
+    last = found.findings[-1]
+    options, command = _typed(args, last.check if last.kind == "test-order" and last.check else check)
+    if last.kind in _ADVICE:
+        yield Para(Strong("next: "), _ADVICE[last.kind], Code(command))
+        return
+    if seed := next((one.check for one in found.findings if one.kind == "seed"), None):
+        yield Para("to see it fail: ", Code(command_text(seed["command"])))
+    yield Para(Strong("next: "), "mend it, and prove that: ", Code(f"git hypo certify {options}-- {command}"))
+
+
+def _hint(found: Explanation, args: Namespace, check: Check, is_in_topic: bool) -> str:
+    options, command = _typed(args, check)
+    start = (
+        "git hypo add CLAIM --criterion TEXT" if is_in_topic else f"git hypo start NAME --solo {options}-- {command}"
+    )
+    hints = [reply.hint for reply in found.unsettled.values()]
+    hints += ["to compare with a machine where it passes: git hypo isolate env --good FILE -- COMMAND"]
+    return "\n".join(dict.fromkeys(filter(None, [*hints, f"to test ideas of your own: {start}"])))
+
+
+def run(args: Namespace, session: Session) -> None:
+    topic = topic_to_search(args, session)
+    with searching.open_search(args, session, topic, "git hypo why -- COMMAND") as (bench, check):
+        lab, inquiry = _open_inquiry(args, bench, check)
+        found, error = searching.conduct(session, lab, inquiry)
+        session.data |= _facts(found, inquiry)
+        session.show(*_blocks(found, lab, inquiry))
+        is_whole = not found.hint
+        if topic and (found.findings or is_whole):
+            from libhypo.experiments.why.recording import record_inquiry
+
+            event, numbers = record_inquiry(topic, lab, found)
+            session.data |= {"event": event.id, "hypotheses": [f"H{number}" for number in numbers]}
+            if numbers:
+                session.show(Para(Strong("next: "), Code(f"git hypo round H{numbers[0]}")))
+        elif found.findings:
+            session.show(*_next_step(found, args, check))
+        if error and is_whole:
+            error = Negative(found.kind, found.summary, _hint(found, args, check, topic is not None))
+    if error:
+        raise error

@@ -1,0 +1,1 @@
+"""Choose the experiments that explain a failure."""

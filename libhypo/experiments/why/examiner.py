@@ -1,0 +1,131 @@
+"""Put questions to a lab, and let no cause pass until a trial of its own has confirmed it."""
+
+from collections.abc import Sequence
+from typing import Any, Literal, NamedTuple
+
+from libhypo.errors import first_few
+from libhypo.experiments.bisect import Undoing
+from libhypo.experiments.isolate import Cause, Isolation, Isolator
+from libhypo.experiments.lab import Lab, Version
+from libhypo.protocol.events import Check, Outcome
+from libhypo.search.contrast import Contrast
+from libhypo.search.rates import Counts
+from libhypo.search.search import CHECKOUTS, Baseline
+
+Kind = Literal["edits", "ignored-files", "test-order", "environment", "seed", "commit"]
+_CONFIDENCE = 0.95  # of an answer that is no finding yet
+
+
+class Finding(NamedTuple):
+    kind: Kind
+    subject: str  # the cause, in a few words
+    trial: Counts  # with the cause, and without it
+    version: Version | None = None  # that has the cause, if a record can name it
+    causes: Sequence[Cause] = ()
+    patch: bytes = b""
+    check: Check | None = None  # that shows the failure, if it is not the command itself
+    commits: Sequence[str] = ()  # one, unless broken commits hide which
+    undoing: Undoing | None = None
+    remark: str = ""
+
+
+class Excluded(NamedTuple):
+    evidence: str
+
+
+class Unsettled(NamedTuple):
+    reason: str
+    hint: str = ""
+
+
+Reply = Finding | Excluded | Unsettled
+
+
+class Unsteady(Exception):
+    """A failure that was taken to be steady is not."""
+
+
+def _described(cause: Cause) -> str:
+    if cause.facts.get("imported"):
+        return f"importing {cause.name}"
+    return cause.name + " (which is not set)" * (cause.facts.get("state") == "unset")
+
+
+class Examiner:
+    """While the lab is steady, each run is believed. That is a guess unless the user has declared it."""
+
+    def __init__(self, lab: Lab) -> None:
+        self.lab, self.is_declared = lab, lab.is_steady
+        self.bad = Version("this checkout")  # or a scratch checkout that fails as it does
+        self.rate = Counts()  # of the command as it was given
+        self.lead = ""  # a cause that awaits its trial
+
+    def ask(self, question: str) -> None:
+        self.lab.bench.project.listener.asking(question)
+
+    def take_as(self, is_steady: bool) -> None:
+        """Choose between a search that believes each run and one that weighs them."""
+        lab = self.lab
+        lab.is_steady, lab.counts = (
+            is_steady,
+            Counts(self.rate.bad_reds, self.rate.bad_reds) if is_steady else self.rate,
+        )
+        lab.bench.pool.builds = 1 if is_steady else CHECKOUTS
+
+    def once(self, version: Version) -> Outcome:
+        """Run a version anew."""
+        with self.lab.watching(id):
+            self.lab.play(Baseline(1, 1), lambda _: version)
+        return self.lab.outcomes[self.lab.key(version)][-1]
+
+    def fails(self, version: Version) -> bool | None:
+        """Return whether a version fails as the bad one does, or None if it is broken."""
+        return self.lab.fails(version, self.bad, self.lab.counts, _CONFIDENCE)
+
+    def trial(self, with_it: Version, without: Version, is_steady: bool) -> Counts | None:
+        """Return the runs of a trial, if they show the cause. They are new, and use no build of other code."""
+        lab, contrast = self.lab, Contrast(is_steady, self.rate)
+        kept, lab.keeps_builds = lab.keeps_builds, False
+        with lab.watching(id):
+            lab.play(contrast, (without, with_it).__getitem__)
+        lab.keeps_builds = kept
+        return contrast.counts if contrast.verdict == "cause" else None
+
+    def doubt(self, reason: str) -> Unsettled:
+        """Give up a lead. If runs were believed on a guess, that may be why it led nowhere."""
+        self.lead = ""
+        if self.lab.is_steady and not self.is_declared:
+            raise Unsteady
+        return Unsettled(reason)
+
+    def confirm(self, lead: str, with_it: Version, without: Version) -> Counts | None:
+        """Put a cause to its trial. That has no fixed seed, since any change may alter what one seed brings."""
+        lab, self.lead = self.lab, lead
+        if self.is_declared:
+            return Counts(1, 1, 0, 1) if self.fails(with_it) and self.fails(without) is False else None
+        self.ask(f"is it really {lead}?")
+        pinned, lab.pinned = lab.pinned, {}
+        trial = self.trial(with_it, without, lab.is_steady and not pinned)
+        lab.pinned, self.lead = pinned, ""
+        return trial
+
+    def isolate(self, kind: Kind, isolator: Isolator[Any]) -> Finding | Unsettled:
+        """Find the items that make the difference, where it fails with all of them and passes with none."""
+        self.ask(f"which of the {isolator.noun}?")
+        found = isolator.search()
+        return self.confirmed(kind, isolator, found) if found.result == "found" else self.doubt(found.summary)
+
+    def confirmed(
+        self, kind: Kind, isolator: Isolator[Any], found: Isolation, beside: Sequence[object] = ()
+    ) -> Finding | Unsettled:
+        """Confirm what an isolator has found, against a run with only the items `beside` it."""
+        causes = [cause for cause in found.causes if not cause.is_support] or found.causes
+        chosen, subject = isolator.chosen, first_few(list(map(_described, causes)), 3)
+        if self.lab.is_steady and not self.is_declared and len(chosen) > 1:
+            less = (isolator.version([other for other in chosen if other != item]) for item in chosen)
+            if "red" in map(self.once, less):
+                raise Unsteady
+        if not (trial := self.confirm(subject, isolator.version(chosen), isolator.version(beside))):
+            return self.doubt(f"{subject} did not hold up in a trial")
+        patch = found.output if isolator.noun == "hunks" else b""
+        return Finding(kind, subject, trial, found.decisive, found.causes, patch, found.check)

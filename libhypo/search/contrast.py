@@ -1,0 +1,55 @@
+"""Test a suspected cause by a trial in which a coin decides, for each run, whether the cause is there.
+
+If the cause does nothing, how a run ends says nothing of the coin, even where the failure comes in bursts, in turns or
+as the machine warms up. So after each run the trial bets on the coin, at the odds that the cause would give. It is won
+when the stake has grown `ODDS` times. By Ville's inequality, a false cause wins at most one trial of `ODDS`.
+"""
+
+from random import Random
+from typing import Literal
+
+from libhypo.protocol.events import Outcome
+from libhypo.search.rates import Counts, flaky_fit
+from libhypo.search.search import Answer
+
+ODDS = 250
+WITHOUT, WITH = 0, 1
+_LOST = 1 / 50  # of the stake
+_EACH = 3  # runs that each side has at least
+_BROKEN = 3  # runs, after which a trial that is mostly broken ends
+
+
+class Contrast:
+    """Ask it for versions, WITH or WITHOUT the cause. `earlier` runs tell of the rates, and are no evidence.
+
+    If the failure `is_steady`, one run that ends otherwise than it should loses the trial.
+    """
+
+    def __init__(self, is_steady: bool, earlier: Counts, coin: Random | None = None) -> None:
+        self._is_steady, self._earlier, self._coin = is_steady, earlier, coin or Random()
+        self.counts, self._stake, self._broken = Counts(), 1.0, 0
+
+    def ask(self, slots: int) -> list[int]:
+        return [self._coin.getrandbits(1) for _ in range(slots)]
+
+    def tell(self, version: int, outcome: Outcome) -> None:
+        if outcome == "broken":
+            self._broken += 1
+            return
+        is_red, rates = outcome == "red", (0.0, 1.0)
+        if not self._is_steady:
+            fit = flaky_fit(self._earlier.plus(self.counts))
+            rates = fit.good_rate, fit.bad_rate
+        chances = [rate if is_red else 1 - rate for rate in rates]
+        self._stake *= 2 * chances[version] / sum(chances)
+        self.counts = self.counts.plus(Counts(is_red, 1) if version == WITH else Counts(0, 0, is_red, 1))
+
+    @property
+    def verdict(self) -> Literal["cause", "no-cause"] | None:
+        _, bad_runs, _, good_runs = self.counts
+        if self._stake < _LOST or self._broken >= max(_BROKEN, (bad_runs + good_runs) / 2):
+            return "no-cause"
+        return "cause" if self._stake >= ODDS and min(bad_runs, good_runs) >= _EACH else None
+
+    def result(self) -> Answer | None:
+        return self.verdict and Answer([WITH] if self.verdict == "cause" else [], 1 - 1 / ODDS)
