@@ -2,7 +2,7 @@
 first. It prints the cause, the evidence, what it ruled out and the next command. It needs no topic and no option.
 
 It states only what it measured. A cause is named after a trial in which a coin decides whether each run has it, so a
-failure that comes and goes leads to a false cause in under 1 trial of 250. `--once` declares a steady failure, and
+failure that comes and goes leads to a false cause less than once in 500 times. `--once` declares a steady failure, and
 leaves the trial out. The other code runs in scratch checkouts, so yours is never moved.
 
 Kinds:

@@ -51,6 +51,7 @@ class Bisector:
         self._git, self._tests = self._store.checkout.exact, self._store.reader.committed(bad, tests)
         self._versions: dict[str, Version] = {}
         self._range: _Range | None = None
+        self._elsewhere = Counts()
         self._found: Bisection | None = None  # while it is being checked
         self._first = self._read(commits) if commits else None
 
@@ -92,8 +93,9 @@ class Bisector:
             )
         return self.search()
 
-    def search(self) -> Bisection:
-        """Find the commit, for a failure that the lab knows."""
+    def search(self, elsewhere: Counts = Counts()) -> Bisection:  # noqa: B008
+        """Find the commit, for a failure that the lab knows. The runs from `elsewhere` tell of the bad end's rate."""
+        self._elsewhere = elsewhere
         found = self._from_good_end()
         has_doubt = self._lab.distrust_builds()
         found = self._with_undoing(found)
@@ -133,7 +135,9 @@ class Bisector:
         for power in count():
             if (commit := step_back(self._git, start, self.stride**power)) == last:
                 break
-            last, fails = commit, self._fails(self.version(commit)._replace(is_good_end=True), _LOOKS_GOOD)
+            is_oldest = step_back(self._git, commit, 1) == commit  # no later step would make up for a mistake there
+            version = self.version(last := commit)._replace(is_good_end=True)
+            fails = self._fails(version, CONFIDENCE if is_oldest else _LOOKS_GOOD)
             if fails is False and (found := self._search(self._history(commit), self.version)).result != "no-change":
                 return found
             broken = broken or commit if fails is None else ""
@@ -170,7 +174,7 @@ class Bisector:
     ) -> Bisection:
         """Search a range. With a `prior`, the runs so far tell only of the rates."""
         lab, earlier = self._lab, self._counts if prior or version_of != self.version else Counts()
-        search = Search(history, lab.is_steady, prior, earlier, moves_cost=True)
+        search = Search(history, lab.is_steady, prior, earlier if any(earlier) else self._elsewhere, moves_cost=True)
         search.first = [0] * (not prior)
         if earlier == Counts():
             for commit in [commit for commit in self._versions if commit in history.numbers]:

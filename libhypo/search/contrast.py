@@ -2,7 +2,8 @@
 
 If the cause does nothing, how a run ends says nothing of the coin, even where the failure comes in bursts, in turns or
 as the machine warms up. So after each run the trial bets on the coin, at the odds that the cause would give. It is won
-when the stake has grown `ODDS` times. By Ville's inequality, a false cause wins at most one trial of `ODDS`.
+when the stake has grown by its odds. By Ville's inequality, a false cause wins at most one trial of so many. The odds
+double with each trial that was lost before, so that all the trials of an inquiry together keep to `RISK`.
 """
 
 from random import Random
@@ -12,7 +13,7 @@ from libhypo.protocol.events import Outcome
 from libhypo.search.rates import Counts, flaky_fit
 from libhypo.search.search import Answer
 
-ODDS = 250
+RISK = 1 / 500
 WITHOUT, WITH = 0, 1
 _LOST = 1 / 50  # of the stake
 _EACH = 3  # runs that each side has at least
@@ -25,8 +26,9 @@ class Contrast:
     If the failure `is_steady`, one run that ends otherwise than it should loses the trial.
     """
 
-    def __init__(self, is_steady: bool, earlier: Counts, coin: Random | None = None) -> None:
+    def __init__(self, is_steady: bool, earlier: Counts, lost: int = 0, coin: Random | None = None) -> None:
         self._is_steady, self._earlier, self._coin = is_steady, earlier, coin or Random()
+        self._odds = 2 ** (lost + 1) / RISK
         self.counts, self._stake, self._broken = Counts(), 1.0, 0
 
     def ask(self, slots: int) -> list[int]:
@@ -49,7 +51,7 @@ class Contrast:
         _, bad_runs, _, good_runs = self.counts
         if self._stake < _LOST or self._broken >= max(_BROKEN, (bad_runs + good_runs) / 2):
             return "no-cause"
-        return "cause" if self._stake >= ODDS and min(bad_runs, good_runs) >= _EACH else None
+        return "cause" if self._stake >= self._odds and min(bad_runs, good_runs) >= _EACH else None
 
     def result(self) -> Answer | None:
-        return self.verdict and Answer([WITH] if self.verdict == "cause" else [], 1 - 1 / ODDS)
+        return self.verdict and Answer([WITH] if self.verdict == "cause" else [], 1 - RISK)

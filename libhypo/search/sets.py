@@ -19,7 +19,7 @@ _PARTS, _FEW = 8, 200
 
 
 class Misled(Exception):
-    """A stage has dropped an item that is needed."""
+    """Chance has led a search astray, as when a stage has dropped an item that is needed."""
 
 
 class Shrinker(Generic[Item]):

@@ -11,6 +11,7 @@ from libhypo.protocol.events import Check, Outcome
 from libhypo.search.contrast import Contrast
 from libhypo.search.rates import Counts
 from libhypo.search.search import CHECKOUTS, Baseline
+from libhypo.search.sets import Misled
 
 Kind = Literal["edits", "ignored-files", "test-order", "environment", "seed", "commit"]
 _CONFIDENCE = 0.95  # of an answer that is no finding yet
@@ -41,10 +42,6 @@ class Unsettled(NamedTuple):
 Reply = Finding | Excluded | Unsettled
 
 
-class Unsteady(Exception):
-    """A failure that was taken to be steady is not."""
-
-
 def _described(cause: Cause) -> str:
     if cause.facts.get("imported"):
         return f"importing {cause.name}"
@@ -59,6 +56,7 @@ class Examiner:
         self.bad = Version("this checkout")  # or a scratch checkout that fails as it does
         self.rate = Counts()  # of the command as it was given
         self.lead = ""  # a cause that awaits its trial
+        self._lost, self._second_chances = 0, 1
 
     def ask(self, question: str) -> None:
         self.lab.bench.project.listener.asking(question)
@@ -84,18 +82,20 @@ class Examiner:
 
     def trial(self, with_it: Version, without: Version, is_steady: bool) -> Counts | None:
         """Return the runs of a trial, if they show the cause. They are new, and use no build of other code."""
-        lab, contrast = self.lab, Contrast(is_steady, self.rate)
+        lab, contrast = self.lab, Contrast(is_steady, self.rate, self._lost)
         kept, lab.keeps_builds = lab.keeps_builds, False
         with lab.watching(id):
             lab.play(contrast, (without, with_it).__getitem__)
         lab.keeps_builds = kept
+        self._lost += contrast.verdict != "cause"
         return contrast.counts if contrast.verdict == "cause" else None
 
     def doubt(self, reason: str) -> Unsettled:
-        """Give up a lead. If runs were believed on a guess, that may be why it led nowhere."""
+        """Give up a lead. Chance may have led there, above all if runs were believed, so it is worth another search."""
         self.lead = ""
-        if self.lab.is_steady and not self.is_declared:
-            raise Unsteady
+        if not self.is_declared and (self.lab.is_steady or self._second_chances):
+            self._second_chances -= not self.lab.is_steady
+            raise Misled
         return Unsettled(reason)
 
     def confirm(self, lead: str, with_it: Version, without: Version) -> Counts | None:
@@ -124,7 +124,7 @@ class Examiner:
         if self.lab.is_steady and not self.is_declared and len(chosen) > 1:
             less = (isolator.version([other for other in chosen if other != item]) for item in chosen)
             if "red" in map(self.once, less):
-                raise Unsteady
+                raise Misled
         if not (trial := self.confirm(subject, isolator.version(chosen), isolator.version(beside))):
             return self.doubt(f"{subject} did not hold up in a trial")
         patch = found.output if isolator.noun == "hunks" else b""

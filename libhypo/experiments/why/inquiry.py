@@ -1,7 +1,7 @@
 """Measure a failure, and ask one question after another, the cheapest first, until a cause is confirmed.
 
-A failure that has shown in every run is taken to be steady, so that one run answers a question. That guess can only
-cost runs: a kind is excluded by a red run, and a cause needs a trial. At the first sign against it, runs are weighed.
+A failure that has shown in every run is taken to be steady, so that one run answers a question. That guess leads
+to no false cause, since each needs a trial. At the first sign against it, the questions are asked again, of more runs.
 """
 
 import re
@@ -10,16 +10,17 @@ from typing import Literal, NamedTuple, get_args
 
 from libhypo.experiments.lab import Lab, Version
 from libhypo.experiments.why.difference import Difference, difference
-from libhypo.experiments.why.examiner import Examiner, Excluded, Finding, Kind, Reply, Unsettled, Unsteady
+from libhypo.experiments.why.examiner import Examiner, Excluded, Finding, Kind, Reply, Unsettled
 from libhypo.experiments.why.origins import Origins
 from libhypo.experiments.why.seeds import Seeds
 from libhypo.experiments.why.surroundings import Surroundings
 from libhypo.git.objects import Change
 from libhypo.runs.results import FAILURES
 from libhypo.runs.strategy import Sample
-from libhypo.search.contrast import ODDS
+from libhypo.search.contrast import RISK
 from libhypo.search.rates import Counts
 from libhypo.search.search import BASELINE_REDS
+from libhypo.search.sets import Misled
 from libhypo.source.model import Source
 
 _HERE = Version("this checkout")
@@ -83,7 +84,10 @@ class Inquiry:
         while True:
             try:
                 self._ask_all(is_steady)
-            except Unsteady:
+            except Misled:
+                if lab.is_steady:  # no run that was believed stands
+                    self._replies = {kind: reply for kind, reply in self._replies.items() if kind == "seed"}
+                    examiner.bad = _HERE
                 lab.pinned, is_steady = {}, False
             else:
                 return self._explanation("no cause was found", "")
@@ -139,7 +143,7 @@ class Inquiry:
         elif is_steady:
             examiner.ask("does it fail every time?")
             if self._watch_for_green(self._affordable(_STEADY_REDS)):
-                raise Unsteady
+                raise Misled
 
     def _questions(self) -> Iterator[tuple[Kind, Callable[[], Reply]]]:
         yield "ignored-files", self._around.ignored_files
@@ -184,7 +188,7 @@ class Inquiry:
             difference(*outputs) if all(outputs) else None,
         )
         if findings:
-            confidence = 0 if self._examiner.is_declared else 1 - 1 / ODDS
+            confidence = 0 if self._examiner.is_declared else 1 - RISK
             return found._replace(
                 result="found", kind=findings[-1].kind, summary=findings[-1].subject, confidence=confidence
             )

@@ -7,10 +7,11 @@ from libhypo.experiments.bisect import Bisection, Bisector
 from libhypo.experiments.hunks import Hunks
 from libhypo.experiments.lab import Version
 from libhypo.experiments.travelling import Named, is_check_file
-from libhypo.experiments.why.examiner import Examiner, Excluded, Finding, Kind, Reply, Unsettled, Unsteady
+from libhypo.experiments.why.examiner import Examiner, Excluded, Finding, Kind, Reply, Unsettled
 from libhypo.git.history import Commits, step_back, subjects
 from libhypo.git.objects import Change
 from libhypo.runs.strategy import Sample
+from libhypo.search.sets import Misled
 from libhypo.source.model import Source
 
 _STRIDE = 4  # a failure that is old takes fewer runs than with doubling, and a recent one about as many
@@ -66,7 +67,7 @@ class Origins:
         probes = self._bench.probes
         try:
             return self._commit(self._head, self._good)
-        except Unsteady:
+        except Misled:
             self._bench.probes = probes
             raise
         except Failed as error:
@@ -78,7 +79,7 @@ class Origins:
         self._examiner.ask("which commit brought it in?")
         bisector = Bisector(self._lab, Commits(self._git, good, bad) if good else None, bad, self._named.checks())
         bisector.stride = _STRIDE
-        found = bisector.search()
+        found = bisector.search(self._lab.counts)
         if found.result == "no-change" and good:
             self._bench.project.listener.notice(f"it fails at {good[:12]} too, so the search goes further back")
             return self._commit(good, None)
