@@ -74,6 +74,7 @@ def _finding_facts(finding: Finding) -> dict[str, Any]:
     return {
         "kind": finding.kind,
         "claim": telling.claim(finding),
+        "failure": finding.failure,
         "causes": searching.cause_facts(finding.causes),
         "with": {"reds": reds, "runs": runs},
         "without": {"reds": other_reds, "runs": other_runs},
@@ -102,7 +103,8 @@ def _blocks(found: Explanation, lab: Lab, inquiry: Inquiry) -> Iterator[Block]:
     redact, (reds, runs, *_) = lab.bench.project.redactor.output, inquiry.rate
     if not reds:
         return  # the error says all
-    yield Para(Strong("failure", "red"), ": ", one_line(lab.failure, 200), f" · in {reds} of {runs} runs")
+    failure = found.findings[-1].failure if found.findings else lab.failure
+    yield Para(Strong("failure", "red"), ": ", one_line(failure, 200), f" · the command failed {reds} of {runs} runs")
     yield from telling.difference_blocks(found)
     for finding in found.findings:
         yield from telling.finding_blocks(finding, redact)

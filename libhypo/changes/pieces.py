@@ -13,6 +13,11 @@ _TEXT_LIMIT = 1 << 20
 _ALIGNED = 2000  # lines of a hunk, beyond which they are not matched with the old ones
 
 
+def is_code(line: bytes) -> bool:
+    """Whether a line is neither blank nor a comment."""
+    return not re.fullmatch(_NO_CODE, line)
+
+
 class Piece(NamedTuple):
     """A hunk, or with none a whole file."""
 
@@ -49,7 +54,7 @@ class Diff:
     def is_code(self, piece: Piece) -> bool:
         """Whether it changes more than comments and blank lines."""
         lines = (*self.removed(piece), *piece.hunk.lines) if piece.hunk else ()
-        return not piece.hunk or not all(re.fullmatch(_NO_CODE, line) for line in lines)
+        return not piece.hunk or any(map(is_code, lines))
 
     def lines(self, piece: Piece) -> list[Piece]:
         """Split a hunk into the lines that it replaces one for one, and the statements that it adds or removes."""

@@ -19,7 +19,7 @@ from libhypo.git.worktrees import ignored_paths
 from libhypo.protocol.events import Check, Outcome
 from libhypo.protocol.repeats import BASELINE_LIMIT
 from libhypo.runs.alike import Chased
-from libhypo.runs.failures import key_line
+from libhypo.runs.failures import telling_line
 from libhypo.runs.results import FAILURES, whole
 from libhypo.runs.strategy import Sample, Series, Variant
 from libhypo.search.rates import Counts
@@ -82,6 +82,7 @@ class Lab:
         self.announces = True  # the failure, once it is known
         self._watchers: list[Callable[[Sample], object]] = []
         self._first: tuple[str, Sample, Outcome] | None = None  # the bad end's red, or else its first run
+        self._last_red: Sample | None = None
         self._roots: set[str] = set()
         self._began = self._told_outlook = time.monotonic()
         bench.pool.tidies = True
@@ -193,7 +194,7 @@ class Lab:
             if self.announces:
                 self.bench.project.listener.notice(f"the failure to look for: {self.failure}")
         if outcome == "red":
-            self.reds[key] = sample
+            self.reds[key] = self._last_red = sample
         if outcome == "broken" and is_baseline and self._is_hopeless(sample):
             raise BrokenEnd(self.bench, self.measurement(sample, outcome))
         if outcome == "broken":
@@ -203,14 +204,20 @@ class Lab:
             self._notebook.write(key, outcome)
         return outcome
 
+    @property
+    def last_red(self) -> str:
+        """How the last red run failed."""
+        return self._said(self._last_red) if self._last_red else ""
+
     def _said(self, sample: Sample) -> str:
-        """Return a line that says how a run failed."""
+        """Return a line that says how a run failed. Of its tests, one that is chased comes first."""
         if sample.value is not None:
             return f"the metric is {sample.value:g}"
-        redactor, tests = self.bench.project.redactor, sample.result.results.having(*FAILURES)
-        test = next((test for test in tests if self.chased.victim in ("", whole(test.name)) and test.detail), None)
-        text = redactor.output(test.detail) if test else self.bench.transcript(sample)
-        line = key_line(text) or REASONS.get(sample.result.reason, sample.result.reason)
+        redactor, failed = self.bench.project.redactor, sample.result.results.having(*FAILURES)
+        tests = (test for test in failed if self.chased.victim in ("", whole(test.name)))
+        test = min(tests, key=lambda test: (not self.chased.has(test.name), not test.detail), default=None)
+        text = redactor.output(test.detail) if test and test.detail else self.bench.transcript(sample)
+        line = telling_line(text) or REASONS.get(sample.result.reason, sample.result.reason)
         return f"{redactor.output(test.name)}: {line}" if test and test.name else line
 
     def _is_hopeless(self, broken: Sample) -> bool:

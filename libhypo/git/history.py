@@ -27,6 +27,11 @@ def step_back(git: Git, commit: str, steps: int) -> str:
     return git.text("rev-list", "--first-parent", f"--max-count={steps + 1}", commit, "--").rpartition("\n")[2]
 
 
+def parents_of(git: Git, commits: Sequence[str]) -> dict[str, list[str]]:
+    rows = git.text("rev-list", "--no-walk=unsorted", "--parents", "--stdin", stdin="\n".join(commits).encode())
+    return {row[0]: row[1:] for row in map(str.split, rows.splitlines())}
+
+
 def subjects(git: Git, commits: Sequence[str]) -> dict[str, str]:
     options = ("--no-walk=unsorted", "--no-commit-header", "--encoding=UTF-8", "--format=%H %s")
     rows = git("rev-list", *options, *commits, "--").decode(errors="replace").split("\n")[:-1] if commits else []

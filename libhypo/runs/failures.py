@@ -15,6 +15,8 @@ _EXCEPTION = (
 )
 _CAUSES: tuple[runners.Sign, ...] = ("missing", "setup", "typo", "denied", "runner", "unstarted")
 _INLINE = ("<string>", "<stdin>", "[eval]", "[stdin]", "[eval1]")
+_LOCATED = r"(?m)^ +\w+_test\.go:\d+: \S.*"  # go test prints only FAIL at its end
+_FRAMES = r":?\s+at (?:[\w.<> ]+ \()?\S+:\d+:\d+.*"
 _DETAIL_LIMIT = 64 << 10
 
 
@@ -49,6 +51,12 @@ def cause_line(output: str) -> str:
 def key_line(output: str) -> str:
     """Return the line that best says why a run failed."""
     return cause_line(output) or output.rstrip().rpartition("\n")[2].strip()[:200]
+
+
+def telling_line(output: str) -> str:
+    """Return a line for people that says why a run failed: no stack frame, and not the runner's last word."""
+    located = None if cause_line(output) else re.search(_LOCATED, output)
+    return re.sub(_FRAMES, "", located[0].strip()[:200] if located else key_line(output))
 
 
 def _excuse(reason: str, text: str, *signs: runners.Sign, after: int = 0) -> Excuse | None:

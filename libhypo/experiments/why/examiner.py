@@ -21,6 +21,7 @@ class Finding(NamedTuple):
     kind: Kind
     subject: str  # the cause, in a few words
     trial: Counts  # with the cause, and without it
+    failure: str  # as the trial showed it
     version: Version | None = None  # that has the cause, if a record can name it
     causes: Sequence[Cause] = ()
     patch: bytes = b""
@@ -128,4 +129,4 @@ class Examiner:
         if not (trial := self.confirm(subject, isolator.version(chosen), isolator.version(beside))):
             return self.doubt(f"{subject} did not hold up in a trial")
         patch = found.output if isolator.noun == "hunks" else b""
-        return Finding(kind, subject, trial, found.decisive, found.causes, patch, found.check)
+        return Finding(kind, subject, trial, self.lab.last_red, found.decisive, found.causes, patch, found.check)

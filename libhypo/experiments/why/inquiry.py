@@ -128,10 +128,12 @@ class Inquiry:
         if not is_steady and "seed" not in replies:
             examiner.take_as(False)
             examiner.ask("how often does it fail?")
-            self._measure(max(2, _FLAKY_REDS - self.rate.bad_reds), lab.tries)
-            examiner.ask("does it come and go with a seed?")
-            replies["seed"] = (seeds := Seeds(examiner, bool(self._victim))).reply()
-            lab.pinned = seeds.pinned
+            if self._watch_for_green(self._affordable(_STEADY_REDS)):
+                if self.rate.bad_reds < _FLAKY_REDS:
+                    self._measure(_FLAKY_REDS - self.rate.bad_reds, lab.tries)
+                examiner.ask("does it come and go with a seed?")
+                replies["seed"] = (seeds := Seeds(examiner, bool(self._victim))).reply()
+                lab.pinned = seeds.pinned
         examiner.take_as(is_steady or bool(lab.pinned))
         for kind, question in self._questions():
             if not isinstance(replies.get(kind), Excluded) and (kind != "ignored-files" or not examiner.bad.source):

@@ -2,20 +2,21 @@
 
 from collections.abc import Sequence
 
-from libhypo.errors import Failed, UsageError, first_few
+from libhypo.errors import Failed, UsageError
 from libhypo.experiments.bisect import Bisection, Bisector
 from libhypo.experiments.hunks import Hunks
 from libhypo.experiments.lab import Version
 from libhypo.experiments.travelling import Named, is_check_file
 from libhypo.experiments.why.examiner import Examiner, Excluded, Finding, Kind, Reply, Unsettled
-from libhypo.git.history import Commits, step_back, subjects
+from libhypo.git.history import Commits, parents_of, subjects
 from libhypo.git.objects import Change
 from libhypo.runs.strategy import Sample
 from libhypo.search.sets import Misled
 from libhypo.source.model import Source
 
 _STRIDE = 4  # a failure that is old takes fewer runs than with doubling, and a recent one about as many
-_WIDEST = 20  # commits of a range whose hunks are still searched
+_WIDEST = 100  # files, of a range of commits whose hunks are still searched
+_PARENTS = 8  # of a culprit or a range, that are tried for one that passes
 
 
 class Origins:
@@ -85,14 +86,23 @@ class Origins:
             return self._commit(good, None)
         if found.result == "no-change":
             return Excluded(found.summary)
-        parent = found.candidates and step_back(self._git, found.candidates[0], 1)
-        if found.result == "undecided" or parent == found.candidates[0]:
+        parents = [] if found.result == "undecided" else self._parents(found.candidates)
+        answers: list[bool | None] = []
+        for old in (bisector.version(parent)._replace(is_good_end=False) for parent in parents):
+            answers.append(self._examiner.fails(old))
+            if answers[-1] is False:
+                break
+        else:
+            if answers and all(answers):
+                return self._examiner.doubt(f"{found.summary}, but it fails before that too")
             return Unsettled(f"{found.summary} ({self._lab.last_broken})", found.hint)
-        old = bisector.version(str(parent))._replace(is_good_end=False)
-        if (fails := self._examiner.fails(old)) is not False:
-            return self._examiner.doubt(f"{found.summary}, but its parent {'fails too' if fails else 'is broken'}")
         self._examiner.lead = self._subject(found)
         return self._within(found._replace(undoing=found.undoing if bad == self._head else None), old, bisector)
+
+    def _parents(self, commits: Sequence[str]) -> list[str]:
+        """Return the commits just before these, the oldest one's first parent first."""
+        parents = (parent for row in parents_of(self._git, commits).values() for parent in row)
+        return [parent for parent in dict.fromkeys(parents) if parent not in commits][:_PARENTS]
 
     def _subject(self, found: Bisection) -> str:
         first, last = found.candidates[0], found.candidates[-1]
@@ -117,10 +127,11 @@ class Origins:
                 changes = [change for change in changes if change.path not in paths]
             else:
                 bench.probes = probes
-                remark = f"it changed {first_few(sorted(paths), 2)}, which the code before it does not pass either"
-        reply = self._hunks("commit", old.source, changes) if changes and len(found.candidates) <= _WIDEST else None
+                remark = "the code before it fails its tests too" if fails else remark
+        is_narrow = len(found.candidates) == 1 or len(changes) <= _WIDEST
+        reply = self._hunks("commit", old.source, changes) if changes and is_narrow else None
         if not isinstance(reply, Finding):
             if not (trial := self._examiner.confirm(subject, new, old)):
                 return self._examiner.doubt(f"{subject} did not hold up in a trial")
-            reply = Finding("commit", subject, trial, new)
+            reply = Finding("commit", subject, trial, self._lab.last_red, new)
         return reply._replace(subject=subject, commits=found.candidates, undoing=found.undoing, remark=remark)

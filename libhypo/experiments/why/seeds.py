@@ -78,5 +78,14 @@ class Seeds:
                 causes = [Cause(f"{name}={red}", {"seed": name, "value": red, "passesWith": green}) for name in names]
                 check = with_variables(self._lab.check, self.pinned)
                 subject = " ".join(cause.name for cause in causes)
-                return Finding("seed", subject, trial, version, causes, check=check, remark=f"it passes with {green}")
+                return Finding(
+                    "seed",
+                    subject,
+                    trial,
+                    self._lab.last_red,
+                    version,
+                    causes,
+                    check=check,
+                    remark=f"it passes with {green}",
+                )
         return None

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 
+from libhypo.changes.pieces import is_code
 from libhypo.errors import first_few
 from libhypo.experiments.why.examiner import Finding, Kind
 from libhypo.experiments.why.inquiry import Explanation
@@ -35,6 +36,7 @@ def evidence(finding: Finding) -> str:
 
 def _edited_lines(patch: str) -> str:
     lines = [line for line in patch.splitlines() if line[:1] in "+-" and line[1:].strip() and not re.match(_HEAD, line)]
+    lines = [line for line in lines if is_code(line[1:].encode())] or lines
     more = [f"… {len(lines) - _PATCH_LINES + 1} more lines"] * (len(lines) > _PATCH_LINES)
     return "\n".join([*(line[:_WIDTH] for line in lines[: _PATCH_LINES - len(more)]), *more])
 
