@@ -52,6 +52,13 @@ def _narration(state: State, event: Event) -> Iterator[Block]:
         hypothesis = state.hypotheses[data["hypothesis"]]
         action = " added, " if kind == "add" else " revised, "
         yield Para(Strong(hypothesis.id), action, tr.toned(hypothesis.status), ": ", hypothesis.claim)
+    elif kind == "round":
+        round_ = state.rounds[data["round"]]
+        yield Para(Strong(round_.name), ": ", round_.claim)
+        if round_.criterion:
+            yield Para("criterion: ", round_.criterion)
+    elif kind == "frame" and data["framing"].keys() == {"symptom"}:
+        yield Para("symptom: ", data["framing"]["symptom"])
     elif kind == "frame":
         yield Para("revised: ", ", ".join(data["framing"]))
     elif kind == "verdict":
@@ -128,7 +135,7 @@ class Narrator(Listener):
 
     def recorded(self, state: State, event: Event) -> None:
         self.events.append(event)
-        if event.kind == "round" and not self._output.as_json:
+        if event.kind == "round" and not (state.solo or self._output.as_json):
             from libhypo.views.briefing import round_briefing
 
             self._output.show(round_briefing(state))

@@ -87,10 +87,16 @@ class Session:
 
     def show_escalation(self) -> None:
         events = self.narrator.events if self.opened else []
-        if any(event.data.get("escalation") for event in events) and self.topic.state.phase == "escalation":
+        if not any(event.data.get("escalation") for event in events) or self.topic.state.phase != "escalation":
+            return
+        state = self.topic.state
+        statuses = {hypothesis.status for hypothesis in state.hypotheses.values()}
+        if state.solo and state.impasses == ["nothing-pending"] and statuses <= {"ruled-out", "moot"}:
+            self.say("no hypothesis is left to test")
+        else:
             from libhypo.views.briefing import escalation_report
 
-            self.show(*escalation_report(self.topic.state))
+            self.show(*escalation_report(state))
 
     def show_next(self) -> None:
         if self.opened and self.shows_next:

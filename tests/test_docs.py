@@ -22,7 +22,9 @@ def test_tutorial(p):
     script = "".join(re.findall(r"(?ms)^```sh\n(.*?)^```$", (ROOT / "docs/tutorial.md").read_text()))
     p.run("sh", "-ec", script, cwd=p.env["HOME"])
     p.root = p.top / "home/shop"
-    assert p.statuses() == {"H1": "ruled-out", "H2": "fixed"}
+    for topic in ("discount", "tax"):
+        p.env["HYPO_TOPIC"] = topic
+        assert p.statuses() == {"H1": "ruled-out", "H2": "fixed"}
 
 
 def test_library(p):

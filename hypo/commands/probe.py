@@ -1,5 +1,6 @@
 """Run and record a command, or the stored probe. A probe is a test that fails while the suspected defect is there.
-During diagnosis it counts towards the verdict; at any other time it is triage.
+During diagnosis it counts towards the verdict; at any other time it is triage. In a solo round, `git hypo round` then
+concludes from it.
 
 The outcome is `red`, `green` or `broken`. Red is a failed assertion or test, a silent exit 1, the failure that
 the baseline recorded, or whatever matches `--expect`. A run is broken when it cannot start, times out, is killed,

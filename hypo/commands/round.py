@@ -3,9 +3,14 @@ three lead, and what the last round changed. The round then waits for `git hypo 
 autonomous. A command after `--` is kept as the round's probe. With a round open, this shows where it stands and
 exits 3.
 
-In a solo topic it does the whole diagnosis: it probes, concludes, runs the probe again, logs and commits. If the
-hypothesis is true it stops in repair; if false it reranks. After a broken probe (exit 1), the same command
-continues the open round.
+With a claim in place of H, it first adds that hypothesis, with the command as its probe. A claim that the board has
+already stands for that hypothesis. What looks like an id is never taken for a claim.
+
+In a solo topic it does the whole diagnosis: it probes, concludes, runs the probe again, logs and commits. It prints
+no board. If the hypothesis is true it stops in repair; if false it reranks, in the same commit. After a broken probe
+(exit 1), the same command continues the open round. After `git hypo probe` in an open round, it concludes from that
+run, unless the worktree or the framing has changed since. When rounds have stopped, a claim with its command goes on
+without `git hypo decide continue`, and is logged as that decision; no other form does.
 
 Agents:
 `--agents` runs each hand-off as a fresh process, one at a time, from wherever the topic stands. The commands are
@@ -21,7 +26,8 @@ gate, it exits 3. After any stop, and after Ctrl-C, the same command resumes.
 Examples:
     git hypo round H2 -m "cheapest to refute"
 
-    # Solo: one hypothesis, or the whole board until something is confirmed.
+    # Solo: a new hypothesis, one from the board, or the whole board until something is confirmed.
+    git hypo round "the first price is skipped" -- pytest -k first_price
     git hypo round H2 -- pytest -k first_price
     while git hypo round; do :; done
 
@@ -36,19 +42,38 @@ from argparse import Namespace
 from hypo import arguments
 from hypo.parser import Parser
 from hypo.session import Session
-from libhypo.errors import Refused
+from libhypo.errors import Refused, UsageError
 from libhypo.loop.board import open_round
+from libhypo.loop.claims import open_claim
+from libhypo.protocol.guide import NEW_ROUND
+from libhypo.protocol.ids import is_claim
+from libhypo.topic.topic import Topic
 from libhypo.views.status import status_page
 
 _SHOWS_STATUS = ("one-round-at-a-time", "checkpoint", "cost-gate", "escalation")
 
 
 def configure(parser: Parser) -> None:
-    parser.add_argument("hypothesis", nargs="?", metavar="H", help="the hypothesis to test")
+    parser.add_argument("hypothesis", nargs="?", metavar="H|CLAIM", help="the hypothesis to test, or a new one")
     arguments.add_text(parser, "WHY", "why this one, now")
     arguments.add_check(parser)
     parser.add_argument("--agents", action="store_true", help="hand each step to an agent; --timeout is then for each")
     parser.add_argument("--rounds", type=int, metavar="N", help="with --agents: stop after N rounds (default 10)")
+
+
+def _test_claim(topic: Topic, args: Namespace, why: str) -> None:
+    if not (check := arguments.check(topic, args)):
+        raise UsageError(
+            "bad-id",
+            f"{args.hypothesis!r} is not a hypothesis id, and as a claim it needs a probe",
+            f"{NEW_ROUND}\nor see the ids: git hypo board",
+        )
+    if topic.state.solo:
+        from libhypo.loop.solo import solo_claim
+
+        solo_claim(topic, args.hypothesis, check, why, args.jobs)
+    else:
+        open_claim(topic, args.hypothesis, why, check)
 
 
 def run(args: Namespace, session: Session) -> None:
@@ -59,7 +84,9 @@ def run(args: Namespace, session: Session) -> None:
         return
     topic, why = session.topic, arguments.text(args)
     try:
-        if topic.state.solo:
+        if args.hypothesis and is_claim(args.hypothesis):
+            _test_claim(topic, args, why)
+        elif topic.state.solo:
             from libhypo.loop.solo import solo_round
 
             solo_round(topic, args.hypothesis, why, lambda stored: arguments.check(topic, args, stored), args.jobs)

@@ -6,6 +6,7 @@ from libhypo.evidence.bench import Measurement, baseline_count
 from libhypo.evidence.broken import broken
 from libhypo.evidence.record import Recorder
 from libhypo.git.objects import Change
+from libhypo.loop.defaults import describe_failure
 from libhypo.protocol import evidence
 from libhypo.protocol.capability import has_changed_source
 from libhypo.protocol.events import Check, Event
@@ -19,7 +20,9 @@ def measure_baseline(topic: Topic, jobs: int | None = None) -> Event | None:
     if not (check := evidence.reproduction(topic.state)):
         return None
     with Recorder(topic, jobs) as recorder:
-        return recorder.record(on_old_code(recorder, check, True))
+        baseline = recorder.record(on_old_code(recorder, check, True))
+    describe_failure(topic, baseline.data)
+    return baseline
 
 
 def on_old_code(recorder: Recorder, check: Check, may_use_worktree: bool) -> Measurement:

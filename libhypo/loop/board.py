@@ -71,18 +71,22 @@ def revise(
         return draft_revision(draft, hypothesis, traits, reason, status)
 
 
+def draft_round(draft: Draft, hypothesis: str | int | None, why: str, check: Check | None) -> Event:
+    state = draft.topic.state
+    rules.allow(state, "round")
+    if hypothesis is None and not state.pending:
+        raise Refused("nothing-pending", "no hypothesis is pending", rules.next_hint(state))
+    target = state.queue()[0] if hypothesis is None else state.hypothesis(hypothesis)
+    data = Open(round=state.last_round + 1, hypothesis=target.number, why=why)
+    if check:
+        data["check"] = check
+    return draft.add("round", data)
+
+
 def open_round(topic: Topic, hypothesis: str | int | None = None, why: str = "", check: Check | None = None) -> Event:
     """Open a round on a hypothesis, by default the top pending one. `check` is the probe that it plans to run."""
     with writing(topic) as draft:
-        state = topic.state
-        rules.allow(state, "round")
-        if hypothesis is None and not state.pending:
-            raise Refused("nothing-pending", "no hypothesis is pending", rules.next_hint(state))
-        target = state.queue()[0] if hypothesis is None else state.hypothesis(hypothesis)
-        data = Open(round=state.last_round + 1, hypothesis=target.number, why=why)
-        if check:
-            data["check"] = check
-        return draft.add("round", data)
+        return draft_round(draft, hypothesis, why, check)
 
 
 def decide(topic: Topic, choice: Choice, message: str = "") -> Event:
@@ -110,7 +114,8 @@ def draft_rank(draft: Draft, first: Sequence[str | int], insight: str) -> Event:
             next=upcoming[0] if upcoming and (order or not state.is_fixed) else None,
         ),
     )
-    draft.commit("board", f"R{state.current.number:02} {labels_of(state)('rerank')}", [event.data["message"]])
+    if not state.solo:  # there it goes into the round's own commit, or else into the next
+        draft.commit("board", f"R{state.current.number:02} {labels_of(state)('rerank')}", [event.data["message"]])
     return event
 
 

@@ -15,6 +15,7 @@ from libhypo.protocol import evidence, repeats, rules
 from libhypo.protocol.capability import active, has_changed_source, kept_changes
 from libhypo.protocol.earlier_runs import standing_red
 from libhypo.protocol.events import Close, Ending, Event, Remark
+from libhypo.protocol.guide import ADD, NEW_ROUND
 from libhypo.protocol.ids import short
 from libhypo.protocol.requirements import Requirement, of_probes, of_suites
 from libhypo.protocol.state import State
@@ -142,7 +143,7 @@ def _not_solved(topic: Topic, runs: Sequence[Event]) -> HypoError:
     return Negative(
         "not-solved",
         f"solved needs {what} now, and it is red",
-        "look for another cause: git hypo add CLAIM --criterion TEXT",
+        f"look for another cause: {NEW_ROUND if topic.state.solo else ADD}",
     )
 
 

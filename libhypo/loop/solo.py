@@ -1,17 +1,22 @@
 """One person in every role: a whole diagnosis or fix in one command, out of the same steps."""
 
 from collections.abc import Callable, Sequence
+from itertools import takewhile
 
 from libhypo.errors import Negative, UsageError
+from libhypo.evidence import inputs
 from libhypo.evidence.broken import broken
-from libhypo.loop import board, diagnosis, repair
+from libhypo.loop import board, claims, diagnosis, repair
 from libhypo.loop.review import review
+from libhypo.loop.seen import verdict_message
 from libhypo.protocol import evidence, rules
-from libhypo.protocol.events import Check, Decision, Event, Finding
+from libhypo.protocol.events import Check, Decide, Decision, Event
 from libhypo.topic.draft import Draft
 from libhypo.topic.topic import Topic
 from libhypo.topic.writing import allow, writing
 from libhypo.views.labels import labels_of
+
+_DIAGNOSING = ("checkpoint", "diagnosis", "diagnosis-review")
 
 
 def _rerank(draft: Draft) -> None:
@@ -31,6 +36,7 @@ def solo_round(
 ) -> None:
     """Open a round or continue the open one, then probe, conclude, review and commit. With no probe, only open it.
 
+    A probe that has just run in the round is not run again before the verdict.
     `probe` may be a function, which makes the probe out of the stored one.
     """
     check = probe(None) if callable(probe) else probe
@@ -41,35 +47,67 @@ def solo_round(
         with writing(topic) as draft:
             _rerank(draft)
     state = topic.state
-    is_open = state.phase in ("checkpoint", "diagnosis", "diagnosis-review") and (
+    is_open = state.phase in _DIAGNOSING and (
         hypothesis is None or state.hypothesis(hypothesis) is state.current.hypothesis
     )
     if not is_open:
         board.open_round(topic, hypothesis, why, check)
     if topic.state.phase == "checkpoint" and not is_open:
         return
-    stored = diagnosis.stored_probe(topic.state)
+    last = evidence.unconcluded(topic.state.current)
+    stored = last.data.get("check") if last else diagnosis.stored_probe(topic.state)
     check = check or (probe(stored) if callable(probe) else stored)
-    if topic.state.phase == "checkpoint" or (is_open and not check and topic.state.phase == "diagnosis"):
+    if topic.state.phase == "checkpoint" or (is_open and not (check or last) and topic.state.phase == "diagnosis"):
         rules.allow(topic.state, "round")
-    if topic.state.phase == "diagnosis" and check:
-        _probe_and_conclude(topic, check, why, jobs)
+    if topic.state.phase == "diagnosis":
+        if last and check == last.data.get("check") and _still_stands(topic, last):
+            _conclude(topic, last, why)
+        elif check:
+            _conclude(topic, _probe(topic, check, jobs), why)
     if topic.state.phase == "diagnosis-review":
         _self_review(topic, jobs)
 
 
-def _probe_and_conclude(topic: Topic, check: Check, why: str, jobs: int | None) -> None:
+def solo_claim(topic: Topic, claim: str, check: Check, why: str = "", jobs: int | None = None) -> None:
+    """Add a hypothesis and test it. To name a claim and its probe is the user's word that rounds go on."""
+    allow(topic, "any")
+    with writing(topic) as draft:
+        current = topic.state.open_round
+        if not (current and current.hypothesis is claims.claimed(topic, claim)):
+            _rerank(draft)
+            if topic.state.phase == "escalation":
+                draft.add("decide", Decide(choice="continue", message=claim))
+            claims.draft_claim(draft, claim, why, check)
+        elif topic.state.phase not in _DIAGNOSING:
+            rules.allow(topic.state, "round")
+    if current or topic.state.phase != "checkpoint":
+        solo_round(topic, None, why, check, jobs)
+
+
+def _still_stands(topic: Topic, probe: Event) -> bool:
+    """Whether the worktree and the conditions of runs are as they were for this probe."""
+    if "check" not in probe.data:
+        return True
+    runs = topic.state.current.of_kind("run")
+    in_worktree = runs[runs.index(probe) - 1] if "without" in probe.data else probe  # which showed the edits green
+    later = takewhile(lambda event: event is not probe, reversed(topic.state.events.values()))
+    is_reframed = any(event.kind == "frame" for event in later)
+    return not is_reframed and in_worktree.data["content"] == inputs.with_probes(topic).digest()
+
+
+def _probe(topic: Topic, check: Check, jobs: int | None) -> Event:
     run = diagnosis.probe(topic, check, jobs)
     if run.data["outcome"] == "broken":
         raise broken(topic, run)
-    tr, current = labels_of(topic.state), topic.state.current
-    finding: Finding = "true" if run.data["outcome"] == "red" else "false"
-    said = tr(
-        "The probe is red, so the criterion is met."
-        if finding == "true"
-        else "The probe is green, so the criterion is not met."
-    )
-    diagnosis.conclude(topic, finding, f"{said} {why or current.opening.data['why']}".strip())
+    return run
+
+
+def _conclude(topic: Topic, run: Event, why: str) -> None:
+    if "check" in run.data:
+        claims.replace_broken_probe(topic, run.data["check"])
+    current = topic.state.current
+    message = verdict_message(current.claim, run.data, why or current.opening.data["why"], labels_of(topic.state))
+    diagnosis.conclude(topic, "true" if run.data["outcome"] == "red" else "false", message)
 
 
 def _self_review(topic: Topic, jobs: int | None) -> None:

@@ -16,6 +16,7 @@ from libhypo.git.revisions import resolve
 from libhypo.git.worktrees import exclude, list_worktrees, worktree_at
 from libhypo.loop.baseline import measure_baseline, require_red
 from libhypo.loop.commands import added_to, folder_in, recorded_framing, require_sound
+from libhypo.loop.defaults import default_goal
 from libhypo.loop.framing import tell_capabilities
 from libhypo.loop.furnishing import dependency_folders, furnish, require_no_shared_build, tell_differences
 from libhypo.loop.resume import carry_again, existing, resume
@@ -58,6 +59,7 @@ def start(
 ) -> Topic:
     """Make the worktree, record the baseline and commit. `framing` is laid over the defaults in .hypo.toml.
 
+    With a reproduction, the symptom and the success criterion may be left out.
     `opened` is given the topic early, since a reproduction that does not fail raises with the topic open.
     """
     if not re.fullmatch(r"[^\W_][\w.-]*", name) or re.search(r"\.\.|\.$|\.lock$", name) or len(name.encode()) > 100:
@@ -82,8 +84,13 @@ def start(
         return topic
     if framing.get("done") and not framing.get("symptom"):  # planned work has a goal instead
         whole["symptom"] = framing.get("success") or framing.get("scope") or f"not done yet: {framing['done']}"
-    if not whole.get("symptom", "").strip():
-        raise UsageError("no-symptom", f"there is no topic {name} to resume, and a new one needs its symptom", START)
+    is_worded = bool(whole.get("symptom", "").strip())
+    if not (is_worded or framing.get("repro", "").strip()):
+        raise UsageError(
+            "no-symptom",
+            f"there is no topic {name} to resume, and a new one needs a failing command or its symptom",
+            f"{START}\nor: git hypo start TOPIC --symptom TEXT",
+        )
 
     _require_calm(here)
     require_no_shared_build(before[0].root, whole)
@@ -114,6 +121,9 @@ def start(
             set_wording(topic, wording or {})
             with suppress(OSError):
                 exclude(here, FALLBACK + "/")  # while .git is writable: git clean takes that folder's own .gitignore
+            recorded = recorded_framing(topic, whole)
+            if not is_worded:
+                recorded |= (goal := default_goal(recorded)) | {"success": whole.get("success") or goal["success"]}
             draft.begin(
                 Start(
                     topic=name,
@@ -121,7 +131,7 @@ def start(
                     in_place=in_place,
                     solo=solo,
                     autonomous=autonomous or solo,
-                    framing=recorded_framing(topic, whole),
+                    framing=recorded,
                     head=head,
                     recent=[line[:100] for line in recent],
                     dirty=dirty[:_DIRTY_SHOWN] + more,

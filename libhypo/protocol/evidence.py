@@ -42,6 +42,15 @@ def supporting(current: Round, finding: Finding) -> list[Event]:
     return list({same_probe(run): run for run in current.probes if run.data["outcome"] == wanted}.values())
 
 
+def unconcluded(current: Round) -> Event | None:
+    """Return the round's last probe, if it showed something and no verdict has followed it."""
+    last = current.probes[-1] if current.probes else None
+    if last is None or last.data["outcome"] == "broken":
+        return None
+    steps = [event for _, event in current.events if event is last or event.kind in ("verdict", "review")]
+    return last if steps[-1] is last else None
+
+
 def has_found_cause(run: Event) -> bool:
     return run.data.get("experiment", {}).get("result") in ("found", "range")
 

@@ -8,12 +8,14 @@ from libhypo.suggestions import Suggestion
 WHY, COMMAND = "-m WHY", "-- COMMAND"
 ADD = Suggestion("add", "CLAIM --criterion TEXT")
 ROUND, PROBE = Suggestion("round"), Suggestion("probe")
+NEW_ROUND = Suggestion("round", '"CLAIM"', COMMAND)
 FIX, RETRACT = Suggestion("fix", last="-m WHAT"), Suggestion("retract", last=WHY)
 RANK, CLOSE = Suggestion("rank", last="-m INSIGHT"), Suggestion("close", last="-m SUMMARY")
 GO, ABANDON = Suggestion("decide", "go"), Suggestion("close", "--abandon", WHY)
+CONTINUE = Suggestion("decide", "continue")
 _AT_GATE = {
     "closed": [],
-    "escalation": [Suggestion("decide", "continue"), ADD, ABANDON],
+    "escalation": [CONTINUE, ADD, ABANDON],
     "checkpoint": [GO, RETRACT],
     "cost-gate": [Suggestion("decide", "fix"), Suggestion("decide", "defer", WHY)],
 }
@@ -32,6 +34,10 @@ def review_command(state: State, decision: str, message: str = "LEARNING") -> Su
 
 def _in_loop(state: State) -> Next:
     phase = state.phase
+    if state.solo and phase == "escalation":
+        return Next("user", [NEW_ROUND, CONTINUE if state.pending else ADD, ABANDON])
+    if state.solo and phase == "rerank":  # the next round reranks by itself
+        return Next("orchestrator", [*_between_rounds(state), RANK])
     if phase in _AT_GATE:
         return Next("user", _AT_GATE[phase])
     if phase == "ready":
@@ -50,11 +56,15 @@ def _between_rounds(state: State) -> list[Suggestion]:
     if state.pending:
         needs_probe = state.solo and not state.queue()[0].traits.get("probe")
         commands.append(ROUND._replace(last=COMMAND) if needs_probe else ROUND)
-    return [*commands, ADD]
+    if not state.solo:
+        return [*commands, ADD]
+    return [*commands, NEW_ROUND] if state.rounds else [*commands, NEW_ROUND, ADD]
 
 
 def _in_diagnosis(state: State) -> list[Suggestion]:
     current, probe = state.current, ROUND if state.solo else PROBE
+    if state.solo and evidence.unconcluded(current):
+        return [ROUND, PROBE._replace(last=COMMAND)]
     if current.probes or not (current.check or current.hypothesis.traits.get("probe")):
         probe = probe._replace(last=COMMAND)
     outcomes = {run.data["outcome"] for run in current.probes}

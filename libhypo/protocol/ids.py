@@ -13,6 +13,11 @@ def parse_hypothesis(name: str | int) -> int:
     return int(match[1])
 
 
+def is_claim(text: str) -> bool:
+    """Whether this is a claim in words, and no id: neither a right one, nor one with a slip such as H1x, Hl or R02."""
+    return not re.fullmatch(r"(?:[A-Za-z]{0,2}[\W_]?[0-9]+[A-Za-z]?|[Hh]+[A-Za-z]?|\W)*+", text)
+
+
 def node_name(round_number: int, hypothesis: int) -> str:
     return f"R{round_number:02}-H{hypothesis:02}"
 

@@ -3,19 +3,20 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
 from libhypo.disk.paths import confined_folder
-from libhypo.errors import Damaged, UsageError
+from libhypo.errors import Damaged, HypoError, UsageError
 from libhypo.git.worktrees import Worktree
 from libhypo.ledger import files
-from libhypo.ledger.layout import DEFAULT_ROOT, FOLDER, LEDGER_LIMIT, SETTINGS, SETTINGS_LIMIT, Layout
+from libhypo.ledger.layout import DEFAULT_ROOT, FOLDER, LEDGER_LIMIT, SETTINGS, SETTINGS_LIMIT, Layout, branch_name
 from libhypo.topic.journal import FILES, LEDGER, Journal, journaled_topics
 
 if TYPE_CHECKING:
     from libhypo.ledger.history import History
 
-START = "git hypo start TOPIC --symptom TEXT --success TEXT"
+START = "git hypo start TOPIC -- COMMAND"
 
 
 class Location(NamedTuple):
@@ -150,26 +151,51 @@ def copy_in(worktree: Worktree, location: Location, worktrees: Sequence[Worktree
     return next((copy for copy in copies if copy.dated == location.dated and copy.size >= 0), None)
 
 
-def find_topics(worktrees: Sequence[Worktree], here: str, name: str | None = None) -> list[Location]:
-    """Return the main copy of each topic, or of each of one `name`. Merges and branches leave other copies.
+class _Traces(NamedTuple):
+    """What a repository has of one topic."""
 
-    A closed topic that only the journal has is found by its name alone, unless it still owes a commit.
-    """
+    dated: str
+    copies: list[Location]
+    is_journaled: bool
+
+    def main_copy(self, worktrees: Sequence[Worktree], here: str, is_wanted: bool) -> Location | None:
+        """`is_wanted` takes the topic even if it is closed, and only the journal has it."""
+        dated, known, is_journaled = self
+        home = _home(worktrees, dated) if is_journaled and (len(worktrees) > 1 or not known) else None
+        is_needed = home and not (known and (home.is_homeless or home.size >= 0))
+        if home and is_needed and ((is_wanted and not known) or home.is_open() or home.journal.load("jobs")):
+            return home
+        return _main_copy(known, here, home) if known else None
+
+
+def _traces(worktrees: Sequence[Worktree], name: str | None) -> list[_Traces]:
     journaled = {dated for dated in journaled_topics(worktrees) if name in (None, dated, dated[11:])}
     copies: dict[str, list[Location]] = {dated: [] for dated in journaled}
     for worktree in worktrees:
         for location in locations_in(worktree, worktrees):
             if location.size >= 0 and name in (None, location.name, location.dated):
                 copies.setdefault(location.dated, []).append(location)
-    found = []
-    for dated, known in sorted(copies.items()):
-        home = _home(worktrees, dated) if dated in journaled and (len(worktrees) > 1 or not known) else None
-        is_needed = home and not (known and (home.is_homeless or home.size >= 0))
-        if home and is_needed and ((name and not known) or home.is_open() or home.journal.load("jobs")):
-            found.append(home)
-        elif known:
-            found.append(_main_copy(known, here, home))
-    return found
+    return [_Traces(dated, known, dated in journaled) for dated, known in sorted(copies.items())]
+
+
+def find_topics(worktrees: Sequence[Worktree], here: str, name: str | None = None) -> list[Location]:
+    """Return the main copy of each topic, or of each of one `name`. Merges and branches leave other copies.
+
+    A closed topic that only the journal has is found by its name alone, unless it still owes a commit.
+    """
+    return [found for one in _traces(worktrees, name) if (found := one.main_copy(worktrees, here, bool(name)))]
+
+
+def every_topic(worktrees: Sequence[Worktree], here: str) -> list[Location]:
+    """Return the topics to look back on: those that only the journal has too. No damaged one stops the search."""
+    found: list[Location | None] = []
+    with suppress(HypoError, OSError):
+        for one in _traces(worktrees, None):
+            try:
+                found.append(one.main_copy(worktrees, here, True))
+            except (HypoError, OSError, ValueError):  # to read it will say what is wrong
+                found += one.copies[:1]
+    return list(filter(None, found))
 
 
 def _main_copy(copies: list[Location], here: str, home: Location | None) -> Location:
@@ -181,6 +207,30 @@ def _main_copy(copies: list[Location], here: str, home: Location | None) -> Loca
         return home
     branch = os.fsdecode(b"".join(re.findall(rb'"branch": ?"([^"]*)"', longest.content())[-1:]))
     return next((location for location in copies if branch and location.worktree.branch == branch), longest)
+
+
+def _last_closed_in(here: str, found: Sequence[Location]) -> Location | None:
+    """Return the topic that was last worked on in this worktree, else the one that its branch is named for."""
+
+    def last_step(location: Location) -> tuple[int, str]:
+        ledger = location.journal.find(LEDGER) if is_home(location) else None
+        return os.lstat(ledger).st_mtime_ns if ledger else 0, location.dated
+
+    present = (location for location in found if location.worktree.root == here)
+    own = (one for one in present if is_home(one) or one.worktree.branch == branch_name(one.name))
+    return max(own, key=last_step, default=None)
+
+
+def _defaults(found: list[Location], here: str) -> list[Location]:
+    """Return the topics that have the best right to be the default.
+
+    A closed one yields to an open one elsewhere only in the main checkout, from which topics leave for worktrees.
+    """
+    unfinished = [location for location in found if location.is_open()]
+    if own := [location for location in unfinished if location.worktree.root == here]:
+        return [location for location in own if location.size >= 0] or own
+    closed = _last_closed_in(here, found)
+    return [closed] if closed and not (unfinished and closed.worktree.is_main) else unfinished or found
 
 
 def pick(worktrees: Sequence[Worktree], here: str, name: str | None) -> Location:
@@ -195,10 +245,7 @@ def pick(worktrees: Sequence[Worktree], here: str, name: str | None) -> Location
     if not found:
         raise UsageError("no-topic", "this repository has no topic in any worktree", START)
     if len(found) > 1 and not name:
-        found = [location for location in found if not location.is_homeless] or found
-        unfinished = [location for location in found if location.is_open()]
-        own = [location for location in unfinished if location.worktree.root == here]
-        found = [location for location in own if location.size >= 0] or own or unfinished or found
+        found = _defaults([location for location in found if not location.is_homeless] or found, here)
     if len(found) > 1:
         raise UsageError(
             "several-topics",

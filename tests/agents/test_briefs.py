@@ -174,3 +174,11 @@ def test_any_document_fits_its_room():
         room = dice.randint(600, 4000)
         made = plain(block for part in fit([Section("", [Para("kept")]), *loose], room, Para("rest")) for block in part)
         assert len(made.encode()) <= room and made.startswith("kept\n") and made.endswith("rest\n")
+
+
+def test_the_first_brief_begins_with_why_if_there_is_a_failure(p):
+    assert p.open().json("brief", actor="")["commands"][0].startswith("git hypo add")
+    p.hypo("set", "--repro=false", ONCE, "-m", "it fails")
+    assert p.json("brief", actor="")["commands"][0].startswith("git hypo why")
+    p.hypo("add", "a claim", "--probe=false")
+    assert "git hypo why" not in text(p, "orchestrator")

@@ -15,7 +15,8 @@ from tests.project import Project, call
 PROBE = "grep -q good source"
 WILD = [
     *("add claim --criterion text", "add claim --unmeasurable", "set H1 --moot -m x", "set H1 --reopen -m x"),
-    *("round", "round H2", "round -- true", "probe -- true", "probe -- false", "probe -- no-such-program"),
+    *("round", "round H2", "round -- true", "round hunch -- false", "round H99 -- true"),
+    *("probe -- true", "probe -- false", "probe -- no-such-program"),
     *(f"decide {choice}" for choice in ("go", "fix", "defer", "continue", "autonomous", "supervised")),
     *(f"verdict {finding} -m x" for finding in ("true", "false", "inconclusive")),
     *(f"review {how} -m x{who}" for how in ("approve", "rework", "fail") for who in ("", " --as other")),
@@ -53,6 +54,7 @@ def test_random_commands(seed, tmp_path, in_process):
             assert call(p.work, "start total") == 0
         elif is_guided := rng.random() < 0.6:
             line = str(rng.choice([offered[0]] * 4 + offered)).removeprefix("git hypo ").replace("SIGNAL", "risk")
+            line = line.replace("CLAIM", f"claim-{step}")
             if "--as" in line:
                 assert call(p.work, line.replace("REVIEWER", live.actor)) == 3
             status = call(p.work, line.replace("COMMAND", rng.choice([PROBE, PROBE, "true"])))

@@ -85,3 +85,15 @@ def test_a_sparse_checkout_keeps_the_archive_in_sight(p):
 def test_a_new_topic_needs_a_symptom_or_a_done_predicate(p):
     assert p.error("start", "x", code=2) == "no-symptom"
     assert p.json("start", "x", "--done", "false", "--scope", "the parser")["framing"]["symptom"] == "the parser"
+
+
+def test_a_worktrees_own_closed_topic_is_its_default(p):
+    for name in ("zeta", "alpha"):
+        p.open("--in-place", name=name).hypo("close", "--abandon", "-m", "enough")
+    assert p.status()["topic"] == "alpha"
+    own = p.open(name="own").work
+    p.hypo("close", "--abandon", "-m", "enough")
+    p.open(name="other")
+    assert p.json("status", cwd=own)["topic"] == "own" and p.status()["topic"] == "other"
+    shutil.rmtree(p.root / ".git/hypo")
+    assert p.json("status", cwd=own)["topic"] == "own"

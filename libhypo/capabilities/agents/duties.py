@@ -2,6 +2,7 @@
 
 from libhypo.protocol.capability import every, leader
 from libhypo.protocol.guide import ADD, CLOSE, COMMAND, FIX, PROBE, RANK, RETRACT, ROUND, WHY
+from libhypo.protocol.repeats import has_failed
 from libhypo.protocol.state import BETWEEN_ROUNDS, State
 from libhypo.suggestions import Suggestion
 from libhypo.views.capability import Duty, Views
@@ -21,6 +22,10 @@ UNACCEPTED = {
 _FIRST_BOARD = (
     "Add two to five rival causes, from different layers. Each criterion is an observation that would come out "
     "otherwise if that claim were false. LEVEL is high, medium or low. Then open a round."
+)
+_WHY_FIRST = (
+    "Begin with why. It runs experiments on the reproduction, and puts each cause that it finds on the board with a "
+    "probe; then open a round on the first. Only if it finds none: "
 )
 _PICK = "Open a round on the hypothesis that tells the most for its cost. Add first any cause that the board lacks."
 _SOLVED = (
@@ -85,6 +90,12 @@ _EXTRA_COMMANDS = {
 }
 
 
+def _is_unexamined(state: State) -> bool:
+    """Whether the reproduction fails, and neither a hypothesis nor `why` has tried to explain that."""
+    searches = (event.data.get("experiment", {}).get("kind") for event in state.outside)
+    return has_failed(state) and not state.hypotheses and "why" not in searches
+
+
 def duty(state: State, role: str) -> Duty:
     """Return the duty of the role whose turn it is. Between rounds a capability may have one, its leader first."""
     if state.phase in _DUTIES:
@@ -94,6 +105,8 @@ def duty(state: State, role: str) -> Duty:
             return found
     if state.is_fixed:
         return Duty(_SOLVED)
+    if _is_unexamined(state):
+        return Duty(_WHY_FIRST + _FIRST_BOARD[0].lower() + _FIRST_BOARD[1:], [Suggestion("why")])
     return Duty(_RERANK if state.phase == "rerank" else _PICK if state.pending else _FIRST_BOARD)
 
 

@@ -61,5 +61,5 @@ def advice(session: SessionState, key: str, command: str, exit_status: int) -> s
         f"git-hypo: this test command has failed three times running, with code changes between: "
         f"{one_line(command, 300)}\n"
         "Stop changing code on a guess. Name the possible causes, and test each before the next fix. Begin with: "
-        "git hypo start TOPIC --symptom TEXT --success TEXT --repro COMMAND (in an open topic: git hypo status)."
+        "git hypo start TOPIC -- COMMAND (in an open topic: git hypo status)."
     )

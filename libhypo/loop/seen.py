@@ -1,0 +1,28 @@
+"""Word the verdict that a solo round gives by itself."""
+
+from libhypo.protocol.events import Run
+from libhypo.topic.failure import failed_tests, failure_line
+from libhypo.views.document import one_line
+from libhypo.views.labels import Labels
+from libhypo.views.runs import REASONS
+
+
+def _seen(run: Run, tr: Labels) -> str:
+    if "check" not in run:
+        return tr(REASONS["observed"])
+    if "median" in run:
+        return tr("median {median} of {count} runs", median=run["median"], count=run["count"])
+    if run["outcome"] == "green":
+        said = tr("{what} passes", what=tr("the probe"))
+    else:
+        tests = failed_tests(run)
+        said = tr("{what} fails", what=tests[0] if len(tests) == 1 else tr("the probe"))
+        said = tr.colon.join(filter(None, (said, failure_line(run))))
+    rate = tr("{reds} of {count} runs red", reds=run["reds"], count=run["count"])
+    return f"{said} ({rate})" if run["count"] > 1 else said
+
+
+def verdict_message(claim: str, run: Run, why: str, tr: Labels) -> str:
+    """Return the claim, what became of it, what was seen, and the author's own words."""
+    status = tr("confirmed" if run["outcome"] == "red" else "ruled-out")
+    return "; ".join(filter(None, (f"{one_line(claim).rstrip('.。')} ({status})", _seen(run, tr), why)))
