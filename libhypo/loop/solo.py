@@ -41,9 +41,9 @@ def solo_round(
     """
     check = probe(None) if callable(probe) else probe
     allow(topic, "any")
+    if hypothesis:
+        topic.state.hypothesis(hypothesis)
     if topic.state.phase == "rerank":
-        if hypothesis:
-            topic.state.hypothesis(hypothesis)
         with writing(topic) as draft:
             _rerank(draft)
     state = topic.state

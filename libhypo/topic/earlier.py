@@ -18,7 +18,7 @@ from libhypo.topic.journal import LEDGER
 from libhypo.topic.locate import Location, every_topic
 from libhypo.views.document import Block, Code, Items, Para, Strong, one_line
 
-_SHOWN, _CLAIMS, _WIDTH = 3, 3, 70
+_MOST, _SHOWN, _CLAIMS, _WIDTH = 10, 3, 3, 70
 
 
 class Earlier(NamedTuple):
@@ -34,10 +34,20 @@ class Earlier(NamedTuple):
     ruled_out: list[str]
 
 
-def _may_hold(location: Location, texts: Iterable[str]) -> bool:
+def _may_hold(content: str, texts: Iterable[str]) -> bool:
     """Whether a ledger has all the words of one of the texts. Most have not, and are spared their decoding."""
-    content = (location.content() + (location.journal.read(LEDGER) or b"")).decode("latin-1")
-    return any(all(word in content for word in re.findall(r"[A-Za-z_]{3,}", text)) for text in texts)
+    return any(all(word in content for word in re.findall(r"[A-Za-z_.]{3,}", text)) for text in texts)
+
+
+def _candidates(locations: Iterable[Location], known: set[str], paths: set[str]) -> list[tuple[bool, Location]]:
+    """Return the topics that may bear on a failure, and whether it may be theirs too. The likeliest go first."""
+    found = []
+    for location in locations:
+        with suppress(HypoError, OSError):
+            content = (location.content() + (location.journal.read(LEDGER) or b"")).decode("latin-1")
+            if (may_be_same := _may_hold(content, known)) or _may_hold(content, paths):
+                found.append((may_be_same, location))
+    return sorted(found, key=lambda one: (one[0], one[1].dated), reverse=True)
 
 
 def _compared(location: Location, known: set[str], paths: set[str]) -> Earlier | None:
@@ -55,7 +65,7 @@ def _compared(location: Location, known: set[str], paths: set[str]) -> Earlier |
 def earlier_topics(
     checkout: Checkout, run: Run | None, paths: Iterable[str] = (), skipped: Collection[str] = ()
 ) -> list[Earlier]:
-    """Return the topics that bear on a failing run, those with the same failure first and then the latest.
+    """Return up to ten topics that bear on a failing run, those with the same failure first and then the latest.
 
     `paths` are suspected files, from the checkout's root; those that the run names are added. `skipped` are the dated
     names of topics to leave out. So is any that cannot be read: `list` and `verify` tell of those.
@@ -63,12 +73,15 @@ def earlier_topics(
     named = paths_in_output(run) | paths_in_command(run) if run else set()
     present = (path for path in named if os.path.isfile(checkout.path(path)) and not is_installed(path))
     suspects = {*paths, *(path for path in present if not is_prose(path))}
-    known, found = marks(run) if run else set(), []
-    for location in every_topic(list_worktrees(checkout), checkout.root) if known or suspects else ():
+    known = marks(run) if run else set()
+    locations = every_topic(list_worktrees(checkout), checkout.root) if known or suspects else ()
+    found: list[Earlier] = []
+    for may_be_same, location in _candidates((one for one in locations if one.dated not in skipped), known, suspects):
+        if sum(one.is_same_failure or not may_be_same for one in found) >= _MOST:
+            break
         with suppress(HypoError, OSError):
-            if location.dated not in skipped and _may_hold(location, known | suspects):
-                found.append(_compared(location, known, suspects))
-    return sorted(filter(None, found), key=lambda one: (one.is_same_failure, one.dated), reverse=True)
+            found += filter(None, [_compared(location, known, suspects)])
+    return sorted(found, key=lambda one: (one.is_same_failure, one.dated), reverse=True)[:_MOST]
 
 
 def _claims(label: str, claims: Sequence[str]) -> list[str]:

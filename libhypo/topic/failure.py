@@ -11,25 +11,28 @@ from libhypo.views.runs import command_text
 
 _WIDTH = 120
 _ERROR_NAME = r"[\w.]*(?:Error|Exception|Exit|Interrupt)\b|\bERR_\w+|\bSIG[A-Z]+\b"
-_COMPLAINT = r"(?i)\b(?:assert\w*|error|expected|want|fail\w*|fatal|panic\w*)\b"
+_PLACE = r"\S+(?::| line )\d+\b"
+_COMPLAINT = r"(?i)\b(?:assert(?:ion)?|error|expected|want|fail(?:ed|ure)?|fatal|panic)\b"
 # Cuts, frames, headings and summaries, which read the same whatever has failed.
 _BOILERPLATE = (
     r"\[… |Traceback |File \"|at |[-=_]{3}|Node\.js v|g?make(?:\[\d+\])?: |npm (?:ERR|error)|ninja: |FAIL(?:ED)?\s"
     r"|(?:Tests?|Test Suites|Test Files|test result):?\s|error: test failed|note: run with|\d+ (?:failed|failing)\b"
-    r"|thread '.*' .*panicked at \S+:$|Error: expect\(|\S+:\d+: (?:in \S+|\w+)$"
+    r"|thread '.*' .*panicked at \S+:$|(?:Error: )?expect\(|\S+:\d+: (?:in \S+|\w+)$|error: \|-$"
+    r"|test \S+ \.\.\. |\d+/\d+ Test +#|\d+% tests passed|\S+ \(Wstat: |>? *\d+ \|"
 )
 # A failure that is told in these words alone could be any.
 _COMMON_WORDS = (
     "aborted actual and are assert assertion bad be but check checks code command core deep deeply differ dumped equal "
     "equality error errors evaluated exit exited expected expression fail failed failing fails failure failures false "
-    "falsy fatal fault got is killed left lists mismatch nil non none not null out panic passed raised received result "
-    "returned right segmentation should status strictly terminated test tests the timed timeout true undefined "
-    "unexpected value values want wanted was with wrong zero"
+    "falsy fatal fault got is killed left lists main mismatch nil non none not null object out panic passed raised "
+    "received result returned right segmentation should status strictly terminated test tests the timed timeout true "
+    "undefined unexpected value values want wanted was with wrong zero"
 )
 
 
 def _telling_words(line: str) -> set[str]:
-    words = re.findall(r"[a-z_]{3,}|[^\W\x00-\x7f]{2,}", re.sub(_ERROR_NAME, "", line).lower())
+    """Return the words that are neither common, nor the name of an error, nor a place: a file has many failures."""
+    words = re.findall(r"[a-z_]{3,}|[^\W\x00-\x7f]{2,}", re.sub(f"{_ERROR_NAME}|{_PLACE}", "", line).lower())
     return set(words).difference(_COMMON_WORDS.split())
 
 
@@ -53,7 +56,8 @@ def marks(run: Run) -> set[str]:
     A message that any failure could have, such as a bare AssertionError, is none.
     """
     line = stable(failure_line(run)) if run["outcome"] != "green" else ""
-    return {text for text in (re.sub(r"\d+", "#", line), *failed_tests(run)) if _telling_words(text)}
+    message = [re.sub(r"\d+", "#", line)] if _telling_words(line) else []
+    return {*message, *filter(_telling_words, failed_tests(run))}
 
 
 def _paths(text: str, run: Run) -> set[str]:

@@ -87,6 +87,9 @@ def test_start_tells_of_them(solved, tmp_path):
         "make: *** [Makefile:2: check] Error 1",
         "AssertionError [ERR_ASSERTION]: Expected values to be strictly equal:\nNode.js v22.1.0",
         "Segmentation fault (core dumped)",
+        "--- FAIL: TestB (0.00s)\n    cart_test.go:5: got 42, want 41\nFAIL\tcart\t0.002s",
+        "expect(received).toBe(expected) // Object.is equality\nExpected: 41\nReceived: 42",
+        "AssertionError: expected 42 to be 41 // Object.is equality",
     ],
 )
 def test_what_any_failure_could_say_marks_none(output):

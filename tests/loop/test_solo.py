@@ -27,6 +27,7 @@ def test_a_name_a_command_and_claims_are_enough(p):
     )
     assert "New directions" not in said and p.error("round", "H1", "--", *RED) == "escalation"
     assert p.error("round", "Empty carts  break it", "--", *RED) == "not-pending" and p.phase() == "escalation"
+    assert p.error("round", "H99", "--", *RED, code=2) == "no-hypothesis"
     assert "empty carts" not in p.hypo("round", CLAIM, "--", *failing).stdout
     p.write(p.work / "shop.py", FIXED)
     p.hypo("fix", "-m", "sum every price")
