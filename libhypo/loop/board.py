@@ -98,7 +98,8 @@ def decide(topic: Topic, choice: Choice, message: str = "") -> Event:
         return draft.add("decide", Decide(choice=choice, message=message))
 
 
-def draft_rank(draft: Draft, first: Sequence[str | int], insight: str) -> Event:
+def draft_rank(draft: Draft, first: Sequence[str | int], insight: str, commits: bool = True) -> Event:
+    """Rerank. Without `commits`, that goes into the step's other commit, or else into the next."""
     state = draft.topic.state
     rules.allow(state, "rank")
     order = list(dict.fromkeys(state.hypothesis(name).number for name in first))
@@ -114,7 +115,7 @@ def draft_rank(draft: Draft, first: Sequence[str | int], insight: str) -> Event:
             next=upcoming[0] if upcoming and (order or not state.is_fixed) else None,
         ),
     )
-    if not state.solo:  # there it goes into the round's own commit, or else into the next
+    if commits:
         draft.commit("board", f"R{state.current.number:02} {labels_of(state)('rerank')}", [event.data["message"]])
     return event
 

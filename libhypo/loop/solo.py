@@ -24,7 +24,8 @@ def _rerank(draft: Draft) -> None:
     if state.phase == "rerank":
         hypothesis, tr = state.current.hypothesis, labels_of(state)
         first = [number for number in state.pinned if number in state.pending]
-        board.draft_rank(draft, first, f"{hypothesis.id} {tr(hypothesis.status)}{tr.colon}{hypothesis.claim}")
+        insight = f"{hypothesis.id} {tr(hypothesis.status)}{tr.colon}{hypothesis.claim}"
+        board.draft_rank(draft, first, insight, commits=False)
 
 
 def solo_round(

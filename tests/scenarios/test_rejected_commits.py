@@ -91,8 +91,8 @@ def test_bodies_are_wrapped_and_subjects_are_short(p):
     p.hypo("round", "H3", "--", *RED)
     p.write(p.work / "shop.py", FIXED)
     p.hypo("fix", "-m", LONG)
-    assert p.subjects()[1] == "hypo-driven-ps(fix): R01 H3 fixed: the first price is skipped because…"
-    assert LONG in " ".join(p.git("log", "-1", "--format=%b", "HEAD^", cwd=p.work).replace(">", "").split())
+    assert p.subjects()[0] == "hypo-driven-ps(fix): R01 H3 fixed: the first price is skipped because…"
+    assert LONG in " ".join(p.git("log", "-1", "--format=%b", "HEAD", cwd=p.work).replace(">", "").split())
 
 
 @pytest.mark.parametrize(
