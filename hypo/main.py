@@ -8,10 +8,11 @@ from hypo.verbs import VERBS, overview
 from libhypo.errors import UsageError
 
 _INTRODUCTION = """\
-git-hypo keeps a debugging session honest: you name the hypotheses, and it runs
-and records the evidence. There is no topic here yet. Start one with:
+git-hypo finds out why a command fails, and proves that a change is the cure.
+There is no topic here yet. To find a cause, or to open a topic for a hard one:
 
-  git hypo start TOPIC --symptom TEXT --success TEXT --repro COMMAND --solo
+  git hypo why -- COMMAND
+  git hypo start TOPIC --solo -- COMMAND
 
 git hypo -h lists the verbs.
 """

@@ -121,7 +121,8 @@ class Terminal:
             task = progress.add_task("", total=count if count > 1 else None)
             while not self._finished.wait(0.1):
                 runs = f"{self.done} of at most {count} runs, " if count > 1 else self.outlook
-                runs = escape(f"{self.question} {runs}".lstrip())
+                if self.question:
+                    runs = f"{escape(self.question)} {runs or f'{self.done} runs, '}"
                 progress.update(
                     task, completed=self.done, description=runs + duration(int((time.monotonic() - began) * 1000))
                 )

@@ -45,6 +45,7 @@ from libhypo.experiments.why.inquiry import Explanation, Inquiry
 from libhypo.git.revisions import resolve
 from libhypo.loop.commands import source_paths
 from libhypo.protocol.events import Check
+from libhypo.topic.earlier import earlier_blocks, earlier_json, earlier_topics
 from libhypo.views.document import Block, Code, Para, Strong, one_line
 from libhypo.views.runs import command_text
 
@@ -140,6 +141,18 @@ def _hint(found: Explanation, args: Namespace, check: Check, is_in_topic: bool) 
     return "\n".join(dict.fromkeys(filter(None, [*hints, f"to test ideas of your own: {start}"])))
 
 
+def _look_back(session: Session, lab: Lab, found: Explanation) -> None:
+    """Name the earlier topics that had this failure, or the files of its cause."""
+    earlier = []
+    if lab.reds:
+        _, sample, outcome = lab.shown(None)
+        paths = [str(cause.facts["path"]) for one in found.findings for cause in one.causes if "path" in cause.facts]
+        own = [session.opened.dated] if session.opened else []
+        earlier = earlier_topics(lab.bench.store.checkout, lab.measurement(sample, outcome).run, paths, own)
+    session.data["earlier"] = earlier_json(earlier)
+    session.show(*earlier_blocks(earlier))
+
+
 def run(args: Namespace, session: Session) -> None:
     topic = topic_to_search(args, session)
     with searching.open_search(args, session, topic, "git hypo why -- COMMAND") as (bench, check):
@@ -147,6 +160,7 @@ def run(args: Namespace, session: Session) -> None:
         found, error = searching.conduct(session, lab, inquiry)
         session.data |= _facts(found, inquiry)
         session.show(*_blocks(found, lab, inquiry))
+        _look_back(session, lab, found)
         is_whole = not found.hint
         if topic and (found.findings or is_whole):
             from libhypo.experiments.why.recording import record_inquiry

@@ -52,6 +52,7 @@ class Bisector:
         self._versions: dict[str, Version] = {}
         self._range: _Range | None = None
         self._elsewhere = Counts()
+        self.oldest = bad  # of the commits that steps back have found to fail
         self._found: Bisection | None = None  # while it is being checked
         self._first = self._read(commits) if commits else None
 
@@ -144,6 +145,7 @@ class Bisector:
         if broken:
             return self._search(self._history(broken), self.version)
         self._require_history([last])
+        self.oldest = last
         hint = "it may never have worked, or the cause is not in the commits: git hypo isolate env --good FILE"
         return Bisection("no-change", f"it fails as far back as the first commit, {last[:12]}", hint, (), _LOOKS_GOOD)
 

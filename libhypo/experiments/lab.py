@@ -195,11 +195,11 @@ class Lab:
                 self.bench.project.listener.notice(f"the failure to look for: {self.failure}")
         if outcome == "red":
             self.reds[key] = self._last_red = sample
-        if outcome == "broken" and is_baseline and self._is_hopeless(sample):
-            raise BrokenEnd(self.bench, self.measurement(sample, outcome))
         if outcome == "broken":
             self.last_broken = self._said(sample)
             self.others[self.last_broken] += 1
+        if outcome == "broken" and is_baseline and self._is_hopeless(sample):
+            raise BrokenEnd(self.bench, self.measurement(sample, outcome))
         if not narrowed and outcome != "broken":  # what broke it may be mended before the search goes on
             self._notebook.write(key, outcome)
         return outcome
@@ -270,6 +270,7 @@ class Lab:
 
     def tell_outlook(self, search: Asking) -> None:
         now = time.monotonic()
+        self.bench.project.listener.progress(self.bench.executions)
         if isinstance(search, Search) and now - self._told_outlook > _OUTLOOK and not search.result():
             left, confidence, runs = search.outlook()
             ms = (now - self._began) / max(1, self.bench.executions) * runs * 1000

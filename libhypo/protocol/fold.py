@@ -147,6 +147,8 @@ def _run(state: State, event: Event) -> None:
     data = event.data
     if not data["round"]:
         state.outside.append(event)
+    if data.get("experiment", {}).get("kind") == "why":
+        state.log.append(LogEntry(event, None))
     if data["role"] == "baseline":
         state.baseline = event
     elif data["role"] == "probe" and state.phase == "diagnosis":

@@ -193,7 +193,7 @@ class Search:
     def outlook(self) -> Outlook:
         belief = self.belief
         left = sum(share.end - share.start for share in belief.likeliest(self._confidence))
-        gain = max(self._scores(self._shortlist()).values(), default=0)
+        gain = max((belief.gain(self._held_by(one)) for one in self._scores(self._shortlist())), default=0)
         return Outlook(left, self._leader[0], round(belief.bits / gain) + 1 if gain > _NOTHING else 0)
 
 

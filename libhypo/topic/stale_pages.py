@@ -100,6 +100,8 @@ def _log_texts(state: State) -> Iterator[str]:
             yield from (entry.round.claim, state.events[data["of"]].data["message"], data["message"])
         elif kind in ("rank", "decide", "close", "retract", "reconcile"):
             yield data.get("message", "")
+        elif kind == "run":
+            yield data["experiment"]["conclusion"]
 
 
 def _verdict_texts(round_: Round) -> Iterator[str]:

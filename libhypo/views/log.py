@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from libhypo.ledger.layout import Layout
 from libhypo.protocol import rules
+from libhypo.protocol.ids import short
 from libhypo.protocol.state import BoardChange, LogEntry, Round, State
 from libhypo.views.document import Block, Heading, Items, Link, Para, Strong, Text, code_list, separated
 from libhypo.views.labels import Labels, fix_result, labels_of
@@ -41,6 +42,8 @@ def _entry_blocks(state: State, entry: LogEntry, tr: Labels, layout: Layout) -> 
         title = [tr("Decision"), node, tr(data["choice"])]
     elif kind == "close":
         title = [tr("Closed"), tr(data["ending"])]
+    elif kind == "run":
+        title, items = ["why", short(event.id)], [tr.field("Conclusion", data["experiment"]["conclusion"])]
     elif kind == "stale":
         title = [node, tr("approval stale")]
         items = [tr.field("Approval stale, since this was not committed as reviewed", code_list(data["paths"]))]

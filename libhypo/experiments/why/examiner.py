@@ -1,6 +1,6 @@
 """Put questions to a lab, and let no cause pass until a trial of its own has confirmed it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, Literal, NamedTuple
 
 from libhypo.errors import first_few
@@ -14,6 +14,7 @@ from libhypo.search.search import CHECKOUTS, Baseline
 from libhypo.search.sets import Misled
 
 Kind = Literal["edits", "ignored-files", "test-order", "environment", "seed", "commit"]
+_RECHECKS = 2
 _CONFIDENCE = 0.95  # of an answer that is no finding yet
 
 
@@ -33,6 +34,7 @@ class Finding(NamedTuple):
 
 class Excluded(NamedTuple):
     evidence: str
+    witness: Version | None = None  # that lacks this kind of cause, and fails
 
 
 class Unsettled(NamedTuple):
@@ -98,6 +100,13 @@ class Examiner:
             self._second_chances -= not self.lab.is_steady
             raise Misled
         return Unsettled(reason)
+
+    def recheck(self, witnesses: Iterable[Version | None]) -> None:
+        """Run again the versions whose one red run was believed. They may fail only at times."""
+        if self.lab.is_steady and not self.is_declared:
+            self.ask("does what was ruled out hold?")
+            if "green" in (self.once(version) for version in witnesses if version for _ in range(_RECHECKS)):
+                raise Misled
 
     def confirm(self, lead: str, with_it: Version, without: Version) -> Counts | None:
         """Put a cause to its trial. That has no fixed seed, since any change may alter what one seed brings."""

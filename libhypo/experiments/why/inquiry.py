@@ -25,7 +25,7 @@ from libhypo.source.model import Source
 
 _HERE = Version("this checkout")
 _FLAKY_REDS = 5  # from which a rate is told
-_STEADY_REDS = 15  # in a row, before it is said that no seed matters and nothing else was found
+_STEADY_REDS = 15  # in a row, after which no seed is sought; half as many do where other runs have failed too
 _PATIENCE, _FEWEST = 60_000, 5  # milliseconds for runs that only watch for a rare outcome, and the fewest of those
 _OUTPUTS = 3  # of each outcome, that are compared
 
@@ -142,10 +142,10 @@ class Inquiry:
                     return
         if examiner.bad.source and self._head and (finding := self._origins.test_edits()):
             replies["edits"] = finding
-        elif is_steady:
-            examiner.ask("does it fail every time?")
-            if self._watch_for_green(self._affordable(_STEADY_REDS)):
-                raise Misled
+            return
+        examiner.recheck(reply.witness for reply in replies.values() if isinstance(reply, Excluded))
+        if is_steady and self._watch_for_green(self._affordable(_STEADY_REDS // 2)):
+            raise Misled
 
     def _questions(self) -> Iterator[tuple[Kind, Callable[[], Reply]]]:
         yield "ignored-files", self._around.ignored_files

@@ -33,12 +33,14 @@ class Origins:
         if not self._edits:
             return Excluded("only the tests are edited" if self._test_edits else "nothing is uncommitted")
         self._examiner.ask("does it fail without the uncommitted edits?")
-        fails = self._examiner.fails(Version("HEAD", Source(self._head), is_good_end=True))
+        fails = self._examiner.fails((head := Version("HEAD", Source(self._head)))._replace(is_good_end=True))
         if fails is None:
             return Unsettled(
                 f"at HEAD it is broken ({self._lab.last_broken})", "if a file is needed there: --carry PATH"
             )
-        return Excluded("it fails at HEAD too") if fails else self._hunks("edits", Source(self._head), self._edits)
+        return (
+            Excluded("it fails at HEAD too", head) if fails else self._hunks("edits", Source(self._head), self._edits)
+        )
 
     def test_edits(self) -> Finding | None:
         """Blame the edited tests, if those that fail did pass before. A new test only shows what is wrong."""
@@ -85,7 +87,7 @@ class Origins:
             self._bench.project.listener.notice(f"it fails at {good[:12]} too, so the search goes further back")
             return self._commit(good, None)
         if found.result == "no-change":
-            return Excluded(found.summary)
+            return Excluded(found.summary, bisector.version(bisector.oldest)._replace(is_good_end=False))
         parents = [] if found.result == "undecided" else self._parents(found.candidates)
         answers: list[bool | None] = []
         for old in (bisector.version(parent)._replace(is_good_end=False) for parent in parents):

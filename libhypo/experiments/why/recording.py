@@ -16,7 +16,7 @@ def record_inquiry(topic: Topic, lab: Lab, found: Explanation) -> tuple[Event, l
     """Return the run, and the numbers of the findings' hypotheses, the deepest first. None is added twice."""
     findings, numbers = found.findings[::-1], []
     said = [f"{claim(finding)} ({evidence(finding)})" for finding in findings] or [found.summary]
-    said += [f"not {kind}: {reply.evidence}" for kind, reply in found.excluded.items()]
+    said += [f"ruled out {kind}: {reply.evidence}" for kind, reply in found.excluded.items()]
     parameters = {"kind": found.kind, "excluded": ",".join(found.excluded)}
     with writing(topic) as draft:
         check = findings[0].check if findings else None

@@ -52,7 +52,7 @@ class Surroundings:
         fails = examiner.fails(isolator.version([]) if copied and not bench.framing.get("copy") else clean)
         if fails:
             examiner.bad = clean
-            return Excluded("it fails in a clean checkout too")
+            return Excluded("it fails in a clean checkout too", clean)
         how = "passes" if fails is False else f"is broken ({self._lab.last_broken})"
         if not copied or not examiner.fails(isolator.version(copied)):
             rest = f"{first_few(left_out)}: too much to copy" if left_out else "its path, its refs or a submodule"
@@ -84,10 +84,11 @@ class Surroundings:
             hint = "for another runner: git hypo isolate lines FILE -- COMMAND"
             return Unsettled("only pytest's tests are reordered", hint if tests > 1 else "")
         examiner.ask(f"does {victim} fail alone?")
+        alone = ordered(examiner.bad._replace(label="alone"), victim=victim, tests=[victim])
         chased.victim = whole(victim)
         try:
-            if fails := examiner.fails(ordered(examiner.bad._replace(label="alone"), victim=victim, tests=[victim])):
-                return Excluded(f"{victim} fails alone")
+            if fails := examiner.fails(alone):
+                return Excluded(f"{victim} fails alone", alone)
             if fails is None:
                 return Unsettled(f"{victim} is broken alone ({self._lab.last_broken})")
             if not (isolator := Polluters(self._lab, examiner.bad, victim)).learn_order():
@@ -105,10 +106,8 @@ class Surroundings:
         isolator = Variables(self._lab, examiner.bad.source, plain, withholds=False)
         names = first_few([name for name in isolator.items if name in here], 4)
         examiner.ask(f"does it fail without {names or 'the usual settings'}?")
-        if fails := examiner.fails(isolator.version([])._replace(is_good_end=True)):
-            return Excluded(
-                f"it fails without {names} too" if names else "it fails with a plain locale and time zone too"
-            )
+        if fails := examiner.fails((without := isolator.version([]))._replace(is_good_end=True)):
+            return Excluded(f"it fails {f'without {names}' if names else 'with a plain locale'} too", without)
         if fails is None:
             return Unsettled(f"without {names} it is broken ({self._lab.last_broken})")
         return examiner.isolate("environment", isolator)
