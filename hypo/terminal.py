@@ -14,7 +14,22 @@ from rich.table import Table as Grid
 from rich.text import Text as Styled
 
 from hypo.process import write
-from libhypo.views.document import Block, Code, Heading, Items, Link, Listing, Para, Span, Strong, Table, Text, spans
+from libhypo.views.document import (
+    Block,
+    Code,
+    Heading,
+    Items,
+    Link,
+    Listing,
+    Para,
+    Span,
+    Strong,
+    Table,
+    Text,
+    Verbatim,
+    set_apart,
+    spans,
+)
 from libhypo.views.plain import Place, is_navigation, plain, span_text
 from libhypo.views.runs import duration
 
@@ -60,7 +75,7 @@ def _grid(table: Table, place: Place) -> Grid:
 
 def render(console: Console, blocks: Iterable[Block], place: Place = str) -> None:
     lines: list[Segment] = []
-    for block in blocks:
+    for block in set_apart(blocks):
         if isinstance(block, Heading):
             if lines:
                 lines.append(Segment.line())
@@ -73,6 +88,8 @@ def render(console: Console, blocks: Iterable[Block], place: Place = str) -> Non
             lines.append(Segment(plain([block], place)))
         elif isinstance(block, Table) and block.rows:
             lines += console.render(_grid(block, place))
+        elif isinstance(block, Verbatim):
+            lines += _line(Code(block.text), place)
         elif isinstance(block, Listing):
             lines += _line("\n".join(f"  │ {line}" for line in block.text.rstrip().split("\n")), place, "dim")
     console.print(Segments(lines), crop=False, end="")

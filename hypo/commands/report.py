@@ -1,9 +1,10 @@
-"""Print a completion report for a pull request, as Markdown, from recorded facts only: the prediction beside what
-happened, Works, No regression, Risk, Undo, and a Mermaid picture of the hypotheses. It runs nothing, records nothing,
-and exits 0 whatever the status. A second model's review of the trail, if there is one, ends it.
+"""Print a completion report for a pull request, as Markdown, from recorded facts only: the root cause, the fix and each
+check before and after (Works), No regression, Risk, Undo, what was ruled out, and a Mermaid picture of the hypotheses.
+Each command appears once, as it ran. A prediction stands beside what happened. It runs nothing, records nothing, and
+exits 0 whatever the status. A second model's review of the trail, if there is one, ends it.
 
-`--postmortem` prints a summary, the impact, a timeline that cites event ids, the root cause and the guardrails, and
-marks with TODO what a person must still write. `--review` prints the reviewers' findings, counts first.
+`--postmortem` prints a summary, the impact, a timeline of the failure and the findings, the root cause and the
+guardrails, and marks with TODO what a person must still write. `--review` prints the reviewers' findings, counts first.
 
 Status:
 PASS:: Closed as solved. In clean checkouts, the checks are green on the branch, also by the old tests, and fail
@@ -32,7 +33,7 @@ from hypo.session import Session
 from libhypo.topic.topic import Topic
 from libhypo.views.labels import Labels
 from libhypo.views.markdown import markdown
-from libhypo.views.plain import escape_ci_commands
+from libhypo.views.plain import escape_ci_commands, flat
 
 
 def configure(parser: Parser) -> None:
@@ -51,7 +52,7 @@ def _document(topic: Topic, is_postmortem: bool) -> tuple[str, dict[str, Any]]:
     blocks = [*(postmortem if is_postmortem else completion_report)(topic), *attention_blocks(topic)]
     return escape_ci_commands(markdown(blocks, topic.folder + "/")), {
         "status": found.status,
-        "reason": status_reason(found, Labels()),
+        "reason": flat(status_reason(found, Labels())),
         "state": state.standing,
         "prediction": state.framing.get("predict"),
         "hypotheses": [{"id": h.id, "claim": h.claim, "status": h.status} for h in state.ranked()],

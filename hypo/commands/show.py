@@ -53,8 +53,7 @@ def run(args: Namespace, session: Session) -> None:
         )
     else:
         event = find_run(state, args.name)
-        stored = session.topic.read(event.data["output"]["path"]) if "output" in event.data else None
-        output = (stored or b"").decode(errors="replace")
+        output = session.topic.text(event.data.get("output"))
         session.data = {"id": event.id[:8], "outcome": event.data["outcome"], "run": event.data, "output": output}
         if output:  # in place of the excerpt
             event = event._replace(data={key: value for key, value in event.data.items() if key != "excerpt"})

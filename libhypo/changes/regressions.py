@@ -8,7 +8,7 @@ from typing import NamedTuple
 from libhypo.changes.sides import Pair, Sides
 from libhypo.changes.terms import Scope, Tally
 from libhypo.evidence.bench import Bench, Measurement
-from libhypo.evidence.suite import compare, is_comparable
+from libhypo.evidence.suite import compare, is_comparable, names_every_test
 from libhypo.git.worktrees import ignored_paths
 from libhypo.protocol.earlier_runs import runs_on
 from libhypo.protocol.events import Comparison, Control, Run
@@ -39,6 +39,11 @@ def _can_be_reused(run: Run) -> bool:
     return is_suite and run["outcome"] != "broken" and "reused" not in run
 
 
+def _stands(found: Measurement, control: Control) -> bool:
+    """Whether this run has already shown the change to be a regression, which no later run undoes."""
+    return control == "new" and "suite" in found.run and found.run["suite"]["result"] == "regression"
+
+
 class Suite:
     def __init__(self, bench: Bench, sides: Sides, scope: Scope, tally: Tally, requirement: Requirement) -> None:
         self._bench, self._sides, self._scope, self._tally = bench, sides, scope, tally
@@ -53,8 +58,10 @@ class Suite:
         bench, (_, check, role, old_role, *_) = self._bench, self._requirement
         tree = bench.tree(source or self._sides.full.new.apply(self._sides.candidate.others))
         known = [run for run in runs_on(bench.events, check, tree, bool(source)) if _can_be_reused(run.data)]
-        if event := min(known, key=lambda run: "suite" not in run.data, default=None):
-            yield bench.recorded(event).having(reused=event.id)
+        for event in sorted(known, key=lambda run: "suite" not in run.data):
+            if names_every_test(earlier := bench.recorded(event)) or _stands(earlier, control):
+                yield earlier.having(reused=event.id)
+                break
         while True:
             found = bench.run(role, bench.variant(check, source))
             if control == "old":
@@ -74,6 +81,8 @@ class Suite:
 
     def _is_settled(self, known: Measurement, found: Compared) -> bool:
         """Whether no run of the old code could change this comparison with an earlier run."""
+        if not names_every_test(known):
+            return False
         result = found.comparison["result"] if found.comparison else ""
         if result == "clean" and found.after.outcome == "green":
             return True
@@ -85,7 +94,7 @@ class Suite:
         after = next(news)
         if after.run["reason"] in _SAYS_NOTHING:
             return Compared(after, None)
-        if control == "new" and after.run.get("suite", {}).get("result") == "regression":  # that stands
+        if _stands(after, control):
             return Compared(after, after.run["suite"])
         if (known := self._known) and self._is_settled(known, found := Compared(after, compare(known, after))):
             return found

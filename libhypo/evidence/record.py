@@ -8,6 +8,7 @@ from contextlib import contextmanager
 
 from libhypo.errors import Negative
 from libhypo.evidence import inputs
+from libhypo.evidence.abridging import abridged_output, abridged_results
 from libhypo.evidence.bench import ONCE, Bench, Count, Measurement
 from libhypo.evidence.parity import paths_that_matter
 from libhypo.evidence.sharing import bring_ignored, bring_scripts
@@ -28,6 +29,7 @@ from libhypo.source.path_kinds import is_under
 from libhypo.source.snapshot import Snapshot
 from libhypo.source.store import SourceStore
 from libhypo.topic.draft import Draft
+from libhypo.topic.journal import WHOLE
 from libhypo.topic.probes import SHIELD, needs_shield, probe_files, save_probes, shield_probes
 from libhypo.topic.topic import Topic
 from libhypo.topic.tracked_folder import TrackedFolder
@@ -192,13 +194,30 @@ def draft_run(draft: Draft, found: Measurement) -> Event:
     state, run = draft.topic.state, found.run.copy()
     if run["role"] == "probe" and (state.filing_round, state.phase) != (run["round"], found.phase):
         run["role"] = "triage"  # the diagnosis ended while it ran
+    is_suite = run["role"].startswith("suite") or (
+        run["role"] == "control" and run["check"]["command"] == state.framing.get("suite")
+    )
+
+    def stored_output(text: str, kind: str) -> Stored:
+        is_green_suite = is_suite and run["outcome"] == "green"
+        short = abridged_output(text, found.tests, is_green_suite) if is_suite or "ran" in run else text
+        return _store_abridged(draft, run, text, short, kind)
+
     if found.output and "output" not in run:
-        run["output"] = store_text(draft, run, found.output)
+        run["output"] = stored_output(found.output, "")
     if found.green:
-        run["green"] = store_text(draft, run, found.green, "-green")
+        run["green"] = stored_output(found.green, "-green")
     if found.tests and "tests" not in run:
-        run["tests"] = store_text(draft, run, found.tests, "-tests")
+        run["tests"] = _store_abridged(draft, run, found.tests, abridged_results(found.tests), "-tests")
     return draft.add("run", run)
+
+
+def _store_abridged(draft: Draft, run: Run, whole: str, short: str, kind: str) -> Stored:
+    """Store the short form for the archive, and keep the whole for this clone."""
+    file = store_text(draft, run, short, kind)
+    if short != whole:
+        draft.topic.journal.write(WHOLE + file["checksum"], whole.encode(errors="backslashreplace"), "local" in file)
+    return file
 
 
 def store_text(draft: Draft, run: Run, text: str, kind: str = "") -> Stored:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from libhypo.evidence.abridging import is_abridged
 from libhypo.evidence.bench import Measurement
 from libhypo.evidence.broken import broken
 from libhypo.evidence.record import Recorder
@@ -45,6 +46,11 @@ def is_comparable(event: Event) -> bool:
     return "ran" in event.data or "tests" not in event.data
 
 
+def names_every_test(found: Measurement) -> bool:
+    """Whether a recorded run's results are at hand as they were measured. Another clone has only a part."""
+    return "tests" not in found.run or (bool(found.tests) and not is_abridged(found.tests))
+
+
 def _as_compared(found: Measurement) -> comparison.SuiteRun:
     command, has_stopped, may_have_stopped = found.run["check"]["command"], False, False
     if found.outcome == "red":
@@ -58,4 +64,8 @@ def compare(before: Measurement, after: Measurement) -> Comparison:
     new = _as_compared(after)
     if before.outcome == "red" and not new.ran and (cause := cause_line(after.output)) and cause in before.output:
         new = new._replace(outcome="red")  # an old error is all that is left, now that the assertion is gone
-    return comparison.compare(_as_compared(before), new)
+    old = _as_compared(before)
+    if is_abridged(before.tests):  # it names every test that it skipped
+        skipped = [name for name, state in new.tests.items() if state == "skipped"]
+        old = old._replace(tests={**dict.fromkeys(skipped, "passed"), **old.tests})
+    return comparison.compare(old, new)

@@ -21,7 +21,7 @@ class Layout:
         self.ledger, self.board, self.log = f"{topic}-ledger.jsonl", f"{topic}-board.md", f"{topic}-log.md"
         self.verdicts, self.probes, self.proofs = f"{topic}-verdicts", f"{topic}-probes", f"{topic}-proofs"
         self.failed_fixes = f"{self.probes}/failed-fixes"
-        self.trail = f"{topic}-decisions.tsv"
+        self.story, self.trail = f"{topic}-story.md", f"{topic}-decisions.tsv"
 
     def is_evidence(self, name: str) -> bool:
         """Whether a file lies where only the tool writes. Any other is its author's to edit."""

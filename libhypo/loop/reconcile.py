@@ -129,7 +129,7 @@ def _join(draft: Draft, head: str) -> State:
 
 
 def _views(topic: Topic, state: State) -> Iterator[str]:
-    yield from (topic.layout.board, topic.layout.log)
+    yield from (topic.layout.story, topic.layout.board, topic.layout.log)
     for round_ in state.rounds.values():
         yield topic.layout.verdict(round_.name)
         yield from (name for name, _ in failed_fixes(topic.layout, round_))

@@ -169,6 +169,12 @@ class State:
         closings = (entry.event for entry in reversed(self.log) if entry.event.kind == "close")
         return next(closings, None) if self.ending else None
 
+    def confirmed_rounds(self) -> list[Round]:
+        """Return the rounds whose fix stands, and the last round of each cause that still lacks one."""
+        unfixed = (h for h in self.hypotheses.values() if h.status in ("confirmed", "deferred", "fix-failed"))
+        rounds = {*self.fixes, *(round_ for h in unfixed for round_ in h.rounds[-1:])}
+        return sorted(rounds, key=lambda round_: round_.number)
+
     def node(self, round_number: int) -> str:
         return self.rounds[round_number].name if round_number else node_name(0, 0)
 

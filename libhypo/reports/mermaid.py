@@ -8,6 +8,8 @@ from libhypo.views.labels import Labels
 
 _MAX_NODES = 40  # forges refuse to draw a large chart
 _PUNCTUATION = r"[!-&(-+:-@\[-^`{-~]|(?<![^\W_])[-_/]|[-_/](?![^\W_])"  # in a word, - _ and / are harmless
+# Mermaid finds some statements anywhere in a line, by a keyword and the space after it.
+_KEYWORDS = r"(?i)(direction|style|class|classDef|click|subgraph|accTitle|accDescr)([\s\ufeff])"
 _COLOURS = {
     "fixed": "#1a7f37",
     "confirmed": "#8250df",
@@ -22,7 +24,8 @@ _COLOURS = {
 
 def _label(text: str) -> str:
     """Escape punctuation as entities, which are only ever text. Mermaid reads it as syntax, even between quotes."""
-    return re.sub(_PUNCTUATION, lambda match: f"#{ord(match[0])};", one_line(text, 70))
+    escaped = re.sub(_PUNCTUATION, lambda match: f"#{ord(match[0])};", one_line(text, 70))
+    return re.sub(_KEYWORDS, lambda match: f"{match[1]}#{ord(match[2])};", escaped)
 
 
 def flowchart(state: State, tr: Labels) -> Listing:

@@ -1,14 +1,18 @@
 """A postmortem's first draft. The ledger gives the facts, and what only a person can know is marked."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from libhypo.protocol.capability import kept_changes
-from libhypo.protocol.ids import short
+from libhypo.protocol.capability import active
 from libhypo.protocol.state import State
-from libhypo.reports.completion import causes, opening, probe_item, quoted, risks, run_item, section
+from libhypo.reports.completion import opening, record_line, section
+from libhypo.reports.proof import vouched_for
+from libhypo.reports.risks import risks
+from libhypo.reports.timeline import timeline
 from libhypo.topic.topic import Topic
-from libhypo.views.describe import describe
-from libhypo.views.document import Block, Code, Heading, Items, Para, Strong, Table, Text, one_line, separated
+from libhypo.views.capability import Views
+from libhypo.views.checks import CheckRow, check_rows, checks_table, each_command_once, suite_blocks
+from libhypo.views.document import Block, Heading, Items, Para
+from libhypo.views.findings import cause_items, fix_items, ruled_out
 from libhypo.views.labels import Labels, labels_of
 
 TO_WRITE = {
@@ -19,47 +23,35 @@ TO_WRITE = {
 }
 
 
-def _timeline(state: State, tr: Labels) -> Table:
-    rows: list[list[Text]] = [
-        [event.time, Code(short(event.id)), event.actor, what]
-        for event in sorted(state.events.values(), key=lambda event: event.time)
-        if (what := describe(state, event, tr).headline)
-    ]
-    return Table([tr("Time (UTC)"), tr("Event"), tr("Who"), tr("What happened")], rows)
+def _root_cause(state: State, probes: list[CheckRow], tr: Labels) -> Iterator[Block]:
+    causes = [item for round_ in state.confirmed_rounds() for item in cause_items(round_, tr)]
+    yield from (Items(causes or [tr("no cause is confirmed")]), checks_table(probes, tr))
+    for views in active(Views, state):
+        yield from (Heading(3, block.text) if isinstance(block, Heading) else block for block in views.summary(state))
+    if refuted := ruled_out(state, tr, with_probes=True):
+        yield from (Heading(3, tr("Ruled out")), Items(refuted))
 
 
-def _root_cause(state: State, tr: Labels) -> Iterator[Block]:
-    yield Items(list(causes(state, tr)) or [tr("no cause is confirmed")])
-    for round_ in state.rounds.values():
-        if round_.verdict and round_.diagnosis and round_.verdict.data["finding"] == "true" and not round_.retracted:
-            yield Para(Strong(round_.name), tr.colon, quoted(round_.verdict.data["message"]))
-            yield Items(probe_item(run, tr) for run in state.cited(round_.diagnosis.data))
-    if refuted := [f"{h.id} {one_line(h.claim, 100)}" for h in state.hypotheses.values() if h.status == "ruled-out"]:
-        yield Para(*tr.field("ruled-out", separated(refuted, "; ")))
-
-
-def _guardrails(state: State, tr: Labels) -> Iterator[Block]:
-    items: list[Text] = []
-    for name, attempt, approval in kept_changes(state):
-        items.append(tr.field("Fix", separated([name, quoted(attempt.data["message"]), Code(short(approval.id))])))
-        items += [
-            run_item(run, tr) for run in state.cited(approval.data) if run.data["role"] in ("test", "unit", "suite")
-        ]
-    yield Items(items or [tr("None is recorded.")])
+def _guardrails(state: State, lasting: list[CheckRow], tr: Labels) -> Iterator[Block]:
+    items = [item for round_ in state.fixes for item in fix_items(state, round_, tr)]
+    items += [item for views in active(Views, state) for item in views.works(state)]
+    yield from (Items(items or [tr("None is recorded.")]), checks_table(lasting, tr), *suite_blocks(state, tr))
     if gaps := risks(state, tr):
         yield from (Heading(3, tr("Risk")), Items(gaps))
 
 
 def postmortem(topic: Topic) -> list[Block]:
-    state = topic.state
+    state, vouched = topic.state, vouched_for(topic)
     tr = labels_of(state)
-    facts: dict[str, list[Block]] = {
-        "Impact": [Items([run_item(state.baseline, tr)] if state.baseline else [])],
-        "Timeline": [_timeline(state, tr)],
-        "Root cause": list(_root_cause(state, tr)),
-        "Guardrails": list(_guardrails(state, tr)),
+    rows = check_rows(state, tr)
+    facts: dict[str, Iterable[Block]] = {
+        "Impact": [checks_table((row for row in rows if "repro" in row.roles), tr)],
+        "Timeline": [timeline(state, tr)],
+        "Root cause": _root_cause(state, [row for row in rows if "probe" in row.roles], tr),
+        "Guardrails": _guardrails(state, [row for row in rows if row.roles - {"repro", "probe"}], tr),
     }
-    blocks = [Heading(1, f"{tr('Postmortem')} · {state.name}"), *section("Summary", opening(topic, tr), tr)]
+    summary = [*opening(topic, vouched, tr), record_line(topic, vouched, tr)]
+    blocks = [Heading(1, f"{tr('Postmortem')} · {state.name}"), *section("Summary", summary, tr)]
     for title, question in TO_WRITE.items():
         blocks += section(title, [*facts[title], Para(*tr.field("TODO, for a person to write", tr(question)))], tr)
-    return blocks
+    return each_command_once(blocks, tr)

@@ -59,7 +59,7 @@ def findings(state: State, tr: Labels) -> Iterator[Text]:
     for event in state.events.values():
         if event.kind == "waive":
             run = state.cited(event.data)[-1]
-            command = Code(one_line(command_text(run.data["check"]["command"]), 300)) if "check" in run.data else ""
+            command = Code(command_text(run.data["check"]["command"])) if "check" in run.data else ""
             parts: list[Text] = [Code(short(run.id)), command, one_line(event.data["reason"], 1000), event.actor]
             yield tr.field("A red run was withdrawn", separated(parts))
 

@@ -3,9 +3,10 @@
 from typing import Literal, NamedTuple
 
 from libhypo.protocol.capability import active, kept_changes
-from libhypo.protocol.events import Event, Remark
-from libhypo.protocol.state import Round, State
+from libhypo.protocol.events import Remark
+from libhypo.protocol.state import State
 from libhypo.views.capability import Views
+from libhypo.views.checks import recurrence, suite_run
 
 Status = Literal["PASS", "FAIL", "INCOMPLETE", "BLOCKED", "NO_GO"]
 
@@ -19,30 +20,9 @@ class ReportStatus(NamedTuple):
     doubts: tuple[Remark, ...] = ()  # they stand in that field
 
 
-def fixes(state: State) -> list[tuple[Round, Event, Event]]:
-    """Return each approved fix that stands: its round, its attempt and its approval."""
-    return [(round_, state.events[round_.fix.data["of"]], round_.fix) for round_ in state.fixes if round_.fix]
-
-
 def statuses(state: State) -> dict[str, str]:
     """Return the status of each piece of the capabilities' work."""
     return {name: status for views in active(Views, state) for name, status in views.statuses(state).items()}
-
-
-def suite_run(state: State, approval: Event) -> Event | None:
-    return next((run for run in reversed(state.cited(approval.data)) if "suite" in run.data), None)
-
-
-def recurrence(state: State) -> Event | None:
-    """Return the latest run that looked for the problem after a whole fix was approved, if it was red."""
-    approvals = {approval.id for _, _, approval in fixes(state) if not approval.data.get("partial")}
-    for event in reversed(state.events.values()) if approvals else ():
-        if event.id in approvals:
-            break
-        role = event.data["role"] if event.kind == "run" and event.id not in state.waived else None
-        if role == "repro" or (role == "rerun" and not event.data["round"]):  # the latter is a run at closing
-            return event if event.data["outcome"] == "red" else None
-    return None
 
 
 def _ended(state: State) -> ReportStatus | None:

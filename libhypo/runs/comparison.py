@@ -27,7 +27,16 @@ def dump(results: Results) -> str:
     tests = {stable(test.name) or _UNNAMED_FAILED: states.get(test.state, test.state) for test in results.tests}
     tests |= dict.fromkeys([_UNNAMED_PASSED] * bool(results.passed), "passed")
     tests |= dict.fromkeys([_UNNAMED_FAILED] * bool(results.failed), "failed")
+    return _lines(tests)
+
+
+def _lines(tests: Mapping[str, str]) -> str:
     return "".join(f"{state} {name}\n" for name, state in sorted(tests.items()))
+
+
+def without_passes(text: str) -> str:
+    """Return a dump in which the tests that passed are only counted, as some runners have it."""
+    return _lines({_UNNAMED_PASSED if state == "passed" else name: state for name, state in load(text).items()})
 
 
 def load(text: str) -> dict[str, str]:

@@ -17,6 +17,7 @@ from libhypo.git.worktrees import Worktree
 from libhypo.ledger.layout import JOURNALS
 
 LEDGER, FILES = "ledger.jsonl", "files/"
+WHOLE = "whole/"  # before the checksum of a recorded file that is a shortened form
 
 
 def _own_root(worktree: Worktree) -> str:

@@ -23,14 +23,6 @@ from libhypo.topic.rendering import failed_fixes, render, write_page
 from libhypo.topic.topic import Topic
 from libhypo.topic.tracked_folder import TrackedFolder
 
-_ATTRIBUTES = b"""*.patch -text whitespace=-trailing-space,-space-before-tab
-*.diff -text whitespace=-trailing-space,-space-before-tab
-*-probes/** -text
-*-proofs/** -text
-*-ledger.jsonl linguist-generated
-*-decisions.tsv merge=union
-"""
-
 
 def uncommitted_archive(topic: Topic) -> list[str]:
     """Return what in the topic's folder differs from HEAD and belongs to the record, whatever ignore rules say.
@@ -88,7 +80,7 @@ def hold_back(draft: Draft, uncommitted: Iterable[str]) -> None:
     A file was judged when it was stored, but a secret may have become known since.
     """
     topic, layout, state = draft.topic, draft.topic.layout, draft.topic.state
-    views = {layout.ledger, layout.board, layout.log, layout.trail}
+    views = {layout.ledger, layout.story, layout.board, layout.log, layout.trail}
     views.update(name for round_ in state.rounds.values() for name, _ in failed_fixes(layout, round_))
     held: list[Stored] = []
     for name in sorted({*uncommitted, *_new_files(topic, _published_events(topic))} - views):
@@ -118,8 +110,6 @@ def publish(
         state = state if through == state.last.id else history.state(through)
     else:
         through = ""
-    if not folder.has(".gitattributes"):
-        folder.write(".gitattributes", _ATTRIBUTES)
     shield_probes(folder)
     _write_files(folder, state, _new_files(topic, published))
     if trail := growing_file(topic.location, topic.layout.trail, is_reading=True):

@@ -6,15 +6,39 @@ from hashlib import sha256
 from libhypo.ledger import files
 from libhypo.ledger.layout import ASIDE, Layout
 from libhypo.protocol.state import Round, State
+from libhypo.topic.probes import SHIELD
 from libhypo.topic.topic import Topic
 from libhypo.topic.tracked_folder import TrackedFolder
 from libhypo.views.pages import PAGE_VERSION, has_same_words, is_reworded, is_unedited, page_version, pages
 
+_ATTRIBUTES = """*.patch -text whitespace=-trailing-space,-space-before-tab
+*.diff -text whitespace=-trailing-space,-space-before-tab
+*.md whitespace=-trailing-space,-space-before-tab
+*-probes/** -text
+*-proofs/** -text
+*-decisions.tsv merge=union
+"""
+# A forge folds these. That leaves the story, and what people wrote: their probes, and any file of their own.
+_GENERATED = (
+    *("*-ledger.jsonl", "/*-board.md", "/*-log.md", "/*-trace.md", "/*-decisions.tsv"),
+    *("*-verdicts/**", "*-proofs/**", "*-probes/failed-fixes/**", "/.gitattributes", *(f"/{name}" for name in SHIELD)),
+)
+
+
+def _write_attributes(folder: TrackedFolder) -> None:
+    """Add the lines that the file lacks. They go first, so that a person's own lines win."""
+    found = folder.read(".gitattributes") or b""
+    wanted = (_ATTRIBUTES + "".join(f"{pattern} linguist-generated\n" for pattern in _GENERATED)).encode()
+    lacking = (line + b"\n" for line in wanted.splitlines() if line not in found.splitlines())
+    folder.write(".gitattributes", b"".join(lacking) + found)
+
 
 def render(folder: TrackedFolder, state: State, rounds: Iterable[int]) -> None:
-    """Write the board, the log and the pages of `rounds`. If the board is of another version, write every page."""
+    """Write the story, the board, the log and the pages of `rounds`; every page, if the board is of another version."""
     layout, rounds = folder.topic.layout, list(rounds)
     is_converting = page_version((folder.read(layout.board) or b"").decode(errors="replace")) != PAGE_VERSION
+    if is_converting or not folder.has(".gitattributes"):
+        _write_attributes(folder)
     board, *others = pages(state, state.rounds if is_converting else rounds)
     for name, wanted in others:
         write_page(folder, name, wanted, is_converting)

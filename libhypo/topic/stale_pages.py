@@ -9,6 +9,7 @@ from libhypo.topic.locate import Location
 from libhypo.topic.rendering import failed_fixes
 from libhypo.views.markdown import escape, words
 from libhypo.views.pages import (
+    FIRST_WITH_STORY,
     PAGE_VERSION,
     has_same_words,
     is_intact,
@@ -31,15 +32,17 @@ def stale_pages(location: Location, state: State, unchecked: list[str]) -> Itera
     recorded = _recorded_texts(state) if version < PAGE_VERSION else {}
     for name, wanted in pages(state, state.rounds):
         found = _read(location, name)
+        if found is None and name == layout.story and version < FIRST_WITH_STORY:
+            continue
         updated = with_present_front_matter(found or "") if version < PAGE_VERSION else found or ""
         if found is not None and has_same_words(updated, wanted):
             continue
-        is_board = name == layout.board
-        if found is None or version == PAGE_VERSION or (is_board and not is_intact(found)):
+        is_stamped = name in (layout.board, layout.story)
+        if found is None or version == PAGE_VERSION or (is_stamped and not is_intact(found)):
             yield _stale(location, name, found)
-        elif is_board and has_same_words(unstamped(updated), unstamped(wanted)):
+        elif is_stamped and has_same_words(unstamped(updated), unstamped(wanted)):
             continue
-        elif _contains(found, recorded[name], in_order=not is_board):
+        elif _contains(found, recorded[name], in_order=not is_stamped):
             unchecked.append(f"the wording of {location.folder}/{name}, which is in the older page format {version}")
         else:
             yield _stale(location, name, found)
@@ -78,11 +81,11 @@ def _contains(page: str, texts: Iterable[str], in_order: bool) -> bool:
     return True
 
 
-def _recorded_texts(state: State) -> dict[str, Iterator[str]]:
+def _recorded_texts(state: State) -> dict[str, Iterable[str]]:
     """For each page, the users' own text that every older version showed there. It may never ask for more."""
     layout = Layout(state.name)
     verdicts = {layout.verdict(round_.name): _verdict_texts(round_) for round_ in state.rounds.values()}
-    return {layout.board: _board_texts(state), layout.log: _log_texts(state), **verdicts}
+    return {layout.story: (), layout.board: _board_texts(state), layout.log: _log_texts(state), **verdicts}
 
 
 def _board_texts(state: State) -> Iterator[str]:

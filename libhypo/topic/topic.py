@@ -16,7 +16,7 @@ from libhypo.protocol.events import Stored
 from libhypo.protocol.state import State
 from libhypo.suggestions import Suggestion
 from libhypo.topic.config import Config
-from libhypo.topic.journal import FILES, LEDGER
+from libhypo.topic.journal import FILES, LEDGER, WHOLE
 from libhypo.topic.listener import Listener
 from libhypo.topic.locate import Location, copy_in, pick
 from libhypo.topic.project import Project
@@ -102,8 +102,9 @@ class Topic(Project):
         return content if content is not None or is_elsewhere else self.location.read(name)
 
     def text(self, stored: Stored | None) -> str:
-        """Read a recorded file as text. It is empty if there is none, or if it is local to another clone."""
-        return ((stored and self.read(stored["path"])) or b"").decode(errors="replace")
+        """Read a recorded file as text, and whole if this clone shortened it. One that is local to another is empty."""
+        content = stored and (self.journal.read(WHOLE + stored["checksum"]) or self.read(stored["path"]))
+        return (content or b"").decode(errors="replace")
 
     def file(self, name: str) -> str:
         """Return the way from the worktree's root to where a file of the topic can be read now."""

@@ -16,7 +16,7 @@ class Description(NamedTuple):
     subject: str = ""
     reason: str = ""
     result: str = ""
-    headline: str = ""  # for a timeline, in the topic's language; empty for a mere detail
+    headline: str = ""  # for a postmortem's timeline, in the topic's language; empty unless it is a finding
     changed_paths: Sequence[str] = ()  # source that a rollback or a hook changed
     is_setback: bool = False  # the work was sent back
     counts_as_round: bool = False
@@ -64,11 +64,15 @@ class Views:
         return ()
 
     def summary(self, state: State) -> Sequence[Block]:
-        """Return a section for the top of the completion report."""
+        """Return a section for the story and the reports."""
         return ()
 
-    def works(self, state: State) -> Sequence[Block]:
-        """Return the evidence for its changes, for the completion report."""
+    def works(self, state: State) -> Sequence[Text]:
+        """Return a line for each piece of its work, for the story and the reports."""
+        return ()
+
+    def checks(self, state: State) -> Iterable[tuple[str, Event]]:
+        """Return the runs of its checks before any change, each with a name. Kept changes supply the runs after."""
         return ()
 
     def risks(self, state: State) -> Sequence[Text]:

@@ -1,7 +1,7 @@
 """A document apart from its medium. Any plain string in it is text, and each renderer keeps it so."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 
 class Span:
@@ -10,7 +10,7 @@ class Span:
 
 
 class Code(Span):
-    pass
+    """It is shown byte for byte. One that a line cannot hold is set apart, as a `Verbatim`."""
 
 
 class Strong(Span):
@@ -59,6 +59,10 @@ class Listing(Block):
         self.text, self.language = text, language
 
 
+class Verbatim(Listing):
+    """A listing to copy, whose lines get no prefix and lose no space."""
+
+
 def spans(text: Text) -> Sequence[str | Span]:
     return (text,) if isinstance(text, (str, Span)) else text
 
@@ -71,6 +75,63 @@ def separated(parts: Iterable[Text], separator: str = " · ") -> list[str | Span
 def code_list(names: Iterable[str]) -> list[str | Span]:
     """Return the names as code, with commas between them."""
     return separated(map(Code, names), ", ")
+
+
+def fence(text: str, least: int) -> str:
+    """Return a run of backticks that the text does not hold."""
+    return "`" * max(least, max(map(len, re.findall("`+", text)), default=0) + 1) if "`" in text else "`" * least
+
+
+def texts_of(block: Block) -> Sequence[Text]:
+    """Return the texts of a paragraph, a list or a table's body."""
+    if isinstance(block, Table):
+        return [cell for row in block.rows for cell in row]
+    return block.items if isinstance(block, Items) else [block.text] if isinstance(block, Para) else ()
+
+
+def with_code(block: Block, change: Callable[[Code], str | Span]) -> Block:
+    """Return a paragraph, a list or a table with each piece of code changed."""
+
+    def changed(text: Text) -> list[str | Span]:
+        return [change(span) if isinstance(span, Code) else span for span in spans(text)]
+
+    if isinstance(block, Table):
+        return Table(block.header, ([*map(changed, row)] for row in block.rows))
+    if isinstance(block, Items):
+        return Items(map(changed, block.items))
+    return Para(*changed(block.text)) if isinstance(block, Para) else block
+
+
+def _unfit(texts: Iterable[Text], marks: str) -> list[str]:
+    found = (span.text for text in texts if type(text) is not str for span in spans(text) if isinstance(span, Code))
+    return [text for text in found if any(mark in text for mark in marks)]
+
+
+def _with_listings(block: Block, unfit: list[str]) -> Iterator[Block]:
+    texts = list(dict.fromkeys(unfit))
+    marks = {text: f"↓{number}" if texts[1:] else "↓" for number, text in enumerate(texts, 1)}
+    yield with_code(block, lambda code: marks.get(code.text, code))
+    for text, mark in marks.items():
+        yield from [Para(mark)] if texts[1:] else ()
+        yield Verbatim(text)
+
+
+def set_apart(blocks: Iterable[Block], not_in_table: str = "") -> Iterator[Block]:
+    """Move code of several lines below its paragraph, item or table, and leave an arrow in its place.
+
+    So too with code in a table that holds one of the characters `not_in_table`.
+    """
+    for block in blocks:
+        if not (unfit := _unfit(texts_of(block), "\n" + not_in_table * isinstance(block, Table))):
+            yield block
+        elif isinstance(block, Items):
+            start = 0
+            for end, item in enumerate(block.items, 1):
+                if (unfit := _unfit([item], "\n")) or end == len(block.items):
+                    yield from _with_listings(Items(block.items[start:end]), unfit)
+                    start = end
+        else:
+            yield from _with_listings(block, unfit)
 
 
 def visible(text: str) -> str:

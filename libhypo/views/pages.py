@@ -13,10 +13,12 @@ from libhypo.views.board import board_page
 from libhypo.views.document import Block
 from libhypo.views.log import log_page
 from libhypo.views.markdown import FRONT_MATTER, markdown, words
+from libhypo.views.story import story_page
 from libhypo.views.verdict import verdict_page
 
-# Raise this whenever the words of a board, log or verdict change. The board's stamp names it for the whole topic.
-PAGE_VERSION = 3
+# Raise this whenever the words of a topic's pages change. The board's stamp names it for the whole topic.
+PAGE_VERSION = 4
+FIRST_WITH_STORY = 4
 # Labels, in any language, that a log or a verdict of an older version has and one of the present version may lack.
 RETIRED_LABELS: tuple[str, ...] = ("Approval stale, since a hook rewrote", "复核已失效，钩子改写了")
 
@@ -27,10 +29,11 @@ _LOGS: WeakKeyDictionary[State, tuple[int, str]] = WeakKeyDictionary()
 
 
 def pages(state: State, rounds: Iterable[int], board: bool = True, log: bool = True) -> Iterator[tuple[str, str]]:
-    """Yield (path, text) of the board, the log and the verdicts of `rounds`."""
+    """Yield (path, text) of the board with the story, the log and the verdicts of `rounds`."""
     layout = Layout(state.name)
     if board:
         yield layout.board, stamped(board_page(state))
+        yield layout.story, stamped(story_page(state))
     if log:
         yield layout.log, _log(state)
     for number in rounds:
@@ -53,7 +56,7 @@ def _log(state: State) -> str:
     return text
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=4)
 def _stamp(body: str, version: int) -> str:
     label = f"Page format {version}, " if version > 1 else ""
     return _STAMP.format(label + sha256((label + " ".join(words(body))).encode()).hexdigest()[:12])

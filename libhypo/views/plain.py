@@ -3,7 +3,22 @@
 from collections.abc import Callable, Iterable, Iterator
 from unicodedata import east_asian_width
 
-from libhypo.views.document import Block, Heading, Items, Link, Listing, Para, Span, Table, Text, spans, visible
+from libhypo.views.document import (
+    Block,
+    Heading,
+    Items,
+    Link,
+    Listing,
+    Para,
+    Span,
+    Table,
+    Text,
+    Verbatim,
+    fence,
+    set_apart,
+    spans,
+    visible,
+)
 
 _PADDED = 60  # one long cell does not push every row's columns out
 
@@ -46,6 +61,8 @@ def _lines(block: Block, place: Place) -> Iterator[str]:
         yield from ("- " + flat(item, place, "\n  | ") for item in block.items)
     elif isinstance(block, Table):
         yield from _table(block, place)
+    elif isinstance(block, Verbatim):
+        yield from (fence(block.text, 3), visible(block.text), fence(block.text, 3))
     elif isinstance(block, Listing):
         yield from (f"  | {line}".rstrip() for line in visible(block.text).rstrip().split("\n"))
 
@@ -59,7 +76,7 @@ def escape_ci_commands(text: str) -> str:
 
 def plain(blocks: Iterable[Block], place: Place = str) -> str:
     lines: list[str] = []
-    for block in blocks:
+    for block in set_apart(blocks):
         if lines and isinstance(block, Heading):
             lines.append("")
         if not is_navigation(block):

@@ -27,6 +27,7 @@ REMARKS = {
     "tests-lost": "no new failure, but tests were lost",
     "flaky-suite": "the suite failed in a way that did not come again, or came on the old code too",
 }
+_OF_COMMANDS = ("no-scratch", "no-control", "probe-reads-text", "probe-retired", "test-names-new", "flaky-suite")
 _WIDTH = 300
 
 
@@ -36,7 +37,9 @@ def remarks_of(event: Event) -> list[Remark]:
 
 
 def remark_line(remark: Remark, tr: Labels) -> list[str | Span]:
-    about = code_list(one_line(text, _WIDTH) for text in remark["about"][:10])
+    about = code_list(
+        text if remark["kind"] in _OF_COMMANDS else one_line(text, _WIDTH) for text in remark["about"][:10]
+    )
     return [tr(REMARKS.get(remark["kind"], remark["kind"])), *([tr.colon, *about] if about else ())]
 
 
@@ -46,5 +49,5 @@ def remark_text(remark: Remark, tr: Labels | None = None) -> str:
 
 def revised(name: str, old: str, new: str, tr: Labels) -> list[str | Span]:
     """Return a setting with its old and its new value."""
-    was, now = (Code(one_line(value, 1000)) if value else tr("none") for value in (old, new))
+    was, now = (Code(value) if value else tr("none") for value in (old, new))
     return [tr("{name} was revised", name=name), tr.colon, was, " → ", now]

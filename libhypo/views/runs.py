@@ -136,13 +136,17 @@ def run_line(event: Event, tr: Labels, with_output: bool = True) -> list[str | S
 
 def run_blocks(event: Event, tr: Labels) -> list[Block]:
     run: Run = event.data
+    blocks: list[Block] = [Para(*run_line(event, tr))]
     lines = []
     if check := run.get("check"):
+        prompt, command = f"{check.get('cwd', '')}$ ", command_text(check["command"])
         notes = f"  # --expect {shlex.quote(check['expect'])}" if "expect" in check else ""
-        lines.append(f"{check.get('cwd', '')}$ {command_text(check['command'])}{notes}")
+        if "\n" in command or command != command.rstrip():  # a listing would change it
+            blocks.append(Para(prompt, Code(command), notes))
+        else:
+            lines.append(prompt + command + notes)
     if excerpt := run.get("excerpt"):
         lines.append(excerpt)
-    blocks: list[Block] = [Para(*run_line(event, tr))]
     if lines:
         blocks.append(Listing("\n".join(lines)))
     if "experiment" in run:
@@ -153,7 +157,12 @@ def run_blocks(event: Event, tr: Labels) -> list[Block]:
 
 
 def comparison_blocks(suite: Comparison, tr: Labels) -> list[Block]:
-    items: list[Text] = [tr.field("Against the suite before the fix", tr(COMPARISONS[suite["result"]]))]
+    result = tr.field("Against the suite before the fix", tr(COMPARISONS[suite["result"]]))
+    return [Items([result, *comparison_details(suite, tr)])]
+
+
+def comparison_details(suite: Comparison, tr: Labels) -> list[Text]:
+    items: list[Text] = []
     for label, key, names in (
         ("Newly failing", "regressed", suite["regressed"]),
         ("Vanished", "vanished", suite["vanished"]),
@@ -164,10 +173,10 @@ def comparison_blocks(suite: Comparison, tr: Labels) -> list[Block]:
             items.append(tr.field(label, code_list(names), f", {tr('{n} more', n=more)}" if more > 0 else ""))
     if (old := suite["counts"].get("failing", 0) - suite["counts"].get("regressed", 0)) > 0:
         items.append(tr.field("Still failing", str(old)))
-    return [Items(items)]
+    return items
 
 
-def _change(file: FileChange) -> str:
+def file_change(file: FileChange) -> str:
     old, new = file["old"], file["new"]
     if not new:
         return "deleted"
@@ -176,11 +185,12 @@ def _change(file: FileChange) -> str:
     return "mode changed" if old[7:] == new[7:] else "edited"
 
 
+def line_counts(file: FileChange, tr: Labels) -> str:
+    return tr("binary") if file["added"] is None else f"+{file['added']} -{file['removed']}"
+
+
 def files_table(files: Sequence[FileChange], tr: Labels) -> Table:
-    rows: list[list[Text]] = []
-    for file in files:
-        lines = tr("binary") if file["added"] is None else f"+{file['added']} -{file['removed']}"
-        rows.append([Code(file["path"]), tr(_change(file)), lines])
+    rows: list[list[Text]] = [[Code(file["path"]), tr(file_change(file)), line_counts(file, tr)] for file in files]
     return Table([tr("File"), tr("Change"), tr("Lines")], rows)
 
 

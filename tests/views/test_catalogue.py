@@ -6,7 +6,8 @@ from collections import Counter
 
 from libhypo.capabilities.trace import lanes, ranking, tiers
 from libhypo.capabilities.units import judgment, views
-from libhypo.views import remarks, runs
+from libhypo.reports import timeline
+from libhypo.views import findings, remarks, runs
 from libhypo.views.zh import CHINESE
 from tests.project import ROOT
 
@@ -21,6 +22,9 @@ TABLES = [
     runs.CONTROLS,
     runs.REASONS,
     remarks.REMARKS,
+    findings.EXCLUDED,
+    timeline.FINDINGS,
+    timeline.TURNS,
 ]
 ENGLISH_ONLY = {"libhypo/capabilities/trace/brief.py"}  # briefs are for agents
 

@@ -14,17 +14,17 @@ from libhypo.topic.topic import Topic
 from libhypo.views.board import plan
 from libhypo.views.briefing import escalation_report
 from libhypo.views.capability import Views, Weighted
-from libhypo.views.document import Items, Listing, Para, one_line
+from libhypo.views.document import Code, Items, Listing, Para, Text, one_line
 from libhypo.views.labels import Labels
-from libhypo.views.remarks import remark_text, remarks_of
+from libhypo.views.remarks import remark_line, remarks_of
 from libhypo.views.runs import command_text
 
 EVERY_LEARNING = "Every learning in the log, latest first"
 REFERENCES = os.path.join(os.path.dirname(__file__), "skill", "references")
 
 
-def listed(title: str, lines: Iterable[str], weight: int, in_order: bool = False) -> Section:
-    items = [one_line(line) for line in lines]
+def listed(title: str, lines: Iterable[Text], weight: int, in_order: bool = False) -> Section:
+    items = [one_line(line) if isinstance(line, str) else line for line in lines]
     return Section(title, [Items(items)] if items else [], weight, in_order)
 
 
@@ -73,7 +73,7 @@ def for_orchestrator(topic: Topic) -> Iterator[Section]:
     yield listed(EVERY_LEARNING, summaries.learnings(state), 0) if state.phase == "rerank" else _learnings(topic, 3)
 
 
-def _round_plan(topic: Topic, round_: Round) -> Iterator[str]:
+def _round_plan(topic: Topic, round_: Round) -> Iterator[Text]:
     from libhypo.loop.diagnosis import stored_probe
 
     yield from summaries.under_test(round_)
@@ -89,7 +89,7 @@ def _round_plan(topic: Topic, round_: Round) -> Iterator[str]:
     if why := round_.opening.data["why"]:
         yield f"Why now: {why}"
     if not round_.probes and (stored := stored_probe(topic.state)):
-        yield f"Stored probe, which runs if no COMMAND is given: {command_text(stored['command'])}"
+        yield ["Stored probe, which runs if no COMMAND is given: ", Code(command_text(stored["command"]))]
 
 
 def for_diagnostician(topic: Topic) -> Iterator[Section]:
@@ -120,10 +120,10 @@ def for_diagnostician(topic: Topic) -> Iterator[Section]:
 def _diagnosis_under_review(topic: Topic, round_: Round) -> Iterator[Section]:
     verdict = round_.of_kind("verdict")[-1]
     runs = topic.state.cited(verdict.data) or round_.probes
-    lines = [f"Verdict: {verdict.data['finding']}", *map(summaries.run_summary, runs)]
-    lines += [f"Also: {summaries.run_summary(run)}" for run in round_.probes if run not in runs]
+    lines: list[Text] = [f"Verdict: {verdict.data['finding']}", *map(summaries.run_summary, runs)]
+    lines += [["Also: ", *summaries.run_summary(run)] for run in round_.probes if run not in runs]
     withdrawn = (run for run in round_.runs("probe") if run not in round_.probes)
-    lines += [f"Withdrawn by the author: {summaries.run_summary(run)}" for run in withdrawn]
+    lines += [["Withdrawn by the author: ", *summaries.run_summary(run)] for run in withdrawn]
     yield listed("Evidence (git hypo show RUN has the output)", lines, 6)
     excerpts = [Listing(run.data["excerpt"]) for run in runs[-1:] if run.data.get("excerpt")]
     yield Section("Output of the last of them", excerpts, 2, True)
@@ -133,13 +133,13 @@ def _fix_under_review(topic: Topic, round_: Round) -> Iterator[Section]:
     attempt = round_.attempts[-1].data
     runs = topic.state.cited(attempt)
     against = evidence.against_attempt(topic.state, partial=False)
-    lines = [f"It cannot be approved as a whole fix: {against}"] if against else []
+    lines: list[Text] = [f"It cannot be approved as a whole fix: {against}"] if against else []
     lines += map(summaries.run_summary, runs)
     if attempt["source"]:
         lines.append(f"Tests declared to be at fault, so judge their edits: {', '.join(attempt['source'])}")
     if attempt["left_out"]:
         lines.append(f"Changed, but left out: {', '.join(attempt['left_out'])}")
-    lines += (f"Look at this: {remark_text(remark)}" for remark in remarks_of(round_.attempts[-1]))
+    lines += (["Look at this: ", *remark_line(remark, Labels())] for remark in remarks_of(round_.attempts[-1]))
     if any(run.data["role"] == "without" for run in runs):
         lines.append("without is the same check on the old code, and has to be red")
     if any(run.data["role"] == "test-before" for run in runs):

@@ -7,7 +7,7 @@ from libhypo.protocol import evidence, repeats
 from libhypo.protocol.events import Event, FileChange
 from libhypo.protocol.ids import short
 from libhypo.protocol.state import Hypothesis, Round, State
-from libhypo.views.document import one_line
+from libhypo.views.document import Code, Span, Text, one_line
 from libhypo.views.labels import fix_result
 from libhypo.views.runs import REASONS, command_text
 
@@ -16,12 +16,13 @@ _GOAL = {"symptom": "Symptom", "success": "Success", "scope": "Scope"}
 _TESTS = {"repro": "Reproduction", "suite": "Suite", "done": "Done when"}
 
 
-def goal(state: State, with_tests: bool) -> Iterator[str]:
+def goal(state: State, with_tests: bool) -> Iterator[Text]:
     framing: dict[str, object] = dict(state.framing)
     yield from (f"{label}: {framing[key]}" for key, label in _GOAL.items() if framing.get(key))
     yield from (f"Non-goal: {text}" for text in state.framing.get("non_goals", ()))
     if with_tests:
-        yield from (f"{label}: {framing[key]}" for key, label in _TESTS.items() if framing.get(key))
+        for key in filter(framing.get, _TESTS):
+            yield [f"{_TESTS[key]}: ", Code(str(framing[key]))]
 
 
 def baseline(state: State) -> Iterator[str]:
@@ -45,7 +46,7 @@ def under_test(round_: Round) -> Iterator[str]:
     yield f"Criterion: {round_.criterion or 'the probe is red'}"
 
 
-def run_summary(event: Event) -> str:
+def run_summary(event: Event) -> list[str | Span]:
     run = event.data
     rate = f"{run['count']} clean runs" if run["outcome"] == "green" else f"{run['reds']} of {run['count']} runs red"
     notes = [REASONS.get(run["reason"], run["reason"])] if run["outcome"] == "broken" or "check" not in run else []
@@ -55,8 +56,8 @@ def run_summary(event: Event) -> str:
     if check := run.get("check"):
         options = f"--expect {check['expect']!r} -- " if "expect" in check else ""
         folder = f" (in {check['cwd']})" if check.get("cwd") else ""
-        return f"{head}{folder}: {options}{command_text(check['command'])}"
-    return f"{head}: {', '.join(file['path'] for file in run.get('proofs', ()))}"
+        return [f"{head}{folder}: {options}", Code(command_text(check["command"]))]
+    return [one_line(f"{head}: {', '.join(file['path'] for file in run.get('proofs', ()))}")]
 
 
 def file_summary(file: FileChange) -> str:
@@ -74,7 +75,7 @@ def objections(round_: Round) -> Iterator[str]:
             yield f"{event.data['decision']}: {event.data['message']}"
 
 
-def earlier_probes(state: State) -> Iterator[str]:
+def earlier_probes(state: State) -> Iterator[Text]:
     """Yield the last run of each probe that worked, outside the open round. The latest come first."""
     seen: set[object] = set()
     now = state.open_round.number if state.open_round else None
@@ -84,7 +85,7 @@ def earlier_probes(state: State) -> Iterator[str]:
             seen.update(evidence.same_probe(state.events[key]) for key in run["runs"] if key in state.events)
         elif event.kind == "run" and run["role"] in ("probe", "triage") and "check" in run:
             if run["outcome"] != "broken" and run["round"] != now and evidence.same_probe(event) not in seen:
-                yield f"R{run['round']:02} {run_summary(event)}"
+                yield [f"R{run['round']:02} ", *run_summary(event)]
             seen.add(evidence.same_probe(event))
 
 

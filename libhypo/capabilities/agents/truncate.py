@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from libhypo.views.document import Block, Heading, Items, Listing, Para, Table, one_line, visible
+from libhypo.views.document import Block, Heading, Items, Listing, Para, Table, Verbatim, one_line, set_apart, visible
 from libhypo.views.plain import Place, flat, plain
 
 _TITLE = 120
@@ -44,23 +44,25 @@ def _shares(needs: Sequence[int], room: int) -> list[int]:
     return shares
 
 
-def _rows(blocks: Iterable[Block], place: Place = str) -> Iterator[tuple[bool, str]]:
-    """Yield each line, and whether it is one of a listing."""
-    for block in blocks:
-        if isinstance(block, Listing):
-            yield from ((True, line) for line in visible(block.text).rstrip().split("\n"))
+def _rows(blocks: Iterable[Block], place: Place = str) -> Iterator[tuple[type[Block], str]]:
+    """Yield the pieces that can be kept or cut, each with its kind: a line, or code of several lines."""
+    for block in set_apart(blocks):
+        if isinstance(block, Verbatim):
+            yield Verbatim, visible(block.text)
+        elif isinstance(block, Listing):
+            yield from ((Listing, line) for line in visible(block.text).rstrip().split("\n"))
         elif isinstance(block, Items):
-            yield from ((False, one_line(flat(item, place))) for item in block.items)
+            yield from ((Items, flat(item, place)) for item in block.items)
         elif isinstance(block, Table):
             for row in block.rows:
                 cells = zip(block.header, (flat(cell, place) for cell in row), strict=True)
-                yield False, one_line(" · ".join(f"{name} {cell}" for name, cell in cells if cell))
+                yield Items, " · ".join(f"{name} {cell}" for name, cell in cells if cell)
         elif isinstance(block, (Para, Heading)):
-            yield False, one_line(flat(block.text, place))
+            yield Items, flat(block.text, place)
 
 
-def _row(is_listing: bool, text: str) -> Block:
-    return Listing(text) if is_listing else Items([text])
+def _row(kind: type[Block], text: str) -> Block:
+    return kind(text) if issubclass(kind, Listing) else Items([text])
 
 
 def sections_of(blocks: Iterable[Block], place: Place, weight: int) -> list[Section]:
@@ -91,8 +93,8 @@ def _cut(section: Section, room: int) -> list[Block]:
     else:
         shares = _shares(needs, room)
     kept = [
-        _row(is_listing, _clipped(text, len(text.encode(errors="backslashreplace")) - (need - share)))
-        for (is_listing, text), need, share in zip(rows, needs, shares, strict=False)
+        _row(kind, _clipped(text, len(text.encode(errors="backslashreplace")) - (need - share)))
+        for (kind, text), need, share in zip(rows, needs, shares, strict=False)
     ]
     if len(kept) < len(rows):
         kept.append(Para(f"… {len(rows) - len(kept)} more"))

@@ -10,9 +10,9 @@ from libhypo.capabilities.guard.views import finding_message, location
 from libhypo.evidence.inputs import with_probes
 from libhypo.protocol.ids import short
 from libhypo.topic.topic import Topic
-from libhypo.views.document import one_line
+from libhypo.views.document import Code, Para, Span, one_line
 from libhypo.views.labels import Labels
-from libhypo.views.plain import escape_ci_commands
+from libhypo.views.plain import escape_ci_commands, plain
 from libhypo.views.runs import command_text
 
 _RULE = (
@@ -25,14 +25,14 @@ def _label(finding: FindingStatus) -> str:
     return "pre-existing" if finding.status == "pre-existing" else str(finding.event.data["severity"])
 
 
-def _evidence(finding: FindingStatus) -> str:
+def _evidence(finding: FindingStatus) -> list[str | Span]:
     if not finding.runs:
-        return "no command was run"
+        return ["no command was run"]
     phrases = (
         f"{where}{run.data['outcome']} in run {short(run.id)}"
         for where, run in zip(("", "at the base "), finding.runs, strict=False)
     )
-    return f"{', '.join(phrases)}: {one_line(command_text(finding.runs[0].data['check']['command']), 200)}"
+    return [f"{', '.join(phrases)}: ", Code(command_text(finding.runs[0].data["check"]["command"]))]
 
 
 def _by_class(found: Sequence[FindingStatus]) -> dict[str, list[FindingStatus]]:
@@ -51,7 +51,8 @@ def _section(found: Sequence[FindingStatus]) -> Iterator[str]:
         yield f"- {title}"
         for one in instances:
             where = f"[{_label(one)}] {one_line(location(one))}"
-            yield f"  - {where} {finding_message(one, Labels())} ({one.name}; {_evidence(one)})"
+            line = Para(f"  - {where} {finding_message(one, Labels())} ({one.name}; ", *_evidence(one), ")")
+            yield plain([line]).removesuffix("\n")
 
 
 def finding_facts(finding: FindingStatus) -> dict[str, Any]:

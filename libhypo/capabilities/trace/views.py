@@ -158,7 +158,7 @@ def probe_text(ranking: Ranking, width: int = 0) -> list[str | Span]:
     probe, target = ranking.trace.probe, probe_target(ranking)
     if probe is None:
         return []
-    command = [Code(_cut(command_text(probe["check"]["command"]), width))] if "check" in probe else []
+    command = [Code(command_text(probe["check"]["command"]))] if "check" in probe else []
     return separated([_cut(probe["message"], width), target.id if target else "", command])
 
 

@@ -17,7 +17,6 @@ from libhypo.topic.capability import DecisionRow, StepHooks
 from libhypo.views.capability import Description, Duty, Views, Weighted
 from libhypo.views.document import Block, Text
 from libhypo.views.labels import Labels, labels_of
-from libhypo.views.verdict import DECISIONS
 
 if TYPE_CHECKING:
     from libhypo.errors import HypoError
@@ -110,7 +109,7 @@ class Units(Capability, Views, StepHooks):
             subject=f"{name}: {data['terms']['title']}" if "terms" in data else name,
             reason=data.get("message", ""),
             result=result,
-            headline=f"{name} {tr(DECISIONS.get(result, result))}" if result else "",
+            headline=views.headline(state, event, tr),
             changed_paths=data["paths"] if kind == "stale" else (),
             is_setback=kind == "stale" or result in ("not-verified", "inconclusive", "rework", "fail"),
             counts_as_round=kind in ("try", "review", "drop") and result != "in-review",
@@ -138,8 +137,11 @@ class Units(Capability, Views, StepHooks):
             if unit:
                 yield Weighted(views.unit_brief(state, unit, role), 8)
 
-    def works(self, state: State) -> Sequence[Block]:
-        return views.report_blocks(state)
+    def works(self, state: State) -> list[Text]:
+        return list(views.report_items(state)) if self.has_plan(state) else []
+
+    def checks(self, state: State) -> Iterator[tuple[str, Event]]:
+        return views.first_runs(state)
 
     def statuses(self, state: State) -> dict[str, str]:
         """Return each unit's status. One that was dropped after its change had failed counts as refuted."""

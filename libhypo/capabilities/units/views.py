@@ -8,7 +8,20 @@ from libhypo.capabilities.units.plan import Unit, is_waiting, plan_of
 from libhypo.protocol.events import Event
 from libhypo.protocol.ids import short
 from libhypo.protocol.state import State
-from libhypo.views.document import Block, Code, Heading, Items, Link, Para, Strong, Table, Text, code_list, separated
+from libhypo.views.document import (
+    Block,
+    Code,
+    Heading,
+    Items,
+    Link,
+    Para,
+    Strong,
+    Table,
+    Text,
+    code_list,
+    one_line,
+    separated,
+)
 from libhypo.views.labels import Labels, labels_of
 from libhypo.views.remarks import revised
 from libhypo.views.runs import command_text, files_summary, files_table, run_blocks, run_line
@@ -43,6 +56,15 @@ def cause_of(state: State, attempt: Event, tr: Labels | None = None) -> str:
     return f"{text} ({shift.old:g} → {shift.new:g})" if shift and cause in _OF_METRICS else text
 
 
+def headline(state: State, event: Event, tr: Labels) -> str:
+    """Return what a try, a review or a drop settled about a unit. Any other step has none."""
+    if event.kind not in ("units.try", "units.review", "units.drop") or result_of(event) in ("IN REVIEW", "SENT BACK"):
+        return ""
+    unit = plan_of(state).units.get(event.data["unit"])
+    name = f"U{event.data['unit']} {tr(result_of(event))}"
+    return f"{name} ({one_line(unit.title, 100)})" if unit and event in unit.events else name
+
+
 def _listed(items: list[Text]) -> list[Block]:
     return [Items(items)] if items else []
 
@@ -61,7 +83,7 @@ def _before(unit: Unit, tr: Labels) -> Text:
 
 def plan_table(state: State, tr: Labels) -> Table:
     return Table(
-        [tr(label) for label in ("ID", "Status", "Unit", "Risk", "After", "Before", "Check")],
+        [tr(label) for label in ("ID", "Status", "Unit", "Risk", "Depends on", "Before", "Check")],
         (
             [
                 unit.id,
@@ -167,15 +189,35 @@ def unit_brief(state: State, unit: Unit, role: str) -> list[Block]:
     return [*blocks, *_listed(steps), *(run_blocks(against, tr) if against else ())]
 
 
-def report_blocks(state: State) -> list[Block]:
-    """Return the plan, every step that was taken on it, and the predicate before and after."""
-    if not plan_of(state).units:
-        return []
+def _outcome(state: State, unit: Unit, tr: Labels) -> Iterator[Text]:
+    """Yield how a unit's last try went, or why the unit was dropped."""
+    if unit.status == "dropped" and unit.settled_by:
+        yield one_line(unit.settled_by.data.get("message", ""), 400)
+    if unit.tries:
+        last = unit.tries[-1].data
+        yield cause_of(state, unit.tries[-1], tr)
+        yield files_summary(last["files"], tr) if last["files"] else ""
+        yield tr("{n} tries", n=len(unit.tries)) if unit.tries[1:] else ""
+    if review := next((event for event in unit.events[-1:] if event.kind == "units.review"), None):
+        yield f"{review.actor}{tr.colon}{one_line(review.data['message'], 400)}"
+
+
+def report_items(state: State) -> Iterator[Text]:
+    """Yield what came of each unit."""
     tr = labels_of(state)
-    runs = [done_failure(state), *(state.cited(state.closing.data) if state.closing else ())]
-    items = [step_line(state, event, tr) for event in _steps(state)]
-    items += [run_line(run, tr) for run in runs if run and run.data["role"] == "done"]
-    return [*plan_blocks(state, tr), *_listed(items)]
+    for unit in plan_of(state).ordered():
+        status = Strong(tr(_RESULTS.get(unit.status, "DROPPED" if unit.status == "dropped" else unit.status)))
+        yield separated([[unit.id, " ", status], one_line(unit.title, 400), *_outcome(state, unit, tr)])
+    yield from _notes(state, tr)
+
+
+def first_runs(state: State) -> Iterator[tuple[str, Event]]:
+    """Yield the overall predicate's failure, and each unit's check as it was measured when it was planned, and last."""
+    if failure := done_failure(state):
+        yield labels_of(state)("Done check"), failure
+    for unit in (unit for unit in plan_of(state).ordered() if unit.status != "dropped"):
+        planned = (run for event in unit.events if "terms" in event.data for run in state.cited(event.data))
+        yield from ((unit.id, run) for run in (*planned, unit.before) if run.data.get("check") == unit.check)
 
 
 def risks(state: State) -> Iterator[Text]:
