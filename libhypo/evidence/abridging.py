@@ -10,12 +10,13 @@ _NOTE = "[… shortened: the clone that ran it has the whole, sha256 "
 _STRETCH = 4  # fewer such lines in a row may be a part of a failure's explanation
 _TAIL, _WIDTH = 10, 400  # of a suite that passed
 _PASSED = re.compile(
-    r"\b(?:PASS|PASSED|Passed|OK|ok)\b|\bpassed$|[✓✔√]|^=== (?:RUN|PAUSE|CONT|NAME)\b|^\s*(?:# Subtest|Start +\d+):"
+    r"^\s*(?:ok|OK|PASS|--- PASS)\b|\b(?:PASSED|Passed)\b|[:. ](?:ok|passed|PASS)$|\.\. ?OK\b|[✓✔√]|^\[ *(?:RUN|OK) *\]"
+    r"|^=== (?:RUN|PAUSE|CONT|NAME)\b|^\s*(?:# Subtest|Start +\d+):"
     r"|^(?:\S+ )?[.sx]+(?: +\[ *\d+%\])?$|^\s*(?:---|\.\.\.|duration_ms: .*|type: '\w+'|1\.\.\d+)?$"
     r'|^\{.*"Action":"(?:run|pass|start|pause|cont)"|^\{.*"Output":"\s*(?:=== |--- PASS)|<testcase [^>]*/>'
 )
 _FAILED = re.compile(r"\b(?:FAIL|FAILED|ERROR|not ok)\b|^E |^>")
-_WORD = re.compile(r"\w+")
+_IDENTIFIER = re.compile(r"\b(?=\w*(?:[^\W\d][_\d]|[a-z][A-Z]))\w+")  # no plain word, which a failure may use too
 
 
 def _noted(short: str, whole: str) -> str:
@@ -33,10 +34,10 @@ def abridged_results(listing: str) -> str:
 
 
 def _passing_names(listing: str) -> set[str]:
-    """Return the last word of each name that only passing tests have, by which any runner's lines can be told."""
+    """Return the identifiers that end only the names of passing tests. Any runner's lines can be told by them."""
     names: dict[bool, set[str]] = {True: set(), False: set()}
     for name, state in comparison.load(listing).items():
-        names[state == "passed"].update(_WORD.findall(name.partition("[")[0])[-1:])
+        names[state == "passed"].update(_IDENTIFIER.findall(name.partition("[")[0])[-1:])
     return names[True] - names[False]
 
 
@@ -45,7 +46,7 @@ def abridged_output(output: str, listing: str, is_green_suite: bool) -> str:
     names, kept = _passing_names(listing), []
 
     def is_passing(line: str) -> bool:
-        is_told = _PASSED.search(line[:1000]) or not names.isdisjoint(_WORD.findall(line[:1000]))
+        is_told = _PASSED.search(line[:1000]) or not names.isdisjoint(_IDENTIFIER.findall(line[:1000]))
         return bool(is_told) and not _FAILED.search(line)
 
     for passes, group in groupby(output.splitlines(), is_passing):

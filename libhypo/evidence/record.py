@@ -195,7 +195,7 @@ def draft_run(draft: Draft, found: Measurement) -> Event:
     if run["role"] == "probe" and (state.filing_round, state.phase) != (run["round"], found.phase):
         run["role"] = "triage"  # the diagnosis ended while it ran
     is_suite = run["role"].startswith("suite") or (
-        run["role"] == "control" and run["check"]["command"] == state.framing.get("suite")
+        "check" in run and run["check"]["command"] == state.framing.get("suite")
     )
 
     def stored_output(text: str, kind: str) -> Stored:

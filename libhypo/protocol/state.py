@@ -170,9 +170,15 @@ class State:
         return next(closings, None) if self.ending else None
 
     def confirmed_rounds(self) -> list[Round]:
-        """Return the rounds whose fix stands, and the last round of each cause that still lacks one."""
-        unfixed = (h for h in self.hypotheses.values() if h.status in ("confirmed", "deferred", "fix-failed"))
-        rounds = {*self.fixes, *(round_ for h in unfixed for round_ in h.rounds[-1:])}
+        """Return the rounds whose fix stands, and for each other cause the last round that confirmed it."""
+        rounds = set(self.fixes)
+        for h in self.hypotheses.values():
+            if h.status in ("confirmed", "deferred", "fix-failed") or (
+                h.status == "fixed" and rounds.isdisjoint(h.rounds)
+            ):
+                rounds.update(
+                    [one for one in h.rounds if not one.verdict or one.verdict.data["finding"] == "true"][-1:]
+                )
         return sorted(rounds, key=lambda round_: round_.number)
 
     def node(self, round_number: int) -> str:

@@ -26,7 +26,10 @@ def story_page(state: State) -> list[Block]:
     ]
     if refuted := ruled_out(state, tr, False, _LISTED):
         blocks += [Heading(2, tr("Ruled out")), Items(refuted)]
-    if proof := [*([checks_table(rows, tr)] if (rows := check_rows(state, tr)) else ()), *suite_blocks(state, tr)]:
+    rows = check_rows(state, tr)
+    proof: list[Block] = [checks_table(rows[:_LISTED], tr)] if rows else []
+    proof += [Para(tr("{n} more", n=len(rows) - _LISTED))] if rows[_LISTED:] else []
+    if proof := [*proof, *suite_blocks(state, tr)]:
         blocks += [Heading(2, tr("Proof")), *proof]
     doubts = closing.data.get("trial", {}).get("doubts", ()) if closing else ()
     blocks += [Para(*tr.field("No PASS", text)) for text in capped([remark_line(one, tr) for one in doubts], tr)]

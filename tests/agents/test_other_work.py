@@ -34,7 +34,7 @@ def test_agents_work_through_a_plan(p):
     assert p.json("brief", "diagnostician")["tells"] == []
     report = p.hypo("report").stdout
     assert status(p) == "PASS" and "VERIFIED" in part(report, "Works")
-    assert "no regression" in part(report, "No regression") and "U1 approved" in p.hypo("report", "--postmortem").stdout
+    assert "no regression" in part(report, "No regression") and "U1 VERIFIED" in p.hypo("report", "--postmortem").stdout
     p.run("bash", "-ec", part(report, "Undo").split("```")[1].removeprefix("sh"), cwd=p.work)
     assert (p.work / "shop.py").read_text() == BUGGY
 

@@ -32,20 +32,25 @@ def test_a_solved_topic(p):
     ledger, report = p.ledger.read_text(), p.hypo("report").stdout
     assert status(p) == "PASS" and str(p.top) not in report and p.ledger.read_text() == ledger
     assert re.search(r"Predicted\W+the empty cart\n.*Revised to\W+the slice.*\n.*H2 \(\*\*fixed", report)
-    assert all(
-        word in part(report, "Works") for word in ("`shop.py`", "! grep", p.events("close")[-1]["data"]["runs"][0][:8])
-    )
+    works = part(report, "Works")
+    assert "`shop.py` +1 -1" in works and re.search(r"Regression test\W+red\W+green.*! grep", works)
     assert "no regression" in part(report, "No regression") and "self-reviewed" in part(report, "Risk")
-    assert re.search(r"Root cause\W+\w", part(report, "Works"))
-    assert re.search(r"Before the fix\W+Probe `", report)
-    assert re.search(r"H1.*ruled-out.*green.*total\(\[\]\) == 0", part(report, "Hypotheses").rpartition("```")[2])
+    assert re.search(r"Root cause\W+the first price is skipped\n", works) and "The probe is" not in report
+    assert re.search(r"Probe\W+red\W+green.*total\(\[5\]\) == 5", works)
+    assert re.search(r"H1.*empty carts.*green.*total\(\[\]\) == 0", part(report, "Ruled out"))
     assert re.search(r"H1\[.*ruled-out.*\n.*H2\[.*fixed", part(report, "Hypotheses"))
     assert p.git("log", "-1", "--format=%h", "--", "shop.py", cwd=p.work).strip() in part(report, "Undo")
 
     story = p.hypo("report", "--postmortem").stdout
     assert re.findall(r"(?m)^## (.*)", story) == ["Summary", "Impact", "Timeline", "Root cause", "Guardrails"]
-    steps = [event["id"][:8] for event in p.events() if event["kind"] in ("start", "verdict", "attempt", "close")]
-    assert [key for key in re.findall(r"`(\w{8})`", part(story, "Timeline")) if key in steps] == steps
+    assert re.findall(r"`\w{8}` \| author \| (.*) \|", part(story, "Timeline")) == [
+        "Problem reported: totals are low",
+        "Reproduced: 1 of 1 runs red",
+        "Ruled out: empty carts break the sum",
+        "Cause found: the first price is skipped",
+        "Fixed: sum every price",
+        "Closed, solved: an off-by-one slice",
+    ]
     assert "TODO" in part(story, "Impact") and "the first price is skipped" in part(story, "Root cause")
     assert "! grep" in part(story, "Guardrails")
 
@@ -62,7 +67,7 @@ def test_a_fix_that_does_not_last_fails_and_what_was_not_checked_is_said(p):
     assert "no regression test" in part(report, "Risk") and "Not tested**: H1 · " in part(report, "Risk")
     p.write(p.work / "shop.py", BUGGY)
     p.hypo("close", "-m", "done", code=1)
-    assert status(p) == "FAIL"
+    assert status(p) == "FAIL" and "| Reproduction | **red** | **red** |" in p.hypo("report").stdout
 
 
 def test_a_suite_that_says_nothing_earns_no_pass(p):

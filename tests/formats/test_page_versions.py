@@ -18,7 +18,8 @@ from tests.project import ROOT, call
 ARCHIVE = ROOT / "tests/formats/v1/docs/hypo-driven-ps"
 LOOP = "docs/hypo-driven-ps/2027-01-04-loop"
 BOARD, LOG, VERDICT = "loop-board.md", "loop-log.md", "loop-verdicts/R02-H02.md"
-DIGESTS = {2: "9b82cf1d70cc75ae", 3: "d64ba967cba521e1"}
+STORY = "loop-story.md"
+DIGESTS = {2: "9b82cf1d70cc75ae", 3: "d64ba967cba521e1", 4: "2fd45597c2ff13d4"}
 STEP = "start loop --in-place"
 
 
@@ -80,7 +81,7 @@ def test_the_wording_belongs_to_the_page_version():
 
 
 def test_each_label_that_pages_have_lost_is_listed_as_retired():
-    for stored, text in rendered_pages():
+    for stored, text in (page for page in rendered_pages() if page[0].exists()):  # the first release wrote no story
         old = stored.read_text()
         lost = sorted(set(words(old)) - set(words(text)))
         assert pages.is_intact(old) or pages.is_reworded(old, text), f"RETIRED_LABELS lacks some of {lost}"
@@ -94,7 +95,7 @@ def test_a_released_label_that_the_archive_lacks_is_listed_too(lang, released):
 
 
 def test_older_pages_with_the_present_words_are_fully_checked(p):
-    for stored, text in rendered_pages():
+    for stored, text in (page for page in rendered_pages() if page[0].exists()):
         text = text.replace(FRONT_MATTER, "---\norphan: true\n---\n\n")
         if body := pages.unstamped(text):
             text = f"{body}{pages._stamp(body, 1)}"
@@ -122,6 +123,16 @@ def test_the_next_step_makes_every_page_anew(p, reworded, change):
     assert pages.page_version((p.folder / BOARD).read_text()) == pages.PAGE_VERSION
     assert "**Lesson**" in (p.folder / VERDICT).read_text() and pages.page_version((p.folder / LOG).read_text()) is None
     assert call(p.root, "commit -t loop") == 0 and not [line for line in p.dirt() if LOOP in line]
+
+
+def test_an_older_archive_gets_a_story_and_is_folded_but_for_a_persons_choice(p):
+    attributes = p.folder / ".gitattributes"
+    p.write(attributes, attributes.read_text() + "*-log.md -linguist-generated\n")
+    assert call(p.root, "render -t loop") == 0 and "the first price is skipped" in (p.folder / STORY).read_text()
+    marks = p.git("check-attr", "linguist-generated", "--", BOARD, VERDICT, LOG, STORY, cwd=p.folder)
+    assert [line.split()[-1] for line in marks.splitlines()] == ["set", "set", "unset", "unspecified"]
+    (p.folder / STORY).unlink()
+    assert problems(p) == [("stale-view", STORY)]
 
 
 def test_older_pages_get_the_present_front_matter(p):

@@ -93,7 +93,8 @@ def test_a_verified_check_that_later_work_outdates_is_revised_in_the_open(p):
     assert "git hypo unit set U1 --check" in p.hypo("close", "-m", "done", code=1).stderr
     p.hypo("unit", "set", "U1", "--check", "test -s notes.txt", "-m", "the shim is gone")
     p.hypo("close", "-m", "done")
-    assert "`grep -q shim notes.txt` → `test -s notes.txt`" in p.json("report")["text"]
+    report = p.json("report")["text"]
+    assert "`grep -q shim notes.txt` → (see U1)" in report and report.count("`test -s notes.txt`") == 1
     p.hypo("verify", cwd=p.work)
 
 
