@@ -101,7 +101,9 @@ def check_rows(state: State, tr: Labels) -> list[CheckRow]:
     proofs = [*(change.approval for change in kept_changes(state)), *filter(None, [state.closing])]
     runs = [run for event in proofs for run in state.cited(event.data) if not run.data["role"].startswith("suite")]
     for run in (*runs, *filter(None, [recurrence(state)])):
-        if run.data["role"] not in OLD_ROLES:
+        role = run.data["role"]
+        is_replaced = _key(run.data) not in rows and (role == "unit" or (role == "repro" and state.baseline))
+        if role not in OLD_ROLES and not is_replaced:  # a check that was revised since may no longer pass
             row_of(run, "").after = run
     for run in runs:
         if run.data["role"] in OLD_ROLES and (row := rows.get(_key(run.data))):

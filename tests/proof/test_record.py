@@ -63,7 +63,7 @@ def test_a_revision_that_shows_no_failure_changes_nothing(p):
     assert not p.events("frame")
     p.hypo("set", "--repro", shlex.join(RED), "--env", "TZ=UTC", "-m", "smaller")
     risk = solve(p)["text"].partition("## Risk")[2]
-    assert f"`{REPRO}` → `{shlex.join(RED)}` · smaller" in risk and "none → `TZ=UTC`" in risk
+    assert f"`{REPRO}` → (see Reproduction) · smaller" in risk and "none → `TZ=UTC`" in risk
 
 
 def test_a_fix_that_was_tried_first_is_rolled_back_exactly(p):
