@@ -20,6 +20,8 @@ _PIPE_PROGRESS = 10  # seconds between lines, where there is no terminal
 
 def _needs_excerpt(run: Run, phase: str) -> bool:
     """Whether a run's output is worth showing. That of an expected red run is not."""
+    if "experiment" in run:  # its search has shown the failure
+        return False
     if run["role"] == "control":
         return run["outcome"] != "green" and run.get("control") in ("old-judges", "new", "unlike")
     if run["outcome"] == "broken" or run["role"] in ("probe", "triage"):
@@ -98,9 +100,7 @@ class Narrator(Listener):
         plan = [f"up to {count} runs"] if count > 1 else []
         if expected_ms is not None and (count > 1 or expected_ms >= 1000):
             plan.append(f"about {duration(expected_ms)}")
-        self._output.aside(
-            f"{role}: {one_line(command_text(check['command']))}" + (f"  ({', '.join(plan)})" if plan else "")
-        )
+        self._output.aside(f"{role}: {command_text(check['command'])}" + (f"  ({', '.join(plan)})" if plan else ""))
         self._count, self._began, self._last_progress = count, time.monotonic(), time.monotonic()
         if self._output.terminal:
             self._output.terminal.start_progress(count)

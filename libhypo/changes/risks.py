@@ -26,7 +26,8 @@ def find_risks(
     probes = [one.check for one in requirements if one.role == "rerun"]
     repros = {command_key(one.check) for one in requirements if one.role == "repro"}
     if probes and all(command_key(probe) in repros for probe in probes):
-        tally.risk("probe-is-repro")
+        if not bench.is_cause_shown:
+            tally.risk("probe-is-repro")
     elif probes and all(command_key(probe) in repros or reads_only_text(project, probe) for probe in probes):
         tally.risk("probe-reads-text", *(command_text(probe["command"]) for probe in probes))
     text = "\n".join(text_of(one.check, project.root) for one in requirements if one.role in ("rerun", "repro", "unit"))

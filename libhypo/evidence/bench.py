@@ -76,6 +76,7 @@ class Bench:
     """
 
     has_worktree = False  # whether a check may also run there, as a variant with no source
+    is_cause_shown = False  # whether an experiment has told the diagnosed cause from its rivals
 
     def __init__(
         self, project: Project, jobs: int | None = None, framing: Framing | None = None, key: str = ""

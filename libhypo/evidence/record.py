@@ -18,6 +18,7 @@ from libhypo.ledger.layout import hidden_from_jekyll
 from libhypo.protocol import repeats
 from libhypo.protocol.capability import has_plan
 from libhypo.protocol.events import Check, Event, Framing, Role, Run, Stored
+from libhypo.protocol.evidence import is_shown_by_trial
 from libhypo.protocol.state import IN_REPAIR
 from libhypo.runs.environment import drop_bytecode
 from libhypo.runs.excerpt import excerpt
@@ -52,6 +53,7 @@ class Recorder(Bench):
     def __init__(self, topic: Topic, jobs: int | None = None, framing: Framing | None = None) -> None:
         super().__init__(topic, jobs, framing, topic.dated)
         self.topic, self._has_probes, self.known_failure = topic, False, repeats.known_failure(topic.state)
+        self.is_cause_shown = is_shown_by_trial(topic.state)
         self.snapshot: Snapshot | None = None  # of the worktree, when the last strategy there began
 
     @property

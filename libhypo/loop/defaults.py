@@ -6,29 +6,12 @@ from libhypo.topic.topic import Topic
 from libhypo.topic.writing import writing
 from libhypo.views.labels import Labels, labels_of
 
-_NAMED = 60  # characters of a command that may stand in a sentence
-
-
-def _subject(repro: str, tr: Labels) -> str:
-    return repro.strip() if len(repro) <= _NAMED and repro.isprintable() else tr("the reproduction")
-
 
 def default_goal(framing: Framing) -> Framing:
     """Return what can be said before the reproduction has run."""
     tr = Labels(framing.get("lang", "en"))
-    subject = _subject(framing.get("repro", ""), tr)
+    subject = tr("the reproduction")
     return Framing(symptom=tr("{what} fails", what=subject), success=tr("{what} passes", what=subject))
-
-
-def following_defaults(present: Framing, change: Framing) -> Framing:
-    """Return the change, with new defaults where its reproduction would outdate those of the old one."""
-    found = change.copy()
-    if change.get("repro"):
-        old, new = default_goal(present), default_goal(present | change)
-        for key in ("symptom", "success"):
-            if key not in change and present.get(key) == old[key] != new[key]:
-                found[key] = new[key]
-    return found
 
 
 def describe_failure(topic: Topic, baseline: Run) -> None:

@@ -9,7 +9,6 @@ from libhypo.evidence.broken import broken
 from libhypo.evidence.record import Recorder, draft_run
 from libhypo.loop.baseline import measure_baseline, on_old_code, require_red
 from libhypo.loop.commands import added_to, recorded_framing, require_sound
-from libhypo.loop.defaults import following_defaults
 from libhypo.loop.furnishing import furnish, require_no_shared_build
 from libhypo.protocol import evidence, repeats
 from libhypo.protocol.capability import active
@@ -42,7 +41,7 @@ def framing_change(topic: Topic, framing: Framing) -> Framing:
             "the commands that judge a fix are frozen while it is under review",
             "send the fix back first: git hypo review rework -m WHY",
         )
-    return following_defaults(present, cast(Framing, change))
+    return cast(Framing, change)
 
 
 def require_failure_shown(topic: Topic, change: Framing) -> Measurement | None:

@@ -2,7 +2,6 @@
 
 from libhypo.protocol.events import Run
 from libhypo.topic.failure import failed_tests, failure_line
-from libhypo.views.document import one_line
 from libhypo.views.labels import Labels
 from libhypo.views.runs import REASONS
 
@@ -22,7 +21,6 @@ def _seen(run: Run, tr: Labels) -> str:
     return f"{said} ({rate})" if run["count"] > 1 else said
 
 
-def verdict_message(claim: str, run: Run, why: str, tr: Labels) -> str:
-    """Return the claim, what became of it, what was seen, and the author's own words."""
-    status = tr("confirmed" if run["outcome"] == "red" else "ruled-out")
-    return "; ".join(filter(None, (f"{one_line(claim).rstrip('.。')} ({status})", _seen(run, tr), why)))
+def verdict_message(run: Run, why: str, tr: Labels) -> str:
+    """Return what was seen, and the author's own words."""
+    return "; ".join(filter(None, (_seen(run, tr), why)))

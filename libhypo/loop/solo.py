@@ -107,7 +107,7 @@ def _conclude(topic: Topic, run: Event, why: str) -> None:
     if "check" in run.data:
         claims.replace_broken_probe(topic, run.data["check"])
     current = topic.state.current
-    message = verdict_message(current.claim, run.data, why or current.opening.data["why"], labels_of(topic.state))
+    message = verdict_message(run.data, why or current.opening.data["why"], labels_of(topic.state))
     diagnosis.conclude(topic, "true" if run.data["outcome"] == "red" else "false", message)
 
 

@@ -147,3 +147,14 @@ def is_clean(run: Event | None, count: int) -> bool:
 def is_retired(run: Event) -> bool:
     """Whether this is a probe that the fix has left with nothing to call, and that other checks stand in for."""
     return bool(run.data["reason"] == "retired")
+
+
+def inquiries(events: Iterable[Event]) -> list[Event]:
+    """Return the runs of `why`."""
+    return [one for one in events if one.kind == "run" and one.data.get("experiment", {}).get("kind") == "why"]
+
+
+def is_shown_by_trial(state: State) -> bool:
+    """Whether `why` found the claim of the open round, and so has told it from its rivals."""
+    current, found = state.open_round, filter(has_found_cause, inquiries(entry.event for entry in state.log))
+    return bool(current and any(f"{current.claim} (" in run.data["experiment"]["conclusion"] for run in found))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 from libhypo.protocol.capability import values_of
 from libhypo.protocol.events import Event, RunId, Status, Stored
-from libhypo.protocol.evidence import overturns
+from libhypo.protocol.evidence import inquiries, overturns
 from libhypo.protocol.repeats import BASELINE_SETTINGS
 from libhypo.protocol.state import IN_ROUND, BoardChange, Hypothesis, LogEntry, Round, State
 
@@ -147,7 +147,7 @@ def _run(state: State, event: Event) -> None:
     data = event.data
     if not data["round"]:
         state.outside.append(event)
-    if data.get("experiment", {}).get("kind") == "why":
+    if inquiries([event]):
         state.log.append(LogEntry(event, None))
     if data["role"] == "baseline":
         state.baseline = event

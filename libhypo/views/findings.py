@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from libhypo.protocol.capability import active
 from libhypo.protocol.events import Event, FileChange
-from libhypo.protocol.evidence import command_key
+from libhypo.protocol.evidence import command_key, inquiries
 from libhypo.protocol.state import Round, State
 from libhypo.views.capability import Views
 from libhypo.views.checks import check_text, result_text
@@ -85,18 +85,16 @@ def work_items(state: State, tr: Labels) -> list[Text]:
 
 def excluded_by(event: Event, tr: Labels) -> list[str]:
     """Return the kinds of cause that a run of `why` ruled out, in plain words."""
-    experiment = event.data.get("experiment") if event.kind == "run" else None
-    kinds = experiment["parameters"].get("excluded", "") if experiment and experiment["kind"] == "why" else ""
+    kinds = event.data["experiment"]["parameters"].get("excluded", "") if inquiries([event]) else ""
     return [tr(EXCLUDED.get(kind, kind)) for kind in map(str.strip, kinds.split(",")) if kind]
 
 
 def _excluded(state: State, tr: Labels) -> list[str]:
     """Return what `why` ruled out. Of two answers for one command, the later one counts."""
-    runs = (one for one in state.events.values() if one.kind == "run" and "experiment" in one.data)
     latest = {
-        command_key({"command": run.data.get("check", {}).get("command", "")}): run
-        for run in runs
-        if run.data["experiment"]["kind"] == "why" and "excluded" in run.data["experiment"]["parameters"]
+        command_key({"command": run.data["check"]["command"]}): run
+        for run in inquiries(state.events.values())
+        if "check" in run.data
     }
     return list(dict.fromkeys(words for run in latest.values() for words in excluded_by(run, tr)))
 

@@ -386,6 +386,10 @@ CHINESE = {
     ),
     # Traces
     # Tiers, strengths, reasons, lenses
+    "{what} fails": "{what} 失败",
+    "{what} passes": "{what} 通过",
+    "the probe": "探针",
+    "the reproduction": "复现命令",
     "controlled experiment": "受控实验",
     "primary artefact": "一手材料",
     "independent sources that agree": "相互印证的独立来源",

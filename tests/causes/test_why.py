@@ -25,7 +25,7 @@ def regressed(top, count=12, at=5):
 def test_a_regression_takes_why_an_edit_and_certify_and_leaves_no_archive(tmp_path):
     p = Story(tmp_path, 40, lambda i: {"shop.py": BUGGY if i >= 7 else FIXED})
     lines = p.hypo("why", "--", *RED).stdout.splitlines()
-    assert f"commit: {p.ids[7][:12]} c7 brought it in, at shop.py:2" in lines and len(lines) <= 24
+    assert f"cause: commit {p.ids[7][:12]} (c7) brought it in, at shop.py:2" in lines and len(lines) <= 24
     assert "  | +    return sum(prices[1:])" in lines and "- edits: nothing is uncommitted" in lines
     p.write(p.root / "shop.py", FIXED)
     assert "proven" in p.run("sh", "-c", lines[-1].partition("prove that: ")[2], env=UNMEASURED).stdout
@@ -184,6 +184,7 @@ def test_in_a_topic_round_goes_straight_on_and_a_later_why_recalls_it(tmp_path):
     assert "ruled out environment" in (p.folder / "total-log.md").read_text()
     p.write(p.work / "state", "good\n")
     p.hypo("fix", "-m", "mend", env=UNMEASURED), p.hypo("close", "-m", "done", env=UNMEASURED)
+    assert "only the reproduction" not in (report := p.hypo("report").stdout) and "environment variables" in report
     p.hypo("verify", cwd=p.work, env=UNMEASURED)
     (earlier,) = json.loads(p.hypo("--json", "why", "--once", *IS_GOOD).stdout)["earlier"]
     assert earlier["sameFiles"] == ["state"] and p.ids[5][:12] in earlier["causes"][0]

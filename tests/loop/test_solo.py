@@ -36,8 +36,8 @@ def test_a_name_a_command_and_claims_are_enough(p):
         f"hypo-driven-ps({kind}):" for kind in ("fix", "diag", "diag", "board")
     ]
     log = p.hypo("log").stdout
-    assert f"{CLAIM} (confirmed); the probe fails: AssertionError: the total is low" in log
-    assert "empty carts break it (ruled-out); the probe passes" in log
+    assert "the probe fails: AssertionError: the total is low" in log
+    assert "the probe passes" in log
     p.hypo("verify", cwd=p.work)
     assert not (p.top / "suite-ran").exists()
 
@@ -88,8 +88,8 @@ def test_the_defaults_follow_a_reproduction_that_is_mended(p):
         assert p.error("start", "total", *words, code=2) == "usage"
     p.hypo("start", "total", ONCE, "--repro", "no-such-program", code=1)
     framing = p.json("set", "--repro", "echo 'no rate'; exit 3", "-m", "a typo")["framing"]
-    assert framing["symptom"] == "echo 'no rate'; exit 3 fails: no rate"
-    assert framing["success"] == "echo 'no rate'; exit 3 passes"
+    assert framing["symptom"] == "the reproduction fails: no rate"
+    assert framing["success"] == "the reproduction passes"
 
 
 def test_a_slip_in_an_id_is_no_claim():

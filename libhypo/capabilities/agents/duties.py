@@ -1,6 +1,7 @@
 """What each role has to do in each phase, within which bounds, and with which commands."""
 
 from libhypo.protocol.capability import every, leader
+from libhypo.protocol.evidence import inquiries
 from libhypo.protocol.guide import ADD, CLOSE, COMMAND, FIX, PROBE, RANK, RETRACT, ROUND, WHY
 from libhypo.protocol.repeats import has_failed
 from libhypo.protocol.state import BETWEEN_ROUNDS, State
@@ -92,8 +93,7 @@ _EXTRA_COMMANDS = {
 
 def _is_unexamined(state: State) -> bool:
     """Whether the reproduction fails, and neither a hypothesis nor `why` has tried to explain that."""
-    searches = (event.data.get("experiment", {}).get("kind") for event in state.outside)
-    return has_failed(state) and not state.hypotheses and "why" not in searches
+    return has_failed(state) and not state.hypotheses and not inquiries(state.outside)
 
 
 def duty(state: State, role: str) -> Duty:

@@ -13,6 +13,7 @@ from libhypo.git.objects import Change
 from libhypo.runs.strategy import Sample
 from libhypo.search.sets import Misled
 from libhypo.source.model import Source
+from libhypo.views.document import one_line
 
 _STRIDE = 4  # a failure that is old takes fewer runs than with doubling, and a recent one about as many
 _WIDEST = 100  # files, of a range of commits whose hunks are still searched
@@ -109,7 +110,7 @@ class Origins:
     def _subject(self, found: Bisection) -> str:
         first, last = found.candidates[0], found.candidates[-1]
         if first == last:
-            return f"{first[:12]} {subjects(self._git, [first])[first]}"
+            return f"commit {first[:12]} ({one_line(subjects(self._git, [first])[first], 80)})"
         return f"one of {len(found.candidates)} commits, {first[:12]} to {last[:12]}"
 
     def _within(self, found: Bisection, old: Version, bisector: Bisector) -> Reply:

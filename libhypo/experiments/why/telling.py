@@ -42,7 +42,7 @@ def _edited_lines(patch: str) -> str:
 
 
 def finding_blocks(finding: Finding, redact: Callable[[str], str]) -> Iterator[Block]:
-    yield Para(Strong(finding.kind, "confirmed"), ": ", redact(claim(finding)))
+    yield Para(Strong("cause", "confirmed"), ": ", redact(claim(finding)))
     if lines := _edited_lines(redact(finding.patch.decode(errors="replace"))):
         yield Listing(lines, "diff")
     yield Para("evidence: ", one_line(redact(evidence(finding)), 2 * _WIDTH))
