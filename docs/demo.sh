@@ -1,9 +1,8 @@
 #!/usr/bin/env bash
-# A whole investigation in a scratch repository: a refuted hypothesis, a failed fix and a good one.
+# Two stories in scratch repositories. In the first, why finds a regression, and certify refuses a false fix.
+# The second is a whole investigation: a refuted hypothesis, a failed fix and a good one.
 set -euo pipefail
-shop=${1:-$(mktemp -d)}/shop
-mkdir -p "$shop"
-cd "$shop"
+top=${1:-$(mktemp -d)}
 unset HYPO_TOPIC HYPO_ACTOR $(git rev-parse --local-env-vars)
 export GIT_CONFIG_GLOBAL=/dev/null
 
@@ -14,9 +13,57 @@ show() {
     "$@"
 }
 
-git init -q -b main
-git config user.name author
-git config user.email author@example.invalid
+repository() {
+    git init -q -b main "$top/$1"
+    cd "$top/$1"
+    git config user.name author
+    git config user.email author@example.invalid
+}
+
+repository cart
+export GIT_AUTHOR_DATE='2024-01-01 12:00 +0000' GIT_COMMITTER_DATE='2024-01-01 12:00 +0000'
+echo __pycache__/ >.gitignore
+cat >cart.py <<'PY'
+CURRENCY = "EUR"
+
+
+def shipping(total):
+    return 0 if total >= 50 else 5
+PY
+cat >test_cart.py <<'PY'
+import unittest
+
+from cart import shipping
+
+
+class Cart(unittest.TestCase):
+    def test_free(self):
+        self.assertEqual(shipping(50), 0)
+
+    def test_small(self):
+        self.assertEqual(shipping(49), 5)
+PY
+edit() { sed "$1" "$2" >"$2.new" && mv "$2.new" "$2"; }
+for number in $(seq 60); do
+    echo "$number" >VERSION
+    subject="Release $number"
+    if [ "$number" = 23 ]; then
+        edit 's/"EUR"/"€"/; s/0 if total >= 50 else 5/5 if total <= 50 else 0/' cart.py
+        subject="Tidy the cart"
+    fi
+    git add .
+    git commit -q -m "$subject"
+done
+unset GIT_AUTHOR_DATE GIT_COMMITTER_DATE
+
+show git hypo why -- python3 -m unittest
+printf '\n# A hasty edit turns that test green, with "total < 49" for "total <= 50".'
+edit 's/total <= 50/total < 49/' cart.py
+show git hypo certify --suite "python3 -m unittest" -- python3 -m unittest -k free || test $? = 1
+edit 's/total < 49/total < 50/' cart.py
+show git hypo certify -- python3 -m unittest
+
+repository shop
 cat >shop.py <<'PY'
 def total(prices, discount=0):
     return round(sum(prices[1:]) * (1 - discount), 2)

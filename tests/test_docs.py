@@ -7,14 +7,14 @@ import sys
 import pytest
 
 from tests.examples import block
-from tests.picture import PICTURE, picture
+from tests.picture import PICTURE, README, TRANSCRIPT, picture, run_demo
 from tests.project import FIXED, ROOT
 
 
 def test_readme(p):
     editor = p.write(p.top / "editor", f'#!/bin/sh\nprintf "{FIXED}" >"$1"\n')
     editor.chmod(0o755)
-    p.run("sh", "-ec", block("README.md", "git-hypo", 1), env={"EDITOR": str(editor)})
+    p.run("sh", "-ec", block("README.md", "When it is a hard one"), env={"EDITOR": str(editor)})
     assert p.status()["state"] == "solved"
 
 
@@ -33,10 +33,16 @@ def test_library(p):
     assert p.run(sys.executable, "-c", block("docs/library.md", "The loop")).stdout == "solved\n"
 
 
-def test_the_demo_runs_and_the_picture_shows_its_board(tmp_path, in_process):
+def test_the_demo_runs_and_the_readme_shows_it(tmp_path, in_process):
     def words(svg):
         return " ".join(re.findall(r"<text[^>]*>([^<]*)", svg)).replace("&#160;", " ").split()
 
+    def steady(transcript):
+        """A coin decides how many runs there are."""
+        return re.sub(r"\d+ (of \d+|runs)|of \d+", "N", transcript)
+
+    written = re.search(TRANSCRIPT, README.read_text())[0]
+    assert steady(run_demo(tmp_path.resolve())) == steady(written), "run: make generated"
     shown = words(picture(tmp_path.resolve()))
     assert {"ruled-out", "fixed"} <= set(shown) and shown == words(PICTURE.read_text()), "run: make generated"
     assert list(tmp_path.rglob("failed-fixes/R02-H02.patch"))

@@ -8,12 +8,14 @@ import time
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import redirect_stdout, suppress
 from functools import partial
+from pathlib import Path
 from unittest import mock
 
 from libhypo.search.graph import History
 from libhypo.search.search import Search
 from tests.bench.timing import INTERPRETER, best, header, once, row
 from tests.causes.histories import STATE, Story, sh
+from tests.causes.simulation import at_rates, history, in_turn, why_trial
 from tests.search.simulation import Command, Spent, Trial, commit_trial, means, parents_of, set_trial
 
 TRIALS = int(os.environ.get("TRIALS", "400"))
@@ -119,6 +121,20 @@ def sets():
         row(f"{count} needed, rate {rate}", cell(ours), cell(measured(pollution_trial, (0, rate), 2000, count)))
 
 
+def inquiries():
+    header("why, 1,000 commits of 8 hunks; rates before and after", "Runs, wrong", "Most runs")
+    rows = [(f"{rates}", at_rates(*rates), True) for rates in ((0, 1), (0, 0.9), (0, 0.5), (0.2, 1), (0.05, 0.4))]
+    rows += [(f"No cause, rate {rate}", at_rates(rate, rate), False) for rate in (1, 0.9, 0.5, 0.2)]
+    rows += [("No cause, rate 0.5, bursts of 10", at_rates(0.5, 0.5, 10), False)]
+    rows += [(f"No cause, in turn {pattern}", in_turn(pattern), False) for pattern in ("RG", "RRRRRGGGGG")]
+    with tempfile.TemporaryDirectory() as top:
+        story = history(Path(top), 1000)
+        with mock.patch.dict(os.environ, story.env, clear=True):
+            for name, command, has_cause in rows:
+                trials = [why_trial(FIRST_SEED + seed, story, command, has_cause) for seed in range(TRIALS // 4)]
+                row(name, cell(means(trials)), max(trial.runs for trial in trials))
+
+
 def choosing():
     header("20,000 commits, 10% broken, (0.05, 0.4)", "Mean ms to choose a run", "Longest")
     for merges in (False, True):
@@ -155,3 +171,4 @@ def causes():
     choosing()
     commits()
     sets()
+    inquiries()

@@ -58,7 +58,9 @@ def difference_blocks(found: Explanation) -> Iterator[Block]:
 def reply_blocks(found: Explanation, redact: Callable[[str], str]) -> Iterator[Block]:
     """Yield what was ruled out, and what could not be tried. Kinds with one reason share a line."""
     excluded = {kind: reply.evidence for kind, reply in found.excluded.items()}
-    unsettled = {kind: reply.reason for kind, reply in found.unsettled.items() if reply.hint or not found.findings}
+    unsettled = {
+        kind: reply.reason for kind, reply in found.unsettled.items() if found.kind in ("seed", "unknown", "broken")
+    }
     for title, reasons in (("ruled out:", excluded), ("not settled:", unsettled)):
         kinds: dict[str, list[str]] = {}
         for kind, reason in reasons.items():
