@@ -11,11 +11,13 @@ from libhypo.runs.outcome import decisive_name
 from libhypo.runs.printed import readable
 from libhypo.runs.results import FAILURES, stable, whole
 from libhypo.runs.strategy import Sample
+from libhypo.source.path_kinds import is_test
 
 _TAIL, _SOURCE = 64 << 10, 1 << 20
 _ERROR = r"(?:\w+\.)*(\w*(?:Error|Exception|Exit|Interrupt))\b:?"
 _COMPLAINT = r"(?im)^(?!g?make\b|npm |ninja: ).*\b(?:error|fail|fatal|assert|panic).*"
 _FRAME = r'(?m)^  File "([^"\n]*)", line (\d+).*\n(?:    (\S.*))?'
+_LAST_FRAME = r"\n +at [^\n(]*\(([^\n()]+):(\d+):\d+\)\s*\Z"
 _VALUES = r"""'[^']*'|"[^"]*"|[\[{(].*[\]})]"""
 
 
@@ -39,13 +41,18 @@ def _without_numbers(line: str) -> str:
     return re.sub(r"-?\b\w*\d[\w.]*", "N", stable(line)).strip()
 
 
+def _code_at(root: str, file: str, number: str) -> tuple[str, frozenset[str]] | None:
+    """Return the code of a line, and that of all the lines of its file."""
+    with suppress(OSError, IndexError), open(os.path.join(root, file), errors="replace") as source:
+        lines = [re.sub(r"""[\s'"]""", "", line) for line in source.read(_SOURCE).split("\n")]
+        return lines[int(number) - 1], frozenset(lines)
+    return None
+
+
 def _place(text: str, root: str) -> tuple[str, frozenset[str]]:
-    """Return the code of the innermost frame, and that of all the lines of its file."""
+    """Return the code of Python's innermost frame, and that of its file."""
     for file, number, shown in re.findall(_FRAME, text)[-1:]:
-        with suppress(OSError, IndexError), open(os.path.join(root, file), errors="replace") as source:
-            lines = [re.sub(r"""[\s'"]""", "", line) for line in source.read(_SOURCE).split("\n")]
-            return lines[int(number) - 1], frozenset(lines)
-        return shown or f"{file}:{number}", frozenset()
+        return _code_at(root, file, number) or (shown or f"{file}:{number}", frozenset())
     return "", frozenset()
 
 
@@ -69,7 +76,9 @@ def _of_run(sample: Sample, output: str) -> Failure:
         return found
     complaints: list[str] = re.findall(_COMPLAINT, output)
     line = complaints[-1] if complaints else "" if reason == "assertion" else key_line(output)  # diff shows only data
-    return Failure(f"exit {sample.exit}", _without_numbers(line[:200]))
+    frame = re.search(_LAST_FRAME, output[-1000:])  # as where a test ends jest's own process
+    place = _code_at(sample.root, frame[1], frame[2]) if frame and is_test(frame[1]) else None
+    return Failure(f"exit {sample.exit}", _without_numbers(line[:200]), *(place or ("", frozenset())))
 
 
 def failures_of(sample: Sample, only: str = "") -> dict[str, Failure]:

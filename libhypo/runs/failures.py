@@ -15,7 +15,7 @@ _EXCEPTION = (
 )
 _CAUSES: tuple[runners.Sign, ...] = ("missing", "setup", "typo", "denied", "runner", "unstarted")
 _INLINE = ("<string>", "<stdin>", "[eval]", "[stdin]", "[eval1]")
-_LOCATED = r"(?m)^ +\w+_test\.go:\d+: \S.*"  # go test prints only FAIL at its end
+_TOLD = r"(?m)^(?: +\w+_test\.go:\d+|error|fatal): \S.*"  # by go test, which ends with a bare FAIL, or by a program
 _FRAMES = r":?\s+at (?:[\w.<> ]+ \()?\S+:\d+:\d+.*"
 _DETAIL_LIMIT = 64 << 10
 
@@ -55,8 +55,9 @@ def key_line(output: str) -> str:
 
 def telling_line(output: str) -> str:
     """Return a line for people that says why a run failed: no stack frame, and not the runner's last word."""
-    located = None if cause_line(output) else re.search(_LOCATED, output)
-    return re.sub(_FRAMES, "", located[0].strip()[:200] if located else key_line(output))
+    told = None if cause_line(output) else re.search(_TOLD, output)
+    line = told[0].strip()[:200] if told else key_line(output)
+    return re.sub(_FRAMES, "", line)
 
 
 def _excuse(reason: str, text: str, *signs: runners.Sign, after: int = 0) -> Excuse | None:

@@ -32,6 +32,8 @@ class Contrast:
         self.counts, self._stake, self._broken = Counts(), 1.0, 0
 
     def ask(self, slots: int) -> list[int]:
+        if self._stake >= self._odds:  # it is won, and one side is short of runs
+            return [WITH if self.counts.bad_runs < _EACH else WITHOUT]
         return [self._coin.getrandbits(1) for _ in range(slots)]
 
     def tell(self, version: int, outcome: Outcome) -> None:

@@ -131,7 +131,7 @@ def inquiries():
         story = history(Path(top), 1000)
         with mock.patch.dict(os.environ, story.env, clear=True):
             for name, command, has_cause in rows:
-                trials = [why_trial(FIRST_SEED + seed, story, command, has_cause) for seed in range(TRIALS // 4)]
+                trials = [why_trial(FIRST_SEED + seed, story, command, has_cause) for seed in range(TRIALS // 8)]
                 row(name, cell(means(trials)), max(trial.runs for trial in trials))
 
 

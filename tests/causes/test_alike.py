@@ -4,6 +4,7 @@ import pytest
 
 from libhypo.runs.alike import Chased
 from libhypo.runs.capture import Capture
+from libhypo.runs.failures import telling_line
 from libhypo.runs.outcome import RunOutcome
 from libhypo.runs.results import Results, Test
 from libhypo.runs.strategy import Sample, Variant
@@ -81,3 +82,28 @@ def test_an_assertion_is_known_by_its_code_while_that_is_there(tmp_path):
     assert chased.outcome(failing("assert A == 1\nassert B == 1\n", 1)) == "broken"
     assert chased.outcome(failing("\nassert A == 1\nassert B==1\n", 3)) == "red"
     assert chased.outcome(failing("assert RENAMED == 1\n", 1)) == "red"
+
+
+def test_a_javascript_test_that_ends_the_process_is_known_by_its_line(tmp_path):
+    def died(line, said=""):
+        stack = f"{said}  at Command._exit (index.js:8:13)\n      at Object.<anonymous> (a.test.js:{line}:13)\n"
+        return sample(stack, "runner")._replace(root=str(tmp_path))
+
+    (tmp_path / "a.test.js").write_text("parse('--debug');\nparse('--other');\n")
+    chased = chasing(died(1, "error: unknown option\n"))
+    assert [chased.outcome(died(line)) for line in (1, 2)] == ["red", "broken"]
+
+
+@pytest.mark.parametrize(
+    ("output", "line"),
+    [
+        ("--- FAIL: TestA\n    a_test.go:9: got [baz]\nFAIL\n", "a_test.go:9: got [baz]"),
+        ("error: unknown option\n    at Object.<anonymous> (a.test.js:7:1)\n", "error: unknown option"),
+        (
+            "AssertionError [ERR]: not equal: at process.run (node:internal/timers:4:2)",
+            "AssertionError [ERR]: not equal",
+        ),
+    ],
+)
+def test_the_line_that_is_shown(output, line):
+    assert telling_line(output) == line

@@ -22,6 +22,7 @@ from libhypo.search.rates import Counts
 from libhypo.search.search import BASELINE_REDS
 from libhypo.search.sets import Misled
 from libhypo.source.model import Source
+from libhypo.views.runs import REASONS
 
 _HERE = Version("this checkout")
 _FLAKY_REDS = 5  # from which a rate is told
@@ -196,5 +197,7 @@ class Inquiry:
             )
         first = self._samples[True][0].result if self._samples[True] else None
         if first and first.outcome == "broken" and first.reason not in ("timeout", "killed") and not hint:
-            return found._replace(kind="broken", summary=f"it fails in set-up: {self._lab.failure}")
+            return found._replace(
+                kind="broken", summary=f"{REASONS.get(first.reason, first.reason)}: {self._lab.failure}"
+            )
         return found
