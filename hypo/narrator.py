@@ -117,14 +117,17 @@ class Narrator(Listener):
         left = f"{candidates} candidates left, the likeliest at {confidence:.0%}"
         line = f"{done} runs, {left}, about {duration(expected_ms)} more"
         if self._output.terminal:
-            self._output.terminal.outlook = line + ", "
+            is_brief = bool(self._output.terminal.question)  # which takes half of the line
+            self._output.terminal.outlook = (
+                f"{candidates} left, {duration(expected_ms)} more" if is_brief else line
+            ) + ", "
         elif time.monotonic() - self._last_progress > _PIPE_PROGRESS:
             self._last_progress = time.monotonic()
             self._output.aside(line, "progress")
 
     def asking(self, question: str) -> None:
         if self._output.terminal:
-            self._output.terminal.question, self._output.terminal.outlook = one_line(question, 70), ""
+            self._output.terminal.question, self._output.terminal.outlook = one_line(question, 60), ""
         elif time.monotonic() - self._last_progress > _PIPE_PROGRESS:
             self._last_progress = time.monotonic()
             self._output.aside(one_line(question), "progress")

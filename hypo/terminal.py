@@ -128,7 +128,7 @@ class Terminal:
 
         with Progress(
             SpinnerColumn(),
-            BarColumn(20),
+            *([] if self.question else [BarColumn(20)]),
             "{task.description}",
             console=Console(file=sys.stdout),
             transient=True,

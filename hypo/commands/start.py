@@ -42,6 +42,7 @@ from libhypo.errors import UsageError
 from libhypo.loop.evident_suite import evident_suite
 from libhypo.loop.start import start
 from libhypo.protocol.events import Framing
+from libhypo.protocol.repeats import has_failed
 from libhypo.suggestions import Suggestion
 from libhypo.topic.earlier import earlier_blocks, earlier_json, earlier_topics
 from libhypo.topic.topic import Topic
@@ -81,6 +82,8 @@ def _advise(topic: Topic, session: Session) -> None:
     earlier = earlier_topics(topic.checkout, state.baseline and state.baseline.data, skipped=[topic.dated])
     session.data["earlier"] = earlier_json(earlier)
     session.show(*earlier_blocks(earlier))
+    if has_failed(state) and not state.hypotheses:
+        session.show(Para("to let experiments look for the cause: ", Code(Suggestion("why").render(topic.name))))
     folder = os.path.join(topic.root, framing.get("cwd", ""))
     if "suite" not in framing and (suite := evident_suite(folder, framing.get("repro", ""))):
         session.data["suggestedSuite"] = suite

@@ -25,12 +25,12 @@ Examples:
     git hypo why --good v1.2 --setup make -- ./build/check
 """
 
-import shlex
 from argparse import Namespace
 from collections.abc import Iterator
 from typing import Any
 
 from hypo import arguments, searching
+from hypo.advice import Advice
 from hypo.own_topic import topic_to_search
 from hypo.parser import Parser
 from hypo.session import Session
@@ -46,13 +46,7 @@ from libhypo.git.revisions import resolve
 from libhypo.loop.commands import source_paths
 from libhypo.protocol.events import Check
 from libhypo.topic.earlier import earlier_blocks, earlier_json, earlier_topics
-from libhypo.views.document import Block, Code, Para, Strong, one_line
-from libhypo.views.runs import command_text
-
-_ADVICE = {
-    "edits": "mend or undo that edit, and run it again: ",
-    "ignored-files": "make that anew or move it away, and run it again: ",
-}
+from libhypo.views.document import Block, Para, Strong, one_line
 
 
 def configure(parser: Parser) -> None:
@@ -67,10 +61,10 @@ def _open_inquiry(args: Namespace, bench: Bench, check: Check) -> tuple[Lab, Inq
     code = store.worktree(snapshot := store.snapshot())
     _, edits, test_edits = split_change(bench, check, snapshot) if code.commit else (None, [], [])
     lab = Lab(bench, check, ("why", code.commit, sorted(code.overlay.items())), args.restart)
-    return lab, Inquiry(lab, code, edits, test_edits, good)
+    return lab, Inquiry(lab, code, edits, test_edits, good, sorted(snapshot.dirty.keys() - code.overlay.keys()))
 
 
-def _finding_facts(finding: Finding) -> dict[str, Any]:
+def _finding_facts(finding: Finding, advice: Advice) -> dict[str, Any]:
     reds, runs, other_reds, other_runs = finding.trial
     return {
         "kind": finding.kind,
@@ -79,20 +73,20 @@ def _finding_facts(finding: Finding) -> dict[str, Any]:
         "causes": searching.cause_facts(finding.causes),
         "with": {"reds": reds, "runs": runs},
         "without": {"reds": other_reds, "runs": other_runs},
-        "command": finding.check and command_text(finding.check["command"]),
+        "command": finding.check and advice.command(finding.check),
     }
 
 
-def _facts(found: Explanation, inquiry: Inquiry) -> dict[str, Any]:
+def _facts(found: Explanation, inquiry: Inquiry, advice: Advice) -> dict[str, Any]:
     last = found.findings[-1] if found.findings else None
     commits = list(last.commits) if last else []
     return {
         "kind": found.kind,
         "causes": searching.cause_facts(last.causes if last else ()),
         "culprit": commits[0] if len(commits) == 1 else None,
-        "candidates": commits,
+        "candidates": commits or list(found.candidates),
         "undoing": last and last.undoing,
-        "findings": list(map(_finding_facts, found.findings)),
+        "findings": [_finding_facts(finding, advice) for finding in found.findings],
         "excluded": list(found.excluded),
         "unsettled": {kind: reply.reason for kind, reply in found.unsettled.items()},
         "rate": {"reds": inquiry.rate.bad_reds, "runs": inquiry.rate.bad_runs},
@@ -113,34 +107,6 @@ def _blocks(found: Explanation, lab: Lab, inquiry: Inquiry) -> Iterator[Block]:
     yield Para(f"{lab.bench.executions} runs in all")
 
 
-def _typed(args: Namespace, check: Check) -> tuple[str, str]:
-    """Return the options that another verb needs to run the command in the same way, and the command."""
-    options = [(f"--{name}", value) for name in ("expect", "setup", "timeout") if (value := getattr(args, name))]
-    options += [(f"--{name}", path) for name in ("copy", "link") for path in getattr(args, name) or ()]
-    return "".join(f"{option} {shlex.quote(str(value))} " for option, value in options), command_text(check["command"])
-
-
-def _next_step(found: Explanation, args: Namespace, check: Check) -> Iterator[Block]:
-    last = found.findings[-1]
-    options, command = _typed(args, last.check if last.kind == "test-order" and last.check else check)
-    if last.kind in _ADVICE:
-        yield Para(Strong("next: "), _ADVICE[last.kind], Code(command))
-        return
-    if seed := next((one.check for one in found.findings if one.kind == "seed"), None):
-        yield Para("to see it fail: ", Code(command_text(seed["command"])))
-    yield Para(Strong("next: "), "mend it, and prove that: ", Code(f"git hypo certify {options}-- {command}"))
-
-
-def _hint(found: Explanation, args: Namespace, check: Check, is_in_topic: bool) -> str:
-    options, command = _typed(args, check)
-    start = (
-        "git hypo add CLAIM --criterion TEXT" if is_in_topic else f"git hypo start NAME --solo {options}-- {command}"
-    )
-    hints = [reply.hint for reply in found.unsettled.values()]
-    hints += ["to compare with a machine where it passes: git hypo isolate env --good FILE -- COMMAND"]
-    return "\n".join(dict.fromkeys(filter(None, [*hints, f"to test ideas of your own: {start}"])))
-
-
 def _look_back(session: Session, lab: Lab, found: Explanation) -> None:
     """Name the earlier topics that had this failure, or the files of its cause."""
     earlier = []
@@ -158,7 +124,7 @@ def run(args: Namespace, session: Session) -> None:
     with searching.open_search(args, session, topic, "git hypo why -- COMMAND") as (bench, check):
         lab, inquiry = _open_inquiry(args, bench, check)
         found, error = searching.conduct(session, lab, inquiry)
-        session.data |= _facts(found, inquiry)
+        session.data |= _facts(found, inquiry, advice := Advice(args, lab, found))
         session.show(*_blocks(found, lab, inquiry))
         _look_back(session, lab, found)
         is_whole = not found.hint
@@ -168,10 +134,12 @@ def run(args: Namespace, session: Session) -> None:
             event, numbers = record_inquiry(topic, lab, found)
             session.data |= {"event": event.id, "hypotheses": [f"H{number}" for number in numbers]}
             if numbers:
-                session.show(Para(Strong("next: "), Code(f"git hypo round H{numbers[0]}")))
+                session.show(advice.in_topic(f"H{numbers[0]}"))
         elif found.findings:
-            session.show(*_next_step(found, args, check))
+            session.show(*advice.with_no_topic())
         if error and is_whole:
-            error = Negative(found.kind, found.summary, _hint(found, args, check, topic is not None))
+            error = Negative(found.kind, found.summary, advice.without_cause(topic is not None))
+        elif error and topic and found.kind == "passes":
+            error.hint += f"\nit ran in the topic's worktree, {topic.root}"
     if error:
         raise error

@@ -53,7 +53,7 @@ class Recorder(Bench):
     def __init__(self, topic: Topic, jobs: int | None = None, framing: Framing | None = None) -> None:
         super().__init__(topic, jobs, framing, topic.dated)
         self.topic, self._has_probes, self.known_failure = topic, False, repeats.known_failure(topic.state)
-        self.is_cause_shown = is_shown_by_trial(topic.state)
+        self.is_cause_shown = is_shown_by_trial(topic.state, topic.state.open_round)
         self.snapshot: Snapshot | None = None  # of the worktree, when the last strategy there began
 
     @property

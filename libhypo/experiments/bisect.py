@@ -6,7 +6,16 @@ from typing import Literal, NamedTuple
 
 from libhypo.errors import Failed, UsageError
 from libhypo.experiments.lab import Lab, Version
-from libhypo.git.history import COMMIT_LIMIT, Commits, before, reverting, step_back, subjects, touching_again
+from libhypo.git.history import (
+    COMMIT_LIMIT,
+    Commits,
+    before,
+    first_parents,
+    reverting,
+    step_back,
+    subjects,
+    touching_again,
+)
 from libhypo.git.revisions import shallow_boundary
 from libhypo.search.belief import Segment
 from libhypo.search.graph import History
@@ -45,6 +54,7 @@ class Bisector:
     """`commits` lead from the good end, if one is known, to the commit `bad`. Its `tests` go where they are absent."""
 
     stride = 2  # by which each step back is longer than the last
+    samples = 0  # of the commits between the steps, if none of those is good
 
     def __init__(self, lab: Lab, commits: Commits | None, bad: str, tests: Sequence[str] = ()) -> None:
         self._lab, self._store, self.good, self.bad = lab, lab.bench.store, commits.good if commits else None, bad
@@ -132,22 +142,40 @@ class Bisector:
 
     def _stepping_back(self, start: str) -> Bisection:
         """Lengthen the steps until a commit is good. Where the old ones are broken, search from the first of those."""
-        last, broken = start, ""
-        for power in count():
-            if (commit := step_back(self._git, start, self.stride**power)) == last:
+        last, broken, failing = start, "", 0
+        for steps in (self.stride**power for power in count()):
+            if (commit := step_back(self._git, start, steps)) == last:
                 break
-            is_oldest = step_back(self._git, commit, 1) == commit  # no later step would make up for a mistake there
-            version = self.version(last := commit)._replace(is_good_end=True)
-            fails = self._fails(version, CONFIDENCE if is_oldest else _LOOKS_GOOD)
-            if fails is False and (found := self._search(self._history(commit), self.version)).result != "no-change":
+            is_oldest = step_back(self._git, last := commit, 1) == commit  # no later step makes up for a mistake there
+            fails, found = self._try_as_good(commit, CONFIDENCE if is_oldest else _LOOKS_GOOD)
+            if found:
                 return found
-            broken = broken or commit if fails is None else ""
+            broken, failing = (broken or commit, failing) if fails is None else ("", steps)
+        if not broken:
+            self._require_history([last])
+        for commit in self._skipped(start, failing):
+            if found := self._try_as_good(commit, _LOOKS_GOOD)[1]:
+                return found
         if broken:
             return self._search(self._history(broken), self.version)
-        self._require_history([last])
-        self.oldest = last
+        self.oldest, tried = last, len(self._versions.keys() | {start})
         hint = "it may never have worked, or the cause is not in the commits: git hypo isolate env --good FILE"
-        return Bisection("no-change", f"it fails as far back as the first commit, {last[:12]}", hint, (), _LOOKS_GOOD)
+        summary = f"it fails as far back as the first commit, {last[:12]}" + f" ({tried} tried)" * (tried > 2)
+        return Bisection("no-change", summary, hint, (), _LOOKS_GOOD)
+
+    def _try_as_good(self, commit: str, confidence: float) -> tuple[bool | None, Bisection | None]:
+        """Return whether a commit fails, and if it does not, what a search from there finds."""
+        fails = self._fails(self.version(commit)._replace(is_good_end=True), confidence)
+        found = self._search(self._history(commit), self.version) if fails is False else None
+        return fails, found if found and found.result != "no-change" else None
+
+    def _skipped(self, start: str, steps: int) -> list[str]:
+        """Return commits that the steps went over, evenly spread. It may have worked only for a while."""
+        if not self.samples:
+            return []
+        line = first_parents(self._git, start, steps)[1:]
+        spread = (line[len(line) * part // (self.samples + 1)] for part in range(1, self.samples + 1) if line)
+        return [commit for commit in dict.fromkeys(spread) if commit not in self._versions]
 
     def _require_history(self, commits: Sequence[str]) -> None:
         if cut := shallow_boundary(self._store.checkout).intersection(commits):
@@ -183,7 +211,23 @@ class Bisector:
                 for outcome in lab.outcomes.get(lab.key(self.version(commit)), ()):
                     search.tell(history.numbers[commit], outcome)
         self._range, self._found = _Range(history, search, version_of), None
-        return self._told(self._range, lab.play(search, lambda number: version_of(history.ids[number])))
+        answer = lab.play(search, lambda number: version_of(history.ids[number]))
+        if version_of == self.version and 0 not in answer.candidates and (green := self._green_aside(history, search)):
+            return self._search(self._history(green), version_of)
+        return self._told(self._range, answer)
+
+    def _green_aside(self, history: History, search: Search) -> str:
+        """Return a commit that passed, if the good end is broken and no such commit descends from it.
+
+        The search has then taken the good end to be good, on the word of a branch that began before it.
+        """
+        if 0 not in search.broken:
+            return ""
+        lab, tried = self._lab, [commit for commit in self._versions if commit in history.numbers]
+        greens = [commit for commit in tried if set(lab.outcomes.get(lab.key(self.version(commit)), ())) == {"green"}]
+        if any(self._git.ask("merge-base", "--is-ancestor", history.ids[0], green) is not None for green in greens):
+            return ""
+        return max(greens, key=history.numbers.__getitem__, default="")
 
     def _told(self, searched: _Range, answer: Answer) -> Bisection:
         ids, confidence = searched.history.ids, answer.confidence

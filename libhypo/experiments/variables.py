@@ -4,6 +4,8 @@ import os
 import re
 import shlex
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
+from shutil import which
 
 from libhypo.errors import UsageError
 from libhypo.experiments.isolate import Cause, Isolation, Isolator
@@ -51,7 +53,12 @@ def with_variables(check: Check, values: Mapping[str, str | None]) -> Check:
 
 
 def _words(check: Check) -> list[str]:
-    return ["bash", "-c", check["command"]] if isinstance(check["command"], str) else check["command"]
+    if not isinstance(command := check["command"], str):
+        return command
+    with suppress(ValueError):
+        if command_text(words := shlex.split(command)) == command and which(words[0]):
+            return words
+    return ["bash", "-c", command]
 
 
 class Variables(Isolator[str]):

@@ -22,9 +22,20 @@ class Commits:
         return {row[0]: row[1:] for row in map(str.split, self._call.output().decode().splitlines())}
 
 
+def first_parents(git: Git, commit: str, steps: int) -> list[str]:
+    """Return a commit, and up to so many first parents after it."""
+    return git.text("rev-list", "--first-parent", f"--max-count={steps + 1}", commit, "--").split("\n")
+
+
 def step_back(git: Git, commit: str, steps: int) -> str:
     """Return the commit so many first parents back, or else the oldest."""
-    return git.text("rev-list", "--first-parent", f"--max-count={steps + 1}", commit, "--").rpartition("\n")[2]
+    return first_parents(git, commit, steps)[-1]
+
+
+def blamed(git: Git, commit: str, path: str, line: int) -> str:
+    """Return the commit that wrote a line, or "" if the file has no such line."""
+    said = git.ask("blame", "--porcelain", "--ignore-revs-file=", f"-L{line},{line}", commit, "--", path)
+    return (said or "").partition(" ")[0]
 
 
 def parents_of(git: Git, commits: Sequence[str]) -> dict[str, list[str]]:

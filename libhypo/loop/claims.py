@@ -20,10 +20,11 @@ def claimed(topic: Topic, claim: str) -> Hypothesis | None:
     return max(same, key=lambda one: (one is tested, one.status == "pending", one.number), default=None)
 
 
-def _measure(topic: Topic, check: Check) -> Traits:
+def probe_traits(topic: Topic, check: Check) -> Traits:
     """Return how a hypothesis keeps a probe. It has no room for a metric, without which that probe would mislead."""
     if "metric" in check:
         return Traits(criterion=labels_of(topic.state)("the probe is red"))
+    topic.redactor.keeps_marks = True  # the check is in its recorded form already
     traits = Traits(probe=command_text(check["command"]), cwd=check.get("cwd", ""))
     return traits | Traits(expect=check["expect"]) if "expect" in check else traits
 
@@ -34,7 +35,7 @@ def draft_claim(draft: Draft, claim: str, why: str, check: Check) -> Event:
     rules.allow(topic.state, "round")
     if known := claimed(topic, claim):
         return board.draft_round(draft, known.number, why, check)
-    added = board.draft_hypothesis(draft, Traits(claim=claim) | _measure(topic, check))
+    added = board.draft_hypothesis(draft, Traits(claim=claim) | probe_traits(topic, check))
     return board.draft_round(draft, added.data["hypothesis"], why, check)
 
 
@@ -49,5 +50,5 @@ def replace_broken_probe(topic: Topic, check: Check) -> None:
     first = current.check and command_text(current.check["command"])
     is_broken = {run.data["outcome"] for run in current.probes[:-1]} == {"broken"}
     if is_broken and current.hypothesis.traits.get("probe") == first is not None and "metric" not in check:
-        traits = Traits(expect="") | _measure(topic, check)
+        traits = Traits(expect="") | probe_traits(topic, check)
         board.revise(topic, current.hypothesis.number, traits, labels_of(topic.state)("broken"))

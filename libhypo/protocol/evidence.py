@@ -154,7 +154,7 @@ def inquiries(events: Iterable[Event]) -> list[Event]:
     return [one for one in events if one.kind == "run" and one.data.get("experiment", {}).get("kind") == "why"]
 
 
-def is_shown_by_trial(state: State) -> bool:
-    """Whether `why` found the claim of the open round, and so has told it from its rivals."""
-    current, found = state.open_round, filter(has_found_cause, inquiries(entry.event for entry in state.log))
+def is_shown_by_trial(state: State, current: Round | None) -> bool:
+    """Whether `why` found the claim of a round, and so has told it from its rivals."""
+    found = filter(has_found_cause, inquiries(entry.event for entry in state.log))
     return bool(current and any(f"{current.claim} (" in run.data["experiment"]["conclusion"] for run in found))

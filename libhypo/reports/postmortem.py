@@ -24,7 +24,7 @@ TO_WRITE = {
 
 
 def _root_cause(state: State, probes: list[CheckRow], tr: Labels) -> Iterator[Block]:
-    causes = [item for round_ in state.confirmed_rounds() for item in cause_items(round_, tr)]
+    causes = [item for round_ in state.confirmed_rounds() for item in cause_items(state, round_, tr)]
     yield from (Items(causes or [tr("no cause is confirmed")]), checks_table(probes, tr))
     for views in active(Views, state):
         yield from (Heading(3, block.text) if isinstance(block, Heading) else block for block in views.summary(state))

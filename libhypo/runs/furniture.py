@@ -34,7 +34,7 @@ class Furniture:
     def bring(self, root: str) -> None:
         """Add the copies and the links that the checkout `root` lacks."""
         copy_absent(self._origin, root, self._copies)
-        share_all(self._store.root, root, self._links)
+        share_all(self._store.root, root, self.links)
         if self.is_mirror and self._copies:
             copy_dates(self._origin, root, self._dated)
 
@@ -49,11 +49,11 @@ class Furniture:
         files = sorted(file for path in self._copies for file in files_in("", confined(self._origin, path)))
         dates = [(one.st_size, one.st_mtime_ns, one.st_ctime_ns) for one in map(os.lstat, files)]
         inner = [(path, fingerprint(self._store.root, path)) for path in filled_submodules(self._store.checkout)]
-        facts = self.is_mirror, self.setup, self._links, sorted(self._copies), files, dates, inner
+        facts = self.is_mirror, self.setup, self.links, sorted(self._copies), files, dates, inner
         return sha256(ascii(facts).encode()).hexdigest()
 
     @cached_property
-    def _links(self) -> list[str]:
+    def links(self) -> list[str]:
         paths = {*self._store.links, ".env", *(() if self.setup else self._dependencies())}
         return sorted(path for path in paths if self._exists(path) and not (self.setup and is_dependency(path)))
 

@@ -100,6 +100,10 @@ class Redactor:
 
         return re.sub(MARK, value, text) if "[" in text else text
 
+    def typed(self, text: str, worktree: str) -> str:
+        """Return a recorded command as it can be typed here. Its secrets stay blank."""
+        return re.sub(MARK, lambda mark: self.restore(mark[0], worktree) if mark[2] else mark[0], text)
+
     def secret_in(self, content: bytes, known_only: bool = False) -> str:
         """Return the name of a known secret that the content holds, or a label for what surely is one, or ""."""
         from libhypo.runs.unpack import texts_in

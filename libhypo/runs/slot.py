@@ -147,7 +147,7 @@ class Slot:
 
         folder, checkout = self.root + "/.git", self._store.checkout
         borrowed = "\n".join([checkout.objects, *self._store.private.object_folders()])
-        texts = {"HEAD": commit, "objects/info/alternates": borrowed}
+        texts = {"HEAD": commit or "ref: refs/heads/main", "objects/info/alternates": borrowed}
         if not os.path.exists(folder + "/config"):
             sha256 = "repositoryformatversion = 1\n[extensions]\nobjectformat = sha256"
             texts["config"] = "[core]\nbare = false\n" + (sha256 if len(commit) > 40 else "repositoryformatversion = 0")

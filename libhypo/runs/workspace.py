@@ -63,6 +63,11 @@ class WorkspacePool:
         self.moves = 0
         self._changed, self._folders = threading.Condition(), ExitStack()
 
+    @property
+    def shared(self) -> list[str]:
+        """The paths of the store's checkout that each checkout gets, by a link or as a copy."""
+        return [*self._furniture.links, *self._copies]
+
     def copy_too(self, paths: Collection[str]) -> None:
         """Give each checkout copies of these paths of the store's checkout, from now on."""
         self._furniture = Furniture(self.store, [*self._copies, *paths], self._furniture.setup, self.store.root)

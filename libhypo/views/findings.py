@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from libhypo.protocol.capability import active
 from libhypo.protocol.events import Event, FileChange
-from libhypo.protocol.evidence import command_key, inquiries
+from libhypo.protocol.evidence import command_key, inquiries, is_shown_by_trial
 from libhypo.protocol.state import Round, State
 from libhypo.views.capability import Views
 from libhypo.views.checks import check_text, result_text
@@ -57,11 +57,13 @@ def _files(files: Sequence[FileChange], tr: Labels) -> Text:
     return [*listed, f" ({files_summary(files, tr)})"] if len(files) > _FILES else listed
 
 
-def cause_items(round_: Round, tr: Labels) -> Iterator[Text]:
+def cause_items(state: State, round_: Round, tr: Labels) -> Iterator[Text]:
     """Yield a confirmed claim, and the reasoning for it."""
     status = round_.hypothesis.status
     yield tr.field("Root cause", separated([quoted(round_.claim), "" if status == "fixed" else tr.toned(status)]))
-    if reasoning := own_words(round_.verdict):
+    if is_shown_by_trial(state, round_):
+        yield tr.field("Evidence", quoted(round_.hypothesis.traits.get("criterion", "")))
+    elif reasoning := own_words(round_.verdict):
         yield tr.field("Reasoning", reasoning)
 
 
@@ -79,7 +81,7 @@ def fix_items(state: State, round_: Round, tr: Labels) -> Iterator[Text]:
 def work_items(state: State, tr: Labels) -> list[Text]:
     """Return each confirmed cause with its fix, and then the capabilities' work."""
     rounds = state.confirmed_rounds()
-    items = [item for round_ in rounds for item in (*cause_items(round_, tr), *fix_items(state, round_, tr))]
+    items = [item for round_ in rounds for item in (*cause_items(state, round_, tr), *fix_items(state, round_, tr))]
     return [*items, *capped([item for views in active(Views, state) for item in views.works(state)], tr)]
 
 

@@ -166,6 +166,8 @@ def test_a_lead_that_the_budget_cuts_short_is_no_finding(tmp_path):
     found = why(regressed(tmp_path), "--budget", "16", *IS_GOOD, code=1)
     assert (found["kind"], found["culprit"], found["runs"]) == ("unknown", None, 16)
     assert "was confirmed" in found["summary"]
+    cut = why(p := regressed(tmp_path / "other"), "--budget", "9", *IS_GOOD, code=1)
+    assert p.ids[5] in cut["candidates"] and "are left" in cut["unsettled"]["commit"]
 
 
 def test_a_shallow_clone_rules_out_no_commit(tmp_path):
@@ -188,3 +190,59 @@ def test_in_a_topic_round_goes_straight_on_and_a_later_why_recalls_it(tmp_path):
     p.hypo("verify", cwd=p.work, env=UNMEASURED)
     (earlier,) = json.loads(p.hypo("--json", "why", "--once", *IS_GOOD).stdout)["earlier"]
     assert earlier["sameFiles"] == ["state"] and p.ids[5][:12] in earlier["causes"][0]
+
+
+def test_a_merge_is_not_blamed_on_the_word_of_a_branch_that_began_before_broken_commits(tmp_path):
+    p = Story(tmp_path, 4, lambda i: {"state": "bad\n" if i >= 2 else "good\n", "runs": "no" if i else ""})
+    p.git("switch", "-qc", "side", p.ids[0]), p.commit({"side": ""}), p.git("switch", "-q", "main")
+    p.git("merge", "-q", "--no-commit", "side"), p.commit({"runs": ""})
+    check = sh("test ! -s runs || exit 125; ! grep -q bad state")
+    assert p.ids[2] in p.json("bisect", "--good", p.ids[3], "--once", *check)["candidates"]
+    found = p.hypo("why", "--good", p.ids[3], "--once", *check).stdout
+    assert "at state:1" in found and f"git blame gives those lines to {p.ids[2][:12]}" in found
+
+
+def test_it_may_have_worked_only_between_two_steps_back(tmp_path):
+    p = Story(tmp_path, 100, lambda i: {"state": "good\n" if 60 <= i < 82 else "bad\n"})
+    assert why(p, "--once", *IS_GOOD)["culprit"] == p.ids[82]
+
+
+@pytest.mark.parametrize(
+    ("script", "kind"),
+    [
+        ("test ! -e .env", "ignored-files"),
+        ("TZ=EST false", "environment"),
+        ('! grep bad state && test -z "$CI"', "commit"),
+    ],
+)
+def test_what_no_run_was_without_is_not_ruled_out(tmp_path, script, kind):
+    p = regressed(tmp_path, 3, at=2)
+    p.write(p.root / ".git/info/exclude", ".env\n"), p.write(p.root / ".env", "A=1\n")
+    found = why(p, "--once", *sh(script), env={"CI": "1"}, code=1)
+    assert kind in found["unsettled"] and kind not in found["excluded"]
+
+
+def test_a_stored_probe_has_the_variables_of_its_finding(p):
+    p.open(
+        "--solo",
+        "--once",
+        "--repro",
+        'test -z "$MODE" || test "$TZ" != EST',
+        env={"MODE": "1", "TZ": "EST"} | UNMEASURED,
+    )
+    assert p.json("why", "--env", "MODE=strict", env={"TZ": "EST"})["kind"] == "environment"
+    p.hypo("round", env={"TZ": "EST"} | UNMEASURED)
+    assert p.statuses() == {"H1": "confirmed"}
+
+
+def test_the_next_command_has_what_it_takes_to_see_the_failure(tmp_path):
+    p = Story(tmp_path, 2, lambda i: {"lib.py": "g = 1\n" if i else "f = 1\n"})
+    check = python("import os; os.environ['MODE']; from lib import f")
+    last = p.hypo("why", "--once", "--env", "MODE=a b", "--", *check).stdout.splitlines()[-1]
+    p.write(p.root / "lib.py", "f = 1\n")
+    p.run("sh", "-c", last.partition("prove that: ")[2], env=UNMEASURED)
+
+
+def test_a_failure_that_has_stopped(p):
+    found = why(p, *sh(f"echo >>{p.top}/runs; test $(wc -l <{p.top}/runs) -gt 3"), code=1, env=UNMEASURED)
+    assert "stopped failing" in found["summary"] and found["runs"] < 150 and not found["excluded"]

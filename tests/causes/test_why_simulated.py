@@ -30,5 +30,6 @@ def test_what_differs_from_run_to_run_is_no_difference():
 
 
 def test_a_lack_of_a_locale_and_the_machines_zone_are_suspects():
-    assert plain_environment({"PGHOST": "x", "LC_TIME": "C", "TZ": "EST"}, is_utc=True) == {"PGHOST": "x"}
+    assert plain_environment({"PGHOST": "x", "LANG": "de_DE.UTF-8", "TZ": "EST"}, is_utc=True) == {"PGHOST": "x"}
+    assert plain_environment({"LC_ALL": "C"}, is_utc=True) == {"LC_ALL": "C.UTF-8"}
     assert plain_environment({}, is_utc=False) == {"LANG": "C.UTF-8", "TZ": "UTC"}

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from libhypo.runs.results import stable
 
 _MOST = 20
+_FRAMING = r"\W*$|[=_-]{3}|Traceback |\s+(?:File \"|at |def )|[.sxFE]+\s+\[ *\d+%\]"  # of a runner's report
 
 
 class Difference(NamedTuple):
@@ -23,7 +24,7 @@ def _only_in(outputs: Sequence[str], others: Sequence[str]) -> list[str]:
     ours, theirs = [output.splitlines() for output in outputs], "\n".join(others).splitlines()
     exact = set(ours[0]).intersection(*ours[1:]).difference(theirs) if len(ours) > 1 else set()
     masked = set.intersection(*(set(map(_masked, lines)) for lines in ours)).difference(map(_masked, theirs))
-    telling = (line for line in ours[0] if re.search(r"\w", line) and (line in exact or _masked(line) in masked))
+    telling = (line for line in ours[0] if not re.match(_FRAMING, line) and (line in exact or _masked(line) in masked))
     return list(dict.fromkeys(telling))[:_MOST]
 
 

@@ -8,6 +8,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple, get_args
 
+from libhypo.errors import first_few
 from libhypo.experiments.lab import Lab, Version
 from libhypo.experiments.why.difference import Difference, difference
 from libhypo.experiments.why.examiner import Examiner, Excluded, Finding, Kind, Reply, Unsettled
@@ -28,6 +29,8 @@ _HERE = Version("this checkout")
 _FLAKY_REDS = 5  # from which a rate is told
 _STEADY_REDS = 15  # in a row, after which no seed is sought; half as many do where other runs have failed too
 _PATIENCE, _FEWEST = 60_000, 5  # milliseconds for runs that only watch for a rare outcome, and the fewest of those
+_PAIR: tuple[Kind, Kind] = "environment", "commit"
+_QUIET = 90  # runs
 _OUTPUTS = 3  # of each outcome, that are compared
 
 
@@ -41,6 +44,7 @@ class Explanation(NamedTuple):
     unsettled: Mapping[Kind, Unsettled] = {}
     difference: Difference | None = None
     confidence: float = 0
+    candidates: Sequence[str] = ()  # the commits that are left, if the search among them was cut short
 
     @property
     def decisive(self) -> Version | None:
@@ -48,16 +52,23 @@ class Explanation(NamedTuple):
 
 
 class Inquiry:
-    """`code` is the source of the user's checkout. See `Origins` for the rest."""
+    """`code` is the source of the user's checkout, less the edits to the `unread` paths. See `Origins` for the rest."""
 
     def __init__(
-        self, lab: Lab, code: Source, edits: Sequence[Change], test_edits: Sequence[Change], good: str | None = None
+        self,
+        lab: Lab,
+        code: Source,
+        edits: Sequence[Change],
+        test_edits: Sequence[Change],
+        good: str | None = None,
+        unread: Sequence[str] = (),
     ) -> None:
         self._lab, self._examiner, self._head = lab, (examiner := Examiner(lab)), code.commit
         self._around, self._origins = (
             Surroundings(examiner, code),
             Origins(examiner, code.commit, edits, test_edits, good),
         )
+        self._unread = unread
         self._replies: dict[Kind, Reply] = {}
         self._samples: dict[bool, list[Sample]] = {True: [], False: []}  # red ones, and green ones
         self._key, lab.announces = lab.key(_HERE), False
@@ -91,14 +102,24 @@ class Inquiry:
                     examiner.bad = _HERE
                 lab.pinned, is_steady = {}, False
             else:
-                return self._explanation("no cause was found", "")
+                stopped = f"it has stopped failing: the last {_QUIET} runs passed"
+                return self._explanation(stopped if self._has_stopped else "no cause was found", "")
 
     def so_far(self, why: str, hint: str) -> Explanation:
         """Return what is known of an inquiry that was cut short."""
         if not self._lab.reds and self._lab.last_broken:
             return Explanation("undecided", "broken", self._lab.last_broken, hint)
-        lead = self._examiner.lead
-        return self._explanation(f"{why} before {f'{lead} was confirmed' if lead else 'a cause was found'}", hint)
+        lead, bisector = self._examiner.lead, self._origins.under_way
+        if commits := bisector.so_far(why, hint).candidates if bisector else ():
+            self._replies["commit"] = Unsettled(f"{len(commits)} are left, {commits[0][:12]} to {commits[-1][:12]}")
+        found = self._explanation(f"{why} before {f'{lead} was confirmed' if lead else 'a cause was found'}", hint)
+        return found._replace(candidates=commits)
+
+    @property
+    def _has_stopped(self) -> bool:
+        """Whether it failed at once, and then for good no more, as in an outage or with a cold cache."""
+        outcomes = self._lab.outcomes[self._key]
+        return outcomes[:2] == ["red"] * 2 and outcomes[-_QUIET:] == ["green"] * _QUIET
 
     def _affordable(self, runs: int) -> int:
         """Return how many of these runs are worth their time, unless the user has said so."""
@@ -130,8 +151,9 @@ class Inquiry:
             examiner.take_as(False)
             examiner.ask("how often does it fail?")
             if self._watch_for_green(self._affordable(_STEADY_REDS)):
-                if self.rate.bad_reds < _FLAKY_REDS:
-                    self._measure(_FLAKY_REDS - self.rate.bad_reds, lab.tries)
+                self._measure(max(1, _FLAKY_REDS - self.rate.bad_reds), lab.tries)
+                if self._has_stopped:
+                    return
                 examiner.ask("does it come and go with a seed?")
                 replies["seed"] = (seeds := Seeds(examiner, bool(self._victim))).reply()
                 lab.pinned = seeds.pinned
@@ -147,6 +169,16 @@ class Inquiry:
         examiner.recheck(reply.witness for reply in replies.values() if isinstance(reply, Excluded))
         if is_steady and self._watch_for_green(self._affordable(_STEADY_REDS // 2)):
             raise Misled
+        self._ask_of_both()
+
+    def _ask_of_both(self) -> None:
+        """Rule out neither the environment nor the commits, if it passes only without both."""
+        plain, old = (getattr(self._replies[kind], "witness", None) for kind in _PAIR)
+        if plain and old and self._examiner.fails(old._replace(env=plain.env)) is False:
+            reason = "it passes only with old code and a plain environment together, so each may be enough"
+            unset = "".join(f"-u {name} " for name, value in plain.env.items() if value is None)
+            hint = f"to find the commit: env {unset}git hypo why -- COMMAND"
+            self._replies |= dict.fromkeys(_PAIR, Unsettled(reason, hint))
 
     def _questions(self) -> Iterator[tuple[Kind, Callable[[], Reply]]]:
         yield "ignored-files", self._around.ignored_files
@@ -154,8 +186,14 @@ class Inquiry:
         yield "test-order", lambda: self._around.test_order(self._victim, self._samples[True][0].result.results.ran)
         yield "environment", self._around.environment
         edits = self._replies["edits"]
-        is_head_bad = isinstance(edits, Excluded) or edits is self._around.blind_spot
+        is_head_bad = isinstance(edits, Excluded) or edits == self._blind_spot
         yield "commit", lambda: self._of_other_code(self._origins.commit) if is_head_bad else edits
+
+    @property
+    def _blind_spot(self) -> Unsettled | None:
+        """Why a failure of other code may not rule that code out."""
+        reason = f"the edits in {first_few(self._unread)} are not searched"
+        return Unsettled(reason, "for a submodule, run this inside it") if self._unread else self._around.blind_spot
 
     def _of_other_code(self, question: Callable[[], Reply]) -> Reply:
         if not self._head:
@@ -163,7 +201,7 @@ class Inquiry:
         if not self._examiner.bad.source:
             return Unsettled("it fails only in this checkout, so no other code can be tried")
         reply = question()
-        return self._around.blind_spot or reply if isinstance(reply, Excluded) else reply
+        return self._blind_spot or reply if isinstance(reply, Excluded) else reply
 
     @property
     def _victim(self) -> str:

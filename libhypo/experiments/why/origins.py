@@ -8,7 +8,7 @@ from libhypo.experiments.hunks import Hunks
 from libhypo.experiments.lab import Version
 from libhypo.experiments.travelling import Named, is_check_file
 from libhypo.experiments.why.examiner import Examiner, Excluded, Finding, Kind, Reply, Unsettled
-from libhypo.git.history import Commits, parents_of, subjects
+from libhypo.git.history import Commits, blamed, parents_of, subjects
 from libhypo.git.objects import Change
 from libhypo.runs.strategy import Sample
 from libhypo.search.sets import Misled
@@ -16,6 +16,7 @@ from libhypo.source.model import Source
 from libhypo.views.document import one_line
 
 _STRIDE = 4  # a failure that is old takes fewer runs than with doubling, and a recent one about as many
+_SAMPLES = 9
 _WIDEST = 100  # files, of a range of commits whose hunks are still searched
 _PARENTS = 8  # of a culprit or a range, that are tried for one that passes
 
@@ -29,6 +30,7 @@ class Origins:
         self._examiner, self._lab, self._bench = examiner, examiner.lab, examiner.lab.bench
         self._head, self._edits, self._test_edits, self._good = head, edits, test_edits, good
         self._git, self._named = self._bench.store.checkout.exact, Named(self._bench.project, self._lab.check)
+        self.under_way: Bisector | None = None
 
     def edits(self) -> Reply:
         if not self._edits:
@@ -37,7 +39,8 @@ class Origins:
         fails = self._examiner.fails((head := Version("HEAD", Source(self._head)))._replace(is_good_end=True))
         if fails is None:
             return Unsettled(
-                f"at HEAD it is broken ({self._lab.last_broken})", "if a file is needed there: --carry PATH"
+                f"at HEAD it is broken ({self._lab.last_broken})",
+                "if that is the same failure: --expect REGEX; if it lacks a file: --carry PATH",
             )
         return (
             Excluded("it fails at HEAD too", head) if fails else self._hunks("edits", Source(self._head), self._edits)
@@ -46,7 +49,7 @@ class Origins:
     def test_edits(self) -> Finding | None:
         """Blame the edited tests, if those that fail did pass before. A new test only shows what is wrong."""
         bench, lab, samples = self._bench, self._lab, list[Sample]()
-        if not any(change.old for change in self._test_edits):
+        if not self._test_edits:
             return None
         self._examiner.ask("does it fail with the tests as they were committed?")
         probes, paths = bench.probes, {change.path for change in self._test_edits}
@@ -82,8 +85,10 @@ class Origins:
     def _commit(self, bad: str, good: str | None) -> Reply:
         self._examiner.ask("which commit brought it in?")
         bisector = Bisector(self._lab, Commits(self._git, good, bad) if good else None, bad, self._named.checks())
-        bisector.stride = _STRIDE
+        bisector.stride, bisector.samples = _STRIDE, _SAMPLES if self._lab.is_steady else _SAMPLES // 3
+        self.under_way = bisector
         found = bisector.search(self._lab.counts)
+        self.under_way = None
         if found.result == "no-change" and good:
             self._bench.project.listener.notice(f"it fails at {good[:12]} too, so the search goes further back")
             return self._commit(good, None)
@@ -110,7 +115,8 @@ class Origins:
     def _subject(self, found: Bisection) -> str:
         first, last = found.candidates[0], found.candidates[-1]
         if first == last:
-            return f"commit {first[:12]} ({one_line(subjects(self._git, [first])[first], 80)})"
+            said = self._bench.project.redactor.output(subjects(self._git, [first])[first])
+            return f"commit {first[:12]} ({one_line(said, 80)})"
         return f"one of {len(found.candidates)} commits, {first[:12]} to {last[:12]}"
 
     def _within(self, found: Bisection, old: Version, bisector: Bisector) -> Reply:
@@ -137,4 +143,12 @@ class Origins:
             if not (trial := self._examiner.confirm(subject, new, old)):
                 return self._examiner.doubt(f"{subject} did not hold up in a trial")
             reply = Finding("commit", subject, trial, self._lab.last_red, new)
+        if len(found.candidates) > 1 and (writer := self._writer(reply, found.candidates)):
+            remark += f", but git blame gives those lines to {writer[:12]}"
         return reply._replace(subject=subject, commits=found.candidates, undoing=found.undoing, remark=remark)
+
+    def _writer(self, finding: Finding, commits: Sequence[str]) -> str:
+        """Return the one of the commits that wrote all the lines of the cause, if there is one."""
+        places = [cause.facts for cause in finding.causes if not cause.is_support][:_PARENTS]
+        writers = {blamed(self._git, commits[-1], str(one["path"]), int(str(one["line"]))) for one in places}
+        return min(writers) if len(writers) == 1 and writers <= set(commits) else ""

@@ -3,6 +3,7 @@
 import os
 import re
 import shlex
+from collections.abc import Sequence
 
 from libhypo.errors import UsageError, first_few
 from libhypo.experiments.ignored import IgnoredFiles, ignored_in
@@ -13,6 +14,7 @@ from libhypo.experiments.why.examiner import Examiner, Excluded, Finding, Reply,
 from libhypo.runs.results import whole
 from libhypo.source.builds import build_command
 from libhypo.source.model import Source
+from libhypo.views.runs import command_text
 
 # Only these are ever taken away. Any other variable may choose a target, such as a database.
 _LOCALE = r"LANG|LANGUAGE|LC_[A-Z]+"
@@ -29,10 +31,11 @@ _VERSION_STAMP = r"(?i)(?:^|/)[^/]*version[^/]*$|\.egg-info$"
 
 
 def plain_environment(here: dict[str, str], is_utc: bool) -> dict[str, str]:
-    """Return the variables without the usual suspects. A lack of any locale is one, as is the machine's time zone."""
+    """Return the variables without the usual suspects. A locale with no UTF-8 is one, as is the machine's time zone."""
     plain = {name: value for name, value in here.items() if not re.fullmatch(_SUSPECTS, name)}
-    if not any(re.fullmatch(_LOCALE, name) for name in here):
-        plain["LANG"] = "C.UTF-8"
+    name = next((name for name in ("LC_ALL", "LC_CTYPE", "LANG") if here.get(name)), "LANG")
+    if here.get(name, "C") in ("", "C", "POSIX"):
+        plain[name] = "C.UTF-8"
     return plain if is_utc else plain | {"TZ": "UTC"}
 
 
@@ -52,14 +55,16 @@ class Surroundings:
         fails = examiner.fails(isolator.version([]) if copied and not bench.framing.get("copy") else clean)
         if fails:
             examiner.bad = clean
-            return Excluded("it fails in a clean checkout too", clean)
-        how = "passes" if fails is False else f"is broken ({self._lab.last_broken})"
+            return self._not_ignored(clean)
+        broken = self._lab.last_broken
         if not copied or not examiner.fails(isolator.version(copied)):
-            rest = f"{first_few(left_out)}: too much to copy" if left_out else "its path, its refs or a submodule"
-            reason = f"in a clean checkout it {how}, and ignored files do not explain that; it may be {rest}"
-            if fails is False and not examiner.confirm("this checkout", examiner.bad, clean):
+            if fails is None:
+                hint = "" if bench.framing.get("setup") else self._setup_hint(left_out)
+                return Unsettled(f"in a clean checkout it is broken ({broken})", hint)
+            if not examiner.confirm("this checkout", examiner.bad, clean):
                 return examiner.doubt("it passed in a clean checkout, but that did not hold up in a trial")
-            return Unsettled(reason, self._setup_hint(left_out) if fails is None else "")
+            rest = f"{first_few(left_out)}, too much to copy" if left_out else "its path, its refs or a submodule"
+            return Unsettled(f"it passes in a copy of this checkout, so the cause may be {rest}")
         examiner.ask("which of the ignored paths?")
         if (found := isolator.search()).result != "found":
             return examiner.doubt(found.summary)
@@ -71,7 +76,17 @@ class Surroundings:
         if made := [path for path in needed if not re.search(_VERSION_STAMP, path)]:
             reason = f"it cannot run without {first_few(made)}, which was copied and not built anew"
             self.blind_spot = Unsettled(reason, self._setup_hint(made))
-        return self.blind_spot or Excluded(f"it fails in a clean checkout too, given {first_few(needed)}")
+        return self.blind_spot or self._not_ignored(clean, needed)
+
+    def _not_ignored(self, clean: Version, needed: Sequence[str] = ()) -> Reply:
+        """Reply for a failure that a clean checkout shows, though that has some ignored paths too."""
+        given = [*needed, *self._lab.bench.pool.shared]
+        if ".env" in given and not self._code.entries(self._lab.bench.store.reader, [".env"])[".env"]:
+            reason = "it fails with no ignored file but .env, which stays since it may choose a database"
+            return Unsettled(reason, "if the command is safe without .env, move that aside and run it again")
+        return Excluded(
+            "it fails in a clean checkout too" + f", which has your {first_few(given, 3)}" * bool(given), clean
+        )
 
     def _setup_hint(self, paths: list[str]) -> str:
         commands = filter(None, (build_command(self._lab.bench.store.root, path) for path in paths))
@@ -107,6 +122,8 @@ class Surroundings:
         names = first_few([name for name in isolator.items if name in here], 4)
         examiner.ask(f"does it fail without {names or 'the usual settings'}?")
         if fails := examiner.fails((without := isolator.version([]))._replace(is_good_end=True)):
+            if own := re.search(rf"(?<![\w-])({_SUSPECTS})=", command_text(self._lab.check["command"])):
+                return Unsettled(f"the command sets {own[1]} itself", f"to have that tried: --env {own[1]}=VALUE")
             return Excluded(f"it fails {f'without {names}' if names else 'with a plain locale'} too", without)
         if fails is None:
             return Unsettled(f"without {names} it is broken ({self._lab.last_broken})")
