@@ -15,7 +15,7 @@ _EXCEPTION = (
 )
 _CAUSES: tuple[runners.Sign, ...] = ("missing", "setup", "typo", "denied", "runner", "unstarted")
 _INLINE = ("<string>", "<stdin>", "[eval]", "[stdin]", "[eval1]")
-_TOLD = r"(?m)^(?: +\w+_test\.go:\d+|error|fatal): \S.*"  # by go test, which ends with a bare FAIL, or by a program
+_TOLD = r"(?m)^(?: +\w+_test\.go:\d+: |error: |fatal: | +● +)\S.*"  # by go test, by a program, or by jest as it dies
 _FRAMES = r":?\s+at (?:[\w.<> ]+ \()?\S+:\d+:\d+.*"
 _DETAIL_LIMIT = 64 << 10
 

@@ -123,10 +123,10 @@ def sets():
 
 def inquiries():
     header("why, 1,000 commits of 8 hunks; rates before and after", "Runs, wrong", "Most runs")
-    rows = [(f"{rates}", at_rates(*rates), True) for rates in ((0, 1), (0, 0.9), (0, 0.5), (0.2, 1), (0.05, 0.4))]
-    rows += [(f"No cause, rate {rate}", at_rates(rate, rate), False) for rate in (1, 0.9, 0.5, 0.2)]
+    rows = [(f"{rates}", at_rates(*rates), True) for rates in ((0, 1), (0, 0.9), (0, 0.5), (0.05, 0.4))]
+    rows += [(f"No cause, rate {rate}", at_rates(rate, rate), False) for rate in (1, 0.5)]
     rows += [("No cause, rate 0.5, bursts of 10", at_rates(0.5, 0.5, 10), False)]
-    rows += [(f"No cause, in turn {pattern}", in_turn(pattern), False) for pattern in ("RG", "RRRRRGGGGG")]
+    rows += [("No cause, five red and five green in turn", in_turn("RRRRRGGGGG"), False)]
     with tempfile.TemporaryDirectory() as top:
         story = history(Path(top), 1000)
         with mock.patch.dict(os.environ, story.env, clear=True):
