@@ -66,11 +66,10 @@ class Examiner:
 
     def take_as(self, is_steady: bool) -> None:
         """Choose between a search that believes each run and one that weighs them."""
-        lab = self.lab
-        lab.is_steady, lab.counts = (
-            is_steady,
-            Counts(self.rate.bad_reds, self.rate.bad_reds) if is_steady else self.rate,
-        )
+        lab, (reds, runs, *_) = self.lab, self.rate
+        lab.is_steady, lab.counts = is_steady, Counts(reds, reds) if is_steady else self.rate
+        if not is_steady and reds == runs:  # only other versions have shown that it comes and goes
+            lab.counts = Counts(reds, runs + 1)
         lab.bench.pool.builds = 1 if is_steady else CHECKOUTS
 
     def once(self, version: Version) -> Outcome:
@@ -82,6 +81,10 @@ class Examiner:
     def fails(self, version: Version) -> bool | None:
         """Return whether a version fails as the bad one does, or None if it is broken."""
         return self.lab.fails(version, self.bad, self.lab.counts, _CONFIDENCE)
+
+    def _fails_anew(self, version: Version) -> bool | None:
+        with self.lab.watching(id):
+            return self.fails(version)
 
     def trial(self, with_it: Version, without: Version, is_steady: bool) -> Counts | None:
         """Return the runs of a trial, if they show the cause. They are new, and use no build of other code."""
@@ -131,10 +134,9 @@ class Examiner:
         """Confirm what an isolator has found, against a run with only the items `beside` it."""
         causes = [cause for cause in found.causes if not cause.is_support] or found.causes
         chosen, subject = isolator.chosen, first_few(list(map(_described, causes)), 3)
-        if self.lab.is_steady and not self.is_declared and len(chosen) > 1:
-            less = (isolator.version([other for other in chosen if other != item]) for item in chosen)
-            if "red" in map(self.once, less):
-                raise Misled
+        less = (isolator.version([other for other in chosen if other != item]) for item in chosen)
+        if not self.is_declared and len(chosen) > 1 and any(map(self._fails_anew, less)):
+            return self.doubt(f"it fails with only a part of {subject}")
         if not (trial := self.confirm(subject, isolator.version(chosen), isolator.version(beside))):
             return self.doubt(f"{subject} did not hold up in a trial")
         patch = found.output if isolator.noun == "hunks" else b""
