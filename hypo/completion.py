@@ -27,11 +27,11 @@ def _values(action: Action, words: list[str]) -> list[str]:
         return [str(choice) for choice in action.choices]
     if action.dest == "topic" or action.metavar == "TOPIC":
         return _topics()
-    if action.metavar == "REF":
+    if action.metavar in ("REF", "REV"):
         from libhypo.git.checkout import open_checkout
 
         return open_checkout(".").exact.text("for-each-ref", "--format=%(refname:short)").split()
-    if action.metavar not in ("H", "RUN", "ID", "U"):
+    if action.metavar not in ("H", "H|CLAIM", "RUN", "ID", "U"):
         return []
     from libhypo.topic.topic import open_topic
 
@@ -45,7 +45,7 @@ def _values(action: Action, words: list[str]) -> list[str]:
     runs = [event.id[:8] for event in state.round.of_kind("run")] if state.round else []
     if action.metavar == "ID":
         return [*hypotheses, *(f"R{number:02}" for number in state.rounds), *runs]
-    return hypotheses if action.metavar == "H" else runs
+    return hypotheses if action.metavar in ("H", "H|CLAIM") else runs
 
 
 def _arguments(parser: Parser, words: list[str], partial: str) -> list[str]:

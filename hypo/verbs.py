@@ -80,7 +80,6 @@ def overview() -> str:
             "usage: git hypo [-t TOPIC] [--as NAME] [--json] VERB [OPTION…]",
             "",
             *full,
-            "",
             *(f"{group:11}{'  '.join(verbs)}" for group, verbs in others),
             "git hypo VERB -h lists a verb's options; git hypo help VERB explains it.",
             "",

@@ -6,7 +6,7 @@ when the stake has grown by its odds. By Ville's inequality, a false cause wins 
 double with each trial that was lost before, so that all the trials of an inquiry together keep to `RISK`.
 """
 
-from random import Random
+from collections.abc import Callable
 from typing import Literal
 
 from libhypo.protocol.events import Outcome
@@ -26,15 +26,15 @@ class Contrast:
     If the failure `is_steady`, one run that ends otherwise than it should loses the trial.
     """
 
-    def __init__(self, is_steady: bool, earlier: Counts, lost: int = 0, coin: Random | None = None) -> None:
-        self._is_steady, self._earlier, self._coin = is_steady, earlier, coin or Random()
+    def __init__(self, is_steady: bool, earlier: Counts, coin: Callable[[], int], lost: int = 0) -> None:
+        self._is_steady, self._earlier, self._coin = is_steady, earlier, coin
         self._odds = 2 ** (lost + 1) / RISK
         self.counts, self._stake, self._broken = Counts(), 1.0, 0
 
     def ask(self, slots: int) -> list[int]:
         if self._stake >= self._odds:  # it is won, and one side is short of runs
             return [WITH if self.counts.bad_runs < _EACH else WITHOUT]
-        return [self._coin.getrandbits(1) for _ in range(slots)]
+        return [self._coin() for _ in range(slots)]
 
     def tell(self, version: int, outcome: Outcome) -> None:
         if outcome == "broken":

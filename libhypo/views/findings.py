@@ -45,6 +45,8 @@ def own_words(event: Event | None) -> str:
     for tr in (Labels(), Labels("zh")) if not message.isascii() else (Labels(),):
         for stock in _STOCK:
             message = message.removeprefix(tr(stock))
+        for outcome in (tr("{what} passes", what=tr("the probe")), tr("{what} fails", what=tr("the probe"))):
+            message = "" if message == outcome else message.removeprefix(outcome + "; ")
     return quoted(message)
 
 

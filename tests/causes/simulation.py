@@ -11,7 +11,6 @@ from libhypo.experiments.why import examiner
 from libhypo.experiments.why.inquiry import Inquiry
 from libhypo.runs.outcome import RunOutcome
 from libhypo.runs.strategy import Sample
-from libhypo.search.contrast import Contrast
 from libhypo.topic.project import open_project
 from tests.causes.histories import Story
 from tests.search.simulation import BUDGET, Command, Trial
@@ -58,7 +57,7 @@ def why_trial(seed, story, make_command, has_cause=True):
         return command(bool(is_there) or not has_cause)
 
     with (
-        mock.patch.object(examiner, "Contrast", partial(Contrast, coin=rng)),
+        mock.patch.object(examiner, "getrandbits", rng.getrandbits),
         open_project(str(story.root), {}) as project,
         SimulatedBench(project) as bench,
     ):

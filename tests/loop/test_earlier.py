@@ -49,7 +49,7 @@ def test_the_same_failure_or_the_same_files(solved, in_process):
     ("text", "fields"),
     [
         ("TOTALS  are low", ["symptom"]),
-        ("empty carts", ["claim", "verdict"]),
+        ("empty carts", ["claim"]),
         ("every price", ["fix"]),
         ("(GRÖSSE)", ["closing"]),
         ("AssertionError: cart", ["failure"]),

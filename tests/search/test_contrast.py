@@ -1,5 +1,6 @@
 """The trial that confirms a cause."""
 
+from functools import partial
 from random import Random
 
 import pytest
@@ -9,8 +10,12 @@ from libhypo.search.rates import Counts
 from tests.search.simulation import Command, play
 
 
+def coin(seed):
+    return partial(Random(seed).getrandbits, 1)
+
+
 def is_won(seed, run, is_steady):
-    contrast = Contrast(is_steady, Counts(3, 6), coin=Random(f"coin {seed}"))
+    contrast = Contrast(is_steady, Counts(3, 6), coin(f"coin {seed}"))
     play(contrast, run)
     return contrast.verdict == "cause"
 
@@ -30,7 +35,7 @@ def test_a_true_cause_wins(rates):
 
 def test_each_lost_trial_costs_the_next_one_a_run():
     def runs(lost):
-        play(contrast := Contrast(True, Counts(), lost, Random(1)), lambda side: "red" if side == WITH else "green")
+        play(contrast := Contrast(True, Counts(), coin(1), lost), lambda side: "red" if side == WITH else "green")
         return contrast.counts.bad_runs + contrast.counts.good_runs
 
     assert [runs(lost) for lost in range(3)] == [10, 11, 12]

@@ -1,6 +1,8 @@
 """Put questions to a lab, and let no cause pass until a trial of its own has confirmed it."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
+from random import getrandbits
 from typing import Any, Literal, NamedTuple
 
 from libhypo.errors import first_few
@@ -88,7 +90,7 @@ class Examiner:
 
     def trial(self, with_it: Version, without: Version, is_steady: bool) -> Counts | None:
         """Return the runs of a trial, if they show the cause. They are new, and use no build of other code."""
-        lab, contrast = self.lab, Contrast(is_steady, self.rate, self._lost)
+        lab, contrast = self.lab, Contrast(is_steady, self.rate, partial(getrandbits, 1), self._lost)
         kept, lab.keeps_builds = lab.keeps_builds, False
         with lab.watching(id):
             lab.play(contrast, (without, with_it).__getitem__)
