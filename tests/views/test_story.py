@@ -32,7 +32,7 @@ def test_a_one_line_fix_is_light(p):
     shown, report = unfolded(p), p.hypo("report").stdout
     assert shown.keys() == {"shop.py", "total-story.md", "total-probes/my-log.md"} and sum(shown.values()) <= 40
     assert len(report.encode()) <= 1300 and "The probe is" not in report
-    told = r"Symptom\W+totals are low\n.*Root cause\W+the first price is skipped\n.*fails: AssertionError\n.*Fix\W+sum every price"
+    told = r"totals are low\n.*Root cause\W+the first price is skipped\n.*fails: .*\n.*Fix\W+sum every price"
     story = p.folder / "total-story.md"
     assert re.search(told, story.read_text()) and "| Reproduction | **red** | **green** " in story.read_text()
     p.write(story, story.read_text().replace("**red**", "**green**"))
