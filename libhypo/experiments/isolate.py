@@ -9,7 +9,7 @@ from libhypo.errors import UsageError, first_few
 from libhypo.experiments.lab import Lab, Version
 from libhypo.protocol.events import Check
 from libhypo.search.search import Answer, Search
-from libhypo.search.sets import Misled, Shrinker
+from libhypo.search.sets import Misled, Shrinker, each_left_out
 
 Item = TypeVar("Item", bound=Hashable)
 ITEM_LIMIT = 100_000
@@ -122,8 +122,7 @@ class Isolator(ABC, Generic[Item]):
 
     def _holds(self, shrinker: Shrinker[Item], chosen: Sequence[Item]) -> bool:
         """Whether the set fails, and fails no more without any one item."""
-        less = ([other for other in chosen if other != item] for item in chosen)
-        return shrinker.fails(chosen) and not any(map(shrinker.fails, less))
+        return shrinker.fails(chosen) and not any(map(shrinker.fails, each_left_out(chosen)))
 
     @property
     def supports(self) -> Collection[Item]:

@@ -124,6 +124,11 @@ class Shrinker(Generic[Item]):
         return kept
 
 
+def each_left_out(items: Sequence[Item]) -> Iterator[list[Item]]:
+    """Yield the items without the first, then without the second, and so on."""
+    return ([other for other in items if other != item] for item in items)
+
+
 def singly(numbers: range) -> list[range]:
     return [range(number, number + 1) for number in numbers]
 

@@ -13,9 +13,10 @@ from libhypo.protocol.events import Check, Outcome
 from libhypo.search.contrast import Contrast
 from libhypo.search.rates import Counts
 from libhypo.search.search import CHECKOUTS, Baseline
-from libhypo.search.sets import Misled
+from libhypo.search.sets import Misled, each_left_out
 
 Kind = Literal["edits", "ignored-files", "test-order", "environment", "seed", "commit"]
+HERE = Version("this checkout")
 _RECHECKS = 2
 _CONFIDENCE = 0.95  # of an answer that is no finding yet
 
@@ -58,7 +59,7 @@ class Examiner:
 
     def __init__(self, lab: Lab) -> None:
         self.lab, self.is_declared = lab, lab.is_steady
-        self.bad = Version("this checkout")  # or a scratch checkout that fails as it does
+        self.bad = HERE  # or a scratch checkout that fails as it does
         self.rate = Counts()  # of the command as it was given
         self.lead = ""  # a cause that awaits its trial
         self._lost, self._second_chances = 0, 1
@@ -136,7 +137,7 @@ class Examiner:
         """Confirm what an isolator has found, against a run with only the items `beside` it."""
         causes = [cause for cause in found.causes if not cause.is_support] or found.causes
         chosen, subject = isolator.chosen, first_few(list(map(_described, causes)), 3)
-        less = (isolator.version([other for other in chosen if other != item]) for item in chosen)
+        less = map(isolator.version, each_left_out(chosen))
         if not self.is_declared and len(chosen) > 1 and any(map(self._fails_anew, less)):
             return self.doubt(f"it fails with only a part of {subject}")
         if not (trial := self.confirm(subject, isolator.version(chosen), isolator.version(beside))):

@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple, get_args
 from libhypo.errors import first_few
 from libhypo.experiments.lab import Lab, Version
 from libhypo.experiments.why.difference import Difference, difference
-from libhypo.experiments.why.examiner import Examiner, Excluded, Finding, Kind, Reply, Unsettled
+from libhypo.experiments.why.examiner import HERE, Examiner, Excluded, Finding, Kind, Reply, Unsettled
 from libhypo.experiments.why.origins import Origins
 from libhypo.experiments.why.seeds import Seeds
 from libhypo.experiments.why.surroundings import Surroundings
@@ -25,7 +25,6 @@ from libhypo.search.sets import Misled
 from libhypo.source.model import Source
 from libhypo.views.runs import REASONS
 
-_HERE = Version("this checkout")
 _FLAKY_REDS = 5  # from which a rate is told
 _STEADY_REDS = 15  # in a row, after which no seed is sought; half as many do where other runs have failed too
 _PATIENCE, _FEWEST = 60_000, 5  # milliseconds for runs that only watch for a rare outcome, and the fewest of those
@@ -71,7 +70,7 @@ class Inquiry:
         self._unread = unread
         self._replies: dict[Kind, Reply] = {}
         self._samples: dict[bool, list[Sample]] = {True: [], False: []}  # red ones, and green ones
-        self._key, lab.announces = lab.key(_HERE), False
+        self._key, lab.announces = lab.key(HERE), False
 
     @property
     def rate(self) -> Counts:
@@ -99,7 +98,7 @@ class Inquiry:
             except Misled:
                 if lab.is_steady:  # no run that was believed stands
                     self._replies = {kind: reply for kind, reply in self._replies.items() if kind == "seed"}
-                    examiner.bad = _HERE
+                    examiner.bad = HERE
                 lab.pinned, is_steady = {}, False
             else:
                 stopped = f"it has stopped failing: the last {_QUIET} runs passed"
@@ -131,7 +130,7 @@ class Inquiry:
         samples: list[Sample] = []
         known = len(self._lab.outcomes.get(self._key, ()))
         with self._lab.watching(samples.append):
-            self._lab.baseline(_HERE, reds, tries)
+            self._lab.baseline(HERE, reds, tries)
         for sample, outcome in zip(samples, self._lab.outcomes.get(self._key, [])[known:], strict=False):
             if outcome != "broken" and len(kept := self._samples[outcome == "red"]) < _OUTPUTS:
                 kept.append(sample)

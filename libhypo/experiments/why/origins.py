@@ -19,6 +19,7 @@ _STRIDE = 4  # a failure that is old takes fewer runs than with doubling, and a 
 _SAMPLES = 9
 _WIDEST = 100  # files, of a range of commits whose hunks are still searched
 _PARENTS = 8  # of a culprit or a range, that are tried for one that passes
+_BLAMED = 8  # hunks
 
 
 class Origins:
@@ -104,7 +105,6 @@ class Origins:
             if answers and all(answers):
                 return self._examiner.doubt(f"{found.summary}, but it fails before that too")
             return Unsettled(f"{found.summary} ({self._lab.last_broken})", found.hint)
-        self._examiner.lead = self._subject(found)
         return self._within(found._replace(undoing=found.undoing if bad == self._head else None), old, bisector)
 
     def _parents(self, commits: Sequence[str]) -> list[str]:
@@ -123,7 +123,8 @@ class Origins:
         """Name the hunks of a culprit. If it only brought the test, take that further back."""
         bench, new = self._bench, bisector.version(found.candidates[-1])
         assert old.source and new.source
-        probes, subject = bench.probes, self._subject(found)
+        probes = bench.probes
+        self._examiner.lead = subject = self._subject(found)
         changes = [change for change in bench.store.diff(old.source, new.source) if change.path not in probes]
         paths = set(filter(is_check_file, self._named.among([change.path for change in changes])))
         remark = "broken commits hide which one" * (len(found.candidates) > 1)
@@ -149,6 +150,6 @@ class Origins:
 
     def _writer(self, finding: Finding, commits: Sequence[str]) -> str:
         """Return the one of the commits that wrote all the lines of the cause, if there is one."""
-        places = [cause.facts for cause in finding.causes if not cause.is_support][:_PARENTS]
+        places = [cause.facts for cause in finding.causes if not cause.is_support][:_BLAMED]
         writers = {blamed(self._git, commits[-1], str(one["path"]), int(str(one["line"]))) for one in places}
         return min(writers) if len(writers) == 1 and writers <= set(commits) else ""

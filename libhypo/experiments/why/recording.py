@@ -6,7 +6,7 @@ from libhypo.experiments.variables import with_variables
 from libhypo.experiments.why.inquiry import Explanation
 from libhypo.experiments.why.telling import claim, evidence
 from libhypo.loop.board import draft_hypothesis
-from libhypo.loop.claims import probe_traits
+from libhypo.loop.claims import claimed, probe_traits
 from libhypo.protocol.events import Event, Level, Traits
 from libhypo.protocol.ids import short
 from libhypo.topic.topic import Topic
@@ -26,8 +26,8 @@ def record_inquiry(topic: Topic, lab: Lab, found: Explanation) -> tuple[Event, l
         run = draft_search(draft, lab, found.decisive, "why", parameters, result, "; ".join(said), check)
         for finding in findings:
             text = topic.redactor.output(claim(finding))
-            if known := [one.number for one in topic.state.hypotheses.values() if one.claim == text]:
-                numbers += known[:1]
+            if known := claimed(topic, text):
+                numbers.append(known.number)
                 continue
             probe = finding.check or lab.check
             probe = with_variables(probe, given) if given else probe
