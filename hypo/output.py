@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from hypo.process import write
 from libhypo.views.document import Block, visible
+from libhypo.views.labels import Labels
 from libhypo.views.plain import Place, escape_ci_commands, plain
 
 if TYPE_CHECKING:
@@ -19,6 +20,7 @@ class Output:
     def __init__(self, as_json: bool) -> None:
         self.as_json = as_json
         self.place: Place = str
+        self.labels: Callable[[], Labels] = Labels  # those of the topic, once there is one
 
     @cached_property
     def terminal(self) -> Terminal | None:

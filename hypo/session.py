@@ -12,6 +12,7 @@ from hypo.output import Output
 from hypo.process import report, write_json
 from libhypo.errors import HypoError, Negative
 from libhypo.views.document import Block, Code, Para, Strong
+from libhypo.views.labels import Labels, labels_of
 
 if TYPE_CHECKING:
     from hypo.narrator import Narrator
@@ -36,6 +37,7 @@ class Session:
     def use(self, topic: Topic) -> Topic:
         self.opened, topic.listener = topic, self.narrator
         self.output.place = lambda name: min(os.path.relpath(file := topic.location.file(name)), file, key=len)
+        self.output.labels = lambda: labels_of(topic.state)
         return topic
 
     @property
@@ -43,6 +45,10 @@ class Session:
         from libhypo.topic.topic import open_topic
 
         return self.opened or self.use(open_topic(".", self.args.topic, self.args.actor))
+
+    @property
+    def tr(self) -> Labels:
+        return self.output.labels()
 
     def show(self, *blocks: Block) -> None:
         self.output.show(blocks)

@@ -96,7 +96,7 @@ def test_a_capability_is_named_only_in_its_own_package(part):
     for name, text in files_of(part).items():
         strings = {str(node.value) for node in ast.walk(ast.parse(text)) if isinstance(node, ast.Constant)}
         named = {string for string in strings - fields if re.fullmatch(rf"(?:{others})(?:\.\w*)?", string)}
-        assert not named or name == "views/zh.py", name  # the catalogue has every package's labels
+        assert not named or name.startswith("views/zh/"), name  # the catalogue has every package's labels
 
 
 def test_no_message_or_hint_is_read_as_text():

@@ -12,15 +12,23 @@ class Labels:
 
     def __init__(self, language: str = "en") -> None:
         self._table: Mapping[str, str] = {}
-        self.colon = ": "
+        self.language, self.colon, self.comma, self.semicolon = language, ": ", ", ", "; "
         if language == "zh":
             from libhypo.views.zh import CHINESE
 
-            self._table, self.colon = CHINESE, "："
+            self._table, self.colon, self.comma, self.semicolon = CHINESE, "：", "，", "；"
 
     def __call__(self, text: str, /, **values: object) -> str:
         text = self._table.get(text, text)
         return text.format(**values) if values else text
+
+    def message(self, text: str) -> str:
+        """Translate a finished message of the tool's, such as an error, a hint or a note."""
+        return text
+
+    def bracketed(self, text: Text) -> list[str | Span]:
+        """Return a remark in brackets, to follow other text."""
+        return ["（", *spans(text), "）"] if self._table else [" (", *spans(text), ")"]
 
     def field(self, label: str, *texts: Text) -> list[str | Span]:
         return [Strong(self(label)), self.colon, *(span for text in texts for span in spans(text))]

@@ -32,14 +32,14 @@ ENGLISH_ONLY = {"libhypo/capabilities/trace/brief.py"}  # briefs are for agents
 def labels_in(file):
     for call in ast.walk(ast.parse(file.read_text())):
         if isinstance(call, ast.Call):
-            name = re.sub(r"labels_of\(.*\)", "tr", ast.unparse(call.func))
+            name = re.sub(r"labels_of\(.*\)|(session|self)\._?tr", "tr", ast.unparse(call.func))
             label = call.args[TAKES_LABEL[name]] if name in TAKES_LABEL else None
             options = [label.body, label.orelse] if isinstance(label, ast.IfExp) else [label]
             yield from (option.value for option in options if isinstance(option, ast.Constant))
 
 
 def test_every_label_is_in_the_catalogue():
-    files = [file for file in (ROOT / "libhypo").rglob("*.py") if str(file.relative_to(ROOT)) not in ENGLISH_ONLY]
+    files = [file for file in ROOT.glob("*hypo/**/*.py") if str(file.relative_to(ROOT)) not in ENGLISH_ONLY]
     labels = {label for file in files for label in labels_in(file)}
     labels |= {*ranking.STRENGTHS, *(label for table in TABLES for label in table.values())}
     assert len(labels) > 250 and labels - CHINESE.keys() == {"{why}"}
@@ -51,5 +51,6 @@ def test_a_translation_keeps_its_fields():
 
 
 def test_no_label_has_two_translations():
-    table = ast.parse((ROOT / "libhypo/views/zh.py").read_text()).body[1].value
-    assert [label for label, count in Counter(key.value for key in table.keys).items() if count > 1] == []
+    files = [ROOT / f"libhypo/views/zh/{name}.py" for name in ("pages", "steps", "experiments")]
+    labels = Counter(key.value for file in files for key in ast.parse(file.read_text()).body[1].value.keys)
+    assert [label for label, count in labels.items() if count > 1] == []

@@ -1,6 +1,6 @@
-"""The Chinese catalogue, for the labels of every package. The English text is the key."""
+"""The labels of pages and reports."""
 
-CHINESE = {
+PAGES = {
     # Statuses, levels, outcomes
     "pending": "待验证",
     "confirmed": "已确诊",

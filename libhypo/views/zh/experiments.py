@@ -1,0 +1,3 @@
+"""What experiments print."""
+
+EXPERIMENTS: dict[str, str] = {}
