@@ -34,7 +34,7 @@ from libhypo.views.plain import Place, is_navigation, plain, span_text
 from libhypo.views.runs import duration
 
 _COLOURS = {
-    "green": ("green", "fixed", "approved", "solved"),
+    "green": ("green", "fixed", "approved", "solved", "explained"),
     "red": ("red", "fix-failed", "failed"),
     "yellow": ("broken", "deferred", "inconclusive", "sent back"),
     "magenta": ("confirmed", "true"),

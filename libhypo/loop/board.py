@@ -60,7 +60,7 @@ def draft_revision(
     if status and status != target.status:
         data["status"] = status
         if state.phase == "ready" and status == "moot" and state.pending == {target.number}:
-            data["escalation"] = rules.impasses(state, 0)
+            data["escalation"] = state.new_impasses(0)
     return draft.add("revise", data) if changed or "status" in data else None
 
 
@@ -89,7 +89,13 @@ def open_round(topic: Topic, hypothesis: str | int | None = None, why: str = "",
         return draft_round(draft, hypothesis, why, check)
 
 
-def decide(topic: Topic, choice: Choice, message: str = "") -> Event:
+def decide(topic: Topic, choice: Choice, message: str = "", hypothesis: str | int | None = None) -> Event:
+    """Record the user's word. Away from the cost gate, `fix` takes up the deferred fix of a hypothesis."""
+    if choice == "fix":
+        from libhypo.loop.deferred import round_to_take_up, take_up
+
+        if round_ := round_to_take_up(topic.state, hypothesis):
+            return take_up(topic, round_.number, message)
     if choice == "defer":
         from libhypo.loop.retract import defer
 
@@ -98,7 +104,9 @@ def decide(topic: Topic, choice: Choice, message: str = "") -> Event:
         return draft.add("decide", Decide(choice=choice, message=message))
 
 
-def draft_rank(draft: Draft, first: Sequence[str | int], insight: str, commits: bool = True) -> Event:
+def draft_rank(
+    draft: Draft, first: Sequence[str | int], insight: str, commits: bool = True, recommendation: str = ""
+) -> Event:
     """Rerank. Without `commits`, that goes into the step's other commit, or else into the next."""
     state = draft.topic.state
     rules.allow(state, "rank")
@@ -106,20 +114,21 @@ def draft_rank(draft: Draft, first: Sequence[str | int], insight: str, commits: 
     upcoming = [number for number in order if number in state.pending] or [
         hypothesis.number for hypothesis in state.ranked(pinned=()) if hypothesis.status == "pending"
     ]
-    event = draft.add(
-        "rank",
-        Rank(
-            order=order,
-            message=insight,
-            escalation=rules.impasses(state, len(state.pending)),
-            next=upcoming[0] if upcoming and (order or not state.is_fixed) else None,
-        ),
+    data = Rank(
+        order=order,
+        message=insight,
+        escalation=state.new_impasses(len(state.pending)),
+        next=upcoming[0] if upcoming and (order or not state.is_fixed) else None,
     )
+    if recommendation:
+        data["recommendation"] = recommendation
+    event = draft.add("rank", data)
     if commits:
         draft.commit("board", f"R{state.current.number:02} {labels_of(state)('rerank')}", [event.data["message"]])
     return event
 
 
-def rank(topic: Topic, first: Sequence[str | int], insight: str) -> Event:
+def rank(topic: Topic, first: Sequence[str | int], insight: str, recommendation: str = "") -> Event:
+    """Rerank. `recommendation` is what the user should do, if the rounds stop here."""
     with writing(topic) as draft:
-        return draft_rank(draft, first, insight)
+        return draft_rank(draft, first, insight, recommendation=recommendation)

@@ -170,7 +170,7 @@ def close(
     source: Sequence[str] = (),
 ) -> Event:
     """End a topic. `source` are judges that later commits edited, and that were themselves at fault."""
-    allow(topic, "any" if ending == "abandoned" else "close")
+    allow(topic, rules.closing_step(ending))
     for hooks in active(StepHooks, topic.state):
         hooks.before_close(topic, ending)
     data = Close(ending=ending, message=message, monitoring=monitoring, runs=[])

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, TypeVar
 from libhypo.protocol.events import KINDS, Event, EventSpec, FileChange
 from libhypo.protocol.requirements import Requirement
 from libhypo.protocol.shapes import Route, routes, values_at
-from libhypo.protocol.state import State
+from libhypo.protocol.state import CONFIRMED, Hypothesis, State
 from libhypo.suggestions import Suggestion
 
 Part = TypeVar("Part")
@@ -55,6 +55,10 @@ class Capability:
     def has_plan(self, state: State) -> bool:
         """Whether it changes the source between rounds. That passes the checkpoint, and can solve a topic."""
         return False
+
+    def explanation(self, state: State) -> Hypothesis | None:
+        """Return the hypothesis that its finished work gives as the cause, though no round has confirmed it."""
+        return None
 
     def under_review(self, state: State) -> Sequence[Event]:
         """Return the attempts at the work that waits for a reviewer, the latest last."""
@@ -155,6 +159,17 @@ def has_plan(state: State) -> bool:
 def leader(state: State) -> Capability | None:
     """Return the capability whose own step is next, if there is one."""
     return next((capability for capability in active(Capability, state) if capability.leads(state)), None)
+
+
+def causes(state: State) -> list[Hypothesis]:
+    """Return the hypotheses that rounds have confirmed. With none, the explanation that a capability has reached."""
+    confirmed = [h for h in state.hypotheses.values() if h.status in CONFIRMED]
+    return confirmed or [*filter(None, (one.explanation(state) for one in active(Capability, state)))]
+
+
+def is_explained(state: State) -> bool:
+    """Whether the cause is known, and the source is as it was."""
+    return bool(causes(state)) and not has_changed_source(state)
 
 
 def under_review(state: State) -> list[Event]:

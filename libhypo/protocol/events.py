@@ -26,7 +26,7 @@ Finding = Literal["true", "false", "inconclusive"]
 Choice = Literal["go", "fix", "defer", "continue", "autonomous", "supervised"]
 Decision = Literal["approve", "rework", "fail"]
 Signal = Literal["refactor", "interface", "migration", "risk", "dependency", "effort"]
-Ending = Literal["solved", "mitigated", "abandoned"]
+Ending = Literal["solved", "explained", "mitigated", "abandoned"]
 Impasse = Literal["nothing-pending", "fixes-failed", "regressions"]
 Role = Literal[
     "baseline",
@@ -202,6 +202,12 @@ class Decide(TypedDict):
     choice: Choice
     message: Prose
     rollback: NotRequired[Rollback]  # of a fix that is deferred
+    round: NotRequired[int]  # with fix: the round whose deferred fix is taken up
+
+
+def is_take_up(kind: str, data: Any) -> bool:
+    """Whether an event takes up a deferred fix."""
+    return kind == "decide" and "round" in data
 
 
 class Comparison(TypedDict):
@@ -381,6 +387,7 @@ class Rank(TypedDict):
     message: Prose
     next: int | None
     escalation: list[Impasse]
+    recommendation: NotRequired[Prose]  # what the user should do about it
 
 
 class Close(TypedDict):

@@ -121,7 +121,26 @@ def _round(state: State, event: Event) -> None:
     state.phase = "diagnosis" if state.autonomous else "checkpoint"
 
 
+def _leave_escalation(state: State) -> None:
+    state.phase, state.impasses = "ready", []
+    state.acknowledged = (len(state.failures), len(state.regressions))
+
+
+def _take_up(state: State, event: Event) -> None:
+    """Open the round of a deferred fix again, where its diagnosis is reviewed. The cost is accepted."""
+    if state.phase == "escalation":
+        _leave_escalation(state)
+    state.round = current = state.rounds[event.data["round"]]
+    current.accepted.update(signal for cost in current.of_kind("cost") for signal in cost.data["signals"])
+    current.events.append((state.phase, event))
+    state.log.append(LogEntry(event, current))
+    state.phase = "diagnosis-review"
+
+
 def _decide(state: State, event: Event) -> None:
+    if "round" in event.data:
+        _take_up(state, event)
+        return
     choice, current = event.data["choice"], state.open_round
     state.log.append(LogEntry(event, current))
     if choice in ("autonomous", "supervised"):
@@ -129,8 +148,7 @@ def _decide(state: State, event: Event) -> None:
         if state.autonomous and state.phase == "checkpoint":
             state.phase = "diagnosis"
     elif choice == "continue":
-        state.phase, state.impasses = "ready", []
-        state.acknowledged = (len(state.failures), len(state.regressions))
+        _leave_escalation(state)
     elif choice == "go":  # outside a round, it passes a plan
         state.phase = "diagnosis" if current else state.phase
     else:

@@ -1,8 +1,8 @@
 """Whose turn it is, and what they can type."""
 
 from libhypo.protocol import evidence
-from libhypo.protocol.capability import Capability, Next, active
-from libhypo.protocol.state import State
+from libhypo.protocol.capability import Capability, Next, active, is_explained
+from libhypo.protocol.state import Round, State
 from libhypo.suggestions import Suggestion
 
 WHY, COMMAND = "-m WHY", "-- COMMAND"
@@ -12,10 +12,10 @@ NEW_ROUND = Suggestion("round", '"CLAIM"', COMMAND)
 FIX, RETRACT = Suggestion("fix", last="-m WHAT"), Suggestion("retract", last=WHY)
 RANK, CLOSE = Suggestion("rank", last="-m INSIGHT"), Suggestion("close", last="-m SUMMARY")
 GO, ABANDON = Suggestion("decide", "go"), Suggestion("close", "--abandon", WHY)
-CONTINUE = Suggestion("decide", "continue")
+CONTINUE, EXPLAINED = Suggestion("decide", "continue"), Suggestion("close", "--explained", "-m ANSWER")
+RECOMMEND = RANK._replace(arguments="--recommend ADVICE")
 _AT_GATE = {
     "closed": [],
-    "escalation": [CONTINUE, ADD, ABANDON],
     "checkpoint": [GO, RETRACT],
     "cost-gate": [Suggestion("decide", "fix"), Suggestion("decide", "defer", WHY)],
 }
@@ -32,10 +32,19 @@ def review_command(state: State, decision: str, message: str = "LEARNING") -> Su
     return Suggestion("review", decision, f"-m {message}", "" if state.solo else "REVIEWER")
 
 
+def take_up_command(deferred: Round) -> Suggestion:
+    return Suggestion("decide", f"fix {deferred.hypothesis.id}")
+
+
+def _at_escalation(state: State) -> list[Suggestion]:
+    ways_on = [NEW_ROUND, CONTINUE if state.pending else ADD] if state.solo else [CONTINUE, ADD]
+    return [*map(take_up_command, state.deferred_rounds()), *ways_on, *[EXPLAINED] * is_explained(state), ABANDON]
+
+
 def _in_loop(state: State) -> Next:
     phase = state.phase
-    if state.solo and phase == "escalation":
-        return Next("user", [NEW_ROUND, CONTINUE if state.pending else ADD, ABANDON])
+    if phase == "escalation":
+        return Next("user", _at_escalation(state))
     if state.solo and phase == "rerank":  # the next round reranks by itself
         return Next("orchestrator", [*_between_rounds(state), RANK])
     if phase in _AT_GATE:
@@ -47,7 +56,8 @@ def _in_loop(state: State) -> Next:
     if phase == "repair":
         return Next("diagnostician", [FIX, Suggestion("cost", "--signal SIGNAL", "-m PLAN")])
     if phase == "rerank":
-        return Next("orchestrator", [RANK, CLOSE] if state.is_fixed else [RANK])
+        rank = RECOMMEND if state.new_impasses(len(state.pending)) else RANK
+        return Next("orchestrator", [rank, CLOSE] if state.is_fixed else [rank])
     return Next("reviewer", [review_command(state, decision) for decision in _decisions(state)])
 
 
@@ -58,6 +68,7 @@ def _between_rounds(state: State) -> list[Suggestion]:
         commands.append(ROUND._replace(last=COMMAND) if needs_probe else ROUND)
     if not state.solo:
         return [*commands, ADD]
+    commands += map(take_up_command, () if state.pending else state.deferred_rounds())
     return [*commands, NEW_ROUND] if state.rounds else [*commands, NEW_ROUND, ADD]
 
 

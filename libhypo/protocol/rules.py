@@ -5,14 +5,23 @@ from typing import Any
 
 from libhypo.errors import Refused
 from libhypo.protocol import evidence, repeats
-from libhypo.protocol.capability import Capability, active, has_plan, spec_of, values_of
+from libhypo.protocol.capability import (
+    Capability,
+    active,
+    causes,
+    has_changed_source,
+    has_plan,
+    is_explained,
+    spec_of,
+    values_of,
+)
 from libhypo.protocol.events import (
     Add,
     Attempt,
     Close,
     Decide,
+    Ending,
     Event,
-    Impasse,
     Open,
     Origin,
     Rank,
@@ -21,7 +30,7 @@ from libhypo.protocol.events import (
     Run,
     Verdict,
 )
-from libhypo.protocol.guide import ADD, next_step
+from libhypo.protocol.guide import ADD, CLOSE, EXPLAINED, next_step
 from libhypo.protocol.state import BETWEEN_ROUNDS, IN_ROUND, State
 
 STRIKES = 3
@@ -37,6 +46,8 @@ _WHEN: dict[str, tuple[tuple[str, ...], str, str]] = {
     "retract": ((*IN_ROUND, "rerank"), "wrong-phase", "only an open round can be retracted"),
     "rank": (("rerank",), "wrong-phase", "the board is reranked once, after each round"),
     "close": (("ready", "rerank", "escalation"), "round-open", "a topic closes between rounds, or with --abandon"),
+    "explain": (("ready", "repair", "rerank", "escalation"), "round-open", "a topic is explained after a review"),
+    "take-up": (BETWEEN_ROUNDS, "wrong-gate", "fix answers the cost gate, or takes up a deferred fix between rounds"),
     "go": (("checkpoint",), "wrong-gate", "go passes the checkpoint"),
     "fix": (("cost-gate",), "wrong-gate", "fix answers the cost gate"),
     "defer": (("cost-gate",), "wrong-gate", "defer answers the cost gate"),
@@ -76,9 +87,9 @@ def check(state: State, kind: str, data: Any, actor: str) -> None:
 
 
 def _check_loop(state: State, kind: str, data: Any, actor: str) -> None:
-    step = data["choice"] if kind == "decide" else kind
-    if (kind == "close" and data["ending"] == "abandoned") or _is_other_go(state, kind, data):
-        step = "any"
+    step = closing_step(data["ending"]) if kind == "close" else kind
+    if kind == "decide":
+        step = "take-up" if "round" in data else "any" if _is_other_go(state, data) else data["choice"]
     allow(state, step)
     if kind in _WHEN and kind != "round" and "round" in data and data["round"] != state.current.number:
         raise _moved_on(state)
@@ -88,9 +99,13 @@ def _check_loop(state: State, kind: str, data: Any, actor: str) -> None:
         _CHECKS[kind](state, data)
 
 
-def _is_other_go(state: State, kind: str, data: Decide) -> bool:
+def closing_step(ending: Ending) -> str:
+    return {"abandoned": "any", "explained": "explain"}.get(ending, "close")
+
+
+def _is_other_go(state: State, data: Decide) -> bool:
     """A plan's go comes between rounds. Solo rounds skip the checkpoint; a script may say go all the same."""
-    if kind != "decide" or data["choice"] != "go":
+    if data["choice"] != "go":
         return False
     return (state.solo and state.phase == "diagnosis") or (has_plan(state) and state.phase in BETWEEN_ROUNDS)
 
@@ -100,9 +115,11 @@ def _moved_on(state: State) -> Refused:
 
 
 def require_reviewer(state: State, actor: str) -> None:
+    """Refuse the author. Anyone may run the evidence again for a verdict that a reviewer has approved before."""
     current = state.current
     work = current.attempts if state.phase == "repair-review" else current.of_kind("verdict")[-1:]
-    require_other_reviewer(state, actor, work)
+    if not (current.diagnosis and [current.diagnosis.data["of"]] == [event.id for event in work]):
+        require_other_reviewer(state, actor, work)
 
 
 def require_other_reviewer(state: State, actor: str, work: Sequence[Event]) -> None:
@@ -112,18 +129,6 @@ def require_other_reviewer(state: State, actor: str, work: Sequence[Event]) -> N
             f"the reviewer is not the author, and {actor} wrote this",
             "have someone else run: git hypo review approve --as NAME -m LEARNING",
         )
-
-
-def impasses(state: State, pending: int) -> list[Impasse]:
-    """Return the reasons to stop and ask the user. Those that they have acknowledged do not count again."""
-    found: list[Impasse] = []
-    if not pending and not state.is_fixed:
-        found.append("nothing-pending")
-    if len(state.failures) >= max(2, state.acknowledged[0] + 1):
-        found.append("fixes-failed")
-    if len(state.regressions) >= max(2, state.acknowledged[1] + 1):
-        found.append("regressions")
-    return found
 
 
 def _require_measure(traits: Any, status: str, hint: str) -> None:
@@ -170,6 +175,11 @@ def _round(state: State, data: Open) -> None:
             f"only a pending hypothesis is tested, and {hypothesis.id} is {hypothesis.status}",
             f"git hypo set {hypothesis.id} --reopen -m WHY",
         )
+
+
+def _decide(state: State, data: Decide) -> None:
+    if "round" in data and (data["choice"] != "fix" or state.rounds.get(data["round"]) not in state.deferred_rounds()):
+        raise _moved_on(state)
 
 
 def _run(state: State, data: Run) -> None:
@@ -252,19 +262,29 @@ def _retract(state: State, data: Any) -> None:
 def _rank(state: State, data: Rank) -> None:
     for number in data["order"]:
         state.hypothesis(number)
-    if data["escalation"] != impasses(state, len(state.pending)):
+    if data["escalation"] != state.new_impasses(len(state.pending)):
         raise Refused("escalation", "an impasse stops the rounds", next_hint(state))
 
 
 def no_fix(state: State) -> Refused:
-    return Refused(
-        "needs-approved-fix",
-        "solved needs an approved fix, and there is none",
-        f"{next_hint(state)}; or git hypo close --mitigated|--abandon -m WHY",
-    )
+    hint = f"{next_hint(state)}; or git hypo close --mitigated|--abandon -m WHY"
+    if is_explained(state):
+        hint = f"if the cause is all that was asked for: {EXPLAINED}\n{hint}"
+    return Refused("needs-approved-fix", "solved needs an approved fix, and there is none", hint)
+
+
+def _require_explanation(state: State) -> None:
+    if has_changed_source(state):
+        why = "explained is for a topic that changed no source, and this one has a change to prove"
+        raise Refused("has-changes", why, f"{CLOSE}; or git hypo close --mitigated|--abandon -m WHY")
+    if not causes(state):
+        why = "explained needs a confirmed round, or a current trace report whose leader has support"
+        raise Refused("needs-explanation", why, next_hint(state))
 
 
 def _close(state: State, data: Close) -> None:
+    if data["ending"] == "explained":
+        _require_explanation(state)
     if data["ending"] != "solved":
         return
     if not (state.fixes or has_plan(state)):
@@ -279,6 +299,7 @@ _CHECKS: dict[str, Callable[[State, Any], None]] = {
     "add": _add,
     "revise": _revise,
     "round": _round,
+    "decide": _decide,
     "run": _run,
     "verdict": _verdict,
     "review": _review,

@@ -11,6 +11,7 @@ Model = TypeVar("Model")
 BETWEEN_ROUNDS = ("ready", "escalation")
 IN_ROUND = ("checkpoint", "diagnosis", "diagnosis-review", "repair", "cost-gate", "repair-review")
 IN_REPAIR = ("repair", "cost-gate", "repair-review")
+CONFIRMED = ("confirmed", "fixed", "deferred", "fix-failed")
 WEIGHT = {"high": 3, "medium": 2, "low": 1}
 DEFAULT_TRAITS: Traits = {"claim": "", "criterion": "", "likelihood": "medium", "cost": "medium", "gain": "medium"}
 
@@ -66,6 +67,12 @@ class Round:
     @property
     def strikes(self) -> int:
         return len(self.failed)
+
+    @property
+    def deferred_patch(self) -> str:
+        """Return the archive of the edits that were rolled back when the fix was last deferred, if there were any."""
+        rollbacks = [event.data["rollback"] for event in self.of_kind("decide") if "rollback" in event.data]
+        return str(rollbacks[-1]["archives"][0]["path"]) if rollbacks and rollbacks[-1]["archives"] else ""
 
     def of_kind(self, kind: str) -> list[Event]:
         return [event for _, event in self.events if event.kind == kind]
@@ -180,6 +187,20 @@ class State:
                     [one for one in h.rounds if not one.verdict or one.verdict.data["finding"] == "true"][-1:]
                 )
         return sorted(rounds, key=lambda round_: round_.number)
+
+    def deferred_rounds(self) -> list[Round]:
+        return [round_ for round_ in self.confirmed_rounds() if round_.hypothesis.status == "deferred"]
+
+    def new_impasses(self, pending: int) -> list[Impasse]:
+        """Return the reasons to stop and ask the user. Those that they have acknowledged do not count again."""
+        found: list[Impasse] = []
+        if not pending and not self.is_fixed:
+            found.append("nothing-pending")
+        if len(self.failures) >= max(2, self.acknowledged[0] + 1):
+            found.append("fixes-failed")
+        if len(self.regressions) >= max(2, self.acknowledged[1] + 1):
+            found.append("regressions")
+        return found
 
     def node(self, round_number: int) -> str:
         return self.rounds[round_number].name if round_number else node_name(0, 0)

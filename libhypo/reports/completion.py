@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Iterable, Iterator, Sequence
 
 from libhypo.changes.consent import awaited_consent
-from libhypo.protocol.capability import active, has_plan, kept_changes
+from libhypo.protocol.capability import active, causes, has_plan, kept_changes
 from libhypo.protocol.events import Event
 from libhypo.protocol.ids import short
 from libhypo.protocol.state import State
@@ -30,7 +30,7 @@ from libhypo.views.document import (
     code_list,
     separated,
 )
-from libhypo.views.findings import quoted, ruled_out, work_items
+from libhypo.views.findings import quoted, ruled_out, weighings, work_items
 from libhypo.views.labels import Labels, labels_of
 from libhypo.views.remarks import remark_line
 
@@ -48,10 +48,10 @@ def status_reason(found: ReportStatus, tr: Labels) -> list[str | Span]:
 
 
 def _causes(state: State, tr: Labels) -> Iterator[Text]:
-    """Yield the causes that a review has confirmed."""
-    for h in state.hypotheses.values():
-        if h.status in ("confirmed", "fixed", "deferred", "fix-failed"):
-            yield [h.id, " (", tr.toned(h.status), ")", tr.colon, quoted(h.claim)]
+    weighed = weighings(state, tr)
+    for h in causes(state):
+        standing = weighed[h.number].strength if h.number in weighed else tr.toned(h.status)
+        yield [h.id, *tr.bracketed(standing), tr.colon, quoted(h.claim)]
 
 
 def opening(topic: Topic, vouched: Vouched | None, tr: Labels) -> Iterator[Block]:
@@ -96,7 +96,7 @@ def _prediction(state: State, tr: Labels) -> Iterator[Block]:
 def _works(state: State, tr: Labels) -> Iterator[Block]:
     yield Items(work_items(state, tr))
     yield checks_table(check_rows(state, tr), tr)
-    if not state.fixes and not has_plan(state):
+    if not (state.fixes or has_plan(state) or state.ending == "explained"):
         yield Para(tr("Not shown: no fix is approved."))
 
 
@@ -154,15 +154,16 @@ def section(title: str, blocks: Iterable[Block], tr: Labels) -> list[Block]:
 def completion_report(topic: Topic) -> list[Block]:
     state, vouched = topic.state, vouched_for(topic)
     tr = labels_of(state)
+    is_answer = state.ending == "explained"  # nothing was changed, so nothing can regress or be undone
     blocks = [
         Heading(1, f"{tr('Report')} · {state.name}"),
         *opening(topic, vouched, tr),
         *_prediction(state, tr),
         *(block for views in active(Views, state) for block in views.summary(state)),
-        *section("Works", _works(state, tr), tr),
-        *section("No regression", _no_regression(state, tr), tr),
+        *section("Explanation" if is_answer else "Works", _works(state, tr), tr),
+        *(() if is_answer else section("No regression", _no_regression(state, tr), tr)),
         *section("Risk", [Items(risks(state, tr) or [tr("None is recorded.")])], tr),
-        *section("Undo", _undo(topic, tr), tr),
+        *(() if is_answer else section("Undo", _undo(topic, tr), tr)),
         *_hypotheses(state, tr),
         record_line(topic, vouched, tr),
     ]

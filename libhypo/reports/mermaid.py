@@ -2,8 +2,10 @@
 
 import re
 
+from libhypo.protocol.capability import causes
 from libhypo.protocol.state import State
 from libhypo.views.document import Listing, one_line
+from libhypo.views.findings import weighings
 from libhypo.views.labels import Labels
 
 _MAX_NODES = 40  # forges refuse to draw a large chart
@@ -32,11 +34,16 @@ def flowchart(state: State, tr: Labels) -> Listing:
     by_status = sorted(state.hypotheses.values(), key=lambda h: list(_COLOURS).index(h.status))
     drawn = sorted(by_status[:_MAX_NODES], key=lambda h: h.number)
     lines = [f'S(["{_label(state.framing.get("symptom") or state.name)}"])']
+    weighed, explanations = weighings(state, tr), causes(state)
+    colours = {h.id: _COLOURS["confirmed" if h in explanations and h.number in weighed else h.status] for h in drawn}
     for h in drawn:
+        standing = tr(h.status)
+        if found := weighed.get(h.number):
+            standing, colours[h.id] = found.strength.text, _COLOURS["ruled-out"] if found.is_refuted else colours[h.id]
         rounds = ", ".join(f"R{round_.number:02}" for round_ in h.rounds[-3:])
         arrow = ("==>" if h.status == "fixed" else "-->" if rounds else "-.->") + (f"|{rounds}|" if rounds else "")
-        lines.append(f'S {arrow} {h.id}["{h.id} · {_label(h.claim)}<br/>{tr(h.status)}"]')
+        lines.append(f'S {arrow} {h.id}["{h.id} · {_label(h.claim)}<br/>{standing}"]')
     if len(by_status) > _MAX_NODES:
         lines.append(f'S -.-> more["{tr("{n} more", n=len(by_status) - _MAX_NODES)}"]')
-    lines += (f"style {h.id} stroke:{_COLOURS[h.status]},stroke-width:2px" for h in drawn)
+    lines += (f"style {h.id} stroke:{colours[h.id]},stroke-width:2px" for h in drawn)
     return Listing("\n    ".join(["flowchart LR", *lines]), "mermaid")

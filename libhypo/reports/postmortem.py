@@ -12,7 +12,7 @@ from libhypo.topic.topic import Topic
 from libhypo.views.capability import Views
 from libhypo.views.checks import CheckRow, check_rows, checks_table, each_command_once, suite_blocks
 from libhypo.views.document import Block, Heading, Items, Para
-from libhypo.views.findings import cause_items, fix_items, ruled_out
+from libhypo.views.findings import cause_items, explanation_items, fix_items, ruled_out
 from libhypo.views.labels import Labels, labels_of
 
 TO_WRITE = {
@@ -25,6 +25,7 @@ TO_WRITE = {
 
 def _root_cause(state: State, probes: list[CheckRow], tr: Labels) -> Iterator[Block]:
     causes = [item for round_ in state.confirmed_rounds() for item in cause_items(state, round_, tr)]
+    causes += explanation_items(state, tr)
     yield from (Items(causes or [tr("no cause is confirmed")]), checks_table(probes, tr))
     for views in active(Views, state):
         yield from (Heading(3, block.text) if isinstance(block, Heading) else block for block in views.summary(state))

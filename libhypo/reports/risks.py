@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 from libhypo.protocol import evidence
-from libhypo.protocol.capability import active, kept_changes
+from libhypo.protocol.capability import active, causes, kept_changes
 from libhypo.protocol.state import Hypothesis, State
 from libhypo.reports.proof import findings, revisions
 from libhypo.views.briefing import learning
 from libhypo.views.capability import Views
 from libhypo.views.checks import suite_run
 from libhypo.views.document import Link, Text, code_list, one_line, separated
-from libhypo.views.findings import capped, quoted
+from libhypo.views.findings import capped, quoted, weighings
 from libhypo.views.labels import Labels
 
 
@@ -22,7 +22,7 @@ def _weak_evidence(state: State, tr: Labels) -> Iterator[Text]:
     baseline = state.baseline.data if state.baseline and state.baseline.data["outcome"] == "red" else None
     if baseline and baseline["reds"] < baseline["count"]:
         yield tr("The failure comes and goes, so clean runs make it unlikely, not impossible.")
-    elif not baseline and not state.framing.get("done"):
+    elif not baseline and not state.framing.get("done") and state.ending != "explained":
         yield tr("No reproduction was seen to fail before the work.")
     caveats_of: dict[str, list[str]] = {}
     for name, attempt, approval in kept_changes(state):
@@ -50,20 +50,26 @@ def _weak_evidence(state: State, tr: Labels) -> Iterator[Text]:
 
 def _deferred_patch(h: Hypothesis, tr: Labels) -> Text:
     """Return a link to the edits of a deferred fix, if any were archived."""
-    decisions = h.rounds[-1].of_kind("decide") if h.status == "deferred" and h.rounds else []
-    archives = [archive for event in decisions for archive in event.data.get("rollback", {}).get("archives", ())]
-    return tr.field("Rolled back", Link(tr("patch"), archives[0]["path"])) if archives else ""
+    patch = h.rounds[-1].deferred_patch if h.status == "deferred" and h.rounds else ""
+    return tr.field("Rolled back", Link(tr("patch"), patch)) if patch else ""
 
 
 def _loose_ends(state: State, tr: Labels) -> Iterator[Text]:
-    ending = state.closing
+    ending, weighed, explanations = state.closing, weighings(state, tr), causes(state)
     if ending and state.ending == "mitigated":
         yield tr.field("Monitoring", quoted(ending.data["monitoring"]) or tr("none"))
     for h in state.ranked():
-        if h.status in ("confirmed", "deferred", "fix-failed", "inconclusive"):
+        if h.status in ("confirmed", "deferred", "fix-failed", "inconclusive") and h.number not in weighed:
             learnt = one_line(learning(h), 400)
             yield separated([h.id, tr.toned(h.status), one_line(h.claim, 200), learnt, _deferred_patch(h, tr)])
-    untested = [separated([h.id, one_line(h.claim, 200)]) for h in state.queue()]
+    rivals: list[Text] = []
+    for number, found in weighed.items():
+        if (h := state.hypotheses[number]) in explanations:
+            yield tr("No round has put {id} to the test.", id=h.id)
+        elif not found.is_refuted:
+            rivals.append(separated([h.id, one_line(h.claim, 200), found.strength, *found.evidence[:1]]))
+    yield from (tr.field("Not ruled out", text) for text in capped(rivals, tr))
+    untested = [separated([h.id, one_line(h.claim, 200)]) for h in state.queue() if h.number not in weighed]
     yield from (tr.field("Not tested", text) for text in capped(untested, tr))
     yield from revisions(state, tr)
 

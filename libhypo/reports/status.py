@@ -2,11 +2,14 @@
 
 from typing import Literal, NamedTuple
 
-from libhypo.protocol.capability import active, kept_changes
+from libhypo.protocol.capability import active, causes, kept_changes
 from libhypo.protocol.events import Remark
+from libhypo.protocol.repeats import has_failed
 from libhypo.protocol.state import State
 from libhypo.views.capability import Views
 from libhypo.views.checks import recurrence, suite_run
+from libhypo.views.findings import weighings
+from libhypo.views.labels import Labels
 
 Status = Literal["PASS", "FAIL", "INCOMPLETE", "BLOCKED", "NO_GO"]
 
@@ -25,7 +28,22 @@ def statuses(state: State) -> dict[str, str]:
     return {name: status for views in active(Views, state) for name, status in views.statuses(state).items()}
 
 
+def _explained(state: State) -> ReportStatus:
+    """PASS is for a question that has its answer. A reproduction that still fails asks for more."""
+    found, weighed = causes(state), weighings(state, Labels())
+    ids = tuple(h.id for h in found)
+    if not found:
+        return ReportStatus("INCOMPLETE", "It is closed as explained, but the evidence has changed since.")
+    if any(h.number in weighed and weighed[h.number].is_provisional for h in found):
+        return ReportStatus("INCOMPLETE", "It is closed as explained, but doubt is high: {ids} is provisional.", ids)
+    if has_failed(state):
+        return ReportStatus("INCOMPLETE", "It is closed as explained by {ids}. The failure is not fixed.", ids)
+    return ReportStatus("PASS", "It is closed as explained by {ids}. No source was changed.", ids)
+
+
 def _ended(state: State) -> ReportStatus | None:
+    if state.ending == "explained":
+        return _explained(state)
     if state.ending == "mitigated":
         return ReportStatus("BLOCKED", "The cause lies outside, and is only mitigated.")
     if state.ending != "solved":
@@ -74,4 +92,6 @@ def report_status(state: State, waits_for_user: bool) -> ReportStatus:
         return ReportStatus("BLOCKED", "It waits for the user's decision.")
     if state.is_fixed and not state.open_round:
         return ReportStatus("INCOMPLETE", "A fix is approved, but the topic is not closed.")
+    if not state.rounds and causes(state):
+        return ReportStatus("INCOMPLETE", "An explanation is reached, but the topic is not closed.")
     return ReportStatus("INCOMPLETE", "The work is under way.")

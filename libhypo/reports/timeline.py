@@ -1,7 +1,7 @@
 """A postmortem's timeline: the failure, each finding and each change. The steps that led to them are left out."""
 
 from libhypo.protocol.capability import owner
-from libhypo.protocol.events import Event
+from libhypo.protocol.events import Event, is_take_up
 from libhypo.protocol.evidence import has_found_cause
 from libhypo.protocol.ids import short
 from libhypo.protocol.state import Round, State
@@ -46,6 +46,8 @@ def _of_core(state: State, event: Event, round_: Round | None, tr: Labels) -> tu
         return f"{tr('Closed')}, {tr(data['ending'])}", data["message"]
     if kind == "decide" and data["choice"] == "defer":
         return tr("Fix put off"), data["message"]
+    if is_take_up(kind, data):
+        return tr("Fix taken up"), data["message"]
     said = data["framing"].get("symptom") if kind == "start" else data.get("message") or data.get("reason")
     return tr(TURNS.get(kind, "")), said or ""
 

@@ -2,19 +2,19 @@
 
 from collections.abc import Iterator
 
+from libhypo.protocol import capability
 from libhypo.protocol.capability import kept_changes
 from libhypo.protocol.events import Event, Run
 from libhypo.protocol.state import State
 from libhypo.topic.failure import failed_tests
 from libhypo.views.document import one_line
 
-_CAUSES = ("confirmed", "fixed", "deferred", "fix-failed")
 _BEFORE, _SHOWN = 40, 140  # characters of a long text: ahead of a match, and in all
 
 
 def causes(state: State) -> list[str]:
-    """Return the claims that were confirmed. With none, the closing words of a topic that was not given up."""
-    claims = [hypothesis.claim for hypothesis in state.hypotheses.values() if hypothesis.status in _CAUSES]
+    """Return the claims that explain it. With none, the closing words of a topic that was not given up."""
+    claims = [hypothesis.claim for hypothesis in capability.causes(state)]
     closing = state.closing if state.ending != "abandoned" else None
     return claims or ([closing.data["message"]] if closing else [])
 

@@ -8,6 +8,11 @@ from libhypo.views.document import Block, Heading, Items, Para, Text, separated
 from libhypo.views.labels import Labels, labels_of
 from libhypo.views.log import board_change
 
+SUSPECT = (
+    "Fixes have failed twice, so the architecture is suspect: the design itself may be the cause. "
+    "Question it before another fix is tried."
+)
+
 
 def _why_it_leads(state: State, hypothesis: Hypothesis, tr: Labels) -> Text:
     traits = hypothesis.traits
@@ -46,6 +51,8 @@ def learning(hypothesis: Hypothesis) -> str:
 def escalation_report(state: State) -> Iterator[Block]:
     tr = labels_of(state)
     yield Heading(1, tr("Rounds have stopped") + tr.colon + why_stopped(state, tr))
+    if len(state.failures) >= 2 or "regressions" in state.impasses:
+        yield Para(tr(SUSPECT))
     for title, statuses in (
         ("Deferred and failed fixes", ("deferred", "fix-failed")),
         ("Inconclusive hypotheses", ("inconclusive",)),
@@ -59,3 +66,11 @@ def escalation_report(state: State) -> Iterator[Block]:
     yield Para(tr("Is this the real symptom, and the right success criterion?"))
     symptom, success = state.framing.get("symptom", ""), state.framing.get("success", "")
     yield Items([tr.field("Symptom", symptom), tr.field("Success criterion", success)])
+    if advice := recommendation(state):
+        yield from (Heading(2, tr("The orchestrator recommends")), Para(advice))
+
+
+def recommendation(state: State) -> str:
+    """Return the advice that came with the reranking which stopped the rounds."""
+    last = next((entry.event for entry in reversed(state.log) if entry.event.kind == "rank"), None)
+    return str(last.data.get("recommendation", "")) if last and last.data["escalation"] else ""

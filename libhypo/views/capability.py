@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from libhypo.protocol.events import Event
 from libhypo.protocol.state import State
 from libhypo.suggestions import Suggestion
-from libhypo.views.document import Block, Text
+from libhypo.views.document import Block, Strong, Text
 from libhypo.views.labels import Labels
 
 
@@ -35,6 +35,15 @@ class Weighted(NamedTuple):
 
     blocks: Sequence[Block]
     weight: int
+
+
+class Weighing(NamedTuple):
+    """What evidence from outside the rounds says of a hypothesis."""
+
+    strength: Strong
+    evidence: Sequence[Text]  # the strongest on the side that decides
+    is_refuted: bool = False
+    is_provisional: bool = False  # it leads, but doubt is high
 
 
 class Views:
@@ -77,6 +86,10 @@ class Views:
 
     def risks(self, state: State) -> Sequence[Text]:
         return ()
+
+    def weighings(self, state: State, tr: Labels) -> Mapping[int, Weighing]:
+        """Return, by number, the hypotheses that it has weighed and that no round has settled."""
+        return {}
 
     def statuses(self, state: State) -> Mapping[str, str]:
         """Return the status of each piece of its work, by id. They count towards the report's status."""

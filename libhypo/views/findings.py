@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from libhypo.protocol.capability import active
+from libhypo.protocol.capability import active, causes
 from libhypo.protocol.events import Event, FileChange
 from libhypo.protocol.evidence import command_key, inquiries, is_shown_by_trial
 from libhypo.protocol.state import Round, State
-from libhypo.views.capability import Views
+from libhypo.views.capability import Views, Weighing
 from libhypo.views.checks import check_text, result_text
 from libhypo.views.document import Code, Text, one_line, separated
 from libhypo.views.labels import Labels
@@ -69,6 +69,21 @@ def cause_items(state: State, round_: Round, tr: Labels) -> Iterator[Text]:
         yield tr.field("Reasoning", reasoning)
 
 
+def weighings(state: State, tr: Labels) -> dict[int, Weighing]:
+    return {number: found for views in active(Views, state) for number, found in views.weighings(state, tr).items()}
+
+
+def explanation_items(state: State, tr: Labels) -> Iterator[Text]:
+    """Yield the cause that was reached without a round, and its evidence."""
+    weighed = weighings(state, tr)
+    for h in (h for h in causes(state) if h.number in weighed):
+        found = weighed[h.number]
+        yield tr.field(
+            "Likely cause" if found.is_provisional else "Root cause", separated([quoted(h.claim), found.strength])
+        )
+        yield from found.evidence
+
+
 def fix_items(state: State, round_: Round, tr: Labels) -> Iterator[Text]:
     if approval := round_.fix:
         attempt, label = (
@@ -84,7 +99,11 @@ def work_items(state: State, tr: Labels) -> list[Text]:
     """Return each confirmed cause with its fix, and then the capabilities' work."""
     rounds = state.confirmed_rounds()
     items = [item for round_ in rounds for item in (*cause_items(state, round_, tr), *fix_items(state, round_, tr))]
-    return [*items, *capped([item for views in active(Views, state) for item in views.works(state)], tr)]
+    return [
+        *items,
+        *explanation_items(state, tr),
+        *capped([item for views in active(Views, state) for item in views.works(state)], tr),
+    ]
 
 
 def excluded_by(event: Event, tr: Labels) -> list[str]:
@@ -113,5 +132,9 @@ def ruled_out(state: State, tr: Labels, with_probes: bool, limit: int = MAX_LIST
             for run in state.cited(approval.data)[:1] if with_probes else ():
                 parts += [result_text(run, tr), check_text(run.data["check"], h.id, tr) if "check" in run.data else ""]
         items.append(separated(parts))
+    for number, found in weighings(state, tr).items():
+        if found.is_refuted:
+            claim = one_line(state.hypotheses[number].claim, 400)
+            items.append(separated([f"H{number}", claim, found.strength, *found.evidence[:1]]))
     excluded = _excluded(state, tr)
     return [*capped(items, tr, limit), *([tr.field("By experiment", "; ".join(excluded))] if excluded else ())]

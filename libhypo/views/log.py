@@ -100,3 +100,5 @@ def _reranking(entry: LogEntry, tr: Labels) -> Iterator[Text]:
         yield tr.field("Next plan", tr("close the topic"))
     else:
         yield tr.field("Next plan", f"H{data['next']}", tr.colon, entry.next_claim)
+    if "recommendation" in data:
+        yield tr.field("The orchestrator recommends", data["recommendation"])

@@ -18,7 +18,7 @@ def status_facts(state: State) -> dict[str, Any]:
         "topic": state.name,
         "branch": state.branch,
         "state": state.standing,
-        "round": state.last_round,
+        "round": state.filing_round or state.last_round,
         "phase": state.phase,
         "strikes": state.current.strikes if state.filing_round else 0,
         "solo": state.solo,
@@ -39,7 +39,7 @@ def status_facts(state: State) -> dict[str, Any]:
 
 def status_page(state: State) -> list[Block]:
     tr = labels_of(state)
-    round_name = f"R{state.last_round:02}" if state.last_round else ""
+    round_name = f"R{state.filing_round or state.last_round:02}" if state.last_round else ""
     title = separated([state.name, tr(state.standing), round_name, "" if state.ending else tr(state.phase)])
     blocks: list[Block] = [Heading(1, title), hypothesis_table(state.ranked(), tr)]
     if more := [block for capability in active(Views, state) for block in capability.status(state)]:

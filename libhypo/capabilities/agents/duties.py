@@ -2,7 +2,7 @@
 
 from libhypo.protocol.capability import every, leader
 from libhypo.protocol.evidence import inquiries
-from libhypo.protocol.guide import ADD, CLOSE, COMMAND, FIX, PROBE, RANK, RETRACT, ROUND, WHY
+from libhypo.protocol.guide import ADD, CLOSE, COMMAND, FIX, PROBE, RANK, RECOMMEND, RETRACT, ROUND, WHY
 from libhypo.protocol.repeats import has_failed
 from libhypo.protocol.state import BETWEEN_ROUNDS, State
 from libhypo.suggestions import Suggestion
@@ -38,6 +38,7 @@ _RERANK = (
     "rank stops the rounds. Then rank, naming those to test first, if any. --moot retires one that no longer "
     "matters, untested."
 )
+_STOPS = " As things stand, rounds then stop: ADVICE is the one choice that you would make for the user, and why."
 _DUTIES = {
     "diagnosis": (
         "Find out whether the hypothesis is true. Write a probe: a test that fails by an assertion (red) while this "
@@ -69,15 +70,12 @@ _DUTIES = {
 }
 _PROBE = PROBE._replace(last=COMMAND)
 _ADD = ADD._replace(arguments=f"{ADD.arguments} --likelihood LEVEL --cost LEVEL --gain LEVEL")
+_REVISIONS = [_ADD, Suggestion("set", "H --likelihood LEVEL", WHY), Suggestion("set", "H --moot", WHY)]
 _FULL_FORMS = {
     ADD: [_ADD],
     ROUND: [Suggestion("round", "H", WHY)],
-    RANK: [
-        _ADD,
-        Suggestion("set", "H --likelihood LEVEL", WHY),
-        Suggestion("set", "H --moot", WHY),
-        RANK._replace(arguments="H…"),
-    ],
+    RANK: [*_REVISIONS, RANK._replace(arguments="H…")],
+    RECOMMEND: [*_REVISIONS, RECOMMEND._replace(arguments=f"H… {RECOMMEND.arguments}")],
     FIX: [FIX._replace(last=f'{FIX.last} --test "COMMAND"')],
 }
 _EXTRA_COMMANDS = {
@@ -107,7 +105,9 @@ def duty(state: State, role: str) -> Duty:
         return Duty(_SOLVED)
     if _is_unexamined(state):
         return Duty(_WHY_FIRST + _FIRST_BOARD[0].lower() + _FIRST_BOARD[1:], [Suggestion("why")])
-    return Duty(_RERANK if state.phase == "rerank" else _PICK if state.pending else _FIRST_BOARD)
+    if state.phase == "rerank":
+        return Duty(_RERANK + _STOPS * bool(state.new_impasses(len(state.pending))))
+    return Duty(_PICK if state.pending else _FIRST_BOARD)
 
 
 def commands(state: State, role: str, offered: list[Suggestion]) -> list[Suggestion]:

@@ -89,8 +89,11 @@ class RankedHypothesis:
 
     @cached_property
     def unsought(self) -> list[str]:
-        """The sides on which nobody has looked. A round tests both, and a gap stands in for either one."""
-        if any(found.is_round for side in SIDES for found in self.evidence[side]):
+        """The sides on which nobody has looked. A gap stands in for either one.
+
+        A round tests both, and what a controlled experiment has refuted needs no search for support.
+        """
+        if self.best("against") == 1 or any(found.is_round for side in SIDES for found in self.evidence[side]):
             return []
         sides = [side for side in SIDES[:2] if not self.evidence[side] and side not in self.searched]
         return list(sides[:-1] if self.evidence["gap"] else sides)

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Sequence
 from heapq import heapify, heappop, heappush
+from itertools import takewhile
 
 from libhypo.capabilities.units.events import Terms
 from libhypo.errors import UsageError
 from libhypo.protocol import evidence
-from libhypo.protocol.events import Check, Event
+from libhypo.protocol.events import Check, Event, is_take_up
 from libhypo.protocol.state import WEIGHT, State
 
 _REVIEWED = {"approve": "verified", "rework": "pending", "fail": "not-verified"}
@@ -162,7 +163,10 @@ def changes_in(state: State, kept: Event) -> Event:
 def base_of(state: State) -> Event | None:
     """Return the event with the source from which edits count, unless a later round has moved the source on."""
     bases = plan_of(state).bases
-    return bases[-1] if bases and bases[-1].data.get("round") == last_own_round(state) else None
+    if not bases or bases[-1].data.get("round") != last_own_round(state):
+        return None
+    later = takewhile(lambda event: event.id != bases[-1].id, reversed(state.events.values()))
+    return None if state.round and any(is_take_up(event.kind, event.data) for event in later) else bases[-1]
 
 
 def last_own_round(state: State) -> int:

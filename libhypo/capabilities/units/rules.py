@@ -10,7 +10,7 @@ from libhypo.capabilities.units.plan import Unit, base_of, has_go, is_waiting, p
 from libhypo.errors import Refused, UsageError, first_few
 from libhypo.protocol import evidence, rules
 from libhypo.protocol.capability import Next, has_changed_source
-from libhypo.protocol.events import Close, Event
+from libhypo.protocol.events import Close, Event, is_take_up
 from libhypo.protocol.guide import ABANDON, ADD, CLOSE, GO, WHY, review_command
 from libhypo.protocol.rules import next_hint
 from libhypo.protocol.state import BETWEEN_ROUNDS, State
@@ -240,7 +240,7 @@ def check(state: State, kind: str, data: Any, actor: str) -> None:
         _carry(state, data)
     elif not plan_of(state).units:
         return
-    elif kind == "round":  # a fix and a unit would each count the other's edits as their own
+    elif kind == "round" or is_take_up(kind, data):  # a fix and a unit would each count the other's edits as their own
         require_settled(state)
     elif kind == "close":
         _close(state, data)
