@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from hypo.output import Output
-from libhypo.protocol.events import Check, Event, Remark, Run
+from libhypo.protocol.events import Check, Event, Remark, Review, Run
 from libhypo.protocol.state import State
 from libhypo.topic.listener import Listener
 from libhypo.views.document import Block, Code, Listing, Para, Strong, code_list, one_line
-from libhypo.views.labels import Labels
+from libhypo.views.labels import Labels, labels_of
 from libhypo.views.remarks import remark_line, remarks_of
 from libhypo.views.runs import command_text, comparison_blocks, duration, file_link, files_table, run_line
 from libhypo.views.verdict import DECISIONS, event_blocks
@@ -30,8 +30,8 @@ def _needs_excerpt(run: Run, phase: str) -> bool:
     return run["outcome"] == "red" and not is_expected
 
 
-def _run_narration(event: Event, phase: str = "") -> Iterator[Block]:
-    data, tr = event.data, Labels()
+def _run_narration(event: Event, tr: Labels, phase: str = "") -> Iterator[Block]:
+    data = event.data
     yield Para(*run_line(event, tr, with_output=data["outcome"] == "broken"))
     if "excerpt" in data and _needs_excerpt(data, phase):
         yield Listing(data["excerpt"])
@@ -46,45 +46,51 @@ def _news(state: State, event: Event) -> list[Remark]:
     return [remark for remark in remarks if remark not in said]
 
 
+def _review_line(state: State, data: Review, tr: Labels) -> Para:
+    round_ = state.rounds[data["round"]]
+    strike = tr.comma + tr("strike {n} of 3", n=round_.strikes) if data["decision"] == "fail" else ""
+    decision, status = tr.toned(DECISIONS[data["decision"]]), tr.toned(round_.hypothesis.status)
+    lead, standing = tr("{node} review: ", node=round_.name), tr("{id} is ", id=round_.hypothesis.id)
+    return Para(lead, decision, strike, tr.semicolon, standing, status)
+
+
 def _narration(state: State, event: Event) -> Iterator[Block]:
-    kind, data, tr = event.kind, event.data, Labels()
+    kind, data, tr = event.kind, event.data, labels_of(state)
     if kind == "run":
-        yield from _run_narration(event, state.phase)
+        yield from _run_narration(event, tr, state.phase)
     elif kind in ("add", "revise"):
         hypothesis = state.hypotheses[data["hypothesis"]]
-        action = " added, " if kind == "add" else " revised, "
-        yield Para(Strong(hypothesis.id), action, tr.toned(hypothesis.status), ": ", hypothesis.claim)
+        action = f" {tr('added' if kind == 'add' else 'revised')}{tr.comma}"
+        yield Para(Strong(hypothesis.id), action, tr.toned(hypothesis.status), tr.colon, hypothesis.claim)
     elif kind == "round":
         round_ = state.rounds[data["round"]]
-        yield Para(Strong(round_.name), ": ", round_.claim)
+        yield Para(Strong(round_.name), tr.colon, round_.claim)
         if round_.criterion:
-            yield Para("criterion: ", round_.criterion)
+            yield Para(tr("criterion: "), round_.criterion)
     elif kind == "frame" and data["framing"].keys() == {"symptom"}:
-        yield Para("symptom: ", data["framing"]["symptom"])
+        yield Para(tr("symptom: "), data["framing"]["symptom"])
     elif kind == "frame":
-        yield Para("revised: ", ", ".join(data["framing"]))
+        yield Para(tr("revised"), tr.colon, tr.comma.join(map(tr, data["framing"])))
     elif kind == "verdict":
-        yield Para(f"{state.node(data['round'])} verdict: ", tr.toned(data["finding"]))
+        yield Para(tr("{node} verdict: ", node=state.node(data["round"])), tr.toned(data["finding"]))
     elif kind == "review":
-        round_ = state.rounds[data["round"]]
-        strike = f", strike {round_.strikes} of 3" if data["decision"] == "fail" else ""
-        decision, status = tr.toned(DECISIONS[data["decision"]]), tr.toned(round_.hypothesis.status)
-        yield Para(f"{round_.name} review: ", decision, strike, f"; {round_.hypothesis.id} is ", status)
+        yield _review_line(state, data, tr)
     elif kind == "attempt":
-        yield Para(f"{state.node(data['round'])} attempt {len(state.rounds[data['round']].attempts)}:")
+        number = len(state.rounds[data["round"]].attempts)
+        yield Para(f"{state.node(data['round'])} {tr('attempt {n}', n=number)}{tr.colon.strip()}")
         yield files_table(data["files"], tr)
         if data["left_out"]:
-            yield Para("changed, but left out (--path names what goes in): ", *code_list(data["left_out"]))
+            yield Para(tr("changed, but left out (--path names what goes in): "), *code_list(data["left_out"]))
         if state.framing.get("suite") and not state.solo:
-            yield Para("the suite runs at approval")
+            yield Para(tr("the suite runs at approval"))
     elif kind == "decide":
-        yield Para("decided: ", Strong(data["choice"]))
+        yield Para(tr("decided: "), Strong(tr(data["choice"])))
     elif kind in ("proof", "withdraw", "waive", "cost", "retract", "stale"):
         yield from event_blocks(state, None, event, tr)
     for remark in _news(state, event):
-        yield Para("no PASS: " if remark in data["trial"]["doubts"] else "risk: ", *remark_line(remark, tr))
+        yield Para(tr("no PASS: " if remark in data["trial"]["doubts"] else "risk: "), *remark_line(remark, tr))
     if kind in ("review", "decide") and data.get("rollback", {}).get("paths"):
-        yield Para("archived and rolled back: ", *code_list(data["rollback"]["paths"]))
+        yield Para(tr("archived and rolled back: "), *code_list(data["rollback"]["paths"]))
         yield from (Para(file_link(file)) for file in data["rollback"]["archives"])
 
 
@@ -97,10 +103,12 @@ class Narrator(Listener):
         self._count, self._began, self._last_progress = 0, 0.0, 0.0
 
     def running(self, role: str, check: Check, count: int, expected_ms: int | None) -> None:
-        plan = [f"up to {count} runs"] if count > 1 else []
+        tr = self._output.labels()
+        plan = [tr("up to {n} runs", n=count)] if count > 1 else []
         if expected_ms is not None and (count > 1 or expected_ms >= 1000):
-            plan.append(f"about {duration(expected_ms)}")
-        self._output.aside(f"{role}: {command_text(check['command'])}" + (f"  ({', '.join(plan)})" if plan else ""))
+            plan.append(tr("about {time}", time=duration(expected_ms)))
+        outlook = " " + tr.aside(tr.comma.join(plan)) if plan else ""  # the space keeps it apart from the command
+        self._output.aside(f"{tr(role)}{tr.colon}{command_text(check['command'])}{outlook}")
         self._count, self._began, self._last_progress = count, time.monotonic(), time.monotonic()
         if self._output.terminal:
             self._output.terminal.start_progress(count)
@@ -111,16 +119,21 @@ class Narrator(Listener):
         elif time.monotonic() - self._last_progress > _PIPE_PROGRESS and done < self._count:
             self._last_progress = time.monotonic()
             left = duration(int((self._last_progress - self._began) / done * (self._count - done) * 1000))
-            self._output.aside(f"{done} of up to {self._count} runs; at most {left} more", "progress")
+            tr = self._output.labels()
+            line = tr("{done} of up to {n} runs; at most {time} more", done=done, n=self._count, time=left)
+            self._output.aside(line, "progress")
 
     def searching(self, done: int, candidates: int, confidence: float, expected_ms: int) -> None:
-        left = f"{candidates} candidates left, the likeliest at {confidence:.0%}"
-        line = f"{done} runs, {left}, about {duration(expected_ms)} more"
+        tr, values = self._output.labels(), {"n": candidates, "time": duration(expected_ms)}
+        line = tr(
+            "{done} runs, {n} candidates left, the likeliest at {chance}, about {time} more",
+            done=done,
+            chance=f"{confidence:.0%}",
+            **values,
+        )
         if self._output.terminal:
             is_brief = bool(self._output.terminal.question)  # which takes half of the line
-            self._output.terminal.outlook = (
-                f"{candidates} left, {duration(expected_ms)} more" if is_brief else line
-            ) + ", "
+            self._output.terminal.outlook = (tr("{n} left, {time} more", **values) if is_brief else line) + tr.comma
         elif time.monotonic() - self._last_progress > _PIPE_PROGRESS:
             self._last_progress = time.monotonic()
             self._output.aside(line, "progress")
@@ -146,11 +159,12 @@ class Narrator(Listener):
             self._output.show(_narration(state, event))
 
     def measured(self, run: Event) -> None:
-        self._output.show(_run_narration(run))
+        self._output.show(_run_narration(run, self._output.labels()))
 
     def committed(self, commit: str, subject: str) -> None:
         self.commits.append({"commit": commit, "subject": subject})
-        self._output.show([Para("committed ", Code(commit[:8]), " ", subject)])
+        tr = self._output.labels()
+        self._output.show([Para(tr("committed "), Code(commit[:8]), " ", subject)])
 
     def notice(self, text: str) -> None:
         self.notices.append(text)

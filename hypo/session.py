@@ -13,6 +13,7 @@ from hypo.process import report, write_json
 from libhypo.errors import HypoError, Negative
 from libhypo.views.document import Block, Code, Para, Strong
 from libhypo.views.labels import Labels, labels_of
+from libhypo.views.plain import width
 
 if TYPE_CHECKING:
     from hypo.narrator import Narrator
@@ -98,7 +99,7 @@ class Session:
         state = self.topic.state
         statuses = {hypothesis.status for hypothesis in state.hypotheses.values()}
         if state.solo and state.impasses == ["nothing-pending"] and statuses <= {"ruled-out", "moot"}:
-            self.say("no hypothesis is left to test")
+            self.say(self.tr("no hypothesis is left to test"))
         else:
             from libhypo.views.briefing import escalation_report
 
@@ -107,10 +108,12 @@ class Session:
     def show_next(self) -> None:
         if self.opened and self.shows_next:
             step = self.next_step()
-            role = "" if self.topic.state.solo else f" ({step['role']})"
-            lead = f"next{role}: "
+            tr = self.tr
+            lead = tr("next") + tr.aside("" if self.topic.state.solo else tr(step["role"])) + tr.colon
+            other = tr("or") + tr.colon
+            other = " " * (width(lead) - width(other)) + other
             for index, command in enumerate(step["commands"]):
-                self.show(Para(Strong("or: ".rjust(len(lead)) if index else lead), Code(command)))
+                self.show(Para(Strong(other if index else lead), Code(command)))
 
 
 def has_topic() -> bool:

@@ -58,11 +58,11 @@ def run(args: Namespace, session: Session) -> None:
     )
     left, commands, has_remote = follow_ups(topic)
     session.data |= {"leftovers": list(left), "waysOn": commands}
-    session.say(f"{topic.name} is closed as {ending}")
+    tr = session.tr
+    session.say(tr("{topic} is closed as {ending}", topic=topic.name, ending=tr(ending)))
     if edits := [path for path, is_copy in left.items() if not is_copy]:
-        session.show(Para("these edits are left, and are in no commit:"), Items(map(Code, edits)))
+        session.show(Para(tr("these edits are left, and are in no commit:")), Items(map(Code, edits)))
     if copies := [path for path, is_copy in left.items() if is_copy]:
-        session.say(f"in no commit, and the same in the main checkout: {first_few(copies, 20)}")
-    session.show(
-        *(Para(f"to {what}: ", Code(command)) for what, command in commands.items() if has_remote or what != PUBLISH)
-    )
+        session.say(tr("in no commit, and the same in the main checkout: "), first_few(copies, 20))
+    shown = {what: command for what, command in commands.items() if has_remote or what != PUBLISH}
+    session.show(*(Para(tr(f"to {what}"), tr.colon, Code(command)) for what, command in shown.items()))

@@ -30,4 +30,4 @@ def configure(parser: Parser) -> None:
 def run(args: Namespace, session: Session) -> None:
     finish_commits(session.topic, arguments.text(args), arguments.wording(args))
     if not session.narrator.commits:
-        session.say("nothing to commit")
+        session.say(session.tr("nothing to commit"))

@@ -47,4 +47,4 @@ def run(args: Namespace, session: Session) -> None:
         raise
     path.unlink()
     if not count:
-        session.say("nothing changed")
+        session.say(session.tr("nothing changed"))

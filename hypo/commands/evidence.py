@@ -38,7 +38,6 @@ from libhypo.capabilities.trace.tiers import TIERS
 from libhypo.capabilities.trace.views import evidence_text, ranking_line
 from libhypo.errors import UsageError
 from libhypo.views.document import Para
-from libhypo.views.labels import Labels
 
 
 def configure(parser: Parser) -> None:
@@ -72,6 +71,6 @@ def run(args: Namespace, session: Session) -> None:
         found = steps.observe(session.topic, claim, sides, args.tier, pointers, args.replace)
     session.data = evidence_facts(found)
     session.show(
-        Para("withdrawn: " if args.withdraw else "", *evidence_text(found, Labels(), False)),
+        Para(session.tr("withdrawn: ") if args.withdraw else "", *evidence_text(found, session.tr, False)),
         ranking_line(rank(session.topic.state)),
     )

@@ -22,6 +22,7 @@ from libhypo.git.checkout import open_checkout
 from libhypo.git.worktrees import list_worktrees
 from libhypo.topic.locate import START, Location, every_topic, find_topics
 from libhypo.views.document import Items, Para, Strong, Table, Text
+from libhypo.views.labels import Labels
 
 _MATCHES = 4  # lines for one topic
 
@@ -41,12 +42,20 @@ def _row(location: Location, wanted: str | None = None) -> dict[str, Any]:
             row["matches"] = [{"field": field, "text": text} for field, text in search(state, wanted)]
     except Failed as error:
         return row | {"state": "unreadable", "round": 0, "phase": error.code, "error": error.message}
-    return row | {"state": state.standing, "round": state.last_round, "phase": state.phase}
+    language = state.framing.get("lang", "en")
+    return row | {"state": state.standing, "round": state.last_round, "phase": state.phase, "lang": language}
 
 
-def _cells(row: dict[str, Any]) -> list[Text]:
-    where = row["worktree"] + ("" if os.path.isdir(row["worktree"]) else " (removed)")
-    return [row["id"], Strong(row["state"], row["state"]), str(row["round"]), row["phase"], where]
+def _table(rows: Sequence[dict[str, Any]]) -> Table:
+    """Return the topics, in their language if they share one."""
+    languages = {row.get("lang", "en") for row in rows}
+    tr = Labels(*languages if len(languages) == 1 else ())
+
+    def cells(row: dict[str, Any]) -> list[Text]:
+        where = row["worktree"] + ("" if os.path.isdir(row["worktree"]) else tr.aside(tr("removed")))
+        return [row["id"], tr.toned(row["state"]), str(row["round"]), tr(row["phase"]), where]
+
+    return Table([*map(tr, ("Topic", "State", "Round", "Phase", "Worktree"))], map(cells, rows))
 
 
 def _search(locations: Sequence[Location], wanted: str, session: Session) -> None:
@@ -73,6 +82,6 @@ def run(args: Namespace, session: Session) -> None:
         _search(list(named), args.grep, session)
         return
     rows = session.data["topics"] = [_row(location) for location in find_topics(worktrees, here.root, args.topic)]
-    session.show(Table(["Topic", "State", "Round", "Phase", "Worktree"], map(_cells, rows)))
+    session.show(_table(rows))
     if not rows:
         session.say(f"there is no topic; start one: {START}")

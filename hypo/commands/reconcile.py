@@ -22,9 +22,11 @@ from libhypo.topic.topic import open_topic
 def run(args: Namespace, session: Session) -> None:
     topic = session.use(open_topic(".", args.topic, args.actor, prefer_here=True))
     if not reconcile(topic):
-        session.say("nothing to reconcile")
+        session.say(session.tr("nothing to reconcile"))
         return
     renamed = topic.state.last.data.get("message")
-    session.say("both sides are joined" + (f"; theirs are now {renamed}" if renamed else ""))
+    session.say(
+        session.tr("both sides are joined; theirs are now {ids}" if renamed else "both sides are joined", ids=renamed)
+    )
     if operation := unfinished_operation(topic.checkout):
-        session.say(f"the archive is staged; finish with: {operation[1]}")
+        session.say(session.tr("the archive is staged; finish with: "), operation[1])

@@ -14,4 +14,4 @@ from libhypo.loop.maintenance import render_all
 
 def run(args: Namespace, session: Session) -> None:
     written = session.data["rendered"] = render_all(session.topic)
-    session.say(f"rendered: {', '.join(written)}" if written else "the views are up to date")
+    session.say(session.tr("rendered: {paths}" if written else "the views are up to date", paths=", ".join(written)))

@@ -34,11 +34,12 @@ def run(args: Namespace, session: Session) -> None:
         raise UsageError("usage", "--print takes a file, and no --json", "git hypo restore FILE --print")
     if args.file is None:
         local = session.data["local"] = [file for file in topic.state.files.values() if "local" in file]
-        session.show(Items([Code(file["path"]), ": ", REASONS[file["local"]]] for file in local))
+        tr = session.tr
+        session.show(Items([Code(file["path"]), tr.colon, tr(REASONS[file["local"]])] for file in local))
         if not local:
-            session.say("no file is local")
+            session.say(session.tr("no file is local"))
     elif args.print:
         write(content_of(topic, file_named(topic, args.file)))
     else:
         paths = session.data["restored"] = restore(topic, file_named(topic, args.file), os.getcwd())
-        session.say("restored: ", ", ".join(paths))
+        session.say(session.tr("restored: "), ", ".join(paths))

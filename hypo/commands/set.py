@@ -55,4 +55,4 @@ def run(args: Namespace, session: Session) -> None:
 
         has_changed = reframe(topic, framing, reason, args.unlink or ())
     if not has_changed:
-        session.say("nothing changed")
+        session.say(session.tr("nothing changed"))

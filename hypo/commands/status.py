@@ -20,4 +20,4 @@ def run(args: Namespace, session: Session) -> None:
     if not args.json:
         session.show(*status_page(topic.state))
         if (pending := len(topic.history.events) - topic.location.content().count(b"\n")) > 0:
-            session.say(f"events that wait for the next commit: {pending}")
+            session.say(session.tr("events that wait for the next commit: {n}", n=pending))

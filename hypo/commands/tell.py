@@ -28,4 +28,6 @@ def run(args: Namespace, session: Session) -> None:
     tell(session.topic, args.role, arguments.text(args, "what the role is to do"))
     count = len(pending_tells(session.topic.state, args.role))
     session.data |= {"role": args.role, "held": count}
-    session.say(f"held for the {args.role}'s next brief" + (f", with {count - 1} more" if count > 1 else ""))
+    tr = session.tr
+    more = tr(", with {n} more", n=count - 1) if count > 1 else ""
+    session.say(tr("held for the {role}'s next brief", role=tr(args.role)), more)

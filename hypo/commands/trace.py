@@ -78,48 +78,50 @@ def _searched(args: Namespace, session: Session, name: str, side: str) -> str:
     number, side = _number(session, name), _choice(side, ("for", "against"))
     data = {"hypothesis": number, "side": side, "message": arguments.text(args, "where you looked")}
     steps.record(session.topic, "search", data)
-    return f"sought {side} H{number}, and none found"
+    label = "sought for {id}, and none found" if side == "for" else "sought against {id}, and none found"
+    return session.tr(label, id=f"H{number}")
 
 
 def _lens(args: Namespace, session: Session, name: str) -> str:
     lens, text = _choice(name, LENSES), arguments.text(args, "the finding, or why the lens does not apply")
     steps.record(session.topic, "lens", {"lens": lens, "applies": not args.not_applicable, "message": text})
-    return f"the {lens} lens {'does not apply' if args.not_applicable else 'is recorded'}"
+    tr = session.tr
+    return tr("the {lens} lens does not apply" if args.not_applicable else "the {lens} lens is recorded", lens=tr(lens))
 
 
 def _rebuttal(args: Namespace, session: Session, name: str | None = None) -> str:
     data = steps.challenge(session.topic, name, arguments.text(args, "the challenge")).data
-    return f"H{data['hypothesis']} challenges H{data['other']}"
+    return session.tr("{id} challenges {other}", id=f"H{data['hypothesis']}", other=f"H{data['other']}")
 
 
 def _answer(args: Namespace, session: Session) -> str:
     event = steps.answer(session.topic, args.cite or (), arguments.text(args, "the answer"), args.concede)
     winner, loser = rank(session.topic.state).trace.rebuttals[event.data["of"]].sides
-    return f"H{loser} lost the rebuttal to H{winner}"
+    return session.tr("{id} lost the rebuttal to {other}", id=f"H{loser}", other=f"H{winner}")
 
 
 def _merge(args: Namespace, session: Session, name: str, into: str) -> str:
     data = steps.merge(session.topic, name, into, args.basis, arguments.text(args, "why the two are one")).data
-    return f"H{data['hypothesis']} is merged into H{data['other']}"
+    return session.tr("{id} is merged into {other}", id=f"H{data['hypothesis']}", other=f"H{data['other']}")
 
 
 def _separate(args: Namespace, session: Session, *names: str) -> str:
     one, other = (_number(session, name) for name in names)
     data = {"hypothesis": one, "other": other, "message": arguments.text(args, "how the two differ")}
     steps.record(session.topic, "separate", data)
-    return f"H{one} and H{other} stay apart"
+    return session.tr("{id} and {other} stay apart", id=f"H{one}", other=f"H{other}")
 
 
 def _reason(args: Namespace, session: Session, name: str, reason: str) -> str:
     number, reason = _number(session, name), _choice(reason, get_args(Judgement))
     data = {"hypothesis": number, "judgement": reason, "message": arguments.text(args, "why")}
     steps.record(session.topic, "reason", data)
-    return f"H{number} {reason.replace('-', ' ')}"
+    return f"H{number} {session.tr(reason.replace('-', ' '))}"
 
 
 def _unknown(args: Namespace, session: Session) -> str:
     steps.record(session.topic, "unknown", {"message": arguments.text(args, "which fact is missing")})
-    return "the critical unknown is recorded"
+    return session.tr("the critical unknown is recorded")
 
 
 def _probe(args: Namespace, session: Session, name: str | None = None) -> str | None:
@@ -131,7 +133,7 @@ def _probe(args: Namespace, session: Session, name: str | None = None) -> str | 
     if text:
         number = steps.set_probe(topic, name, text, check, args.round).data["hypothesis"]
         if not args.round:
-            return f"the discriminating probe is recorded, for H{number}"
+            return session.tr("the discriminating probe is recorded, for {id}", id=f"H{number}")
     steps.probe_round(topic, name, check, args.jobs)
     return None
 
@@ -156,7 +158,7 @@ def _export(args: Namespace, session: Session, path: str = "-") -> None:
     session.shows_next, session.data = False, export(session.topic)
     if path != "-":
         save(session.data, path)
-        session.say(f"wrote {path}")
+        session.say(session.tr("wrote {path}", path=path))
     elif not args.json:
         write_json(session.data)
 
@@ -167,8 +169,10 @@ def _import(args: Namespace, session: Session, path: str) -> str:
 
     counts = import_trace(session.topic, load(path))
     session.data["imported"] = counts._asdict()
-    unearned = f"; shown as claimed, since their tier is not earned here: {counts.unearned}" if counts.unearned else ""
-    return f"new hypotheses: {counts.hypotheses}; new observations: {counts.evidence}{unearned}"
+    tr = session.tr
+    said = tr("new hypotheses: {n}; new observations: {other}", n=counts.hypotheses, other=counts.evidence)
+    unearned = tr("; shown as claimed, since their tier is not earned here: {n}", n=counts.unearned)
+    return said + unearned * bool(counts.unearned)
 
 
 class _Action(NamedTuple):

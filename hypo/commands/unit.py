@@ -43,7 +43,6 @@ from libhypo.capabilities.units.plan import Unit, plan_of
 from libhypo.capabilities.units.rules import ADD_UNIT
 from libhypo.errors import UsageError
 from libhypo.views.document import Para, Strong
-from libhypo.views.labels import Labels
 
 _TERMS = ("check", "risk", "after", "guard", "metric", "above", "below", "better", "repeat", "timeout")
 _PATHS = ("check_path", "subject")
@@ -92,12 +91,13 @@ def _require_fitting(args: Namespace) -> None:
 
 def _tell(session: Session, unit: Unit, what: str) -> None:
     session.data["unit"] = views.unit_facts(unit)
-    session.show(Para(Strong(unit.id), f" {what}: ", unit.title))
+    tr = session.tr
+    session.show(Para(Strong(unit.id), f" {tr(what)}{tr.colon}", unit.title))
     if unit.is_compared:
-        session.say(f"{unit.better} is better")
+        session.say(tr("{better} is better", better=tr(unit.better or "")))
     if unit.flag:
-        guard = f"; if it has to stay green: git hypo unit set {unit.id} --guard -m WHY"
-        session.say(f"flagged: {views.FLAGS[unit.flag]}" + (guard if unit.flag == "already-passes" else ""))
+        guard = tr("; if it has to stay green: ") + f"git hypo unit set {unit.id} --guard -m WHY"
+        session.say(tr("flagged: "), tr(views.FLAGS[unit.flag]), guard if unit.flag == "already-passes" else "")
 
 
 def _plan(args: Namespace, session: Session) -> None:
@@ -123,7 +123,7 @@ def _try(args: Namespace, session: Session) -> None:
 
     topic = session.topic
     event = trying.try_unit(topic, args.name, arguments.text(args), source_paths(topic, args.path or ()), args.jobs)
-    session.show(*views.try_blocks(event, Labels()))
+    session.show(*views.try_blocks(event, session.tr))
     session.data |= views.step_facts(topic.state, event)
     session.show(views.step_para(topic.state, event))
     trying.require_verified(topic, event)
@@ -145,4 +145,4 @@ def run(args: Namespace, session: Session) -> None:
         session.show(*views.board_blocks(state))
     else:
         session.data["units"] = []
-        session.say(f"no unit is planned; add one: {ADD_UNIT}")
+        session.say(session.tr("no unit is planned; add one: "), str(ADD_UNIT))

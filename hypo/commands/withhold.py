@@ -27,4 +27,5 @@ def configure(parser: Parser) -> None:
 def run(args: Namespace, session: Session) -> None:
     committed = session.data["inHistory"] = withhold(session.topic, args.files, arguments.text(args, "why"))
     if committed:
-        session.say(f"earlier commits still hold {first_few(committed)}; squash the branch before you push it")
+        tr, paths = session.tr, first_few(committed)
+        session.say(tr("earlier commits still hold {paths}; squash the branch before you push it", paths=paths))

@@ -38,7 +38,7 @@ def take_up(topic: Topic, number: int, message: str) -> Event:
     except Negative as error:
         if error.code != "does-not-hold":
             raise
-        retract(topic, reason := error.details["reason"])
+        retract(topic, labels_of(topic.state).message(reason := error.details["reason"]))
         why = f"the diagnosis no longer holds, so {topic.state.current.hypothesis.id} is pending again: {reason}"
         raise Negative(error.code, why, rules.next_hint(topic.state)) from None
     if patch := topic.state.current.deferred_patch:

@@ -18,9 +18,9 @@ def _seen(run: Run, tr: Labels) -> str:
         said = tr("{what} fails", what=tests[0] if len(tests) == 1 else tr("the probe"))
         said = tr.colon.join(filter(None, (said, failure_line(run))))
     rate = tr("{reds} of {count} runs red", reds=run["reds"], count=run["count"])
-    return f"{said} ({rate})" if run["count"] > 1 else said
+    return said + tr.aside(rate) if run["count"] > 1 else said
 
 
 def verdict_message(run: Run, why: str, tr: Labels) -> str:
     """Return what was seen, and the author's own words."""
-    return "; ".join(filter(None, (_seen(run, tr), why)))
+    return tr.semicolon.join(filter(None, (_seen(run, tr), why)))

@@ -118,7 +118,7 @@ def _self_review(topic: Topic, jobs: int | None) -> None:
     except Negative as error:
         if error.code not in ("does-not-hold", "broken-run"):
             raise
-        review(topic, "rework", error.message)
+        review(topic, "rework", tr.message(error.message))
         hint = (
             error.hint
             if error.code == "broken-run"
@@ -157,7 +157,7 @@ def solo_fix(
             topic.state, True
         )
         decision: Decision = "rework" if error.code == "broken-run" or is_test_at_fault else "fail"
-        review(topic, decision, error.details.get("reason", error.message), then=_rerank)
+        review(topic, decision, tr.message(error.details.get("reason", error.message)), then=_rerank)
         hint = error.hint if error.code == "broken-run" else rules.next_hint(topic.state)
         if could_be_partial and topic.state.phase == "repair":
             hint += "\nif this is one cause of several: git hypo fix --partial -m WHAT"

@@ -268,8 +268,8 @@ def _rank(state: State, data: Rank) -> None:
 
 def no_fix(state: State) -> Refused:
     hint = f"{next_hint(state)}; or git hypo close --mitigated|--abandon -m WHY"
-    if is_explained(state):
-        hint = f"if the cause is all that was asked for: {EXPLAINED}\n{hint}"
+    if is_explained(state) and str(EXPLAINED) not in hint:
+        hint += f"\nif the cause is all that was asked for: {EXPLAINED}"
     return Refused("needs-approved-fix", "solved needs an approved fix, and there is none", hint)
 
 

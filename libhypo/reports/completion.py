@@ -43,8 +43,8 @@ def status_of(topic: Topic) -> ReportStatus:
 
 def status_reason(found: ReportStatus, tr: Labels) -> list[str | Span]:
     before, field, after = tr(found.reason).partition("{ids}")
-    doubts = separated([remark_line(doubt, tr) for doubt in found.doubts], "; ")
-    return [before, *(doubts or [quoted(", ".join(found.ids))] if field else ()), after]
+    doubts = separated([remark_line(doubt, tr) for doubt in found.doubts], tr.semicolon)
+    return [before, *(doubts or [quoted(tr.listed(", ".join(found.ids)))] if field else ()), after]
 
 
 def _causes(state: State, tr: Labels) -> Iterator[Text]:
@@ -62,7 +62,7 @@ def opening(topic: Topic, vouched: Vouched | None, tr: Labels) -> Iterator[Block
     fields = (
         ("Symptom", framing.get("symptom")),
         ("Success criterion", framing.get("success")),
-        ("Non-goals", "; ".join(framing.get("non_goals", ()))),
+        ("Non-goals", tr.semicolon.join(framing.get("non_goals", ()))),
         ("Closed", ending and ending.data["message"]),
     )
     items: list[Text] = [tr.field(label, quoted(text)) for label, text in fields if text]
@@ -90,7 +90,7 @@ def _prediction(state: State, tr: Labels) -> Iterator[Block]:
         happened.append(f"{tr('ruled-out')} {refuted}")
     items = [tr.field("Revised to" if index else first, quoted(text)) for index, text in enumerate(made)]
     yield Heading(2, tr("Prediction"))
-    yield Items([*items, tr.field("What happened", separated(happened, "; "))])
+    yield Items([*items, tr.field("What happened", separated(happened, tr.semicolon))])
 
 
 def _works(state: State, tr: Labels) -> Iterator[Block]:

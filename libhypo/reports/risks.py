@@ -45,7 +45,7 @@ def _weak_evidence(state: State, tr: Labels) -> Iterator[Text]:
                 yield [name, tr.colon, *tr.field(label, code_list(paths[:10]))]
     yield from ([", ".join(names), tr.colon, tr(caveat)] for caveat, names in caveats_of.items())
     for round_ in (round_ for round_ in state.fixes if round_.accepted):
-        yield [round_.name, tr.colon, *tr.field("Costly fix", ", ".join(map(tr, sorted(round_.accepted))))]
+        yield [round_.name, tr.colon, *tr.field("Costly fix", tr.comma.join(map(tr, sorted(round_.accepted))))]
 
 
 def _deferred_patch(h: Hypothesis, tr: Labels) -> Text:
@@ -60,7 +60,7 @@ def _loose_ends(state: State, tr: Labels) -> Iterator[Text]:
         yield tr.field("Monitoring", quoted(ending.data["monitoring"]) or tr("none"))
     for h in state.ranked():
         if h.status in ("confirmed", "deferred", "fix-failed", "inconclusive") and h.number not in weighed:
-            learnt = one_line(learning(h), 400)
+            learnt = one_line(learning(h, tr), 400)
             yield separated([h.id, tr.toned(h.status), one_line(h.claim, 200), learnt, _deferred_patch(h, tr)])
     rivals: list[Text] = []
     for number, found in weighed.items():

@@ -23,19 +23,25 @@ def _of_run(event: Event, is_recurrence: bool, tr: Labels) -> tuple[str, str]:
     if run["role"] == "baseline" and run["outcome"] != "broken":
         return tr("Reproduced" if run["outcome"] == "red" else "Not reproduced"), rate
     if excluded := excluded_by(event, tr):
-        return tr("Ruled out"), "; ".join(excluded)
+        return tr("Ruled out"), tr.semicolon.join(excluded)
     if has_found_cause(event):
-        return tr("Narrowed down"), run["experiment"]["conclusion"].removeprefix(run["experiment"]["result"] + ": ")
+        return tr("Narrowed down"), tr.message(
+            run["experiment"]["conclusion"].removeprefix(run["experiment"]["result"] + ": ")
+        )
     return "", ""
 
 
 def _of_review(state: State, event: Event, round_: Round, tr: Labels) -> tuple[str, str]:
     review, subject = event.data, state.events[event.data["of"]]
     if subject.kind == "verdict":
-        return tr(FINDINGS[subject.data["finding"]]) if review["decision"] == "approve" else "", round_.claim
+        approvals = (one for one in round_.of_kind("review") if one.data["decision"] == "approve")
+        is_first = event is next((one for one in approvals if one.data["of"] == subject.id), None)
+        return tr(FINDINGS[subject.data["finding"]]) if is_first else "", round_.claim
     if review["decision"] == "approve":
         return tr("partly fixed" if review.get("partial") else "Fixed"), subject.data["message"]
-    return tr("A fix failed") if review["decision"] == "fail" else "", f"{subject.data['message']} ({own_words(event)})"
+    return tr("A fix failed") if review["decision"] == "fail" else "", subject.data["message"] + tr.aside(
+        own_words(event)
+    )
 
 
 def _of_core(state: State, event: Event, round_: Round | None, tr: Labels) -> tuple[str, str]:
@@ -43,7 +49,7 @@ def _of_core(state: State, event: Event, round_: Round | None, tr: Labels) -> tu
     if kind == "review" and round_:
         return _of_review(state, event, round_, tr)
     if kind == "close":
-        return f"{tr('Closed')}, {tr(data['ending'])}", data["message"]
+        return tr("Closed") + tr.comma + tr(data["ending"]), data["message"]
     if kind == "decide" and data["choice"] == "defer":
         return tr("Fix put off"), data["message"]
     if is_take_up(kind, data):
@@ -65,7 +71,7 @@ def timeline(state: State, tr: Labels) -> Table:
         else:
             title, detail = _of_core(state, event, rounds.get(event.id), tr)
         if title:
-            title += f", {tr('Rolled back')}" * ("rollback" in event.data)
+            title += (tr.comma + tr("Rolled back")) * ("rollback" in event.data)
             rows.append(
                 [
                     event.time,

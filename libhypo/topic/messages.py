@@ -9,6 +9,7 @@ from libhypo.ledger import files
 from libhypo.topic.draft import PendingCommit
 from libhypo.topic.topic import Topic
 from libhypo.views.document import one_line
+from libhypo.views.labels import labels_of
 
 WIDTH = 72
 _DEFAULT = "hypo-driven-ps({kind}): {summary}"
@@ -70,7 +71,7 @@ def _subject(topic: Topic, job: PendingCommit, ticket: str) -> tuple[str, str]:
         template = template or _DEFAULT
         if ticket and "{ticket}" not in template:
             template = "{ticket} " + template
-        summary = ": ".join(filter(None, (job["summary"], headline)))
+        summary = labels_of(topic.state).colon.join(filter(None, (job["summary"], headline)))
         fields = {"kind": kind, "summary": summary, "topic": topic.name, "ticket": ticket}
         subject = " ".join(re.sub(r"\{(\w+)\}", lambda match: fields[match[1]], template).split())
         return _shortened(subject, len(subject) - len(headline)) if subject.endswith(headline) else subject, ""

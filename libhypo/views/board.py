@@ -29,7 +29,7 @@ def priority(hypothesis: Hypothesis) -> str:
 def _framing_items(state: State, tr: Labels) -> Items:
     framing: dict[str, object] = dict(state.framing)
     items = [
-        tr.field(label, "; ".join(value) if isinstance(value, list) else str(value))
+        tr.field(label, tr.semicolon.join(value) if isinstance(value, list) else str(value))
         for key, label in _FRAMING.items()
         if (value := framing.get(key))
     ]
@@ -61,7 +61,7 @@ def hypothesis_table(hypotheses: Sequence[Hypothesis], tr: Labels, layout: Layou
 def why_stopped(state: State, tr: Labels) -> str:
     """Return the impasses that still hold."""
     reasons = [tr(IMPASSES[i]) for i in state.impasses if not (i == "nothing-pending" and state.pending)]
-    return "; ".join(reasons) or tr("the user has yet to say whether to go on")
+    return tr.semicolon.join(reasons) or tr("the user has yet to say whether to go on")
 
 
 def plan(state: State, tr: Labels) -> Iterator[Text]:
@@ -70,7 +70,7 @@ def plan(state: State, tr: Labels) -> Iterator[Text]:
         yield tr.field("Criterion", current.criterion or tr("the probe is red"))
         if why := current.opening.data["why"]:
             yield tr.field("Why now", why)
-        strikes = f", {tr('strike {n} of 3', n=current.strikes)}" if current.strikes else ""
+        strikes = tr.comma + tr("strike {n} of 3", n=current.strikes) if current.strikes else ""
         yield tr.field("Phase", tr(state.phase), strikes)
     elif closing := state.closing:
         yield tr.field("Closed", tr(closing.data["ending"]), " · ", closing.data["message"])
@@ -110,7 +110,7 @@ def board_page(state: State, is_whole: bool = True) -> list[Block]:
         tr.field("Latest round", f"R{state.last_round:02}"),
         tr.field("Branch", Code(state.branch or "HEAD")),
         tr.field("Mode", tr(mode)),
-        tr.field("Language", state.framing.get("lang", "en")),
+        tr.field("Language", tr(tr.language)),
     ]
     blocks: list[Block] = [
         Heading(1, f"{tr('Board')} · {state.name}"),

@@ -38,14 +38,16 @@ def round_briefing(state: State) -> Iterator[Block]:
     if last := next((entry for entry in reversed(state.log) if entry.event.kind == "rank"), None):
         insight = last.event.data["message"]
         changes = [board_change(change, tr) for change in last.changes if change.what != "added"]
-        yield Para(*tr.field("The last round", separated([*(c for c in changes if c not in insight), insight], "; ")))
+        yield Para(
+            *tr.field("The last round", separated([*(c for c in changes if c not in insight), insight], tr.semicolon))
+        )
 
 
-def learning(hypothesis: Hypothesis) -> str:
+def learning(hypothesis: Hypothesis, tr: Labels) -> str:
     """Return the last thing that anyone concluded about a hypothesis."""
     events = (event for round_ in hypothesis.rounds for _, event in round_.events)
     messages = [event.data["message"] for event in events if event.kind in ("review", "cost", "decide")]
-    return "; ".join(dict.fromkeys(filter(None, messages[-3:])))
+    return tr.semicolon.join(dict.fromkeys(filter(None, messages[-3:])))
 
 
 def escalation_report(state: State) -> Iterator[Block]:
@@ -59,7 +61,7 @@ def escalation_report(state: State) -> Iterator[Block]:
     ):
         if found := [hypothesis for hypothesis in state.ranked() if hypothesis.status in statuses]:
             yield Heading(2, tr(title))
-            yield Items(separated([h.id, tr.toned(h.status), h.claim, learning(h)]) for h in found)
+            yield Items(separated([h.id, tr.toned(h.status), h.claim, learning(h, tr)]) for h in found)
     yield Heading(2, tr("New directions"))
     yield Para(tr("Which cause, layer or source of evidence has not been tried?"))
     yield Heading(2, tr("The framing"))

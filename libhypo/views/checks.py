@@ -123,7 +123,7 @@ def result_text(event: Event | None, tr: Labels) -> list[str | Span]:
     elif total > 1 and run["outcome"] != "broken":
         parts.append(f"{run['reds'] if run['outcome'] == 'red' else total}/{total}")
     if run["reason"] in REASONS and (run["outcome"] == "broken" or "check" not in run):
-        parts.append(f"({tr(REASONS[run['reason']])})")
+        parts.append(tr.aside(tr(REASONS[run["reason"]])).strip())
     if "without" in run:
         parts += [tr("without the edits to"), code_list(run["without"][:5])]
     return separated([*parts, *map(file_link, run.get("proofs", ()))], " ")
@@ -145,7 +145,7 @@ def checks_table(rows: Iterable[CheckRow], tr: Labels) -> Table:
     def cells(row: CheckRow) -> list[Text]:
         names, run = list(dict.fromkeys(row.names)), row.after or row.befores[0]
         command = check_text(run.data["check"], names[0], tr) if "check" in run.data else tr("none")
-        return [", ".join(names), result_text(row.before, tr), result_text(row.after, tr), command]
+        return [tr.comma.join(names), result_text(row.before, tr), result_text(row.after, tr), command]
 
     return Table([tr("Check"), tr("Before"), tr("After"), tr("Command")], map(cells, rows))
 

@@ -46,7 +46,7 @@ def own_words(event: Event | None) -> str:
         for stock in _STOCK:
             message = message.removeprefix(tr(stock))
         for outcome in (tr("{what} passes", what=tr("the probe")), tr("{what} fails", what=tr("the probe"))):
-            message = "" if message == outcome else message.removeprefix(outcome + "; ")
+            message = "" if message == outcome else message.removeprefix(outcome + tr.semicolon)
     return quoted(message)
 
 
@@ -55,8 +55,8 @@ def _files(files: Sequence[FileChange], tr: Labels) -> Text:
         change = file_change(file)
         return separated([Code(file["path"]), "" if change == "edited" else tr(change), line_counts(file, tr)], " ")
 
-    listed = separated(capped([*map(told, files)], tr, _FILES), ", ")
-    return [*listed, f" ({files_summary(files, tr)})"] if len(files) > _FILES else listed
+    listed = separated(capped([*map(told, files)], tr, _FILES), tr.comma)
+    return [*listed, tr.aside(files_summary(files, tr))] if len(files) > _FILES else listed
 
 
 def cause_items(state: State, round_: Round, tr: Labels) -> Iterator[Text]:
@@ -137,4 +137,4 @@ def ruled_out(state: State, tr: Labels, with_probes: bool, limit: int = MAX_LIST
             claim = one_line(state.hypotheses[number].claim, 400)
             items.append(separated([f"H{number}", claim, found.strength, *found.evidence[:1]]))
     excluded = _excluded(state, tr)
-    return [*capped(items, tr, limit), *([tr.field("By experiment", "; ".join(excluded))] if excluded else ())]
+    return [*capped(items, tr, limit), *([tr.field("By experiment", tr.semicolon.join(excluded))] if excluded else ())]

@@ -30,12 +30,23 @@ class Labels:
         """Return a remark in brackets, to follow other text."""
         return ["（", *spans(text), "）"] if self._table else [" (", *spans(text), ")"]
 
+    def listed(self, names: str) -> str:
+        """Return ids that commas separate, with the language's own mark for a list."""
+        return names.replace(", ", "、") if self._table else names
+
+    def aside(self, text: str) -> str:
+        """Return `bracketed` for plain text, and nothing for none."""
+        return "".join(map(str, self.bracketed(text))) if text else ""
+
     def field(self, label: str, *texts: Text) -> list[str | Span]:
         return [Strong(self(label)), self.colon, *(span for text in texts for span in spans(text))]
 
     def toned(self, word: str) -> Strong:
         """Return a status or an outcome, translated and marked for colour."""
         return Strong(self(word), word)
+
+
+ENGLISH = Labels()
 
 
 def labels_of(state: State) -> Labels:

@@ -67,7 +67,7 @@ def _node(state: State, entry: LogEntry, round_: Round, tr: Labels, layout: Layo
         result, detail = f"{tr('diagnosis')}{tr.colon}{tr(subject.data['finding'])}", ""
     else:
         result = tr(fix_result(review))
-        detail = f" ({files_summary(subject.data['files'], tr)})"
+        detail = tr.aside(files_summary(subject.data["files"], tr))
     items: list[Text] = [
         tr.field("Hypothesis", round_.claim),
         tr.field("Conclusion", subject.data["message"], detail),
@@ -83,7 +83,7 @@ def _node(state: State, entry: LogEntry, round_: Round, tr: Labels, layout: Layo
 
 def board_change(change: BoardChange, tr: Labels) -> str:
     subject = f"H{change.hypothesis}" if change.hypothesis else tr("framing")
-    return f"{subject} {tr(change.what)}" + (f" ({change.text})" if change.text else "")
+    return f"{subject} {tr(change.what)}" + tr.aside(change.text)
 
 
 def _reranking(entry: LogEntry, tr: Labels) -> Iterator[Text]:
@@ -91,10 +91,10 @@ def _reranking(entry: LogEntry, tr: Labels) -> Iterator[Text]:
     yield tr.field("Insight", data["message"])
     changes = [board_change(change, tr) for change in entry.changes]
     if data["order"]:
-        changes.append(tr("put first: {ids}", ids=", ".join(f"H{number}" for number in data["order"])))
-    yield tr.field("Board changes", "; ".join(changes) or tr("none"))
+        changes.append(tr("put first: {ids}", ids=tr.listed(", ".join(f"H{number}" for number in data["order"]))))
+    yield tr.field("Board changes", tr.semicolon.join(changes) or tr("none"))
     if data["escalation"]:
-        reasons = "; ".join(tr(IMPASSES[impasse]) for impasse in data["escalation"])
+        reasons = tr.semicolon.join(tr(IMPASSES[impasse]) for impasse in data["escalation"])
         yield tr.field("Next plan", tr("ask the user"), tr.colon, reasons)
     elif data["next"] is None:
         yield tr.field("Next plan", tr("close the topic"))

@@ -17,7 +17,7 @@ from libhypo.views.story import story_page
 from libhypo.views.verdict import verdict_page
 
 # Raise this whenever the words of a topic's pages change. The board's stamp names it for the whole topic.
-PAGE_VERSION = 4
+PAGE_VERSION = 5
 FIRST_WITH_STORY = 4
 # Labels, in any language, that a log or a verdict of an older version has and one of the present version may lack.
 RETIRED_LABELS: tuple[str, ...] = ("Approval stale, since a hook rewrote", "复核已失效，钩子改写了")

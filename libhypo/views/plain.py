@@ -28,7 +28,8 @@ Place = Callable[[str], str]  # gives the way from the reader to a file of the t
 def span_text(span: str | Span, place: Place) -> str:
     """Return a span as plain text."""
     if isinstance(span, Link) and not span.is_navigation:
-        return visible(f"{span.text}: {place(span.target)}")
+        colon = "：" if width(span.text[-1:]) > 1 else ": "
+        return visible(f"{span.text}{colon}{place(span.target)}")
     return visible(span if isinstance(span, str) else span.text)
 
 
@@ -41,15 +42,16 @@ def is_navigation(block: Block) -> bool:
     return isinstance(block, Para) and any(isinstance(span, Link) and span.is_navigation for span in block.text)
 
 
-def _width(text: str) -> int:
+def width(text: str) -> int:
+    """Return the columns that a text takes on a terminal."""
     return len(text) if text.isascii() else sum(1 + (east_asian_width(letter) in "WF") for letter in text)
 
 
 def _table(table: Table, place: Place) -> Iterator[str]:
     rows = [[flat(cell, place) for cell in row] for row in (table.header, *table.rows)]
-    widths = [min(_PADDED, max(map(_width, column))) for column in zip(*rows, strict=True)]
+    widths = [min(_PADDED, max(map(width, column))) for column in zip(*rows, strict=True)]
     for row in rows if table.rows else ():
-        yield "  ".join([cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)]).rstrip()
+        yield "  ".join([cell + " " * (room - width(cell)) for cell, room in zip(row, widths, strict=True)]).rstrip()
 
 
 def _lines(block: Block, place: Place) -> Iterator[str]:

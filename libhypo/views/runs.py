@@ -128,7 +128,7 @@ def _facts(run: Run, tr: Labels, with_output: bool) -> Iterator[Text]:
 
 def run_line(event: Event, tr: Labels, with_output: bool = True) -> list[str | Span]:
     run: Run = event.data
-    reason = f" ({tr(REASONS[run['reason']])})" if run["reason"] in REASONS else ""
+    reason = tr.aside(tr(REASONS.get(run["reason"], "")))
     role = tr(CONTROLS[run["control"]] if "control" in run else ROLES.get(run["role"], run["role"]))
     head: Text = [role, " ", Code(short(event.id)), tr.colon, tr.toned(run["outcome"]), reason]
     return separated([head, *_facts(run, tr, with_output)])
@@ -170,7 +170,7 @@ def comparison_details(suite: Comparison, tr: Labels) -> list[Text]:
     ):
         if names:
             more = suite["counts"].get(key, 0) - len(names)
-            items.append(tr.field(label, code_list(names), f", {tr('{n} more', n=more)}" if more > 0 else ""))
+            items.append(tr.field(label, code_list(names), tr.comma + tr("{n} more", n=more) if more > 0 else ""))
     if (old := suite["counts"].get("failing", 0) - suite["counts"].get("regressed", 0)) > 0:
         items.append(tr.field("Still failing", str(old)))
     return items
@@ -196,4 +196,4 @@ def files_table(files: Sequence[FileChange], tr: Labels) -> Table:
 
 def files_summary(files: Sequence[FileChange], tr: Labels) -> str:
     count = tr("1 file") if len(files) == 1 else tr("{n} files", n=len(files))
-    return f"{count}, +{sum(f['added'] or 0 for f in files)} -{sum(f['removed'] or 0 for f in files)}"
+    return f"{count}{tr.comma}+{sum(f['added'] or 0 for f in files)} -{sum(f['removed'] or 0 for f in files)}"

@@ -25,7 +25,7 @@ DECISIONS = {"approve": "approved", "rework": "sent back", "fail": "failed"}
 
 def byline(event: Event, state: State, tr: Labels) -> str:
     who = tr("{name}, self-reviewed", name=event.actor) if state.solo and event.kind == "review" else event.actor
-    return f"{who}, {event.time}"
+    return f"{who}{tr.comma}{event.time}"
 
 
 def verdict_page(state: State, round_: Round) -> list[Block]:
@@ -105,7 +105,7 @@ def _outcomes(state: State, event: Event, tr: Labels) -> str:
         counts.append(tr("rests on an observation"))
     if any(run.data.get("once") for run in runs):
         counts.append(tr("declared deterministic with --once, so not repeated"))
-    return ", ".join(counts)
+    return tr.comma.join(counts)
 
 
 def event_blocks(state: State, round_: Round | None, event: Event, tr: Labels) -> Iterator[Block]:
@@ -121,7 +121,7 @@ def event_blocks(state: State, round_: Round | None, event: Event, tr: Labels) -
         yield Para(*tr.field("Reasoning" if kind == "verdict" else "Learning", data["message"]))
         yield _digest(state, round_, event, tr)
     elif kind == "cost":
-        yield Para(*tr.field("Costly fix", separated([", ".join(map(tr, data["signals"])), data["message"]])))
+        yield Para(*tr.field("Costly fix", separated([tr.comma.join(map(tr, data["signals"])), data["message"]])))
     elif kind == "decide":
         yield Para(*tr.field("Decision", separated([tr(data["choice"]), data["message"], byline(event, state, tr)])))
     elif kind == "retract":

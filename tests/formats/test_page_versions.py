@@ -19,7 +19,7 @@ ARCHIVE = ROOT / "tests/formats/v1/docs/hypo-driven-ps"
 LOOP = "docs/hypo-driven-ps/2027-01-04-loop"
 BOARD, LOG, VERDICT = "loop-board.md", "loop-log.md", "loop-verdicts/R02-H02.md"
 STORY = "loop-story.md"
-DIGESTS = {2: "9b82cf1d70cc75ae", 3: "d64ba967cba521e1", 4: "2fd45597c2ff13d4"}
+DIGESTS = {2: "9b82cf1d70cc75ae", 3: "d64ba967cba521e1", 4: "2fd45597c2ff13d4", 5: "6faaad2cc7428e88"}
 STEP = "start loop --in-place"
 
 

@@ -10,9 +10,8 @@ from libhypo.protocol.capability import active, every, leader, under_review
 from libhypo.protocol.events import Event
 from libhypo.protocol.state import IN_REPAIR, Round
 from libhypo.topic.capability import StepHooks
+from libhypo.topic.gate import restore_command
 from libhypo.topic.topic import Topic
-from libhypo.views.board import plan
-from libhypo.views.briefing import escalation_report
 from libhypo.views.capability import Views, Weighted
 from libhypo.views.document import Code, Items, Listing, Para, Text, one_line
 from libhypo.views.labels import Labels
@@ -46,7 +45,7 @@ def as_sections(topic: Topic, parts: Iterable[Weighted]) -> list[Section]:
     return [section for blocks, weight in parts for section in sections_of(blocks, topic.file, weight)]
 
 
-def _of_capabilities(topic: Topic, role: str) -> list[Section]:
+def of_capabilities(topic: Topic, role: str) -> list[Section]:
     return as_sections(topic, (part for views in active(Views, topic.state) for part in views.brief(topic.state, role)))
 
 
@@ -69,7 +68,7 @@ def for_orchestrator(topic: Topic) -> Iterator[Section]:
         ]
         yield listed("This round", [*summaries.under_test(round_), f"Status: {round_.hypothesis.status}", *notes], 3)
     yield listed("Board, in rank order", map(summaries.hypothesis_line, state.ranked()), 5)
-    yield from _of_capabilities(topic, "orchestrator")
+    yield from of_capabilities(topic, "orchestrator")
     yield listed(EVERY_LEARNING, summaries.learnings(state), 0) if state.phase == "rerank" else _learnings(topic, 3)
 
 
@@ -83,8 +82,13 @@ def _round_plan(topic: Topic, round_: Round) -> Iterator[Text]:
         for event in (*round_.of_kind("cost")[-1:], *round_.of_kind("decide")[-1:]):
             label = "Costly plan" if event.kind == "cost" else f"The user said {event.data['choice']}"
             yield f"{label}: {event.data['message']}".removesuffix(": ")
+        steps = [event for _, event in round_.events]
+        undone = steps[: max((index for index, event in enumerate(steps) if "rollback" in event.data), default=0)]
         for number, attempt in list(enumerate(round_.attempts, 1))[:-4:-1]:
-            yield f"Attempt {number}, whose edits are still there: {attempt.data['message']}"
+            fate = "were rolled back when the fix was deferred" if attempt in undone else "are still there"
+            yield f"Attempt {number}, whose edits {fate}: {attempt.data['message']}"
+        if patch := round_.deferred_patch:
+            yield ["The edits from before it was deferred: ", Code(restore_command(topic, patch))]
         return
     if why := round_.opening.data["why"]:
         yield f"Why now: {why}"
@@ -105,7 +109,7 @@ def for_diagnostician(topic: Topic) -> Iterator[Section]:
         if not in_repair:
             rivals = (f"{h.id}: {h.claim}" for h in state.queue() if h is not round_.hypothesis)
             yield listed("Rival causes", rivals, 1)
-    yield from _of_capabilities(topic, "diagnostician")
+    yield from of_capabilities(topic, "diagnostician")
     if leader(state):
         return
     if state.phase not in IN_REPAIR:
@@ -160,22 +164,5 @@ def for_reviewer(topic: Topic) -> Iterator[Section]:
         elif state.phase == "repair-review":
             yield from _fix_under_review(topic, round_)
     elif tries := under_review(state):
-        yield from (*_of_capabilities(topic, "reviewer"), *_change(topic, tries[-1]))
+        yield from (*of_capabilities(topic, "reviewer"), *_change(topic, tries[-1]))
     yield _learnings(topic, 1, reviews_only=True)
-
-
-def for_user(topic: Topic) -> Iterator[Section]:
-    state = topic.state
-    if state.phase == "escalation" and not leader(state):
-        yield from as_sections(topic, [Weighted(list(escalation_report(state)), 4)])
-    elif not leader(state):
-        yield Section("Plan", [Items(plan(state, Labels()))], 4)
-    if round_ := state.open_round:
-        yield listed("The reviewer's objections, latest first", summaries.objections(round_), 4, True)
-    if state.phase == "cost-gate":
-        cost = state.current.of_kind("cost")[-1].data
-        lines = [f"Signals: {', '.join(cost['signals'])}", f"Plan: {cost['message']}"]
-        yield listed("The fix is costly", [*lines, "defer archives any edits for it, and rolls them back"], 6)
-    yield listed("Board, in rank order", map(summaries.hypothesis_line, state.ranked()), 4)
-    yield from _of_capabilities(topic, "user")
-    yield _learnings(topic, 2)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from libhypo.capabilities.agents import brief_sections, duties
 from libhypo.capabilities.agents.tells import mark_read, pending_tells
 from libhypo.capabilities.agents.truncate import Section, fit, size
+from libhypo.capabilities.agents.user_brief import consent_section, for_user, user_duty
 from libhypo.changes.consent import awaited_consent
 from libhypo.errors import NeedsConsent
 from libhypo.protocol.capability import under_review
@@ -18,6 +19,7 @@ from libhypo.topic.topic import Topic
 from libhypo.topic.turns import turn
 from libhypo.views.capability import Weighted
 from libhypo.views.document import Block, Code, Heading, Items, Para, one_line
+from libhypo.views.labels import ENGLISH, Labels, labels_of
 from libhypo.views.plain import escape_ci_commands, plain
 from libhypo.views.status import stage
 
@@ -27,7 +29,7 @@ _SECTIONS = {
     "orchestrator": brief_sections.for_orchestrator,
     "diagnostician": brief_sections.for_diagnostician,
     "reviewer": brief_sections.for_reviewer,
-    "user": brief_sections.for_user,
+    "user": for_user,
 }
 
 
@@ -68,44 +70,44 @@ def current_attempt(state: State) -> tuple[int, int] | None:
     return 1, len(round_.of_kind("verdict")) + is_writing
 
 
-def _workplace(topic: Topic) -> list[str]:
-    language = _LANGUAGES[topic.state.framing.get("lang", "en")]
-    return [f"Work in {topic.root}", f"Working language: {language}. Write every message in it"]
+def _workplace(topic: Topic, tr: Labels = ENGLISH) -> list[str]:
+    language = tr(_LANGUAGES[topic.state.framing.get("lang", "en")])
+    return [
+        tr("Work in {path}", path=topic.root),
+        tr("Working language: {name}. Write every message in it", name=language),
+    ]
 
 
-def _head(topic: Topic, role: str, acting: str) -> Section:
+def _head(topic: Topic, role: str, acting: str, tr: Labels) -> Section:
     state = topic.state
     where = [state.node(state.filing_round)] if state.filing_round else []
-    where.append(state.ending or stage(state))
+    where.append(tr(state.ending or stage(state)))
     if found := current_attempt(state):
-        where.append(f"{'diagnosis' if found[0] == 1 else 'fix'} attempt {found[1]}")
+        where.append(tr("diagnosis attempt {n}" if found[0] == 1 else "fix attempt {n}", n=found[1]))
     if state.phase in IN_REPAIR:
-        where.append(f"{state.current.strikes} of 3 strikes")
-    whose = "the topic is closed" if state.ending else f"it is the {acting}'s turn"
-    facts = [f"Topic {state.name}: {', '.join(where)}", *_workplace(topic)]
+        where.append(tr("{n} of 3 strikes", n=state.current.strikes))
+    whose = tr("the topic is closed" if state.ending else "it is the {role}'s turn", role=tr(acting))
+    facts = [tr("Topic {topic}: ", topic=state.name) + tr.comma.join(where), *_workplace(topic, tr)]
     if role == "diagnostician" and state.phase == "diagnosis":
         facts.insert(2, f"Probes folder (make it if need be): {probes_folder(topic)}")
-    return Section("", [Heading(1, f"Brief for the {role}: {whose}"), Items(facts)])
+    return Section("", [Heading(1, tr("Brief for the {role}: ", role=tr(role)) + whose), Items(facts)])
 
 
 def _duty(topic: Topic, role: str, acting: str) -> Section:
     if role == "user":
-        text = "An agent shows this to the user and stops. The choice is theirs."
-        return Section("Duty", [Para(text)] if role == acting and not topic.state.ending else [])
+        return user_duty(labels_of(topic.state)) if role == acting and not topic.state.ending else Section("", [])
     if topic.state.ending:
         return Section("Duty", [Para("Nothing is left to do. Record no step, and say so.")])
     task = duties.duty(topic.state, role).text if role == acting else "It is not your turn. Record no step, and say so."
     return Section("Duty", [Para(task), Para(f"{duties.BOUNDS[role]} {duties.SHARED_BOUNDS}")])
 
 
-def _acceptance(found: NeedsConsent | None, role: str, acting: str) -> list[Section]:
+def _acceptance(found: NeedsConsent | None, role: str, acting: str, tr: Labels) -> list[Section]:
     if not found or role not in (acting, "user"):
         return []
     if role == "user":
-        no = f"git hypo tell {acting} -m WHY"
-        advice = Para("To accept it: ", Code(str(found.suggestions[0])), ". To refuse it: ", Code(no))
-    else:
-        advice = Para(duties.UNACCEPTED["reviewer" if role == "reviewer" else "author"])
+        return [consent_section(found, acting, tr)]
+    advice = Para(duties.UNACCEPTED["reviewer" if role == "reviewer" else "author"])
     return [Section("Waits for the user", [Para(found.message), advice], 40)]
 
 
@@ -120,10 +122,10 @@ def _commands(topic: Topic, role: str, unaccepted: NeedsConsent | None) -> list[
     return duties.commands(topic.state, role, offered)
 
 
-def _fitted(sections: Iterable[Section], room: int, whole: str) -> tuple[list[Block], bool]:
+def _fitted(sections: Iterable[Section], room: int, whole: str, tr: Labels = ENGLISH) -> tuple[list[Block], bool]:
     """Return the blocks, and whether they are cut. `whole` is the command that cuts nothing."""
     sections = [section for section in sections if section.blocks]
-    parts = fit(sections, room, Para("Parts marked … are cut. The whole: ", Code(whole)))
+    parts = fit(sections, room, Para(tr("Parts marked … are cut. The whole: "), Code(whole)), tr)
     return [block for part in parts for block in part], len(parts) > len(sections)
 
 
@@ -134,21 +136,21 @@ def _instructions(tells: list[Event]) -> Section:
 def brief(topic: Topic, reader: Reader, is_full: bool = False) -> Brief:
     """Return the reader's brief. Nothing is recorded: `mark_delivered` does that."""
     role, acting = reader.role, turn(topic).role
-    unaccepted = awaited_consent(topic)
+    unaccepted, tr = awaited_consent(topic), labels_of(topic.state) if role == "user" else ENGLISH
     tells = pending_tells(topic.state, role)
     commands = [reader.command_line(command) for command in _commands(topic, role, unaccepted)]
     sections = [
-        _head(topic, role, acting),
+        _head(topic, role, acting, tr),
         _duty(topic, role, acting),
         _instructions(tells),
-        *_acceptance(unaccepted, role, acting),
+        *_acceptance(unaccepted, role, acting, tr),
         *_SECTIONS[role](topic),
-        Section("Commands (capitals stand for your words)", [Items(map(Code, commands))] if commands else []),
+        Section(tr("Commands (capitals stand for your words)"), [Items(map(Code, commands))] if commands else []),
         Section("Answer", [Para(duties.DIGEST)] if role != "user" and not topic.state.ending else []),
     ]
     extra = sum(size(section.whole()) for section in sections if section.title == brief_sections.EVERY_LEARNING)
     whole = reader.command_line(Suggestion("brief", f"{role} --full"))
-    blocks, is_cut = _fitted(sections, sys.maxsize if is_full else LIMIT + extra, whole)
+    blocks, is_cut = _fitted(sections, sys.maxsize if is_full else LIMIT + extra, whole, tr)
     return Brief(blocks, plain(blocks), commands, tells, is_cut)
 
 
@@ -168,8 +170,9 @@ def lane_brief(topic: Topic, parts: Iterable[Weighted], is_full: bool = False) -
 
 def briefing(topic: Topic) -> list[Block]:
     """Return where things stand, for the user who comes back to them."""
-    sections = [*brief_sections.for_user(topic), *_acceptance(awaited_consent(topic), "user", turn(topic).role)]
-    return _fitted(sections, LIMIT, "git hypo brief user --full")[0]
+    tr = labels_of(topic.state)
+    sections = [*for_user(topic), *_acceptance(awaited_consent(topic), "user", turn(topic).role, tr)]
+    return _fitted(sections, LIMIT, "git hypo brief user --full", tr)[0]
 
 
 def mark_delivered(topic: Topic, role: str, made: Brief) -> None:

@@ -8,7 +8,7 @@ from libhypo.protocol.events import Event, FileChange
 from libhypo.protocol.ids import short
 from libhypo.protocol.state import Hypothesis, Round, State
 from libhypo.views.document import Code, Span, Text, one_line
-from libhypo.views.labels import fix_result
+from libhypo.views.labels import ENGLISH, Labels, fix_result
 from libhypo.views.runs import REASONS, command_text
 
 _ERROR_LINE = r"(?i)error|exception|assert|expected|panic"
@@ -32,13 +32,14 @@ def baseline(state: State) -> Iterator[str]:
         yield f"Baseline: {run['outcome']}, {run['reds']} of {run['count']} runs red" + (f": {last}" if last else "")
 
 
-def hypothesis_line(h: Hypothesis) -> str:
-    traits = h.traits
+def hypothesis_line(h: Hypothesis, tr: Labels = ENGLISH) -> str:
+    traits, lead = h.traits, f"{h.id} {tr(h.status)}"
     if h.status != "pending":
-        return f"{h.id} {h.status}: {h.claim}"
-    odds = f"likelihood {traits['likelihood']}, cost {traits['cost']}, gain {traits['gain']}"
-    criterion = f". Criterion: {traits['criterion']}" if traits["criterion"] else ""
-    return f"{h.id} pending ({odds}): {h.claim}{criterion}"
+        return f"{lead}{tr.colon}{h.claim}"
+    levels = {"likelihood": tr(traits["likelihood"]), "cost": tr(traits["cost"]), "gain": tr(traits["gain"])}
+    odds = tr("likelihood {likelihood}, cost {cost}, gain {gain}", **levels)
+    criterion = tr(". Criterion: ") + traits["criterion"] if traits["criterion"] else ""
+    return f"{lead}{tr.aside(odds)}{tr.colon}{h.claim}{criterion}"
 
 
 def under_test(round_: Round) -> Iterator[str]:
@@ -64,15 +65,16 @@ def file_summary(file: FileChange) -> str:
     return f"{file['path']} " + ("binary" if file["added"] is None else f"+{file['added']} -{file['removed']}")
 
 
-def objections(round_: Round) -> Iterator[str]:
+def objections(round_: Round, tr: Labels = ENGLISH) -> Iterator[str]:
     """Yield the objections since the last approval, latest first. A hook that spoilt an approval counts as one."""
     for _, event in reversed(round_.events):
         if event.kind == "stale":
-            yield f"A hook rewrote {', '.join(event.data['paths'])} after approval. Submit it again as it is now."
+            paths = ", ".join(event.data["paths"])
+            yield tr("A hook rewrote {paths} after approval. Submit it again as it is now.", paths=paths)
         elif event.kind == "review" and event.data["decision"] == "approve":
             return
         elif event.kind == "review":
-            yield f"{event.data['decision']}: {event.data['message']}"
+            yield f"{tr(event.data['decision'])}{tr.colon}{event.data['message']}"
 
 
 def earlier_probes(state: State) -> Iterator[Text]:
@@ -102,16 +104,18 @@ def experiments(state: State) -> Iterator[str]:
             yield f"{when}: git hypo {kind}{arguments}"
 
 
-def learnings(state: State, reviews_only: bool = False) -> Iterator[str]:
+def learnings(state: State, reviews_only: bool = False, tr: Labels = ENGLISH) -> Iterator[str]:
     """Yield every learning in the log, the latest first."""
     for entry in reversed(state.log):
         event, lead = entry.event, entry.round.name + " " if entry.round else ""
         if event.kind == "review" and entry.round:
             subject, review = state.events[event.data["of"]], event.data
-            yield f"{lead}{subject.data.get('finding', fix_result(review))}: {review['message']}"
+            yield f"{lead}{tr(subject.data.get('finding', fix_result(review)))}{tr.colon}{review['message']}"
             for number, failure in reversed(entry.round.failed) if subject.kind == "attempt" else ():
                 if failure is not event:
-                    yield f"{lead}attempt {number} failed: {failure.data['message']}"
+                    yield f"{lead}{tr('attempt {n} failed', n=number)}{tr.colon}{failure.data['message']}"
         elif not reviews_only and event.data.get("message"):
-            kind = f"user's {event.data['choice']}" if event.kind == "decide" else event.kind
-            yield f"{lead}{'insight' if kind == 'rank' else kind}: {event.data['message']}"
+            kind = tr("insight" if event.kind == "rank" else event.kind)
+            if event.kind == "decide":
+                kind = tr("user's {choice}", choice=tr(event.data["choice"]))
+            yield f"{lead}{kind}{tr.colon}{event.data['message']}"

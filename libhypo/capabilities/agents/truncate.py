@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from libhypo.views.document import Block, Heading, Items, Listing, Para, Table, Verbatim, one_line, set_apart, visible
+from libhypo.views.labels import ENGLISH, Labels
 from libhypo.views.plain import Place, flat, plain
 
 _TITLE = 120
@@ -76,10 +77,10 @@ def sections_of(blocks: Iterable[Block], place: Place, weight: int) -> list[Sect
     return [Section(title, rows, weight) for title, rows in found]
 
 
-def _cut(section: Section, room: int) -> list[Block]:
+def _cut(section: Section, room: int, tr: Labels) -> list[Block]:
     head = section._replace(blocks=()).whole()
     rows = list(_rows(section.blocks))
-    room -= size(head) + size([Para(f"… {len(rows)} more")])
+    room -= size(head) + size([Para("… " + tr("{n} more", n=len(rows)))])
     needs: list[int] = []
     spent = 0
     for row in rows:
@@ -97,11 +98,11 @@ def _cut(section: Section, room: int) -> list[Block]:
         for (kind, text), need, share in zip(rows, needs, shares, strict=False)
     ]
     if len(kept) < len(rows):
-        kept.append(Para(f"… {len(rows) - len(kept)} more"))
+        kept.append(Para("… " + tr("{n} more", n=len(rows) - len(kept))))
     return head + kept
 
 
-def fit(sections: Sequence[Section], room: int, pointer: Block) -> list[list[Block]]:
+def fit(sections: Sequence[Section], room: int, pointer: Block, tr: Labels = ENGLISH) -> list[list[Block]]:
     """Return the blocks of each section. If any is cut, `pointer` follows them, to say where the rest is."""
     fitted = [section.whole() for section in sections]
     needs = [size(blocks) for blocks in fitted]
@@ -114,6 +115,6 @@ def fit(sections: Sequence[Section], room: int, pointer: Block) -> list[list[Blo
     for index in cuttable:
         share = room * sections[index].weight // left
         if needs[index] > share:
-            fitted[index] = _cut(sections[index], share)
+            fitted[index] = _cut(sections[index], share, tr)
         room, left = room - size(fitted[index]), left - sections[index].weight
     return [*fitted, [pointer]]

@@ -99,5 +99,5 @@ def summary(state: State) -> list[Block]:
         items.append(tr.field(label, f"{entry.id} ", claim, " · ", views.strength_span(entry.strength, tr)))
     items += views.open_questions(ranking, tr, _WIDTH)
     if missing := [tr(todo.what, **todo.values) for todo in todos(ranking) if todo.blocks]:
-        items.append(tr.field("Still missing", one_line("; ".join(missing), _WIDTH)))
+        items.append(tr.field("Still missing", one_line(tr.semicolon.join(missing), _WIDTH)))
     return [Heading(2, tr("Trace")), Items([*items, *views.report_link(state, tr)])]

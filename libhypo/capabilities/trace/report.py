@@ -72,7 +72,7 @@ def _exchange(ranking: Ranking, rebuttal: Rebuttal, tr: Labels) -> Iterator[Text
     if rebuttal.answer:
         label = tr("{id} concedes" if rebuttal.answer["conceded"] else "{id} answers", id=leader)
         cited = ", ".join(found.name for found in ranking.trace.cited(rebuttal)) or tr("none")
-        yield tr.field(label, rebuttal.answer["message"], " · ", tr("cites {ids}", ids=cited))
+        yield tr.field(label, rebuttal.answer["message"], " · ", tr("cites {ids}", ids=tr.listed(cited)))
     if not ranking.trace.is_answered(rebuttal):
         yield _missing(tr, "an answer that cites evidence")
 
@@ -126,7 +126,7 @@ def _further_lanes(ranking: Ranking, tr: Labels) -> Iterator[Block]:
     """While doubt is high, the lanes that nobody has tried, each with its question."""
     used = {entry.lane for entry in ranking.entries}
     if ranking.is_doubtful and (unused := [lane for lane in LANES if lane not in used]):
-        yield Items(tr.field(lane, tr(LANES[lane])) for lane in unused)
+        yield Items(tr.field(views.lane_text(lane, tr), tr(LANES[lane])) for lane in unused)
 
 
 def report_page(state: State, is_draft: bool = False) -> list[Block]:

@@ -12,6 +12,7 @@ from libhypo.capabilities.trace.completeness import (
     todos,
 )
 from libhypo.capabilities.trace.events import Source
+from libhypo.capabilities.trace.lanes import DEFAULT_LANES
 from libhypo.capabilities.trace.ranking import SIDES, RankedHypothesis, Ranking, Why, lane_strength, rank
 from libhypo.capabilities.trace.record import Observation, report_name
 from libhypo.capabilities.trace.tiers import TIERS
@@ -46,6 +47,10 @@ def strength_span(strength: str, tr: Labels) -> Strong:
     return Strong(tr(strength), _TONES.get(strength, ""))
 
 
+def lane_text(lane: str, tr: Labels) -> str:
+    return tr(lane) if lane in DEFAULT_LANES else lane
+
+
 def reason_name(why: Why, tr: Labels) -> str:
     return tr(why.reason.replace("-", " "))
 
@@ -75,8 +80,8 @@ def rank_text(entry: RankedHypothesis, ranking: Ranking, tr: Labels) -> str:
     """Return why an entry has its rank. For the leader, that includes the reasons stated against it."""
     first = ranking.entries[0]
     if entry is first:
-        return "; ".join([_lead(entry, tr), *(reason_text(why, tr) for why in entry.stated_reasons)])
-    reasons = "; ".join(reason_text(why, tr) for why in entry.reasons)
+        return tr.semicolon.join([_lead(entry, tr), *(reason_text(why, tr) for why in entry.stated_reasons)])
+    reasons = tr.semicolon.join(reason_text(why, tr) for why in entry.reasons)
     return reasons or tr("the evidence is level with that of {id}, and no reason is given yet", id=first.id)
 
 
@@ -96,11 +101,11 @@ def ranking_table(ranking: Ranking, tr: Labels, is_whole: bool = False) -> Table
         header += ["Confidence", "Reason"]
     rows = []
     for index, entry in enumerate(ranking.entries, 1):
-        row: list[Text] = [str(index), entry.id, entry.lane or "-", entry.hypothesis.claim]
+        row: list[Text] = [str(index), entry.id, lane_text(entry.lane, tr) or "-", entry.hypothesis.claim]
         row += [strength_span(entry.strength, tr), *(_cell(entry.evidence[side]) for side in SIDES)]
         if is_whole:
             reasons = dict.fromkeys(reason_name(why, tr) for why in entry.reasons)
-            row += [tr(entry.hypothesis.traits.get("confidence", "-")), ", ".join(reasons) or "-"]
+            row += [tr(entry.hypothesis.traits.get("confidence", "-")), tr.comma.join(reasons) or "-"]
         rows.append(row)
     return Table([tr(label) for label in header], rows)
 
@@ -112,8 +117,8 @@ def reason_items(ranking: Ranking, tr: Labels) -> Items:
 def lane_items(ranking: Ranking, tr: Labels) -> Items:
     items: list[Text] = []
     for lane, entries in ranking.lanes().items():
-        ids = f" ({', '.join(entry.id for entry in entries)})" if entries else ""
-        items.append([Strong(lane), tr.colon, strength_span(lane_strength(entries), tr), ids])
+        ids = tr.aside(tr.listed(", ".join(entry.id for entry in entries)))
+        items.append([Strong(lane_text(lane, tr)), tr.colon, strength_span(lane_strength(entries), tr), ids])
     return Items(items)
 
 
@@ -123,22 +128,22 @@ def source_text(source: Source, tr: Labels, is_whole: bool) -> list[str | Span]:
     if kind == "proof" and is_whole and "/" in pointer and "text" not in source:
         name = Link(pointer.rpartition("/")[2], pointer, is_navigation=True)
     if kind in ("url", "unresolved"):
-        return [name, f" ({tr('not checked' if kind == 'url' else 'does not resolve')})"]
+        return [name, tr.aside(tr("not checked" if kind == "url" else "does not resolve"))]
     if source.get("text", "").strip():
         return [name, " → ", Code(one_line(source["text"], 0 if is_whole else 80))]
-    return [name, f" ({tr('text withheld')})" if kind == "line" and "text" not in source else ""]
+    return [name, tr.aside(tr("text withheld")) if kind == "line" and "text" not in source else ""]
 
 
 def evidence_text(found: Observation, tr: Labels, is_whole: bool = True) -> list[str | Span]:
     sides = [
-        tr(SIDE_LABELS[side], ids=some_of(f"H{number}" for number in numbers))
+        tr(SIDE_LABELS[side], ids=tr.listed(some_of(f"H{number}" for number in numbers)))
         for side in SIDES
         if (numbers := found.hypotheses(side))
     ]
     tier = tr("tier {tier}, {name}", tier=found.tier, name=tr(TIERS[found.tier]))
     if found.tier != found.claimed:
         tier = tr("claimed tier {claimed}, not earned; counts as {text}", claimed=found.claimed, text=tier)
-    claim: Text = [Strong(found.name), f" {', '.join(sides)}{tr.colon}", _cut(found.claim, 0 if is_whole else 160)]
+    claim: Text = [Strong(found.name), f" {tr.comma.join(sides)}{tr.colon}", _cut(found.claim, 0 if is_whole else 160)]
     sources: list[Text] = [source_text(source, tr, is_whole) for source in found.sources]
     return separated([claim, tier, *(sources or [tr("no source")])])
 
@@ -146,7 +151,7 @@ def evidence_text(found: Observation, tr: Labels, is_whole: bool = True) -> list
 def todo_items(missing: Sequence[Todo], tr: Labels) -> Items:
     items: list[Text] = []
     for todo in missing:
-        note = "" if todo.blocks else f" ({tr('optional')})"
+        note = "" if todo.blocks else tr.aside(tr("optional"))
         items.append([tr(todo.what, **todo.values), note, tr.colon, Code(str(todo.command))])
     if needs_search(missing):
         items.append([tr("where you looked and found nothing"), tr.colon, Code(str(SEARCHED))])
@@ -171,10 +176,11 @@ def open_questions(ranking: Ranking, tr: Labels, width: int = 0) -> Iterator[Tex
 
 def ranking_line(ranking: Ranking) -> Para:
     """Return the ranking in one line, for the end of a step."""
-    best: list[Text] = [[entry.id, " ", strength_span(entry.strength, Labels())] for entry in ranking.entries[:5]]
+    tr = labels_of(ranking.state)
+    best: list[Text] = [[entry.id, " ", strength_span(entry.strength, tr)] for entry in ranking.entries[:5]]
     if len(ranking.entries) > 5:
         best.append("…")
-    return Para("ranking: ", *separated(best, ", ")) if best else Para("no hypothesis yet")
+    return Para(tr("ranking: "), *separated(best, tr.comma)) if best else Para(tr("no hypothesis yet"))
 
 
 def overview(state: State) -> list[Block]:

@@ -169,7 +169,7 @@ class Units(Capability, Views, StepHooks):
         draft.add("units.stale", Stale(of=approval.id, paths=list(paths)))
         unit = f"U{approval.data['unit']}"
         draft.log_decision(DecisionRow(unit, "withdraw the verification", why, ", ".join(paths[:10]), "STALE"))
-        draft.commit("board", "approval stale")
+        draft.commit("board", labels_of(draft.topic.state)("approval stale"))
 
     def before_close(self, topic: Topic, ending: Ending) -> None:
         from libhypo.topic.writing import try_owed_changes

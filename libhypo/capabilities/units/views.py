@@ -52,8 +52,9 @@ def result_of(event: Event) -> str:
 
 def cause_of(state: State, attempt: Event, tr: Labels | None = None) -> str:
     cause, shift = attempt.data["cause"], metric_shift(state.cited(attempt.data))
-    text = (tr or Labels())(CAUSES.get(cause, cause))
-    return f"{text} ({shift.old:g} → {shift.new:g})" if shift and cause in _OF_METRICS else text
+    tr = tr or Labels()
+    numbers = f"{shift.old:g} → {shift.new:g}" if shift and cause in _OF_METRICS else ""
+    return tr(CAUSES.get(cause, cause)) + tr.aside(numbers)
 
 
 def headline(state: State, event: Event, tr: Labels) -> str:
@@ -62,7 +63,7 @@ def headline(state: State, event: Event, tr: Labels) -> str:
         return ""
     unit = plan_of(state).units.get(event.data["unit"])
     name = f"U{event.data['unit']} {tr(result_of(event))}"
-    return f"{name} ({one_line(unit.title, 100)})" if unit and event in unit.events else name
+    return name + tr.aside(one_line(unit.title, 100)) if unit and event in unit.events else name
 
 
 def _listed(items: list[Text]) -> list[Block]:
@@ -78,7 +79,7 @@ def _before(unit: Unit, tr: Labels) -> Text:
     if "median" in run and unit.is_compared:
         return tr("{value}, {better} is better", value=run["median"], better=tr(unit.better or ""))
     note = "guard" if unit.terms["guard"] else "already passes" if unit.flag == "already-passes" else ""
-    return separated([tr.toned(run["outcome"]), tr(note)], ", ")
+    return separated([tr.toned(run["outcome"]), tr(note)], tr.comma)
 
 
 def plan_table(state: State, tr: Labels) -> Table:
@@ -118,12 +119,11 @@ def step_line(state: State, event: Event, tr: Labels) -> Text:
 def step_para(state: State, event: Event) -> Block:
     """Show a try, a review or a drop to the one who has just made it."""
     data = event.data
-    unit, tr = plan_of(state).unit(data["unit"]), Labels()
-    cause = cause_of(state, event) if "cause" in data else ""
-    patch = Link("archived and reverted", data["patch"]["path"]) if "rollback" in data else ""
-    return Para(
-        *separated([[unit.id, " ", Strong(result_of(event), _status(unit, tr).tone)], unit.title, cause, patch])
-    )
+    unit, tr = plan_of(state).unit(data["unit"]), labels_of(state)
+    cause = cause_of(state, event, tr) if "cause" in data else ""
+    patch = Link(tr("archived and reverted"), data["patch"]["path"]) if "rollback" in data else ""
+    result = Strong(tr(result_of(event)), _status(unit, tr).tone)
+    return Para(*separated([[unit.id, " ", result], unit.title, cause, patch]))
 
 
 def step_facts(state: State, event: Event) -> dict[str, Any]:
@@ -141,7 +141,7 @@ def _steps(state: State) -> list[Event]:
 def _notes(state: State, tr: Labels) -> Iterator[Text]:
     for unit in plan_of(state).open_units():
         if unit.flag:
-            yield tr.field("Flagged", unit.id, ", ", tr(FLAGS[unit.flag]))
+            yield tr.field("Flagged", unit.id, tr.comma, tr(FLAGS[unit.flag]))
     if done_check(state) and not done_failure(state):
         yield tr.field("Flagged", tr("the overall predicate has not been seen to fail"))
     if is_waiting(state) and not state.ending:
