@@ -9,7 +9,7 @@ from libhypo.views.labels import Labels, labels_of
 from libhypo.views.log import board_change
 
 SUSPECT = (
-    "Fixes have failed twice, so the architecture is suspect: the design itself may be the cause. "
+    "Fixes have failed more than once, so the architecture is suspect: the design itself may be the cause. "
     "Question it before another fix is tried."
 )
 
@@ -53,7 +53,7 @@ def learning(hypothesis: Hypothesis, tr: Labels) -> str:
 def escalation_report(state: State) -> Iterator[Block]:
     tr = labels_of(state)
     yield Heading(1, tr("Rounds have stopped") + tr.colon + why_stopped(state, tr))
-    if len(state.failures) >= 2 or "regressions" in state.impasses:
+    if sum(one.strikes for one in state.rounds.values() if not one.fix) >= 2 or "regressions" in state.impasses:
         yield Para(tr(SUSPECT))
     for title, statuses in (
         ("Deferred and failed fixes", ("deferred", "fix-failed")),

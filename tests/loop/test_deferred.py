@@ -74,7 +74,8 @@ def test_after_two_failed_fixes_the_architecture_is_suspect():
     ledger = ROOT / "tests/formats/v1/docs/hypo-driven-ps/2027-01-04-loop/loop-ledger.jsonl"
     state = History(ledger.name, ledger.read_bytes()).state()
     said = []
-    for failures in ({1}, {1, 2}):
-        state.failures = failures
+    failed = state.rounds[2].failed
+    for count in (1, 2):
+        state.rounds[2].failed = failed[:count]
         said.append("architecture is suspect" in plain(escalation_report(state)))
     assert said == [False, True]

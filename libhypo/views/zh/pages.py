@@ -224,9 +224,9 @@ PAGES = {
     "New directions": "新方向",
     "The orchestrator recommends": "编排者的建议",
     (
-        "Fixes have failed twice, so the architecture is suspect: the design itself may be the cause. "
+        "Fixes have failed more than once, so the architecture is suspect: the design itself may be the cause. "
         "Question it before another fix is tried."
-    ): "修复已两次失败，架构本身值得怀疑：原因可能就在设计上。再次修复之前，请先审视它。",
+    ): "修复已不止一次失败，架构本身值得怀疑：原因可能就在设计上。再次修复之前，请先审视它。",
     "The framing": "问题定义",
     "Which cause, layer or source of evidence has not been tried?": "还有哪些原因、层面或证据来源没有试过？",
     "Is this the real symptom, and the right success criterion?": "这是真正的症状吗？成功判据是否恰当？",
