@@ -11,6 +11,7 @@ from libhypo.protocol.events import Check
 from libhypo.protocol.guide import NEW_ROUND
 from libhypo.runs.expect import suggested_expect
 from libhypo.views.document import Block, Code, Para, Strong
+from libhypo.views.labels import Labels
 from libhypo.views.runs import command_text
 
 _BY_HAND = {
@@ -44,12 +45,12 @@ class Advice:
                 text += f"--{name} {shlex.quote(word)} "
         return text
 
-    def in_topic(self, hypothesis: str) -> Block:
+    def in_topic(self, hypothesis: str, tr: Labels) -> Block:
         """A hypothesis cannot keep a probe that has a metric."""
         probe = f" {self._options('metric', 'above', 'below')}-- {self.command(self._lab.check)}" * bool(
             self._args.metric
         )
-        return Para(Strong("next: "), Code(f"git hypo round {hypothesis}{probe}"))
+        return Para(Strong(tr("next") + tr.colon), Code(f"git hypo round {hypothesis}{probe}"))
 
     def with_no_topic(self) -> Iterator[Block]:
         findings = self._found.findings

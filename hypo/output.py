@@ -28,7 +28,7 @@ class Output:
             return None
         from hypo.terminal import Terminal
 
-        return Terminal()
+        return Terminal(lambda: self.labels())
 
     def show(self, blocks: Iterable[Block]) -> None:
         if self.terminal:
@@ -37,9 +37,13 @@ class Output:
             write(plain(blocks, self.place))
 
     def aside(self, line: str, label: str = "") -> None:
-        """Print a line that is no result. Under --json it goes to stderr, and so does one with a `label`."""
+        """Print a line that is no result. Under --json it goes to stderr, and so does one with a `label`.
+
+        A line with a label is a message, and is translated here.
+        """
         if self.terminal and not label:
             self.terminal.aside(visible(line))
         else:
-            text = f"{label}: {line}" if label else line
+            tr = self.labels()
+            text = f"{tr.message(label)}{tr.colon}{tr.message(line)}" if label else line
             write(escape_ci_commands(visible(text) + "\n"), 2 if self.as_json or label else 1)

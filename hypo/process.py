@@ -13,6 +13,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
+    from libhypo.views.labels import Labels
+
+labels_for: Callable[[HypoError], Labels] | None = None  # a verb sets it, to have errors told in its topic's language
+
 
 def write(text: str | bytes, descriptor: int = 1) -> int:
     """Write UTF-8, whatever the locale. A reader that has left stops the output, never the step."""
@@ -43,8 +47,9 @@ def report(error: HypoError, as_json: bool = False, data: dict[str, object] | No
         failure = {"code": error.code, "message": error.message, "hint": error.hint}
         write_json({"formatVersion": 1, **(data or {}), "error": failure})
     rule = f" [{error.code}]" if error.exit_status == 3 else ""
-    hints = "".join(f"hint: {line}\n" for line in visible(error.hint).splitlines())
-    write(escape_ci_commands(f"error: {visible(error.message)}{rule}\n{hints}"), 2)
+    say, colon = ((tr := labels_for(error)).message, tr.colon) if labels_for else (str, ": ")
+    hints = "".join(f"{say('hint')}{colon}{line}\n" for line in visible(say(error.hint)).splitlines())
+    write(escape_ci_commands(f"{say('error')}{colon}{visible(say(error.message))}{rule}\n{hints}"), 2)
     return error.exit_status
 
 

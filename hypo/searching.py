@@ -102,15 +102,17 @@ def conduct(session: Session, lab: Lab, searcher: Searcher[Found_co]) -> tuple[F
 def show_result(session: Session, lab: Lab, found: Finding) -> None:
     if not lab.reds and lab.rows and found.result == "undecided":
         return  # the error says all
-    facts = [f"{lab.bench.executions} run{'s' * (lab.bench.executions != 1)}"]
+    tr = session.tr
+    facts = [tr("1 run" if lab.bench.executions == 1 else "{n} runs", n=lab.bench.executions)]
     if lab.counts.bad_runs > lab.counts.bad_reds > 0:
-        facts.append(f"the bad end failed {lab.counts.bad_reds} of {lab.counts.bad_runs}")
+        facts.append(tr("the bad end failed {reds} of {runs}", reds=lab.counts.bad_reds, runs=lab.counts.bad_runs))
     if found.confidence and not lab.is_steady:
-        facts.append(f"confidence {min(found.confidence, 0.999):.1%}")
-    session.show(Para(Strong(found.result, _TONES[found.result]), ": ", found.summary), Para(" · ".join(facts)))
+        facts.append(tr("confidence {share}", share=f"{min(found.confidence, 0.999):.1%}"))
+    summary = found.summary if found.result == "found" else tr.message(found.summary)  # a find is only names
+    session.show(Para(Strong(tr(found.result), _TONES[found.result]), tr.colon, summary), Para(" · ".join(facts)))
     if lab.others and found.result != "found":
         said = first_few([f"{line} ({count})" for line, count in lab.others.most_common()], 3)
-        session.say("broken runs: ", said)
+        session.say(tr("broken runs"), tr.colon, tr.message(said))
 
 
 def record(
@@ -130,7 +132,7 @@ def record(
         with writing(session.opened) as draft:
             event = draft_search(draft, lab, found.decisive, kind, parameters, found.result, text, check)
         session.data["event"] = event.id
-        session.show(Para("to read or cite it: ", Code(f"git hypo show {short(event.id)}")))
+        session.show(Para(session.tr("to read or cite it"), session.tr.colon, Code(f"git hypo show {short(event.id)}")))
 
 
 def cause_facts(causes: Iterable[Cause]) -> list[dict[str, object]]:

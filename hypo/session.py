@@ -7,6 +7,7 @@ from argparse import Namespace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from hypo import language, process
 from hypo.arguments import load
 from hypo.output import Output
 from hypo.process import report, write_json
@@ -129,6 +130,7 @@ def has_topic() -> bool:
 def run_verb(verb: str, words: list[str]) -> int:
     module, parser = load(verb)
     session = Session(args := parser.read(words))
+    process.labels_for = language.follow(verb, session)
     try:
         module.run(args, session)
     except Negative as answer:

@@ -3,7 +3,7 @@
 import io
 import sys
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from threading import Event, Thread
 
 from rich import box
@@ -30,6 +30,7 @@ from libhypo.views.document import (
     set_apart,
     spans,
 )
+from libhypo.views.labels import Labels
 from libhypo.views.plain import Place, is_navigation, plain, span_text
 from libhypo.views.runs import duration
 
@@ -96,7 +97,8 @@ def render(console: Console, blocks: Iterable[Block], place: Place = str) -> Non
 
 
 class Terminal:
-    def __init__(self) -> None:
+    def __init__(self, labels: Callable[[], Labels] = Labels) -> None:
+        self._labels = labels
         self._buffer = io.StringIO()
         self._console = Console(file=self._buffer, force_terminal=True, highlight=False, markup=False, emoji=False)
         self._ticker: Thread | None = None
@@ -117,10 +119,10 @@ class Terminal:
 
     def start_progress(self, count: int) -> None:
         self._finished, self.done, self.outlook = Event(), 0, ""
-        self._ticker = Thread(target=self._tick, args=(count, time.monotonic()), daemon=True)
+        self._ticker = Thread(target=self._tick, args=(count, time.monotonic(), self._labels()), daemon=True)
         self._ticker.start()
 
-    def _tick(self, count: int, began: float) -> None:
+    def _tick(self, count: int, began: float, tr: Labels) -> None:
         if self._finished.wait(_QUIET):
             return
         from rich.markup import escape
@@ -137,9 +139,10 @@ class Terminal:
         ) as progress:
             task = progress.add_task("", total=count if count > 1 else None)
             while not self._finished.wait(0.1):
-                runs = f"{self.done} of at most {count} runs, " if count > 1 else self.outlook
+                counted = tr("{done} of at most {count} runs", done=self.done, count=count) + tr.comma
+                runs = counted if count > 1 else self.outlook
                 if self.question:
-                    runs = f"{escape(self.question)} {runs or f'{self.done} runs, '}"
+                    runs = f"{escape(tr.message(self.question))} {runs or tr('{n} runs', n=self.done) + tr.comma}"
                 progress.update(
                     task, completed=self.done, description=runs + duration(int((time.monotonic() - began) * 1000))
                 )

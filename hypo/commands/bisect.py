@@ -40,6 +40,7 @@ from libhypo.git.checkout import open_checkout
 from libhypo.git.history import Commits, subjects
 from libhypo.git.revisions import resolve
 from libhypo.views.document import Block, Code, Items, Para, Text
+from libhypo.views.labels import Labels
 
 if TYPE_CHECKING:
     from libhypo.experiments.bisect import Bisection
@@ -64,20 +65,19 @@ def _notes(found: Bisection) -> list[str]:
     return [_UNDOING[found.undoing], *also] if found.undoing else []
 
 
-def _blocks(found: Bisection, lab: Lab) -> Iterator[Block]:
-    yield from map(Para, _notes(found))
+def _blocks(found: Bisection, lab: Lab, tr: Labels) -> Iterator[Block]:
+    yield from map(Para, map(tr.message, _notes(found)))
     if found.result != "found" and (commits := found.candidates):
         shown = commits if len(commits) <= _LISTED else [commits[0], commits[-1]]
         said = subjects(lab.bench.store.checkout.exact, shown)
         items: list[Text] = [[Code(commit[:12]), " ", said[commit]] for commit in shown]
-        items[1:1] = [f"… {len(commits) - 2} more"] * (len(commits) > _LISTED)
+        items[1:1] = [tr("… {n} more", n=len(commits) - 2)] * (len(commits) > _LISTED)
         yield Items(items)
     if found.result == "range":
-        yield Para("to narrow it, ", found.hint)
+        yield Para(tr("to narrow it, "), tr.message(found.hint))
     if found.result == "found":
-        yield Para(
-            "to find its hunks: ", Code(f"git hypo isolate hunks --commit {found.candidates[0][:12]} -- COMMAND")
-        )
+        command = f"git hypo isolate hunks --commit {found.candidates[0][:12]} -- COMMAND"
+        yield Para(tr("to find its hunks"), tr.colon, Code(command))
 
 
 def run(args: Namespace, session: Session) -> None:
@@ -111,7 +111,7 @@ def run(args: Namespace, session: Session) -> None:
             "also": list(found.also),
         }
         searching.show_result(session, lab, found)
-        session.show(*_blocks(found, lab))
+        session.show(*_blocks(found, lab, session.tr))
         ends = {"bad": bad} | ({"good": good[0]} if good else {})
         searching.record(session, lab, found, "bisect", ends, "; ".join([found.summary, *_notes(found)]))
     if error:

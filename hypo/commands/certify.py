@@ -42,7 +42,7 @@ from libhypo.topic.project import open_project
 from libhypo.topic.topic import Topic
 from libhypo.topic.writing import writing
 from libhypo.views.document import Block, Code, Items, Para, Span, Strong, Text
-from libhypo.views.labels import Labels
+from libhypo.views.labels import Labels, labels_of
 from libhypo.views.remarks import remark_line, remark_text
 
 _TONES = {"proven": "green", "not-proven": "red", "inconclusive": "broken"}
@@ -62,7 +62,7 @@ def configure(parser: Parser) -> None:
 
 def _of_change(args: Namespace, session: Session) -> tuple[Certificate, int]:
     topic, is_here = named_or_open_topic(args)
-    topic = topic if is_here else None
+    topic = session.use(topic) if topic and is_here else None
     hint = "git hypo certify -- COMMAND\nor, to repeat the topics that a branch has closed: --base REV"
     no_command = UsageError("no-command", "no command says what the change has to turn green", hint)
     with open_bench(args, session, topic, no_command) as (bench, check):
@@ -70,7 +70,7 @@ def _of_change(args: Namespace, session: Session) -> tuple[Certificate, int]:
         scope = Scope(work=work, test_paths=tests, hunks="all" if args.minimal else "none")
         found = certify(bench, check, fork_of(bench.store.checkout, args.base), scope)
         if topic and found.runs:
-            _record(session.use(topic), bench, found, args.base or "HEAD")
+            _record(topic, bench, found, args.base or "HEAD")
         return found, bench.executions
 
 
@@ -93,6 +93,8 @@ def _of_topics(args: Namespace, session: Session) -> Iterator[tuple[str, Certifi
     if args.topic and not chosen:
         names = ", ".join(topic.name for topic in topics) or "none"
         raise UsageError("no-topic", f"this branch has not closed {args.topic} as solved", f"it has closed: {names}")
+    if len({labels_of(topic.state).language for topic in chosen}) == 1:
+        session.output.labels = lambda: labels_of(chosen[0].state)
     for topic in chosen:
         framing, closing = topic.state.framing, topic.state.closing
         if args.allow_empty and closing and closing.data.get("trial", {}).get("doubts"):
@@ -100,19 +102,21 @@ def _of_topics(args: Namespace, session: Session) -> Iterator[tuple[str, Certifi
             continue
         with open_project(".", framing, session.narrator) as project, bench_for(project, framing, args) as bench:
             for line in commands_of(topic, bench.framing):
-                session.output.aside(f"{topic.name} · {line}")
+                session.output.aside(f"{topic.name} · {session.tr.message(line)}")
             yield topic.name, replay(bench, topic, fork, declared), bench.executions
 
 
-def _blocks(name: str, found: Certificate, runs: int) -> Iterator[Block]:
-    tree: list[str | Span] = [" · tree ", Code(found.tree[:12])] if found.tree else []
-    yield Para(f"{name}: " if name else "", Strong(found.result, _TONES[found.result]), f" · {runs} runs", *tree)
+def _blocks(name: str, found: Certificate, runs: int, tr: Labels) -> Iterator[Block]:
+    tree: list[str | Span] = [f" · {tr('tree')} ", Code(found.tree[:12])] if found.tree else []
+    result = Strong(tr(found.result), _TONES[found.result])
+    yield Para(name + tr.colon if name else "", result, " · " + tr("{n} runs", n=runs), *tree)
     lists = (
-        ("new tests that failed before: ", found.failed_before),
-        ("new tests that pass without it: ", found.pass_without),
+        (tr("new tests that failed before"), found.failed_before),
+        (tr("new tests that pass without it"), found.pass_without),
     )
-    items: list[Text] = [*found.reasons, *(f"{label}{first_few(names)}" for label, names in lists if names)]
-    if items := [*items, *(["risk: ", *remark_line(risk, Labels())] for risk in found.risks)]:
+    items: list[Text] = [*map(tr.message, found.reasons)]
+    items += [label + tr.colon + tr.message(first_few(names)) for label, names in lists if names]
+    if items := [*items, *([tr("risk") + tr.colon, *remark_line(risk, tr)] for risk in found.risks)]:
         yield Items(items)
 
 
@@ -142,13 +146,13 @@ def run(args: Namespace, session: Session) -> None:
             )
             raise UsageError("no-topic", f"no topic was closed as solved since the merge base with {args.base}", hint)
         session.data = {"result": None, "reasons": [], "runs": 0, "topics": []}
-        session.say("this branch has no proof to repeat")
+        session.say(session.tr("this branch has no proof to repeat"))
         return
     _, worst, _ = max(results, key=lambda one: ("proven", "inconclusive", "not-proven").index(one[1].result))
     session.data = _facts(worst, sum(runs for _, _, runs in results), args.minimal)
     if is_replay:
         session.data["topics"] = [{"topic": name, **_facts(found, runs, False)} for name, found, runs in results]
-    session.show(*(blocks := [block for one in results for block in _blocks(*one)]))
+    session.show(*(blocks := [block for one in results for block in _blocks(*one, session.tr)]))
     try:
         summarize("git hypo certify", blocks)
     except OSError as error:

@@ -46,6 +46,7 @@ from libhypo.experiments.travelling import asked_for
 from libhypo.loop.commands import source_paths
 from libhypo.protocol.events import Check, Framing
 from libhypo.views.document import Block, Code, Items, Listing, Para, Span
+from libhypo.views.labels import Labels
 from libhypo.views.runs import command_text
 
 _USAGES = {
@@ -137,14 +138,17 @@ def _isolator(args: Namespace, bench: Bench, check: Check) -> Isolator[Any]:
     return Lines(lab, source, args.subject, read_list(args.subject))
 
 
-def _blocks(found: Isolation, args: Namespace, check: Check, framing: Framing) -> Iterator[Block]:
+def _blocks(found: Isolation, args: Namespace, check: Check, framing: Framing, tr: Labels) -> Iterator[Block]:
     items: list[list[str | Span]] = []
     for name, facts, is_support in found.causes[:_LISTED]:
-        notes = [_STATES.get(str(facts.get("state"))), facts.get("imported") and "importing it is enough"]
-        notes.append(is_support and "without it, the run is broken")
+        notes = [
+            tr(_STATES.get(str(facts.get("state")), "")),
+            tr("importing it is enough") if facts.get("imported") else "",
+        ]
+        notes.append(tr("without it, the run is broken") if is_support else "")
         items.append([Code(name), *(f" · {note}" for note in notes if note)])
     if len(found.causes) > _LISTED:
-        items.append([f"… {len(found.causes) - _LISTED} more, which --output and --json list"])
+        items.append([tr("… {n} more, which --output and --json list", n=len(found.causes) - _LISTED)])
     if sum(map(len, items)) > (found.result == "found"):  # more than the summary says
         yield Items(items)
     if found.result != "found":
@@ -159,7 +163,7 @@ def _blocks(found: Isolation, args: Namespace, check: Check, framing: Framing) -
     first = [f"git switch --detach {shlex.quote(args.commit)}"] if args.commit not in (None, "HEAD") else []
     first += [f"export {name}={shlex.quote(value)}" for name, value in framing.get("env", {}).items()]
     first += [framing["setup"]] if framing.get("setup") else []
-    yield Para("to see it fail: ", Code(f"({' && '.join([*first, command])})" if first else command))
+    yield Para(tr("to see it fail"), tr.colon, Code(f"({' && '.join([*first, command])})" if first else command))
 
 
 def run(args: Namespace, session: Session) -> None:
@@ -175,7 +179,7 @@ def run(args: Namespace, session: Session) -> None:
         if args.output and found.causes:
             error = _write(args.output, found.output) or error
         searching.show_result(session, isolator.lab, found)
-        session.show(*_blocks(found, args, check, bench.framing))
+        session.show(*_blocks(found, args, check, bench.framing, session.tr))
         parameters = arguments.given(args, "subject", "commit", "base")
         text = first_few([cause.name for cause in found.causes], _LISTED) or found.summary
         searching.record(session, isolator.lab, found, f"isolate {args.kind}", parameters, text, found.check)

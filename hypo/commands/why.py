@@ -47,6 +47,7 @@ from libhypo.loop.commands import source_paths
 from libhypo.protocol.events import Check
 from libhypo.topic.earlier import earlier_blocks, earlier_json, earlier_topics
 from libhypo.views.document import Block, Para, Strong, one_line
+from libhypo.views.labels import Labels
 
 
 def configure(parser: Parser) -> None:
@@ -94,17 +95,18 @@ def _facts(found: Explanation, inquiry: Inquiry, advice: Advice) -> dict[str, An
     }
 
 
-def _blocks(found: Explanation, lab: Lab, inquiry: Inquiry) -> Iterator[Block]:
+def _blocks(found: Explanation, lab: Lab, inquiry: Inquiry, tr: Labels) -> Iterator[Block]:
     redact, (reds, runs, *_) = lab.bench.project.redactor.output, inquiry.rate
     if not reds:
         return  # the error says all
     failure = found.findings[-1].failure if found.findings else lab.failure
-    yield Para(Strong("failure", "red"), ": ", one_line(failure, 200), f" · the command failed {reds} of {runs} runs")
-    yield from telling.difference_blocks(found)
+    rate = tr("the command failed {reds} of {runs} runs", reds=reds, runs=runs)
+    yield Para(Strong(tr("failure"), "red"), tr.colon, one_line(failure, 200), f" · {rate}")
+    yield from telling.difference_blocks(found, tr)
     for finding in found.findings:
-        yield from telling.finding_blocks(finding, redact)
-    yield from telling.reply_blocks(found, redact)
-    yield Para(f"{lab.bench.executions} runs in all")
+        yield from telling.finding_blocks(finding, redact, tr)
+    yield from telling.reply_blocks(found, redact, tr)
+    yield Para(tr("{n} runs in all", n=lab.bench.executions))
 
 
 def _look_back(session: Session, lab: Lab, found: Explanation) -> None:
@@ -116,7 +118,7 @@ def _look_back(session: Session, lab: Lab, found: Explanation) -> None:
         own = [session.opened.dated] if session.opened else []
         earlier = earlier_topics(lab.bench.store.checkout, lab.measurement(sample, outcome).run, paths, own)
     session.data["earlier"] = earlier_json(earlier)
-    session.show(*earlier_blocks(earlier))
+    session.show(*earlier_blocks(earlier, session.tr))
 
 
 def run(args: Namespace, session: Session) -> None:
@@ -125,7 +127,7 @@ def run(args: Namespace, session: Session) -> None:
         lab, inquiry = _open_inquiry(args, bench, check)
         found, error = searching.conduct(session, lab, inquiry)
         session.data |= _facts(found, inquiry, advice := Advice(args, lab, found))
-        session.show(*_blocks(found, lab, inquiry))
+        session.show(*_blocks(found, lab, inquiry, session.tr))
         _look_back(session, lab, found)
         is_whole = not found.hint
         if topic and (found.findings or is_whole):
@@ -134,7 +136,7 @@ def run(args: Namespace, session: Session) -> None:
             event, numbers = record_inquiry(topic, lab, found)
             session.data |= {"event": event.id, "hypotheses": [f"H{number}" for number in numbers]}
             if numbers:
-                session.show(advice.in_topic(f"H{numbers[0]}"))
+                session.show(advice.in_topic(f"H{numbers[0]}", session.tr))
         elif found.findings:
             session.show(*advice.with_no_topic())
         if error and is_whole:

@@ -17,6 +17,7 @@ from libhypo.topic.failure import marks, paths_in_command, paths_in_output
 from libhypo.topic.journal import LEDGER
 from libhypo.topic.locate import Location, every_topic
 from libhypo.views.document import Block, Code, Items, Para, Strong, one_line
+from libhypo.views.labels import Labels
 
 _MOST, _SHOWN, _CLAIMS, _WIDTH = 10, 3, 3, 70
 
@@ -84,24 +85,26 @@ def earlier_topics(
     return sorted(found, key=lambda one: (one.is_same_failure, one.dated), reverse=True)[:_MOST]
 
 
-def _claims(label: str, claims: Sequence[str]) -> list[str]:
-    shown = "; ".join(one_line(claim, _WIDTH) for claim in claims[:_CLAIMS])
-    more = f"; and {len(claims) - _CLAIMS} more" if len(claims) > _CLAIMS else ""
-    return [f"{label}: {shown}{more}"] if claims else []
+def _claims(label: str, claims: Sequence[str], tr: Labels) -> list[str]:
+    shown = [one_line(claim, _WIDTH) for claim in claims[:_CLAIMS]]
+    more = [tr("and {n} more", n=len(claims) - _CLAIMS)] * (len(claims) > _CLAIMS)
+    return [label + tr.colon + tr.semicolon.join([*shown, *more])] if claims else []
 
 
-def earlier_blocks(found: Sequence[Earlier]) -> list[Block]:
+def earlier_blocks(found: Sequence[Earlier], tr: Labels | None = None) -> list[Block]:
     """Return up to three lines for each of the first three, and how to read more. Nothing if none was found."""
     blocks: list[Block] = []
+    tr = tr or Labels()
     for one in found[:_SHOWN]:
-        shared = "the same failure" if one.is_same_failure else f"also in {first_few(one.files, 2)}"
-        blocks.append(Para("earlier: ", Strong(one.dated), f" ({one.standing}), {shared}"))
-        blocks.append(
-            Items([*(_claims("cause", one.causes) or ["no cause found"]), *_claims("ruled out", one.ruled_out)])
-        )
+        files = tr.message(first_few(one.files, 2)) if one.files[2:] else tr.comma.join(one.files)
+        shared = tr("the same failure") if one.is_same_failure else tr("also in {files}", files=files)
+        standing = tr.bracketed(tr(one.standing))
+        blocks.append(Para(tr("earlier"), tr.colon, Strong(one.dated), *standing, tr.comma, shared))
+        causes = _claims(tr("cause"), one.causes, tr) or [tr("no cause found")]
+        blocks.append(Items([*causes, *_claims(tr("ruled out"), one.ruled_out, tr)]))
     if found:
-        more = f"{len(found) - _SHOWN} more are in --json; " if len(found) > _SHOWN else ""
-        blocks.append(Para(f"{more}to read one: ", Code(Suggestion("log").render(found[0].dated))))
+        more = tr("{n} more are in --json", n=len(found) - _SHOWN) + tr.semicolon if len(found) > _SHOWN else ""
+        blocks.append(Para(more, tr("to read one"), tr.colon, Code(Suggestion("log").render(found[0].dated))))
     return blocks
 
 

@@ -24,7 +24,11 @@ class Labels:
 
     def message(self, text: str) -> str:
         """Translate a finished message of the tool's, such as an error, a hint or a note."""
-        return text
+        if not self._table:
+            return text
+        from libhypo.views.zh.messages import translate
+
+        return translate(text)
 
     def bracketed(self, text: Text) -> list[str | Span]:
         """Return a remark in brackets, to follow other text."""

@@ -8,6 +8,7 @@ from libhypo.errors import first_few
 from libhypo.experiments.why.examiner import Finding, Kind
 from libhypo.experiments.why.inquiry import Explanation
 from libhypo.views.document import Block, Items, Listing, Para, Strong, one_line
+from libhypo.views.labels import Labels
 
 _CLAIMS: dict[Kind, str] = {
     "edits": "the uncommitted edits at {} break it",
@@ -34,37 +35,40 @@ def evidence(finding: Finding) -> str:
     return "; ".join(filter(None, [trial, finding.remark, _UNDOING.get(finding.undoing or "")]))
 
 
-def _edited_lines(patch: str) -> str:
+def _edited_lines(patch: str, tr: Labels) -> str:
     lines = [line for line in patch.splitlines() if line[:1] in "+-" and line[1:].strip() and not re.match(_HEAD, line)]
     lines = [line for line in lines if is_code(line[1:].encode())] or lines
-    more = [f"… {len(lines) - _PATCH_LINES + 1} more lines"] * (len(lines) > _PATCH_LINES)
+    more = [tr("… {n} more lines", n=len(lines) - _PATCH_LINES + 1)] * (len(lines) > _PATCH_LINES)
     return "\n".join([*(line[:_WIDTH] for line in lines[: _PATCH_LINES - len(more)]), *more])
 
 
-def finding_blocks(finding: Finding, redact: Callable[[str], str]) -> Iterator[Block]:
-    yield Para(Strong("cause", "confirmed"), ": ", redact(claim(finding)))
-    if lines := _edited_lines(redact(finding.patch.decode(errors="replace"))):
+def finding_blocks(finding: Finding, redact: Callable[[str], str], tr: Labels) -> Iterator[Block]:
+    yield Para(Strong(tr("cause"), "confirmed"), tr.colon, tr.message(redact(claim(finding))))
+    if lines := _edited_lines(redact(finding.patch.decode(errors="replace")), tr):
         yield Listing(lines, "diff")
-    yield Para("evidence: ", one_line(redact(evidence(finding)), 2 * _WIDTH))
+    yield Para(tr("evidence"), tr.colon, one_line(tr.message(redact(evidence(finding))), 2 * _WIDTH))
 
 
-def difference_blocks(found: Explanation) -> Iterator[Block]:
+def difference_blocks(found: Explanation, tr: Labels) -> Iterator[Block]:
     if found.difference and any(found.difference):
-        sides = ("red   ", found.difference.red[:_RED_LINES]), ("green ", found.difference.green[:_GREEN_LINES])
-        yield Para("where a red run and a green run first differ:")
-        yield Listing("\n".join(side + one_line(line, _WIDTH) for side, lines in sides for line in lines))
+        sides = (tr("red"), found.difference.red[:_RED_LINES]), (tr("green"), found.difference.green[:_GREEN_LINES])
+        yield Para(tr("where a red run and a green run first differ") + tr.colon.strip())
+        yield Listing("\n".join(f"{side:6}{one_line(line, _WIDTH)}" for side, lines in sides for line in lines))
 
 
-def reply_blocks(found: Explanation, redact: Callable[[str], str]) -> Iterator[Block]:
+def reply_blocks(found: Explanation, redact: Callable[[str], str], tr: Labels) -> Iterator[Block]:
     """Yield what was ruled out, and what could not be tried. Kinds with one reason share a line."""
     excluded = {kind: reply.evidence for kind, reply in found.excluded.items()}
     unsettled = {
         kind: reply.reason for kind, reply in found.unsettled.items() if found.kind in ("seed", "unknown", "broken")
     }
-    for title, reasons in (("ruled out:", excluded), ("not settled:", unsettled)):
+    for title, reasons in ((tr("ruled out"), excluded), (tr("not settled"), unsettled)):
         kinds: dict[str, list[str]] = {}
         for kind, reason in reasons.items():
-            kinds.setdefault(reason, []).append(kind)
+            kinds.setdefault(reason, []).append(tr.message(kind))
         if kinds:
-            yield Para(title)
-            yield Items(f"{', '.join(named)}: {one_line(redact(why), 2 * _WIDTH)}" for why, named in kinds.items())
+            yield Para(title + tr.colon.strip())
+            yield Items(
+                tr.comma.join(named) + tr.colon + one_line(tr.message(redact(why)), 2 * _WIDTH)
+                for why, named in kinds.items()
+            )

@@ -1,0 +1,57 @@
+"""What no one string of the source holds: the ways in which messages are joined, and the words in their fields."""
+
+JOINTS = [
+    ("git hypo {} or git hypo {}", "git hypo {0} 或 git hypo {1}"),
+    ("git {}: {}", "git {0:w}：{1}"),
+    ("not-proven: {}", "未能证明：{0:t}"),
+    ("inconclusive: {}", "无法判断：{0:t}"),
+    ("found: {}", "已找到：{0:t}"),
+    ("range: {}", "已缩小范围：{0:t}"),
+    ("no-change: {}", "无差异：{0:t}"),
+    ("undecided: {}", "尚无定论：{0:t}"),
+    ("--link {} {}", "--link {0} {1:T}"),
+    ("--copy {} {}", "--copy {0} {1:T}"),
+    ("evidence sought for {}", "查找 {0} 的正据"),
+    ("evidence sought against {}", "查找 {0} 的反据"),
+    ("an answered rebuttal against the present leader, {}", "针对当前首位假设 {0} 且已答复的反驳"),
+    ("the step is recorded, but not committed: {}", "这一步已记录，但尚未提交：{0:t}"),
+    ("a commit is still owed: {}", "还有一次提交尚未完成：{0:t}"),
+    ("the edited board: {}", "编辑后的假设板：{0:t}"),
+    ("- {}", "- {0:T}"),
+    ("{}; {}", "{0:T}；{1:T}"),
+    ("{} ({})", "{0:T}（{1:t}）"),
+    ("{}: {}", "{0:T}：{1}"),
+    ("{}: {}", "{0}：{1:T}"),
+]
+
+WORDS = {
+    "error": "错误",
+    "hint": "提示",
+    "note": "注意",
+    "progress": "进度",
+    "interrupted": "已中断",
+    "why": "理由",
+    "with": "含",
+    "without": "不含",
+    # Roles
+    "diagnostician": "诊断者",
+    "reviewer": "复核者",
+    "orchestrator": "编排者",
+    "user": "用户",
+    # What a search is among
+    "hunks": "改动块",
+    "lines": "行",
+    "tests": "测试",
+    "variables": "变量",
+    "edits": "未提交的改动",
+    "ignored-files": "被忽略的文件",
+    "test-order": "测试顺序",
+    "environment": "环境变量",
+    "seed": "随机种子",
+    # The system's errors
+    "No such file or directory": "没有这个文件或目录",
+    "Is a directory": "这是目录",
+    "Not a directory": "这不是目录",
+    "No space left on device": "磁盘空间不足",
+    "Read-only file system": "文件系统只读",
+}
