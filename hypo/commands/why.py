@@ -48,6 +48,7 @@ from libhypo.protocol.events import Check
 from libhypo.topic.earlier import earlier_blocks, earlier_json, earlier_topics
 from libhypo.views.document import Block, Para, Strong, one_line
 from libhypo.views.labels import Labels
+from libhypo.views.runs import REASONS
 
 
 def configure(parser: Parser) -> None:
@@ -100,6 +101,7 @@ def _blocks(found: Explanation, lab: Lab, inquiry: Inquiry, tr: Labels) -> Itera
     if not reds:
         return  # the error says all
     failure = found.findings[-1].failure if found.findings else lab.failure
+    failure = tr(failure) if failure in REASONS.values() else failure  # else it is the command's own line
     rate = tr("the command failed {reds} of {runs} runs", reds=reds, runs=runs)
     yield Para(Strong(tr("failure"), "red"), tr.colon, one_line(failure, 200), f" · {rate}")
     yield from telling.difference_blocks(found, tr)

@@ -32,6 +32,12 @@ def _letters(text: str) -> int:
     return sum(map(str.isalpha, text))
 
 
+def _joined(left: str, right: str) -> str:
+    """Join two parts of a translation. A template leaves a space for English, which two wide characters do without."""
+    first, second = left.removesuffix(" "), right.removeprefix(" ")
+    return left + right if first[-1:].isascii() or second[:1].isascii() else first + second
+
+
 def _cuts(text: str, marks: Sequence[str], start: int = 0) -> Iterator[list[str]]:
     """Yield the ways to cut a text at each of the marks in turn. A dead end is met once, so there is no blow-up."""
     if not marks:
@@ -87,7 +93,8 @@ class Translator:
         for number, mark, after in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
             if not (field := self._field(fields[int(number)], mark, depth)):
                 return None
-            text, letters = text + field.text + after, letters + field.letters
+            text = _joined(_joined(text, field.text), after) if field.letters else text + field.text + after
+            letters += field.letters
             knows_start = knows_start or (number == "0" and field.knows_start)
         return Reading(text, knows_start, letters)
 

@@ -31,10 +31,9 @@ def test_start_speaks_its_language_before_there_is_a_topic(p):
     assert p.hypo("start", "a b", "--lang", "zh", code=2).stderr.startswith(
         "错误：'a b' 不能用作分支名和目录名\n提示："
     )
-    p.write(p.root / "check.sh", "exit 1\n")
-    started = p.hypo("start", "total", "--lang", "zh", "--once", "--json", "--", "sh", "check.sh")
-    assert "注意：已从主检出复制未被跟踪的文件：check.sh\n" in started.stderr
-    assert '"copied from the main checkout, where it is untracked: check.sh"' in started.stdout
+    started = p.hypo("start", "total", "--lang", "zh", "--symptom", "慢", "--copy", "data", "--json")
+    assert "注意：主检出中没有可复制的 data\n" in started.stderr
+    assert '"there is no data in the main checkout to copy"' in started.stdout
 
 
 def test_experiments_are_told_in_chinese_and_recorded_in_english(p):
@@ -46,7 +45,7 @@ def test_experiments_are_told_in_chinese_and_recorded_in_english(p):
     told.append((unchanged := p.hypo("certify", cwd=p.work, code=1)).stdout + unchanged.stderr)
     assert "原因：故障源自提交 " in told[0] and "已找到：" in told[1] and "重现故障：" in told[2]
     assert "错误：未能证明：没有任何改动" in told[3]
-    assert english_in("".join(told)) == []
+    assert [line for line in english_in("".join(told)) if not line.startswith("H1")] == []  # its claim is on record
     assert "(speed up) brought it in" in p.runs("triage")[0]["experiment"]["conclusion"]
 
 

@@ -25,7 +25,8 @@ OF_DATA = (
     r"|evidence/abridging|runs/(?!runner\.|reports|secret_shapes|own_code))"
 )
 TAKES_MESSAGE = (
-    r"HypoError|Negative|UsageError|Refused|NeedsConsent|Failed|Damaged|TooNew|interrupted|.*\.notice|arguments\.text"
+    r"HypoError|Negative|UsageError|Refused|NeedsConsent|Failed|Damaged|TooNew"
+    r"|interrupted|.*\.notice|hints\.append|arguments\.text"
 )
 TAKES_NO_MESSAGE = (
     r"(.*\.)?_?tr(\.field)?|labels_of|re\.\w+|.*\.(startswith|endswith|add_argument|encode)|arguments\.add_\w+|Suggestion|Code"

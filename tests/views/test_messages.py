@@ -64,7 +64,7 @@ def test_each_template_is_the_one_that_its_message_finds():
         values = ["timed out" if marks[number] == "T" else f"F{number}" for number in sorted(marks)]
         message = "".join(part + value for part, value in zip(english.split("{}"), [*values, ""], strict=True))
         expected = FIELD.sub(lambda field: "超时" if field[2] == "T" else f"F{field[1]}", chinese)
-        assert zh(message) == expected
+        assert zh(message).replace(" ", "") == expected.replace(" ", "")
 
 
 @pytest.mark.parametrize(
@@ -76,6 +76,9 @@ def test_each_template_is_the_one_that_its_message_finds():
         ("not approved: the reproduction is not green", "未通过复核：复现命令没有变绿"),
         ("git hypo decide fix or git hypo decide defer", "git hypo decide fix 或 git hypo decide defer"),
         ("its metric is worse (1 → 2)", "指标变差（1 → 2）"),
+        ("does it fail without the usual settings?", "去掉常见设置后是否仍会失败？"),
+        ("does it fail without TZ?", "去掉 TZ 后是否仍会失败？"),
+        ("a03e6cb speed up; undoing it cures the bad end", "a03e6cb speed up；撤销它之后，坏端恢复正常"),
         ("a/b.md: it is missing", "a/b.md：它不存在"),
         (
             "with it, 3 of 4 runs failed; without it, 0 of 5; undoing the commit cures HEAD",

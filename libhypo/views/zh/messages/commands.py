@@ -60,6 +60,12 @@ COMMANDS = {
         "请让每个错误向上抛出，或只捕获你能处理的那一种"
     ),
     "--{} belongs to the topic, not to a hypothesis": "--{0} 属于课题，不属于某个假设",
+    "undo the change to the surfaces; or, if the user approves of it, add {}": (
+        "请撤销对验收面的变更；如果用户同意该变更，请加上 {0}"
+    ),
+    "{} of up to {} runs; at most {} more": "已运行 {0:w} 次，最多 {1:w} 次；至多还需 {2}",
+    "{} runs, {}, about {} more": "已运行 {0:w} 次，{1:T}，约还需 {2}",
+    "{} candidates left, the likeliest at {}": "还剩 {0:w} 个候选，最可能的一个概率为 {1:w}",
     "leave out the id": "请去掉编号",
     "name the hypothesis to revise": "请指明要修订的假设",
     "as in: git hypo set H1 --cost low -m WHY": "例如：git hypo set H1 --cost low -m WHY",
