@@ -6,6 +6,7 @@ from libhypo.evidence.experiment import draft_experiment, draft_version
 from libhypo.experiments.lab import Lab, Version
 from libhypo.protocol.events import Check, Event
 from libhypo.topic.draft import Draft
+from libhypo.views.labels import labels_of
 
 
 def draft_search(
@@ -26,4 +27,5 @@ def draft_search(
     if source := sample.variant.source:
         own = {path: entry for path, entry in source.overlay.items() if not path.startswith(topic.folder + "/")}
         found.run["check"]["on"] = draft_version(draft, source._replace(overlay=own))
-    return draft_experiment(draft, found, kind, parameters, f"{result}: {conclusion}", lab.rows, result)
+    said = labels_of(topic.state).message(f"{result}: {conclusion}")
+    return draft_experiment(draft, found, kind, parameters, said, lab.rows, result)

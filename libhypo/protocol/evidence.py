@@ -157,4 +157,5 @@ def inquiries(events: Iterable[Event]) -> list[Event]:
 def is_shown_by_trial(state: State, current: Round | None) -> bool:
     """Whether `why` found the claim of a round, and so has told it from its rivals."""
     found = filter(has_found_cause, inquiries(entry.event for entry in state.log))
-    return bool(current and any(f"{current.claim} (" in run.data["experiment"]["conclusion"] for run in found))
+    said = (run.data["experiment"]["conclusion"] for run in found)
+    return bool(current and any(current.claim + bracket in text for text in said for bracket in (" (", "（")))

@@ -25,9 +25,8 @@ def _of_run(event: Event, is_recurrence: bool, tr: Labels) -> tuple[str, str]:
     if excluded := excluded_by(event, tr):
         return tr("Ruled out"), tr.semicolon.join(excluded)
     if has_found_cause(event):
-        return tr("Narrowed down"), tr.message(
-            run["experiment"]["conclusion"].removeprefix(run["experiment"]["result"] + ": ")
-        )
+        lead = tr.message(run["experiment"]["result"] + ": ")
+        return tr("Narrowed down"), run["experiment"]["conclusion"].removeprefix(lead)
     return "", ""
 
 

@@ -11,28 +11,32 @@ from libhypo.protocol.events import Event, Level, Traits
 from libhypo.protocol.ids import short
 from libhypo.topic.topic import Topic
 from libhypo.topic.writing import writing
+from libhypo.views.labels import labels_of
 
 
 def record_inquiry(topic: Topic, lab: Lab, found: Explanation) -> tuple[Event, list[int]]:
     """Return the run, and the numbers of the findings' hypotheses, the deepest first. None is added twice."""
     findings, numbers = found.findings[::-1], list[int]()
-    said = [f"{claim(finding)} ({evidence(finding)})" for finding in findings] or [found.summary]
-    said += [f"ruled out {kind}: {reply.evidence}" for kind, reply in found.excluded.items()]
+    tr = labels_of(topic.state)
+    said = [tr.message(claim(one)) + tr.aside(tr.message(evidence(one))) for one in findings] or [
+        tr.message(found.summary)
+    ]
+    said += [tr.message(f"ruled out {kind}: {reply.evidence}") for kind, reply in found.excluded.items()]
     parameters = {"kind": found.kind, "excluded": ",".join(found.excluded)}
     given = dict(lab.bench.framing.get("env", {}).items() - topic.state.framing.get("env", {}).items())  # by --env
     with writing(topic) as draft:
         check = findings[0].check if findings else None
         result = "found" if findings else "undecided"
-        run = draft_search(draft, lab, found.decisive, "why", parameters, result, "; ".join(said), check)
+        run = draft_search(draft, lab, found.decisive, "why", parameters, result, tr.semicolon.join(said), check)
         for finding in findings:
-            text = topic.redactor.output(claim(finding))
+            text = topic.redactor.output(tr.message(claim(finding)))
             if known := claimed(topic, text):
                 numbers.append(known.number)
                 continue
             probe = finding.check or lab.check
             probe = with_variables(probe, given) if given else probe
             likelihood: Level = "high" if finding is findings[0] else "medium"
-            criterion = f"the probe fails. In run {short(run.id)}, {evidence(finding)}"
+            criterion = tr.message(f"the probe fails. In run {short(run.id)}, {evidence(finding)}")
             traits = probe_traits(topic, probe) | Traits(
                 claim=text, criterion=criterion, likelihood=likelihood, cost="low"
             )

@@ -27,7 +27,6 @@ EXPERIMENTS: dict[str, str] = {
     "the command failed {reds} of {runs} runs": "命令运行 {runs} 次，失败 {reds} 次",
     "… {n} more lines": "…另有 {n} 行",
     "where a red run and a green run first differ": "红色运行与绿色运行最先出现差异之处",
-    "next": "下一步",
     # bisect
     "undoing it cures the bad end": "撤销它之后，坏端恢复正常",
     "undoing it does not cure the bad end": "撤销它之后，坏端仍未恢复",

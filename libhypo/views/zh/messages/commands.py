@@ -13,7 +13,6 @@ COMMANDS = {
     "run it again with -m TEXT, or -F FILE": "请加上 -m TEXT 或 -F FILE 重新运行",
     "--metric and one of --above and --below go together": "--metric 必须与 --above 或 --below 之一同时使用",
     "a lane's worker is a diagnostician, not the {}": "负责一个方向的是诊断者，而不是{0:t}",
-    "accept takes a path, and no other decision does": "accept 需要一个路径，其他决定都不接受路径",
     "this is the edit that was not recorded last time; empty the file to drop it": (
         "这是上次未能记录的编辑；清空文件即可丢弃"
     ),
@@ -64,8 +63,6 @@ COMMANDS = {
         "请撤销对验收面的变更；如果用户同意该变更，请加上 {0}"
     ),
     "{} of up to {} runs; at most {} more": "已运行 {0:w} 次，最多 {1:w} 次；至多还需 {2}",
-    "{} runs, {}, about {} more": "已运行 {0:w} 次，{1:T}，约还需 {2}",
-    "{} candidates left, the likeliest at {}": "还剩 {0:w} 个候选，最可能的一个概率为 {1:w}",
     "leave out the id": "请去掉编号",
     "name the hypothesis to revise": "请指明要修订的假设",
     "as in: git hypo set H1 --cost low -m WHY": "例如：git hypo set H1 --cost low -m WHY",
@@ -128,4 +125,8 @@ COMMANDS = {
     "why the probes suffice, or what cannot be measured": "现有探针为何足够，或什么无法测量",
     "why the two are one": "两者为何是同一回事",
     "why the unit is dropped": "为何放弃该单元",
+    "accept takes a path, fix at most one hypothesis, and the other decisions nothing": (
+        "accept 需要路径，fix 至多接受一个假设，其他决定不带参数"
+    ),
+    "git hypo decide accept PATH, or git hypo decide fix H": "git hypo decide accept PATH 或 git hypo decide fix H",
 }

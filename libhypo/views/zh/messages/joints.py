@@ -36,11 +36,6 @@ WORDS = {
     "the failure to look for: a silent exit 1": "要查找的故障：无输出，退出码 1",
     "with": "含",
     "without": "不含",
-    # Roles
-    "diagnostician": "诊断者",
-    "reviewer": "复核者",
-    "orchestrator": "编排者",
-    "user": "用户",
     # What a search is among
     "hunks": "改动块",
     "lines": "行",
