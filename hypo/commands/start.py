@@ -78,17 +78,17 @@ def _framing(args: Namespace) -> Framing:
 
 def _advise(topic: Topic, session: Session) -> None:
     """Tell what may help before the first round: earlier topics, and a suite."""
-    state, framing = topic.state, topic.state.framing
+    state, framing, tr = topic.state, topic.state.framing, session.tr
     earlier = earlier_topics(topic.checkout, state.baseline and state.baseline.data, skipped=[topic.dated])
     session.data["earlier"] = earlier_json(earlier)
-    session.show(*earlier_blocks(earlier))
+    session.show(*earlier_blocks(earlier, tr))
     if has_failed(state) and not state.hypotheses:
-        session.show(Para("to let experiments look for the cause: ", Code(Suggestion("why").render(topic.name))))
+        session.show(Para(tr("to let experiments look for the cause: "), Code(Suggestion("why").render(topic.name))))
     folder = os.path.join(topic.root, framing.get("cwd", ""))
     if "suite" not in framing and (suite := evident_suite(folder, framing.get("repro", ""))):
         session.data["suggestedSuite"] = suite
         command = Suggestion("set", f"--suite {shlex.quote(suite)}", "-m 'all the tests'")
-        session.show(Para("no suite guards the fix; for the evident one: ", Code(command.render(topic.name))))
+        session.show(Para(tr("no suite guards the fix; for the evident one: "), Code(command.render(topic.name))))
 
 
 def run(args: Namespace, session: Session) -> None:
@@ -106,6 +106,6 @@ def run(args: Namespace, session: Session) -> None:
     )
     if not topic.state.rounds:
         _advise(topic, session)
-    session.show(Para(Strong(topic.name), " is open in ", Code(topic.root)))
+    session.show(Para(Strong(topic.name), session.tr(" is open in "), Code(topic.root)))
     if not (os.getcwd() + "/").startswith(topic.root + "/"):
-        session.show(Para("edit the code there: ", Code(f'cd "$(git hypo path -t {topic.name})"')))
+        session.show(Para(session.tr("edit the code there: "), Code(f'cd "$(git hypo path -t {topic.name})"')))

@@ -53,7 +53,7 @@ def test_each_phase_is_briefed_for_the_role_whose_turn_it_is(p):
     expect("diagnostician", "fix attempt 2, 1 of 3 strikes", "fail: a special case", "the slice starts at 1")
     assert "try two prices" not in text(p)
     p.hypo("close", "--abandon", "-m", "enough")
-    expect("user", "the topic is closed", "git hypo report")
+    expect("user", "课题已结束", "git hypo report")
     assert "falsify" not in text(p, "reviewer") and "digest" not in text(p, "reviewer")
 
 

@@ -36,7 +36,7 @@ def test_start_speaks_its_language_before_there_is_a_topic(p):
     assert '"there is no data in the main checkout to copy"' in started.stdout
 
 
-def test_experiments_are_told_in_chinese_and_recorded_in_english(p):
+def test_experiments_are_told_in_chinese_and_recorded_so(p):
     good = p.commit({"shop.py": FIXED})
     p.commit({"shop.py": FIXED.replace("(prices)\n", "(prices[1:])\n")}, "speed up")
     p.open("--lang", "zh", "--solo", "--once", "--repro", CHECK, env=UNMEASURED)
@@ -45,8 +45,8 @@ def test_experiments_are_told_in_chinese_and_recorded_in_english(p):
     told.append((unchanged := p.hypo("certify", cwd=p.work, code=1)).stdout + unchanged.stderr)
     assert "原因：故障源自提交 " in told[0] and "已找到：" in told[1] and "重现故障：" in told[2]
     assert "错误：未能证明：没有任何改动" in told[3]
-    assert [line for line in english_in("".join(told)) if not line.startswith("H1")] == []  # its claim is on record
-    assert "(speed up) brought it in" in p.runs("triage")[0]["experiment"]["conclusion"]
+    assert english_in("".join(told) + p.page("board.md").partition("<!--")[0]) == []
+    assert p.runs("triage")[0]["experiment"]["conclusion"].startswith("已找到：故障源自提交 ")
 
 
 def test_english_loads_no_catalogue(p):

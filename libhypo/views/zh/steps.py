@@ -158,4 +158,9 @@ STEPS = {
     "wrote {path}": "已写入 {path}",
     "new hypotheses: {n}; new observations: {other}": "新增假设：{n}；新增证据：{other}",
     "; shown as claimed, since their tier is not earned here: {n}": "；级别未获证实、按自称级别标注的：{n}",
+    # Starting
+    "to let experiments look for the cause: ": "让实验来查找原因：",
+    "no suite guards the fix; for the evident one: ": "没有测试套件守护修复；可采用项目现有的：",
+    " is open in ": " 已开启，位于 ",
+    "edit the code there: ": "请到那里修改代码：",
 }
