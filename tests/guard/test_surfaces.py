@@ -1,8 +1,17 @@
 import pytest
 
-from libhypo.capabilities.guard.surfaces import Globs, listed_globs
+from libhypo.capabilities.guard.review_file import MATTERS, SENSITIVE, SKIP, SURFACES, read_review
+from libhypo.capabilities.guard.surfaces import Globs
 
 REVIEW = "# Review\n\n## Acceptance surfaces\n\n- `checks/` the judge\n- data/*.csv\n\n## Skip\n\n- `notes.txt`\n"
+
+
+def read(text):
+    return read_review(lambda _: {"REVIEW.md": text.encode()})
+
+
+def listed_globs(text):
+    return read(text).globs(SURFACES)
 
 
 @pytest.mark.parametrize(
@@ -32,10 +41,35 @@ def test_globs(glob, inside, outside):
         ("## Acceptance surfaces\n```sh\n# run\n- a/\n```\n<!--\n- b/\n-->\n- c/\n", ["c/"]),
         ("## Acceptance surfaces\n", []),
         ("## Other\n- a/\n", None),
+        ("## 一、验收面\n- a.py：总价\n1、b/（样例）\n### 其他\n- c/\n", ["a.py", "b/"]),
+        ("##验收面（Acceptance surfaces）\n- `a/`\n", ["a/"]),
+        ("## 不是验收面\n- a/\n## Not acceptance surfaces\n- b/\n", None),
     ],
 )
 def test_the_section(text, globs):
     assert listed_globs(text) == globs
+
+
+@pytest.mark.parametrize("titles", [("What matters", "Sensitive paths", "Skip"), ("关注点", "敏感路径", "跳过")])
+def test_the_owners_guidance(titles):
+    text = "## {}\nWhole\ncents.\n### Time\nUTC\n- one\n  more\n```\n# f()\n```\n"
+    text += "## Other\nno\n## {}\n- pay/ money\n## {}\n- style"
+    found = read(text.format(*titles))
+    assert found.remarks(MATTERS) == ["Whole cents.", "### Time", "UTC", "one more", "# f()"]
+    assert (found.globs(SENSITIVE), found.remarks(SKIP)) == (["pay/"], ["style"])
+
+
+def test_a_file_that_freezes_nothing_says_so(p):
+    def notes():
+        return "".join(p.json("scan", "--base", "HEAD", "--acceptance-only", code=None)["notes"])
+
+    assert notes() == ""
+    p.commit({"REVIEW.md": "## Frozen\n- `shop.py`\n"})
+    assert "no heading" in notes() and "freezes nothing" in notes()
+    p.write(p.root / "REVIEW.md", "## Acceptance surfaces\n| `shop.py` | the shop |\n")
+    assert "lists no acceptance surface" in notes()
+    p.write(p.root / "REVIEW.md", REVIEW)
+    assert notes() == ""
 
 
 def changes(p, *options):
@@ -76,8 +110,9 @@ def test_a_linked_list_is_read_and_frozen(p):
     assert changes(p)[0] == ["checks/a", "docs/review.md"]
 
 
-def test_an_unreadable_list_is_an_error(p):
-    p.write(p.root / "REVIEW.md", REVIEW.encode("utf-16"))
+@pytest.mark.parametrize("content", [REVIEW.encode("utf-16"), "## 验收面\n- a/\n".encode("gbk")], ids=["utf-16", "gbk"])
+def test_an_unreadable_list_is_an_error(p, content):
+    p.write(p.root / "REVIEW.md", content)
     assert p.error("scan", "--base", "HEAD", code=4) == "bad-review"
 
 
@@ -85,5 +120,6 @@ def test_the_draft_reads_back_and_saves_nothing(p):
     p.commit({"tests/e2e/a.py": "", "tests/unit.py": "", "ui/x.snap": "", "src/auth/a.py": ""})
     draft = p.hypo("scan", "--draft-review").stdout
     assert listed_globs(draft) == ["**/*.snap", "tests/e2e/"]
+    assert read(draft).remarks(MATTERS) == []
     assert "`src/auth/`" in draft and "`tests/` acceptance tests?" in draft
     assert p.dirt() == []

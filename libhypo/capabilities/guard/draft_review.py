@@ -6,7 +6,16 @@ from collections.abc import Iterator
 from typing import Any
 
 from libhypo.capabilities.guard.contents import on_disk
-from libhypo.capabilities.guard.surfaces import FOLDERS, is_record, read_review
+from libhypo.capabilities.guard.review_file import (
+    MATTERS,
+    NO_CANDIDATE,
+    SENSITIVE,
+    SKIP,
+    SURFACES,
+    UNWRITTEN,
+    read_review,
+)
+from libhypo.capabilities.guard.surfaces import FOLDERS, is_record
 from libhypo.git.checkout import Checkout
 from libhypo.git.runner import split
 from libhypo.source.path_kinds import is_junk
@@ -66,14 +75,14 @@ def draft_review(checkout: Checkout) -> dict[str, Any]:
             tests[glob] += 1
         elif glob := _folder(path, _SENSITIVE):
             sensitive[glob] += 1
-    kept = [glob for glob in read_review(on_disk(checkout))[0] or () if glob not in surfaces]
+    kept = [glob for glob in read_review(on_disk(checkout)).globs(SURFACES) or () if glob not in surfaces]
     questions = _questions(surfaces, tests)
     sections = {
-        "Acceptance surfaces": [*(f"- {_quoted(glob)} (listed already)" for glob in kept), *_bullets(surfaces)]
+        SURFACES: [*(f"- {_quoted(glob)} (listed already)" for glob in kept), *_bullets(surfaces)]
         or ["No candidate was found. While this section lists nothing, only this file is frozen."],
-        "Sensitive paths": list(_bullets(sensitive)) or ["No candidate was found."],
-        "What matters": ["To be written by the owner."],
-        "Skip": ["To be written by the owner."],
+        SENSITIVE: list(_bullets(sensitive)) or [NO_CANDIDATE],
+        MATTERS: [UNWRITTEN],
+        SKIP: [UNWRITTEN],
         "Questions for the owner": [f"{number}. {text}" for number, text in enumerate(questions, 1)],
     }
     text = "# Review\n\nA draft, made from the names of files. Answer the questions at the end, then delete them.\n"

@@ -8,7 +8,8 @@ from functools import partial
 from libhypo.capabilities.guard.change import ScannedChange, of_checkout, of_commit, really_changed, since_source
 from libhypo.capabilities.guard.languages import is_test_code, language_of, suffix_of
 from libhypo.capabilities.guard.result import Finding, Result
-from libhypo.capabilities.guard.surfaces import REVIEW, Globs, Surfaces
+from libhypo.capabilities.guard.review_file import REVIEW
+from libhypo.capabilities.guard.surfaces import Globs, Surfaces
 from libhypo.errors import Failed
 from libhypo.git.checkout import Checkout
 from libhypo.git.objects import Change, Objects
