@@ -77,6 +77,7 @@ class Bench:
 
     has_worktree = False  # whether a check may also run there, as a variant with no source
     is_cause_shown = False  # whether an experiment has told the diagnosed cause from its rivals
+    is_reviewers = False  # whether its triage runs are a reviewer's probes
 
     def __init__(
         self, project: Project, jobs: int | None = None, framing: Framing | None = None, key: str = ""
@@ -174,7 +175,8 @@ class Bench:
         if self.executions >= self.budget:
             raise OutOfBudget
         with self._prepared(check, count, in_worktree) as expected_ms:
-            listener.running(role, check, max(count.tries, count.limit), expected_ms)
+            shown = "review" if self.is_reviewers and role == "triage" else role
+            listener.running(shown, check, max(count.tries, count.limit), expected_ms)
             try:
                 return self._runner.run(strategy, self._judge, note)
             finally:
@@ -210,6 +212,8 @@ class Bench:
         run = Run(round=0, role=role, outcome="broken", reason="", content="", check=check, count=0, reds=0)
         if self.framing.get("once"):
             run["once"] = True
+        if self.is_reviewers and role == "triage":
+            run["in_review"] = True
         return Measurement(run, "ready", "")
 
     def summed_up(self, begun: Measurement, series: Series) -> Measurement:

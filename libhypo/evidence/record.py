@@ -16,7 +16,7 @@ from libhypo.git.objects import Entry
 from libhypo.ledger import files
 from libhypo.ledger.layout import hidden_from_jekyll
 from libhypo.protocol import repeats
-from libhypo.protocol.capability import has_plan
+from libhypo.protocol.capability import has_plan, is_reviewing
 from libhypo.protocol.events import Check, Event, Framing, Role, Run, Stored
 from libhypo.protocol.evidence import is_shown_by_trial
 from libhypo.protocol.state import IN_REPAIR
@@ -54,6 +54,7 @@ class Recorder(Bench):
         super().__init__(topic, jobs, framing, topic.dated)
         self.topic, self._has_probes, self.known_failure = topic, False, repeats.known_failure(topic.state)
         self.is_cause_shown = is_shown_by_trial(topic.state, topic.state.open_round)
+        self.is_reviewers |= is_reviewing(topic.state, topic.actor)
         self.snapshot: Snapshot | None = None  # of the worktree, when the last strategy there began
 
     @property

@@ -177,6 +177,14 @@ def under_review(state: State) -> list[Event]:
     return [event for capability in active(Capability, state) for event in capability.under_review(state)]
 
 
+def is_reviewing(state: State, actor: str) -> bool:
+    """Whether work waits for a reviewer, and `actor` is not its author."""
+    work = under_review(state)
+    if state.phase.endswith("-review"):
+        work = state.current.attempts[-1:] or state.current.of_kind("verdict")[-1:]
+    return bool(work) and all(event.actor.casefold() != actor.casefold() for event in work)
+
+
 def kept_changes(state: State) -> list[KeptChange]:
     """Return the fixes and other changes that stand, in the order in which they were made."""
     found = [KeptChange(one.name, state.events[one.fix.data["of"]], one.fix) for one in state.fixes if one.fix]

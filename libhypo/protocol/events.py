@@ -241,6 +241,7 @@ class Run(TypedDict):
     tree: NotRequired[Hex]  # the git tree of the source, without records and probes
     scratch: NotRequired[bool]  # it ran in a clean checkout of that tree
     control: NotRequired[Control]  # for that role, what it ran on
+    in_review: NotRequired[bool]  # for triage, that it is a reviewer's probe
     without: NotRequired[list[Path]]  # for a probe, the edits that it was green with, and ran without
     check: NotRequired[Check]  # absent for an observation
     inputs: NotRequired[dict[Path, Hex]]  # the files that the command names

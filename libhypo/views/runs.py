@@ -11,6 +11,7 @@ from libhypo.views.labels import Labels
 ROLES = {
     "baseline": "Baseline",
     "triage": "Triage",
+    "review": "Reviewer's probe",
     "probe": "Probe",
     "rerun": "Probe, run again",
     "repro": "Reproduction",
@@ -126,10 +127,14 @@ def _facts(run: Run, tr: Labels, with_output: bool) -> Iterator[Text]:
     yield from map(file_link, run.get("proofs", ()))
 
 
+def shown_role(run: Run) -> str:
+    return "review" if run.get("in_review") else run["role"]
+
+
 def run_line(event: Event, tr: Labels, with_output: bool = True) -> list[str | Span]:
     run: Run = event.data
     reason = tr.aside(tr(REASONS.get(run["reason"], "")))
-    role = tr(CONTROLS[run["control"]] if "control" in run else ROLES.get(run["role"], run["role"]))
+    role = tr(CONTROLS[run["control"]] if "control" in run else ROLES.get(shown_role(run), run["role"]))
     head: Text = [role, " ", Code(short(event.id)), tr.colon, tr.toned(run["outcome"]), reason]
     return separated([head, *_facts(run, tr, with_output)])
 

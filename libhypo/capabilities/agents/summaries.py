@@ -9,7 +9,7 @@ from libhypo.protocol.ids import short
 from libhypo.protocol.state import Hypothesis, Round, State
 from libhypo.views.document import Code, Span, Text, one_line
 from libhypo.views.labels import ENGLISH, Labels, fix_result
-from libhypo.views.runs import REASONS, command_text
+from libhypo.views.runs import REASONS, command_text, shown_role
 
 _ERROR_LINE = r"(?i)error|exception|assert|expected|panic"
 _GOAL = {"symptom": "Symptom", "success": "Success", "scope": "Scope"}
@@ -53,7 +53,7 @@ def run_summary(event: Event) -> list[str | Span]:
     notes = [REASONS.get(run["reason"], run["reason"])] if run["outcome"] == "broken" or "check" not in run else []
     if run["count"] > 1:
         notes.append(rate)
-    head = f"{run['role']} {short(event.id)} {run['outcome']}" + (f" ({', '.join(notes)})" if notes else "")
+    head = f"{shown_role(run)} {short(event.id)} {run['outcome']}" + (f" ({', '.join(notes)})" if notes else "")
     if check := run.get("check"):
         options = f"--expect {check['expect']!r} -- " if "expect" in check else ""
         folder = f" (in {check['cwd']})" if check.get("cwd") else ""
