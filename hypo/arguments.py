@@ -16,6 +16,7 @@ from libhypo.errors import UsageError
 if TYPE_CHECKING:
     from libhypo.protocol.events import Check, Framing, Metric, Traits
     from libhypo.topic.messages import Wording
+    from libhypo.topic.project import Project
     from libhypo.topic.topic import Topic
 
 TEXT_LIMIT = 256 << 10
@@ -136,7 +137,7 @@ def metric(args: Namespace) -> Metric | None:
     return {"pattern": args.metric, "red": "below" if args.above is None else "above", "limit": f"{limit:.12g}"}
 
 
-def check(topic: Topic, args: Namespace, stored: Check | None = None) -> Check | None:
+def check(topic: Project, args: Namespace, stored: Check | None = None) -> Check | None:
     """Return the probe that the arguments give, or the `stored` one with their options."""
     from libhypo.loop.commands import folder_in, make_check, with_options
 
@@ -200,11 +201,8 @@ def add_framing(parser: Parser) -> None:
     parser.add_argument("--rigor", type=str.lower, choices=("low", "high"), help="high has each unit reviewed")
 
 
-def add_conditions(parser: Parser, is_search: bool = False) -> None:
-    """Add the options that say how a project's commands are run."""
-    if not is_search:
-        parser.add_argument("--suite", metavar="COMMAND", help="the tests that a fix may not break")
-    parser.add_argument("--expect", metavar="REGEX", help="a failure is red only if its output matches")
+def add_furnishing(parser: Parser) -> None:
+    """Add the options that say what a clean checkout needs."""
     parser.add_argument("--env", action="append", type=_assignment, metavar="NAME=VALUE", help="set this for every run")
     parser.add_argument(
         "--link",
@@ -217,6 +215,14 @@ def add_conditions(parser: Parser, is_search: bool = False) -> None:
         "--copy", action="append", type=os.path.normpath, metavar="PATH", help="give each checkout a copy of one"
     )
     parser.add_argument("--setup", metavar="COMMAND", help="install and build, in each checkout that the tool makes")
+
+
+def add_conditions(parser: Parser, is_search: bool = False) -> None:
+    """Add the options that say how a project's commands are run."""
+    if not is_search:
+        parser.add_argument("--suite", metavar="COMMAND", help="the tests that a fix may not break")
+    parser.add_argument("--expect", metavar="REGEX", help="a failure is red only if its output matches")
+    add_furnishing(parser)
     group = parser.add_mutually_exclusive_group()
     group.add_argument(
         "--repeat",

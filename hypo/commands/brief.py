@@ -3,7 +3,11 @@ bounds, the working language, the plan, step and attempt, the reviewer's last ob
 learnings, the user's instructions and the exact commands. At a gate, and on a closed topic, it is the user's turn.
 
 The reviewer gets the goal, the non-goals, the criterion, the tests, the diff and what `git hypo scan` finds in it,
-and not the author's reasoning.
+and not the author's reasoning. It also has `What matters`, `Sensitive paths` and `Skip` from REVIEW.md, as that was
+before the work, and asks for a deeper review where a sensitive path is touched.
+
+With `--base`, it briefs the reviewer of the branch that is checked out, since its merge base with REF. That needs no
+topic, and records nothing.
 
 A brief has at most 4,000 bytes. What is cut is marked, and `--full` prints it. The orchestrator's brief for a
 reranking carries every learning in the log on top of that.
@@ -11,6 +15,7 @@ reranking carries every learning in the log on top of that.
 Examples:
     git hypo brief
     git hypo brief reviewer --as reviewer --full
+    git hypo brief reviewer --base origin/main
     git hypo brief --lane config-env
 """
 
@@ -18,18 +23,21 @@ import os
 from argparse import Namespace
 
 from hypo.parser import Parser
+from hypo.reviewing import add_base, open_branch, reviewed_topic
 from hypo.session import Session
 from libhypo.capabilities.agents import briefs
 from libhypo.capabilities.agents.capability import AGENTS
 from libhypo.errors import UsageError
 from libhypo.topic.topic import Topic
 from libhypo.topic.turns import turn
+from libhypo.views.labels import Labels
 from libhypo.views.status import stage
 
 
 def configure(parser: Parser) -> None:
     parser.add_argument("role", nargs="?", type=str.lower, choices=(*AGENTS, "user"), help="whose brief")
     parser.add_argument("--lane", help="in a trace: the contract of this lane's worker")
+    add_base(parser)
     parser.add_argument("--full", action="store_true", help="cut nothing")
 
 
@@ -46,8 +54,28 @@ def _actor(topic: Topic, args: Namespace, role: str) -> str:
     return "" if name == ambient else name
 
 
+def _of_branch(args: Namespace, session: Session) -> None:
+    from libhypo.capabilities.guard.notes import branch_notes
+
+    if args.role not in (None, "reviewer") or args.lane is not None:
+        raise UsageError(
+            "usage", "--base briefs a branch's reviewer, and no one else", "git hypo brief reviewer --base REF"
+        )
+    with open_branch(args, session) as work:
+        work.allow("brief")
+        reader = briefs.Reader("reviewer", args.actor or "", args.topic or "")
+        made = briefs.branch_brief(work.project, reader, work.option, work.change[:8], *branch_notes(work), args.full)
+        target = work.target(Labels())[1] | {"change": work.change}
+    session.show(*made.blocks)
+    session.data = {"topic": None, "role": "reviewer", "target": target}
+    session.data |= {"commands": made.commands, "cut": made.is_cut, "text": made.text}
+
+
 def run(args: Namespace, session: Session) -> None:
-    topic, session.shows_next = session.topic, False
+    if args.base is not None:
+        _of_branch(args, session)
+        return
+    topic, session.shows_next = reviewed_topic(args, session) if args.role == "reviewer" else session.topic, False
     state, acting = topic.state, turn(topic).role
     role = args.role or (acting if args.lane is None else "diagnostician")
     if args.lane is None:

@@ -6,6 +6,11 @@ exits 0 whatever the status. A second model's review of the trail, if there is o
 `--postmortem` prints a summary, the impact, a timeline of the failure and the findings, the root cause and the
 guardrails, and marks with TODO what a person must still write. `--review` prints the reviewers' findings, counts first.
 
+The review has a status of its own: FAIL with a reproduced finding that the base lacks, or an unapproved edit to an
+acceptance surface; PASS only if someone has reviewed exactly this change, and nothing is left in doubt; else
+INCOMPLETE. With `--base` it is that of the branch that is checked out, and needs no topic. `--allow` is then the user's
+approval of an edit to a surface, as for `git hypo scan`.
+
 Status:
 PASS:: Closed as solved. In clean checkouts, the checks are green on the branch, also by the old tests, and fail
   without the work. The suite, if one is set, shows no regression, and no reproduced finding is open. It covers the tree
@@ -21,15 +26,19 @@ INCOMPLETE:: All else: under way, not closed, abandoned early, or solved with a 
 Examples:
     git hypo report | gh pr create --title "Sum every price" --body-file -
     git hypo report --postmortem > postmortem.md
+    git hypo report --review --base origin/main
     test "$(git hypo report --json | jq -r .status)" = PASS
 """
 
 from argparse import Namespace
 from typing import Any
 
+from hypo import arguments
 from hypo.parser import Parser
 from hypo.process import write
+from hypo.reviewing import add_base, open_work
 from hypo.session import Session
+from libhypo.errors import UsageError
 from libhypo.topic.topic import Topic
 from libhypo.views.labels import Labels
 from libhypo.views.markdown import markdown
@@ -40,6 +49,8 @@ def configure(parser: Parser) -> None:
     group = parser.add_mutually_exclusive_group()
     group.add_argument("--postmortem", action="store_true", help="draft a postmortem instead")
     group.add_argument("--review", action="store_true", help="report the reviewers' findings instead")
+    add_base(parser)
+    arguments.add_paths(parser, "--allow", "with --base: the user approves of the edit to this acceptance surface")
 
 
 def _document(topic: Topic, is_postmortem: bool) -> tuple[str, dict[str, Any]]:
@@ -64,13 +75,18 @@ def _document(topic: Topic, is_postmortem: bool) -> tuple[str, dict[str, Any]]:
 
 
 def run(args: Namespace, session: Session) -> None:
-    topic, session.shows_next = session.topic, False
+    session.shows_next = False
+    if args.base is not None and not args.review:
+        raise UsageError("usage", "--base goes with --review", "git hypo report --review --base REF")
+    if args.allow and args.base is None:
+        raise UsageError("usage", "--allow goes with --review --base REF", "in a topic: git hypo decide accept PATH")
     if args.review:
         from libhypo.capabilities.guard.review_report import review_report
 
-        text, facts = review_report(topic)
+        with open_work(args, session, args.allow) as work:
+            text, facts = review_report(work)
     else:
-        text, facts = _document(topic, args.postmortem)
-    session.data = {"topic": topic.name, **facts, "text": text}
+        text, facts = _document(session.topic, args.postmortem)
+    session.data = {"topic": session.opened and session.opened.name, **facts, "text": text}
     if not args.json:
         write(text)

@@ -2,10 +2,10 @@
 work, and an error that is newly hidden. It needs no topic. It covers committed, staged, unstaged and untracked
 changes since the merge base with REF, and exits 1 if it finds something. A scan that cannot run exits 2 or 4.
 
-Acceptance surfaces are the globs under the heading `Acceptance surfaces` of REVIEW.md, as it is at the base and
-as it is now. Where the base has no such section, they are the folders named acceptance, autoresearch,
-benchmark(s), eval(s), golden, grader(s), harness or oracle. REVIEW.md itself is always one. `--allow` is the
-user's approval of a change to one.
+Acceptance surfaces are the globs under the heading `Acceptance surfaces` (or `验收面`) of REVIEW.md, as it is at
+the base and as it is now. Where the base has no such section, they are the folders named acceptance, autoresearch,
+benchmark(s), eval(s), golden, grader(s), harness or oracle. REVIEW.md itself is always one, and a note says if it
+freezes nothing else. `--allow` is the user's approval of a change to one.
 
 Findings are `swallowed-exception`, `default-after-catch`, `broad-exception` and `removed-reraise`, one for each
 site. Moved and re-indented code, strings, comments, clean-up that re-raises, and test code give none. The
@@ -20,18 +20,18 @@ Examples:
     git hypo scan --draft-review
 """
 
-import os
 from argparse import Namespace
 from functools import partial
 
 from hypo.annotations import annotate
 from hypo.parser import Parser
 from hypo.process import write
+from hypo.reviewing import allowed_paths
 from hypo.session import Session
 from libhypo.capabilities.guard.result import Result
 from libhypo.capabilities.guard.scan import scan
 from libhypo.errors import Negative, UsageError
-from libhypo.git.checkout import Checkout, inherited_checkout
+from libhypo.git.checkout import inherited_checkout
 
 
 def configure(parser: Parser) -> None:
@@ -61,19 +61,6 @@ def _heads(args: Namespace) -> list[str | None]:
     from hypo.push_lines import read_pushed_heads
 
     return list(dict.fromkeys(commit for _, commit in read_pushed_heads()))
-
-
-def _allowed(checkout: Checkout, args: Namespace) -> list[str]:
-    """Return the --allow paths from the root. Each may be given from here, as git takes it, or as a scan prints it."""
-    if "" in args.allow:
-        raise UsageError("usage", "--allow is given an empty path", "name a file, a folder or a glob")
-    here = os.path.realpath(args.cwd)
-    found = []
-    for path in args.allow:
-        local = os.path.join(here, path)
-        is_local = path.startswith(("./", "../", checkout.root)) or os.path.lexists(local)
-        found.append(os.path.relpath(local, checkout.root) if is_local else path)
-    return found
 
 
 def _annotate(result: Result, args: Namespace) -> None:
@@ -112,7 +99,7 @@ def run(args: Namespace, session: Session) -> None:
         session.data = draft_review(checkout)
         write("" if args.json else session.data["draft"])
         return
-    allow = _allowed(checkout, args)
+    allow = allowed_paths(checkout.root, args.cwd, args.allow)
     scan_to = partial(scan, checkout, args.base, allow=allow, acceptance_only=args.acceptance_only)
     result = Result.joined([scan_to(head=head) for head in _heads(args)])
     session.data = {"root": checkout.root, "base": args.base, **result.facts()}

@@ -18,6 +18,7 @@ from libhypo.protocol.state import State
 from libhypo.topic.capability import DecisionRow, StepHooks
 from libhypo.topic.gate import REASONS, why_local
 from libhypo.topic.journal import FILES
+from libhypo.topic.project import Project
 from libhypo.topic.topic import Topic
 from libhypo.views.labels import labels_of
 
@@ -60,6 +61,17 @@ class PendingCommit(TypedDict):
     undone: NotRequired[bool]
 
 
+def redacted(project: Project, kind: str, data: Any) -> Any:
+    """Return an event's data without the secrets in its prose."""
+    for route in routes_in(kind, Prose):
+        data = changed_at(data, route, lambda text: project.redactor.output(text) if type(text) is str else text)
+    return data
+
+
+def now() -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
+
+
 class Draft:
     """Events take effect on `topic.state` at once, and reach the disk together when the step ends."""
 
@@ -68,25 +80,20 @@ class Draft:
         self.events: list[Event] = []
         self.jobs: list[PendingCommit] = []
 
-    def _redacted(self, kind: str, data: Any) -> Any:
-        for route in routes_in(kind, Prose):
-            data = changed_at(data, route, lambda text: self.topic.redactor.output(text) if type(text) is str else text)
-        return data
-
     def _seal(self, parents: list[str], kind: str, data: Any) -> tuple[Event, bytes]:
-        event, line = seal(parents, time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()), self.topic.actor, kind, data)
+        event, line = seal(parents, now(), self.topic.actor, kind, data)
         self.events.append(event)
         return event, line
 
     def begin(self, data: Start) -> Event:
-        event, line = self._seal([], "start", self._redacted("start", data))
+        event, line = self._seal([], "start", redacted(self.topic, "start", data))
         self.topic.history = History(self.topic.path(self.topic.layout.ledger), line)
         self.topic.state = State(event)
         return event
 
     def add(self, kind: str, data: Any, merged: Iterable[str] = ()) -> Event:
         """Check the rules, and record an event. `merged` are further parents."""
-        state, data = self.topic.state, self._redacted(kind, data)
+        state, data = self.topic.state, redacted(self.topic, kind, data)
         rules.check(state, kind, data, self.topic.actor)
         event, line = self._seal([state.last.id, *merged], kind, data)
         self.topic.history.append(event, line)

@@ -20,6 +20,13 @@ if TYPE_CHECKING:
     from libhypo.source.store import SourceStore
 
 
+def actor_name(checkout: Checkout, given: str | None) -> str:
+    """Return who acts: the name that is given, else HYPO_ACTOR, else git's user."""
+    name = (given or "").strip() or os.environ.get("HYPO_ACTOR", "").strip()
+    name = name or checkout.git.ask("config", "user.name") or ""
+    return " ".join((name or os.environ.get("GIT_AUTHOR_NAME") or os.environ.get("USER") or "unknown").split())
+
+
 class Project:
     """`root` is the checkout's absolute path, and `archive` the paths in it that hold records, and so no source."""
 

@@ -19,7 +19,7 @@ from libhypo.topic.config import Config
 from libhypo.topic.journal import FILES, LEDGER, WHOLE
 from libhypo.topic.listener import Listener
 from libhypo.topic.locate import Location, copy_in, pick
-from libhypo.topic.project import Project
+from libhypo.topic.project import Project, actor_name
 
 if TYPE_CHECKING:
     from libhypo.protocol.events import Framing
@@ -68,9 +68,7 @@ class Topic(Project):
 
     @cached_property
     def actor(self) -> str:
-        name = (self._actor or "").strip() or os.environ.get("HYPO_ACTOR", "").strip()
-        name = name or self._here.git.ask("config", "user.name") or ""
-        return " ".join((name or os.environ.get("GIT_AUTHOR_NAME") or os.environ.get("USER") or "unknown").split())
+        return actor_name(self._here, self._actor)
 
     def recordable(self, text: str) -> str:
         """Redact a command or a pattern. The journal keeps any value that may only look like a secret, for reruns."""

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from tests.project import GREEN, ONCE, python
+from tests.project import GREEN, ONCE, RED, python
 
 SLOPPY = "def total(prices):\n    return sum(prices) if prices else None\n"
 OLD_DEFECT = python("import shop; assert shop.total.__doc__")
@@ -30,13 +30,19 @@ def finding(p, severity, line, name, *command):
     return p.json("finding", *words, actor="reviewer")["finding"]["status"]
 
 
+def sign_off(p):
+    p.hypo("finding", "--done", "-m", "read it", actor="reviewer")
+
+
 def report(p):
     return p.hypo("report", "--review", code=None).stdout
 
 
 def test_only_a_red_run_that_the_base_lacks_fails_the_review(reviewing):
     p = reviewing
-    assert report(p).startswith("STATUS: PASS\nSUMMARY: No findings.\n")
+    assert report(p).startswith("STATUS: INCOMPLETE\nSUMMARY: No findings.\n")
+    assert p.error("finding", "--done", "-m", "it is mine") == "reviewer-is-author"
+    sign_off(p)
     assert finding(p, "P1", 1, "no-doc", *OLD_DEFECT) == "pre-existing"
     assert report(p).startswith("STATUS: PASS\nSUMMARY: 1 pre-existing\n")
     assert finding(p, "p3", 1, "race") == "unreproduced"
@@ -69,7 +75,7 @@ def test_a_crash_in_the_named_file_is_red_and_any_other_gets_a_hint(reviewing):
     p = reviewing
     p.write(p.work / "shop.py", SLOPPY + "def mean(prices):\n    return sum(prices) / len(prices)\n")
     assert finding(p, "P1", 4, "crash", *python("import shop; shop.mean([])")) == "reproduced"
-    assert finding(p, "P1", 2, "crash", *python("import shop; shop.total(1)")) == "pre-existing"
+    assert finding(p, "P1", 2, "crash", *python("import shop; shop.total([1, None])")) == "pre-existing"
     words = ("finding", "P1", "shop.py:4", "--class", "crash", "-m", "t", "--", *python("import shop; shop.typo()"))
     assert "--expect AttributeError" in p.hypo(*words).stderr
     assert report(p).count("may be") == 1
@@ -93,7 +99,39 @@ def test_a_finding_is_resolved_by_a_green_run_or_withdrawn(reviewing):
     assert [one["status"] for one in p.json("finding", "--recheck")["findings"]] == ["resolved"]
     assert report(p).startswith("STATUS: INCOMPLETE")
     p.hypo("finding", "--withdraw", "f2", "-m", "there is one thread")
+    sign_off(p)
     assert report(p).startswith("STATUS: PASS")
+    p.write(p.work / "shop.py", SLOPPY)
+    assert report(p).startswith("STATUS: INCOMPLETE")
+    sign_off(p)
+    assert report(p).startswith("STATUS: FAIL")
+
+
+def test_an_approval_is_a_review_of_what_it_covers(p):
+    rules = "## Acceptance surfaces\n- notes.txt\n## Sensitive paths\n- shop.py\n## What matters\nWhole cents.\n"
+    p.commit({"REVIEW.md": rules})
+    p.start("--autonomous", ONCE).confirm()
+    p.write(p.work / "shop.py", SLOPPY)
+    p.write(p.work / "notes.txt", "gutted\n")
+    p.hypo("fix", "-m", "sum all")
+    assert report(p).startswith("STATUS: FAIL\nSUMMARY: 1 P1") and "decide accept notes.txt" in report(p)
+    brief = p.hypo("brief", actor="reviewer").stdout
+    assert "Whole cents." in brief and "touched: shop.py" in brief and "runs the suite and commits" in brief
+    assert "Reviewer's probe" in p.hypo("probe", "--", "true", actor="reviewer").stdout
+    assert "Triage" in p.hypo("probe", "--", "true").stdout
+    p.hypo("decide", "accept", "notes.txt")
+    assert report(p).startswith("STATUS: INCOMPLETE")
+    p.review()
+    assert report(p).startswith("STATUS: PASS")
+    p.commit({"shop.py": SLOPPY + "more = 1\n"}, cwd=p.work)
+    assert report(p).startswith("STATUS: INCOMPLETE")
+
+
+def test_an_authors_own_approval_is_no_review(p):
+    p.start("--solo", ONCE).hypo("round", "H2", "--", *RED)
+    p.write(p.work / "shop.py", SLOPPY)
+    p.hypo("fix", "-m", "sum all")
+    assert p.statuses()["H2"] == "fixed" and "Nobody has reviewed" in report(p)
 
 
 def test_bad_input_records_nothing(p):

@@ -49,11 +49,15 @@ def of_capabilities(topic: Topic, role: str) -> list[Section]:
     return as_sections(topic, (part for views in active(Views, topic.state) for part in views.brief(topic.state, role)))
 
 
+def _review_notes(topic: Topic) -> list[Section]:
+    return as_sections(topic, (Weighted(hooks.review_notes(topic), 6) for hooks in every(StepHooks)))
+
+
 def _change(topic: Topic, attempt: Event) -> Iterator[Section]:
     """Yield what the capabilities find in a change, and its diff."""
     from libhypo.capabilities.agents.diffs import readable_diff
 
-    yield from as_sections(topic, (Weighted(hooks.review_notes(topic), 6) for hooks in every(StepHooks)))
+    yield from _review_notes(topic)
     if "patch" in attempt.data:
         yield Section("Diff", [Para(", ".join(map(summaries.file_summary, attempt.data["files"])))], 2)
         yield Section("", [Listing(readable_diff(topic, attempt.data["patch"]), "diff")], 12, True)
@@ -159,10 +163,11 @@ def for_reviewer(topic: Topic) -> Iterator[Section]:
     if round_:
         yield listed("Under review", summaries.under_test(round_), 12)
         yield listed("Earlier objections, latest first", summaries.objections(round_), 3, True)
-        if state.phase == "diagnosis-review":
-            yield from _diagnosis_under_review(topic, round_)
-        elif state.phase == "repair-review":
-            yield from _fix_under_review(topic, round_)
-    elif tries := under_review(state):
+    if round_ and state.phase == "repair-review":
+        yield from _fix_under_review(topic, round_)
+    elif not round_ and (tries := under_review(state)):
         yield from (*of_capabilities(topic, "reviewer"), *_change(topic, tries[-1]))
+    else:
+        yield from _diagnosis_under_review(topic, round_) if round_ and state.phase == "diagnosis-review" else ()
+        yield from _review_notes(topic)
     yield _learnings(topic, 1, reviews_only=True)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from libhypo.capabilities.agents import brief_sections, duties
 from libhypo.capabilities.agents.tells import mark_read, pending_tells
-from libhypo.capabilities.agents.truncate import Section, fit, size
+from libhypo.capabilities.agents.truncate import Section, fit, sections_of, size
 from libhypo.capabilities.agents.user_brief import consent_section, for_user, user_duty
 from libhypo.changes.consent import awaited_consent
 from libhypo.errors import NeedsConsent
@@ -15,10 +15,11 @@ from libhypo.protocol.events import Event
 from libhypo.protocol.state import IN_REPAIR, State
 from libhypo.suggestions import Suggestion
 from libhypo.topic.probes import probes_folder
+from libhypo.topic.project import Project
 from libhypo.topic.topic import Topic
 from libhypo.topic.turns import turn
 from libhypo.views.capability import Weighted
-from libhypo.views.document import Block, Code, Heading, Items, Para, one_line
+from libhypo.views.document import Block, Code, Heading, Items, Listing, Para, one_line
 from libhypo.views.labels import ENGLISH, Labels, labels_of
 from libhypo.views.plain import escape_ci_commands, plain
 from libhypo.views.status import stage
@@ -70,10 +71,10 @@ def current_attempt(state: State) -> tuple[int, int] | None:
     return 1, len(round_.of_kind("verdict")) + is_writing
 
 
-def _workplace(topic: Topic, tr: Labels = ENGLISH) -> list[str]:
-    language = tr(_LANGUAGES[topic.state.framing.get("lang", "en")])
+def _workplace(project: Project, tr: Labels = ENGLISH) -> list[str]:
+    language = tr(_LANGUAGES[project.framing.get("lang", "en")])
     return [
-        tr("Work in {path}", path=topic.root),
+        tr("Work in {path}", path=project.root),
         tr("Working language: {name}. Write every message in it", name=language),
     ]
 
@@ -133,6 +134,10 @@ def _instructions(tells: list[Event]) -> Section:
     return brief_sections.listed("The user tells you", (tell.data["message"] for tell in tells), 30, True)
 
 
+def _listed_commands(commands: list[str], tr: Labels = ENGLISH) -> Section:
+    return Section(tr("Commands (capitals stand for your words)"), [Items(map(Code, commands))] if commands else [])
+
+
 def brief(topic: Topic, reader: Reader, is_full: bool = False) -> Brief:
     """Return the reader's brief. Nothing is recorded: `mark_delivered` does that."""
     role, acting = reader.role, turn(topic).role
@@ -145,7 +150,7 @@ def brief(topic: Topic, reader: Reader, is_full: bool = False) -> Brief:
         _instructions(tells),
         *_acceptance(unaccepted, role, acting, tr),
         *_SECTIONS[role](topic),
-        Section(tr("Commands (capitals stand for your words)"), [Items(map(Code, commands))] if commands else []),
+        _listed_commands(commands, tr),
         Section("Answer", [Para(duties.DIGEST)] if role != "user" and not topic.state.ending else []),
     ]
     extra = sum(size(section.whole()) for section in sections if section.title == brief_sections.EVERY_LEARNING)
@@ -166,6 +171,24 @@ def lane_brief(topic: Topic, parts: Iterable[Weighted], is_full: bool = False) -
     whole = Suggestion("brief", "--lane LANE --full").render(topic.name)
     blocks, is_cut = _fitted(sections, sys.maxsize if is_full else LIMIT, whole)
     return Brief(blocks, plain(blocks), [], tells, is_cut)
+
+
+def branch_brief(
+    project: Project, reader: Reader, base: str, change: str, parts: Iterable[Weighted], diff: str, is_full: bool
+) -> Brief:
+    """Return the brief for a branch's reviewer. `base` is the option that names the base, and `change` an id."""
+    commands = [reader.command_line(command) for command in duties.branch_commands(base, change)]
+    sections = [
+        Section("", [Heading(1, "Brief for the reviewer of a branch"), Items(_workplace(project))]),
+        Section("Duty", [Para(duties.BRANCH_DUTY), Para(duties.BRANCH_BOUNDS)]),
+        *(section for blocks, weight in parts for section in sections_of(blocks, str, weight)),
+        Section("Diff", [Listing(diff, "diff")], 12, True),
+        _listed_commands(commands),
+        Section("Answer", [Para(duties.DIGEST)]),
+    ]
+    whole = reader.command_line(Suggestion("brief", f"reviewer {base} --full"))
+    blocks, is_cut = _fitted(sections, sys.maxsize if is_full else LIMIT, whole)
+    return Brief(blocks, plain(blocks), commands, [], is_cut)
 
 
 def briefing(topic: Topic) -> list[Block]:

@@ -20,6 +20,19 @@ UNACCEPTED = {
     "author": "Only the user can accept that edit. Undo it if you can do without. Else stop, and say they are needed.",
 }
 
+_BROKEN = "A run is broken, and proves nothing, if it ends before a check fails: an import error, a timeout, no test."
+BRANCH_BOUNDS = (
+    "Try to falsify. Do not read the commit messages: they are the author's reasoning. Edit no tracked file and make "
+    "no commit; a test of your own can stay untracked. Only the user approves an edit to an acceptance surface."
+)
+BRANCH_DUTY = (
+    "Review this change. Look for an input that it gets wrong, a caller that it breaks, a weakened test and a "
+    "swallowed error. Record each defect as a finding (P1 is the gravest; CLASS is its kind, in a word), with a "
+    "COMMAND that fails on it by an assertion. That runs in clean checkouts of the change and of the base. "
+    f"{_BROKEN} With no red run, a finding is only a doubt. When you have read all of the change, sign off with "
+    "--done, whether you found something or not. That approves nothing, and commits nothing."
+)
+
 _FIRST_BOARD = (
     "Add two to five rival causes, from different layers. Each criterion is an observation that would come out "
     "otherwise if that claim were false. LEVEL is high, medium or low. Then open a round."
@@ -43,13 +56,15 @@ _DUTIES = {
     "diagnosis": (
         "Find out whether the hypothesis is true. Write a probe: a test that fails by an assertion (red) while this "
         "defect is there, and passes (green) otherwise. A rival cause must not turn it red. Fix nothing yet, and undo "
-        "any edit to the source. true needs a red run; false a green run and no red. A broken run proves nothing. "
+        f"any edit to the source. true needs a red run; false a green run and no red. {_BROKEN} "
+        "If a crash is the defect itself, name it with --expect REGEX. "
         "Run it from the worktree's root. COMMAND is an argument list, such as: "
         "env PYTHONPATH=. python PROBES_FOLDER/name.py"
     ),
     "repair": (
         "Fix the confirmed cause with the smallest change, and add a regression test that fails without it. --test "
-        "runs that test alone, and is one shell string. Approval also runs the suite, if there is one. Leave the "
+        "runs that test alone, and is one shell string. Approval runs the suite, if there is one, and commits. "
+        f"{_BROKEN} Leave the "
         "probes and existing tests as they are; if a test is itself the defect, add --source PATH. For a costly fix, "
         "run cost before you edit; SIGNAL is refactor, interface, migration, risk, dependency or effort. Once fix "
         "has recorded an attempt, green or not, stop."
@@ -57,13 +72,15 @@ _DUTIES = {
     "diagnosis-review": (
         "Read the probes and the code. Red means that the defect is there (true), green that it is not (false). Do "
         "they test the criterion, and could another cause give the same outcome? probe records a run of your own. "
-        "approve if the verdict stands, be it true or false; it reruns them. Else rework, and say what is lacking. "
+        f"{_BROKEN} approve if the verdict stands, be it true or false: it reruns the probes, runs the suite if the "
+        "verdict is true, and commits the record. Else rework, and say what is lacking. "
         "Your LEARNING is what later rounds get to know: state the fact that was shown."
     ),
     "repair-review": (
         "Look for an input that the fix gets wrong, a special case for the test, a weakened test, a swallowed error "
-        "and work beyond the goal. approve reruns the evidence and the suite. fail is a strike against a wrong fix; "
-        "rework sends back an unfinished one. probe records a run of your own. First record each defect as a finding "
+        "and work beyond the goal. approve reruns the evidence, runs the suite and commits the fix. fail is a strike "
+        "against a wrong fix; rework sends back an unfinished one. probe records a run of your own. "
+        f"{_BROKEN} First record each defect as a finding "
         "(P1 is the gravest; CLASS is its kind, in a word), with a COMMAND that fails on it. A risk that is no "
         "defect, such as changed behaviour, is a P3 with no COMMAND: the report shows it."
     ),
@@ -87,6 +104,15 @@ _EXTRA_COMMANDS = {
         Suggestion("finding", "P3 FILE:LINE --class risk", "-m TEXT"),
     ],
 }
+
+
+def branch_commands(base: str, change: str) -> list[Suggestion]:
+    """Return the commands of a branch's review. `base` is the option that names its base."""
+    return [
+        Suggestion("finding", f"P1|P2|P3 FILE:LINE --class CLASS {base}", f"-m TEXT {COMMAND}"),
+        Suggestion("finding", f"--done {change} {base}", "-m WHAT_YOU_CHECKED"),
+        Suggestion("report", f"--review {base}"),
+    ]
 
 
 def _is_unexamined(state: State) -> bool:

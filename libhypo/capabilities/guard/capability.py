@@ -84,9 +84,9 @@ class Guard(Capability, Views, StepHooks):
         return None if found is None else [(one.path, one.line, f"{one.kind}: {one.text}") for one in found]
 
     def review_notes(self, topic: Topic) -> Sequence[Block]:
-        from libhypo.capabilities.guard.gate import brief_blocks
+        from libhypo.capabilities.guard.notes import topic_notes
 
-        return brief_blocks(topic)
+        return topic_notes(topic)
 
 
 CAPABILITY = Guard()

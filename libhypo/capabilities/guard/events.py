@@ -2,7 +2,7 @@
 
 from typing import Literal, NotRequired, TypedDict
 
-from libhypo.protocol.events import EventSpec, Hex, Path, Prose, RunId
+from libhypo.protocol.events import EventSpec, Framing, Hex, Path, Prose, RunId
 
 Severity = Literal["P1", "P2", "P3"]
 
@@ -13,6 +13,15 @@ class Accept(TypedDict):
     message: Prose
 
 
+class Branch(TypedDict):
+    """What was checked out when a review with no topic recorded something."""
+
+    names: list[str]  # the branch; for a detached head, the refs that point at it
+    head: Hex
+    detached: bool
+    stamp: Hex  # of the head's author, date and subject, which a rebase keeps
+
+
 class Finding(TypedDict):
     severity: Severity
     path: Path
@@ -20,6 +29,10 @@ class Finding(TypedDict):
     title: Prose  # its class
     message: Prose
     runs: list[RunId]  # none, or one on the present code and then, if that is red, one at the base
+    change: NotRequired[Hex]  # the id of the change under review
+    branch: NotRequired[Branch]
+    conditions: NotRequired[Framing]  # on a branch, what the options gave its checkouts
+    untracked: NotRequired[list[Path]]  # on a branch, the files beside the change that its runs had
 
 
 class Revise(TypedDict):
@@ -28,10 +41,21 @@ class Revise(TypedDict):
     of: Hex
     runs: list[RunId]
     reason: NotRequired[Prose]  # why it is withdrawn
+    change: NotRequired[Hex]
+    branch: NotRequired[Branch]
+
+
+class SignOff(TypedDict):
+    """A reviewer has read all of one change, and has recorded all that they found."""
+
+    change: Hex
+    message: Prose
+    branch: NotRequired[Branch]
 
 
 KINDS = {
     "guard.accept": EventSpec(Accept, is_users=True),
     "guard.finding": EventSpec(Finding),
     "guard.revise": EventSpec(Revise),
+    "guard.signoff": EventSpec(SignOff),
 }

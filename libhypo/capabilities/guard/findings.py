@@ -1,81 +1,52 @@
 """Record what a reviewer found. The runs decide whether it is a fact, and whether it was there before."""
 
-import os
 import re
-import shlex
 
-from libhypo.capabilities.guard.base import base_of_topic
 from libhypo.capabilities.guard.contents import SIZE_LIMIT, read_file
-from libhypo.capabilities.guard.events import Finding, Revise, Severity
+from libhypo.capabilities.guard.events import Finding, Revise, Severity, SignOff
 from libhypo.capabilities.guard.statuses import OPEN, FindingStatus, finding_statuses
-from libhypo.errors import UsageError
-from libhypo.evidence.bench import Count
-from libhypo.evidence.check_files import OUTSIDE, named_files
+from libhypo.capabilities.guard.work import Work
+from libhypo.errors import Refused, UsageError
 from libhypo.evidence.pointers import find_run
-from libhypo.evidence.record import Recorder, measure
-from libhypo.git.objects import Objects
 from libhypo.loop.commands import source_paths
-from libhypo.protocol.events import Check, Event
+from libhypo.protocol.events import Check, Event, Run
 from libhypo.protocol.evidence import has_found_cause
-from libhypo.runs.expect import suggested_expect
-from libhypo.source.path_kinds import is_test, is_under
-from libhypo.topic.topic import Topic
-from libhypo.topic.writing import allow, writing
 
 _CLASS_LIMIT = 80
+ELSEWHERE = "to review the branch as a whole, add --base REF"
 
 
-def _parse_location(topic: Topic, location: str) -> tuple[str, int]:
+def _parse_location(work: Work, location: str) -> tuple[str, int]:
     """Return the path and line of FILE:LINE, which a range or a column may follow. A deleted file can be named too."""
     match = re.fullmatch(r"(.+?)(?::|#L)([1-9]\d{0,8})(?:[-:]L?\d+)?:?", location, re.DOTALL | re.ASCII)
     if not match:
         raise UsageError("bad-place", f"{location!r} is not FILE:LINE", "as in: src/cart.py:42")
-    line = int(match[2])
-    for path in (source_paths(topic, [match[1]], folder)[0] for folder in (".", topic.root)):
-        text = read_file(topic.checkout, path)
+    line, project = int(match[2]), work.project
+    for path in (source_paths(project, [match[1]], folder)[0] for folder in (".", project.root)):
+        text = read_file(project.checkout, path)
         if text is not None and len(text) <= SIZE_LIMIT and line > (count := max(1, len(text.splitlines()))):
             raise UsageError("bad-place", f"{path} ends at line {count}", "name a line of the file as it is now")
-        if text is not None or (path and Objects(topic.checkout.exact).committed(base_of_topic(topic).commit, [path])):
+        if text is not None or (path and project.sources.reader.committed(work.base, [path])):
             return path, line
-    raise UsageError("bad-place", f"{match[1]} is not a file of the topic's worktree", "see where: git hypo path")
+    raise UsageError("bad-place", f"{match[1]} is not a file under review", f"name one in {project.root}")
 
 
-def _run_now(topic: Topic, check: Check, count: Count, jobs: int | None, subject: str) -> Event:
-    """Run the check. A crash proves nothing, unless its stack passes through the file at fault."""
-    run = measure(topic, "triage", check, count, jobs)
-    output = run.data.get("excerpt", "")
-    expect = run.data["outcome"] == "broken" and suggested_expect(run.data["reason"], run.data.get("exit"), output)
-    frame = rf'(?<![\w.-]){re.escape(os.path.basename(subject))}(?:", line |:)\d'
-    if expect and run.data["reason"] == "unrecognised" and re.search(frame, output):
-        topic.listener.notice(f"it fails in {subject}; once more, with --expect {shlex.quote(expect)}")
-        return measure(topic, "triage", check | {"expect": expect}, count, jobs)
-    if expect:
-        topic.listener.notice(f"if this failure is the defect itself, record it with --expect {shlex.quote(expect)}")
-    return run
-
-
-def _reproduce(topic: Topic, check: Check, jobs: int | None, subject: str) -> list[str]:
-    """Run the check now and, if it is red, at the base, where the tests and new scripts are as they are now.
-
-    `subject`, the file at fault, is never one of those.
-    """
-    count = Count(check.get("repeat", 1))
-    runs = [_run_now(topic, check, count, jobs, subject)]
-    if runs[0].data["outcome"] == "red":
-        base, store = base_of_topic(topic), topic.sources
-        named = [path for path in named_files(topic, check) if not path.startswith(OUTSIDE)]
-        old = store.reader.committed(base.commit, named)
-        changed = {*store.snapshot().dirty, *(one.path for one in store.reader.differences(base.commit, "HEAD"))}
-        tests = {*filter(is_test, changed), *(path for path in named if path not in old)} - {subject}
-        source = base.current(store).laid(store.on_disk([path for path in tests if not is_under(path, store.records)]))
-        topic.listener.notice("red; now at the base, to see whether it was there before")
-        with Recorder(topic, jobs) as recorder:
-            runs.append(recorder.measure("triage", runs[0].data["check"], count, source))
+def _reproduce(work: Work, finding: Finding, check: Check, jobs: int | None, earlier: Run | None = None) -> list[str]:
+    """Run the check now and, if it is red, at the base, where the tests and new scripts are as they are now."""
+    with work.bench(finding, jobs) as bench:
+        runs = [bench.run_now(check, work.present(finding), finding["path"], earlier)]
+        if runs[0].data["outcome"] == "red":
+            work.project.listener.notice("red; now at the base, to see whether it was there before")
+            runs.append(bench.run_before(runs[0].data["check"], work.before(finding, check)))
     return [run.id for run in runs]
 
 
+def _as_now(work: Work, *events: Event) -> list[FindingStatus]:
+    return [finding for finding in finding_statuses(work.state) if finding.event.id in {one.id for one in events}]
+
+
 def record(
-    topic: Topic,
+    work: Work,
     severity: Severity,
     location: str,
     title: str,
@@ -85,39 +56,66 @@ def record(
     search: str = "",
 ) -> FindingStatus:
     """Record a finding, with the runs of its check or with the id of a `search` that found the cause."""
-    allow(topic, "any")
-    path, line = _parse_location(topic, location)
+    work.allow("finding")
+    path, line = _parse_location(work, location)
     if not 0 < len(title := " ".join(title.split())) <= _CLASS_LIMIT:
         raise UsageError("bad-class", f"a class has 1 to {_CLASS_LIMIT} characters", "as in: --class swallowed-error")
-    if search and not has_found_cause(cited := find_run(topic.state, search)):
+    if search and not has_found_cause(cited := find_run(work.state, search)):
         raise UsageError(
             "no-cause", f"run {search} is no search that found a cause", "give its test instead: -- COMMAND"
         )
-    runs = [cited.id] if search else _reproduce(topic, check, jobs, path) if check else []
-    with writing(topic) as draft:
-        finding = Finding(severity=severity, path=path, line=line, title=title, message=message, runs=runs)
-        draft.add("guard.finding", finding)
-        return finding_statuses(topic.state)[-1]
+    finding = work.completed(
+        Finding(severity=severity, path=path, line=line, title=title, message=message, runs=[], change=work.change)
+    )
+    finding["runs"] = [cited.id] if search else _reproduce(work, finding, check, jobs) if check else []
+    (found,) = _as_now(work, work.record("guard.finding", finding))
+    if found.status == "pre-existing" and not work.paths:
+        work.project.listener.notice(f"the topic has changed nothing, so any defect is older than it; {ELSEWHERE}")
+    return found
 
 
-def recheck(topic: Topic, jobs: int | None) -> list[FindingStatus]:
-    """Run the command of each open finding again. A fact whose command is green now is resolved."""
-    allow(topic, "any")
-    todo = [finding for finding in finding_statuses(topic.state) if finding.runs and finding.status in OPEN]
+def _run_again(work: Work, todo: list[FindingStatus], jobs: int | None) -> list[FindingStatus]:
+    change = work.change
     for finding in todo:
-        (check := finding.runs[0].data["check"].copy()).pop("on", None)  # a search's was on other code
-        runs = _reproduce(topic, check, jobs, finding.event.data["path"])
-        with writing(topic) as draft:
-            draft.add("guard.revise", Revise(of=finding.event.id, runs=runs))
-    names = {finding.name for finding in todo}
-    return [finding for finding in finding_statuses(topic.state) if finding.name in names]
+        last = finding.runs[0].data
+        (check := last["check"].copy()).pop("on", None)  # a search's was on other code
+        runs = _reproduce(work, finding.event.data, check, jobs, last)
+        work.record("guard.revise", Revise(of=finding.event.id, runs=runs, change=change))
+    return _as_now(work, *(finding.event for finding in todo))
 
 
-def withdraw(topic: Topic, name: str, reason: str) -> FindingStatus:
-    with writing(topic) as draft:
-        wanted = "F" + name.upper().removeprefix("F").lstrip("0")
-        finding = next((one for one in finding_statuses(topic.state) if one.name == wanted), None)
-        if finding is None:
-            raise UsageError("no-finding", f"there is no finding {name}", "see the ids: git hypo report --review")
-        draft.add("guard.revise", Revise(of=finding.event.id, runs=[], reason=reason))
-        return finding._replace(status="withdrawn")
+def recheck(work: Work, jobs: int | None) -> list[FindingStatus]:
+    """Run again the command of each finding that is open, or was resolved on other code. Green resolves a fact."""
+    work.allow("recheck")
+    todo = [one for one in finding_statuses(work.state) if one.runs and (one.status in OPEN or work.is_stale(one))]
+    return _run_again(work, todo, jobs)
+
+
+def withdraw(work: Work, name: str, reason: str) -> FindingStatus:
+    wanted = "F" + name.upper().removeprefix("F").lstrip("0")
+    finding = next((one for one in finding_statuses(work.state) if one.name == wanted), None)
+    if finding is None:
+        raise UsageError(
+            "no-finding", f"there is no finding {name}", f"see the ids: {work.command('report', '--review')}"
+        )
+    work.record("guard.revise", Revise(of=finding.event.id, runs=[], reason=reason))
+    return finding._replace(status="withdrawn")
+
+
+def sign_off(work: Work, message: str, change: str, jobs: int | None) -> list[FindingStatus]:
+    """Record that the present change has been reviewed, if it is the `change` that was read.
+
+    Findings that were shown on other code are run again first, and returned.
+    """
+    work.allow("sign-off")
+    if not work.paths:
+        raise UsageError("nothing-to-review", "the topic has changed nothing yet", ELSEWHERE)
+    if not work.change.startswith(change.lower()):
+        raise Refused(
+            "change-moved",
+            f"the change under review is {work.change[:8]} now, not {change}",
+            f"read it as it is now: {work.command('brief', 'reviewer')}",
+        )
+    found = _run_again(work, [one for one in finding_statuses(work.state) if one.runs and work.is_stale(one)], jobs)
+    work.record("guard.signoff", SignOff(change=work.change, message=message))
+    return found

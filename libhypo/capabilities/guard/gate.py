@@ -5,24 +5,19 @@ from collections.abc import Collection, Iterable, Sequence
 
 from libhypo.capabilities.guard.base import base_of_topic, surfaces_of
 from libhypo.capabilities.guard.events import Accept
-from libhypo.capabilities.guard.scan import missing_parser, scan
-from libhypo.capabilities.guard.views import open_findings
 from libhypo.changes.base import base_of_fix
-from libhypo.errors import HypoError, NeedsConsent, UsageError, first_few
+from libhypo.errors import NeedsConsent, UsageError, first_few
 from libhypo.git.objects import Objects
 from libhypo.loop.commands import source_paths
 from libhypo.protocol import rules
 from libhypo.protocol.capability import has_plan, kept_paths
 from libhypo.protocol.events import Event
 from libhypo.protocol.state import IN_REPAIR, State
-from libhypo.source.model import Source
 from libhypo.source.path_kinds import is_under
 from libhypo.source.snapshot import fingerprint
 from libhypo.suggestions import Suggestion
 from libhypo.topic.topic import Topic
 from libhypo.topic.writing import writing
-from libhypo.views.document import Block, Code, Heading, Items, Para, Text, separated
-from libhypo.views.labels import Labels
 
 _MAX_LISTED = 20
 
@@ -39,7 +34,7 @@ def consents(state: State) -> list[Event]:
     return live
 
 
-def _unaccepted(topic: Topic, surfaces: Iterable[str]) -> list[str]:
+def unaccepted(topic: Topic, surfaces: Iterable[str]) -> list[str]:
     live = [event.data for event in consents(topic.state)]
     in_advance = [data["path"] for data in live if not data["files"]]
     seen = {pair for data in live for pair in data["files"].items()}
@@ -48,7 +43,7 @@ def _unaccepted(topic: Topic, surfaces: Iterable[str]) -> list[str]:
     )
 
 
-def _accept_command(paths: Sequence[str]) -> Suggestion:
+def accept_command(paths: Sequence[str]) -> Suggestion:
     return Suggestion(
         "decide accept", shlex.join(f"./{path}" if path[0] == "-" else path for path in paths[:_MAX_LISTED])
     )
@@ -57,12 +52,12 @@ def _accept_command(paths: Sequence[str]) -> Suggestion:
 def require_accepted(topic: Topic, paths: Collection[str], then: str) -> None:
     """Refuse if any of these changed paths is a surface whose present content the user has not accepted."""
     surfaces = surfaces_of(topic)
-    if waiting := _unaccepted(topic, (path for path in paths if path in surfaces)):
+    if waiting := unaccepted(topic, (path for path in paths if path in surfaces)):
         raise NeedsConsent(
             "acceptance-surface",
             f"only the user approves a change to an acceptance surface ({surfaces.source}): {first_few(waiting)}",
-            f"if the user agrees to the change as it is now: {_accept_command(waiting)}\nthen {then}",
-            _accept_command(waiting),
+            f"if the user agrees to the change as it is now: {accept_command(waiting)}\nthen {then}",
+            accept_command(waiting),
         )
 
 
@@ -93,37 +88,7 @@ def accept(topic: Topic, names: Sequence[str], message: str = "") -> list[Event]
                 raise UsageError(
                     "not-a-surface",
                     f"{path or '.'} is no acceptance surface ({surfaces.source}), and holds none that has changed",
-                    _accept_command(changed) if changed else "nothing waits to be accepted: git hypo status",
+                    accept_command(changed) if changed else "nothing waits to be accepted: git hypo status",
                 )
             events.append(draft.add("guard.accept", Accept(path=path, files=files, message=message)))
         return events
-
-
-def brief_blocks(topic: Topic) -> list[Block]:
-    """Return for the reviewer what a scan finds now, and the findings that are still open.
-
-    The scan covers the fix that is under way, else all of the topic's work.
-    """
-    items: list[Text] = []
-    if missing := missing_parser():
-        items.append(f"The code was not scanned: {missing.message}; {missing.details['install']}")
-    try:
-        base = base_of_fix(topic) if topic.state.phase in IN_REPAIR else base_of_topic(topic)
-        start = Source(base.commit, base.entries)
-        result = scan(topic.checkout, start, acceptance_only=bool(missing), objects=topic.sources.reader)
-    except HypoError as error:
-        return [Heading(2, "Scan"), Para(f"The scan could not run: {error.message}")]
-    artifacts = topic.sources.artifacts()
-    touched = [path for path in result.acceptance_changes if path not in artifacts]
-    waiting = _unaccepted(topic, touched)
-    for path in touched:
-        note: Text = ["waits for the user: ", Code(str(_accept_command([path])))] if path in waiting else "accepted"
-        items.append(separated([[Code(path), ": acceptance-surface"], note], ", "))
-    items += [[Code(f"{one.path}:{one.line}"), f": {one.kind}: ", Code(one.text)] for one in result.findings]
-    items += [["not scanned: ", Code(path), f" ({why})"] for path, why in result.not_scanned.items()]
-    if len(items) > _MAX_LISTED:
-        items[_MAX_LISTED:] = [
-            [f"{len(items) - _MAX_LISTED} more: ", Code(f"git hypo scan --base {result.merge_base[:12]}")]
-        ]
-    items += open_findings(topic.state, Labels())[:_MAX_LISTED]
-    return [Heading(2, "Scan and findings"), Items(items)] if items else []

@@ -4,35 +4,44 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from libhypo.capabilities.guard.base import base_of_topic
-from libhypo.capabilities.guard.statuses import OPEN, FindingStatus, finding_statuses
+from libhypo.capabilities.guard.review_file import read_review
+from libhypo.capabilities.guard.statuses import OPEN, OTHER_FAILURE, FindingStatus, finding_statuses, sign_offs
+from libhypo.capabilities.guard.surfaces import sensitive_among
 from libhypo.capabilities.guard.views import finding_message, location
-from libhypo.evidence.inputs import with_probes
+from libhypo.capabilities.guard.work import Work
+from libhypo.errors import first_few
 from libhypo.protocol.ids import short
-from libhypo.topic.topic import Topic
-from libhypo.views.document import Code, Para, Span, one_line
+from libhypo.views.document import Code, Para, Span, one_line, visible
 from libhypo.views.labels import Labels
 from libhypo.views.plain import escape_ci_commands, plain
 from libhypo.views.runs import command_text
 
-_RULE = (
-    "FAIL needs a finding whose command is red now, and does not fail that way at the base. "
-    "Findings with no red run alone give INCOMPLETE. Pre-existing ones never affect the status."
-)
+_SURFACE = "acceptance-surface"  # the class of an unapproved edit to one
+
+
+def _rule(tr: Labels) -> str:
+    return tr(
+        "FAIL needs a finding whose command is red, and does not fail that way at the base, or an unapproved edit to "
+        "an acceptance surface. PASS needs a review of exactly this change, and no finding that is unreproduced or "
+        "was last run on other code. All else is INCOMPLETE. A pre-existing defect never fails a review."
+    )
 
 
 def _label(finding: FindingStatus) -> str:
     return "pre-existing" if finding.status == "pre-existing" else str(finding.event.data["severity"])
 
 
-def _evidence(finding: FindingStatus) -> list[str | Span]:
+def _evidence(finding: FindingStatus, tr: Labels) -> list[str | Span]:
     if not finding.runs:
-        return ["no command was run"]
-    phrases = (
-        f"{where}{run.data['outcome']} in run {short(run.id)}"
-        for where, run in zip(("", "at the base "), finding.runs, strict=False)
-    )
-    return [f"{', '.join(phrases)}: ", Code(command_text(finding.runs[0].data["check"]["command"]))]
+        return [tr("no command was run")]
+    now, *before = finding.runs
+    phrases = [tr("{outcome} in run {id}", outcome=tr(now.data["outcome"]), id=short(now.id))]
+    for run in before:
+        if (run.data["outcome"], run.data["reason"]) == ("red", OTHER_FAILURE):
+            phrases.append(tr("at the base another failure in run {id}", id=short(run.id)))
+        else:
+            phrases.append(tr("at the base {outcome} in run {id}", outcome=tr(run.data["outcome"]), id=short(run.id)))
+    return [", ".join(phrases), tr.colon, Code(command_text(now.data["check"]["command"]))]
 
 
 def _by_class(found: Sequence[FindingStatus]) -> dict[str, list[FindingStatus]]:
@@ -46,12 +55,12 @@ def _by_class(found: Sequence[FindingStatus]) -> dict[str, list[FindingStatus]]:
     return classes
 
 
-def _section(found: Sequence[FindingStatus]) -> Iterator[str]:
+def _section(found: Sequence[FindingStatus], tr: Labels) -> Iterator[str]:
     for title, instances in _by_class(found).items():
         yield f"- {title}"
         for one in instances:
             where = f"[{_label(one)}] {one_line(location(one))}"
-            line = Para(f"  - {where} {finding_message(one, Labels())} ({one.name}; ", *_evidence(one), ")")
+            line = Para(f"  - {where} {finding_message(one, tr)} ({one.name}; ", *_evidence(one, tr), ")")
             yield plain([line]).removesuffix("\n")
 
 
@@ -72,38 +81,97 @@ def finding_facts(finding: FindingStatus) -> dict[str, Any]:
     }
 
 
-def review_report(topic: Topic) -> tuple[str, dict[str, Any]]:
-    """Return the text, and the same as JSON. The labels are a format that others read, so they stay English."""
-    every = finding_statuses(topic.state)
+def _surface_facts(paths: Sequence[str], tr: Labels) -> list[dict[str, Any]]:
+    """Return unapproved edits to surfaces as findings. No one records them, so no one can withdraw them."""
+    same: dict[str, Any] = {"severity": "P1", "line": 1, "class": _SURFACE, "status": "unapproved", "reviewer": None}
+    same |= {"reproduced": True, "preExisting": False, "runs": []}
+    message = tr("This acceptance surface was changed without the user's approval.")
+    return [{"id": f"A{number}", "path": path, "message": message, **same} for number, path in enumerate(paths, 1)]
+
+
+def _summary(counts: dict[str, int], tr: Labels) -> str:
+    return ", ".join(f"{count} {tr(label)}" for label, count in counts.items() if count) or tr("No findings.")
+
+
+def _doubts(work: Work, reviewers: Sequence[str], stale: Sequence[str], tr: Labels) -> Iterator[str]:
+    """Yield what keeps the work from PASS, apart from its findings."""
+    done = work.command("finding", "--done", "-m TEXT")
+    if not work.paths and work.option:
+        yield tr("Nothing has changed since the merge base, so there is nothing to review.")
+    elif not work.paths:
+        yield tr("The topic has changed nothing. To review its branch as a whole, add --base REF.")
+    elif not reviewers and (earlier := sign_offs(work.state)):
+        yield tr(
+            "The code has changed since {actor} reviewed it. After a new review: {command}",
+            actor=earlier[-1].actor,
+            command=done,
+        )
+    elif not reviewers:
+        yield tr("Nobody has reviewed this change. After a review: {command}", command=done)
+    if stale:
+        again = work.command("finding", "--recheck")
+        yield tr("The code has changed since the run of {ids}: {command}", ids=", ".join(stale), command=again)
+    yield from work.doubts(tr)
+
+
+def _remarks(work: Work, waiting: Sequence[str], sensitive: Sequence[str], tr: Labels) -> Iterator[str]:
+    if waiting:
+        yield tr("If the user approves of the edits to acceptance surfaces: {command}", command=work.approving(waiting))
+    if work.allowed:
+        yield tr("Edits to acceptance surfaces that --allow approves: {paths}.", paths=", ".join(work.allowed))
+    if sensitive:
+        yield tr("Sensitive paths are touched, which asks for a deeper review: {paths}.", paths=first_few(sensitive))
+    for one in finding_statuses(work.state):
+        if one.status not in OPEN:
+            yield tr("{id} at {place} is {status}.", id=one.name, place=location(one), status=tr(one.status))
+    yield from (*work.remarks(tr), *work.surfaces.warnings(tr))
+
+
+def review_report(work: Work) -> tuple[str, dict[str, Any]]:
+    """Return the text, and the same as JSON. The words in capitals are a format that others read, and stay English."""
+    tr, english = Labels(work.project.framing.get("lang", "en")), Labels()
+    every, waiting = finding_statuses(work.state), work.unapproved()
     proven = [one for one in every if one.status in ("reproduced", "pre-existing")]
     unproven = [one for one in every if one.status == "unreproduced"]
-    tally = Counter(map(_label, proven))
+    tally = Counter([*map(_label, proven), *["P1"] * len(waiting)])
     counts = {label: tally[label] for label in ("P1", "P2", "P3", "pre-existing")} | {"unreproduced": len(unproven)}
-    status = "FAIL" if len(proven) > tally["pre-existing"] else "INCOMPLETE" if unproven else "PASS"
-    summary = ", ".join(f"{count} {label}" for label, count in counts.items() if count) or "No findings."
-    base = base_of_topic(topic).commit
-    notes = [f"{one.name} at {one_line(location(one))} is {one.status}." for one in every if one.status not in OPEN]
-    digest = with_probes(topic).digest() if proven else ""
-    if outdated := [one.name for one in proven if one.runs[0].data["content"] != digest]:
-        notes.append(f"The code has changed since the run of {', '.join(outdated)}: git hypo finding --recheck")
+    reviewers = work.reviewers() if work.paths else []
+    stale = [one.name for one in every if work.is_stale(one)]
+    sensitive = sensitive_among(read_review(work.rules), work.paths)
+    doubts = list(_doubts(work, reviewers, stale, tr))
+    notes = [*doubts, *_remarks(work, waiting, sensitive, tr)]
+    status = "FAIL" if tally.total() > tally["pre-existing"] else "INCOMPLETE" if unproven or doubts else "PASS"
+    target, target_facts = work.target(tr)
+    if reviewers:
+        target = tr("{target}; reviewed by {actors}", target=target, actors=one_line(", ".join(reviewers)))
+    edits = _surface_facts(waiting, english)
     lines = [
         f"STATUS: {status}",
-        f"SUMMARY: {summary}",
-        f"TARGET: topic {topic.name}, the working tree of {one_line(topic.state.branch)} against {base[:12]}",
-        "FINDINGS:" if proven else "FINDINGS: none",
-        *_section(proven),
-        "LIMITATIONS:" if unproven or notes else "LIMITATIONS: none",
-        *_section(unproven),
-        *(f"- {note}" for note in notes),
-        f"RULE: {_RULE}",
+        f"SUMMARY: {_summary(counts, tr)}",
+        f"TARGET: {target}",
+        "FINDINGS:" if proven or edits else f"FINDINGS: {tr('none')}",
+        *([f"- {_SURFACE}"] if edits else ()),
+        *(f"  - [P1] {one_line(one['path'])}:1 {one['message']} ({one['id']})" for one in _surface_facts(waiting, tr)),
+        *_section(proven, tr),
+        "LIMITATIONS:" if unproven or notes else f"LIMITATIONS: {tr('none')}",
+        *_section(unproven, tr),
+        *("- " + visible(note).replace("\n", " ") for note in notes),
+        f"RULE: {_rule(tr)}",
     ]
+    classes = {title: [one.name for one in found] for title, found in _by_class(proven + unproven).items()}
+    for edit in edits:
+        classes.setdefault(_SURFACE, []).append(edit["id"])
     return escape_ci_commands("\n".join(lines) + "\n"), {
         "status": status,
-        "summary": summary,
+        "summary": _summary(counts, english),
         "counts": counts,
-        "target": {"topic": topic.name, "branch": topic.state.branch, "base": base},
-        "findings": [finding_facts(one) for one in every],
-        "classes": {title: [one.name for one in found] for title, found in _by_class(proven + unproven).items()},
-        "limitations": [f"{one.name} at {location(one)} {finding_message(one, Labels())}" for one in unproven] + notes,
-        "rule": _RULE,
+        "target": target_facts | {"change": work.change},
+        "reviewers": reviewers,
+        "stale": stale,
+        "sensitive": sensitive,
+        "allowed": list(work.allowed),
+        "findings": [*map(finding_facts, every), *edits],
+        "classes": classes,
+        "limitations": [f"{one.name} at {location(one)} {finding_message(one, english)}" for one in unproven] + notes,
+        "rule": _rule(english),
     }

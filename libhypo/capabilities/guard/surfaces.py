@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from libhypo.capabilities.guard.contents import Reader
-from libhypo.capabilities.guard.review_file import REVIEW, SURFACES, read_review
+from libhypo.capabilities.guard.review_file import REVIEW, SENSITIVE, SURFACES, ReviewFile, read_review
 from libhypo.errors import Failed
 from libhypo.views.labels import Labels
 
@@ -51,6 +51,12 @@ class Globs:
     def lie_under(self, path: str) -> bool:
         """Whether `path`, a submodule or a symlink, stands where a glob has a folder."""
         return any(glob.startswith(path + "/") for glob in self.globs)
+
+
+def sensitive_among(rules: ReviewFile, paths: Iterable[str]) -> list[str]:
+    """Return the paths that the owner has called sensitive."""
+    globs = Globs(rules.globs(SENSITIVE) or ())
+    return [path for path in paths if path in globs or globs.lie_under(path)]
 
 
 class Surfaces:
