@@ -85,7 +85,7 @@ def test_the_reviewer_sees_the_scan_and_the_driver_waits_for_the_user(p):
         "-c",
         "! grep -q except shop.py",
     )
-    assert p.hypo("report", "--review").stdout.startswith("STATUS: FAIL\nSUMMARY: 1 P2")
+    assert p.hypo("report", "--review").stdout.startswith("STATUS: FAIL\nSUMMARY: 1 P1, 1 P2")
     assert p.json("report", "--review")["counts"]["P2"] == 1
     p.hypo("decide", "accept", "acceptance/cases.txt", actor="user")
     assert drive(p)["state"] == "solved" and status(p) == "INCOMPLETE"

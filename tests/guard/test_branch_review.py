@@ -48,9 +48,10 @@ def test_the_merge_base_says_whose_defect_it_is_and_the_repository_stays_as_it_w
     assert finding(p, *RED) == "reproduced"
     assert finding(p, *OLD_DEFECT) == "pre-existing"
     assert finding(p, *python("import new; open('left', 'w'); assert new.one() == 1"), place="new.py:2") == "reproduced"
+    assert finding(p, "test", "-x", "new.py", place="new.py:1") == "reproduced"
     sign_off(p)
     found = report(p)
-    assert (found["status"], found["summary"]) == ("FAIL", "2 P1, 1 pre-existing")
+    assert (found["status"], found["summary"]) == ("FAIL", "3 P1, 1 pre-existing")
     assert found["target"]["base"] == p.git("merge-base", "main", "HEAD").strip()
     assert before == (p.git("for-each-ref"), p.git("status", "--porcelain", "--ignored"), p.git("count-objects"))
 

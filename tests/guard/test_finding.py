@@ -132,6 +132,8 @@ def test_an_authors_own_approval_is_no_review(p):
     p.write(p.work / "shop.py", SLOPPY)
     p.hypo("fix", "-m", "sum all")
     assert p.statuses()["H2"] == "fixed" and "Nobody has reviewed" in report(p)
+    p.hypo("close", "-m", "done")
+    assert "takes no sign-off" in report(p)
 
 
 def test_bad_input_records_nothing(p):

@@ -17,6 +17,7 @@ from libhypo.runs.outcome import Judge
 from libhypo.runs.strategy import Series
 from libhypo.source.model import Source
 from libhypo.topic.project import Project
+from libhypo.views.runs import command_text
 
 
 class FindingBench(Bench):
@@ -54,12 +55,14 @@ class FindingBench(Bench):
             notice(why_broken(self.framing, found)[1])
         return event
 
-    def run_before(self, check: Check, source: Source) -> Event:
+    def run_before(self, check: Check, source: Source, subject: str) -> Event:
         """Run the check that was just red at the base. A red run there says if it lacks one of those failures."""
         self._earlier, now = None, self._failures
         found = self.run("triage", self.variant(check, source), Count(check.get("repeat", 1)))
         then = self._failures
         is_alike = all(name in then and then[name].is_like(failure) for name, failure in now.items())
+        if os.path.basename(subject) in command_text(check["command"]):  # it may fail, in silence, for want of it
+            is_alike &= source.entries(self.store.reader, [subject])[subject] is not None
         return self.record(found if is_alike or found.outcome != "red" else found.having(reason=OTHER_FAILURE))
 
 

@@ -37,7 +37,7 @@ def _reproduce(work: Work, finding: Finding, check: Check, jobs: int | None, ear
         runs = [bench.run_now(check, work.present(finding), finding["path"], earlier)]
         if runs[0].data["outcome"] == "red":
             work.project.listener.notice("red; now at the base, to see whether it was there before")
-            runs.append(bench.run_before(runs[0].data["check"], work.before(finding, check)))
+            runs.append(bench.run_before(runs[0].data["check"], work.before(finding, check), finding["path"]))
     return [run.id for run in runs]
 
 

@@ -92,7 +92,10 @@ class TopicWork(Work):
     def reviewers(self) -> list[str]:
         """Return those who signed off; else those who approved its changes, if that covers all of the work."""
         kept = kept_changes(self.state)
-        is_independent = all(one.approval.actor.casefold() != one.attempt.actor.casefold() for one in kept)
+        is_independent = all(
+            approval.data.get("decision") == "approve" and approval.actor.casefold() != attempt.actor.casefold()
+            for _, attempt, approval in kept
+        )
         approvers = [one.approval.actor for one in kept] if is_independent and not self._unsettled() else []
         return super().reviewers() or list(dict.fromkeys(approvers))
 
@@ -110,6 +113,11 @@ class TopicWork(Work):
             commit=self.base[:12],
         )
         return text, {"topic": name, "branch": branch, "base": self.base}
+
+    def remarks(self, tr: Labels) -> list[str]:
+        if self.state.ending and self.paths and not self.reviewers():
+            return [tr("The topic is closed, so it takes no sign-off. To review its branch, add --base REF.")]
+        return []
 
     def allow(self, step: Step) -> None:
         allow(self.topic, "any")
