@@ -177,6 +177,7 @@ def test_what_cannot_be_reviewed_says_why(p):
     for words in (("report", "--review", "--base", ""), ("report", *BASE), ("brief", "user", *BASE)):
         assert p.error(*words, code=2) == "usage"
     assert p.error("finding", "--done", "--base", "HEAD", "-m", "t", code=2) == "nothing-to-review"
+    assert p.error("brief", "--base", "HEAD", code=2) == "nothing-to-review"
     assert p.json("report", "--review", "--base", "HEAD")["status"] == "INCOMPLETE"
     p.git("clone", "--depth=1", "--no-single-branch", f"file://{p.root}", p.top / "shallow")
     assert p.error("brief", "--base", "origin/main", code=4, cwd=p.top / "shallow") == "shallow-history"
