@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from hypo.parser import Parser
 from hypo.session import Session
 from libhypo.errors import UsageError
+from libhypo.views.labels import Labels
 
 if TYPE_CHECKING:
     from libhypo.capabilities.guard.branch_work import BranchWork
@@ -63,6 +64,7 @@ def open_branch(
     checkout = open_topic(".", args.topic).checkout if args.topic else open_checkout(".")
     root, session.shows_next = checkout.root, False
     with open_project(root, Config(root).framing, session.narrator) as project:
+        session.output.labels = lambda: Labels(project.framing.get("lang", "en"))
         if conditions:
             from libhypo.loop.commands import recorded_framing, require_sound
             from libhypo.loop.furnishing import require_no_shared_build

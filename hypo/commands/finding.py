@@ -44,7 +44,6 @@ from libhypo.capabilities.guard.work import Work
 from libhypo.errors import UsageError
 from libhypo.protocol.events import Framing
 from libhypo.views.document import Code, Para, Strong
-from libhypo.views.labels import Labels
 
 
 def configure(parser: Parser) -> None:
@@ -100,7 +99,7 @@ def _step(args: Namespace, session: Session, work: Work) -> list[FindingStatus]:
 
 def run(args: Namespace, session: Session) -> None:
     with open_work(args, session, conditions=_conditions(args)) as work:
-        found, tr = _step(args, session, work), Labels(work.project.framing.get("lang", "en"))
+        found, tr = _step(args, session, work), session.tr
     if args.recheck or args.done is not None:
         session.data["findings"] = [finding_facts(finding) for finding in found]
     else:
@@ -111,4 +110,6 @@ def run(args: Namespace, session: Session) -> None:
     elif args.recheck and not found:
         session.say(tr("no open finding has a command"))
     if args.base is not None:
-        session.show(Para(Strong("next: "), Code(work.command("report", "--review").render(args.topic or ""))))
+        session.show(
+            Para(Strong(tr("next") + tr.colon), Code(work.command("report", "--review").render(args.topic or "")))
+        )

@@ -12,7 +12,7 @@ ENGLISH_ONLY = (
     r"hypo/(change_scope|completion|hook_event|main|parser|push_lines|verbs|commands/(doctor|hook|install|trail))\.py",
     r"libhypo/(scope|integrations|views/zh|runs/shim|capabilities/trail)/",
     r"libhypo/capabilities/agents/(brief_sections|duties|summaries|truncate|tells|diffs)\.py",
-    r"libhypo/capabilities/(trace/brief|guard/draft_review)\.py",
+    r"libhypo/capabilities/(trace/brief|guard/(draft_review|notes|review_file))\.py",
 )
 # These put their text into blocks, with labels. Only their errors and notes are messages.
 OF_BLOCKS = (
@@ -37,7 +37,7 @@ NO_MESSAGES = (
     r"not a git repository|must be run in a work tree|is deprecated|Negative patterns|ignoring unknown|disabling cone"
     r"|unrecognized (negative )?pattern|lazy fetch|unable to read tree|no makefile found|Makefile: |no test specified"
     r"|failed on (setup|teardown)|collection failure|exclude: |test: |env: |node --test$|approve --partial|\"?\$\("
-    r"|in place$|\{\}, at $|(waits for the user|not scanned|\{\} more): $|Scan and findings"
+    r"|in place$|\{\}, at $|(waits for the user|not scanned|\{\} more): $"
 )
 _WITHOUT_TEXT = (ast.Name, ast.expr_context, ast.ImportFrom, ast.Import, ast.arg)
 _FIELD = re.compile("\0(.*?)\1", re.S)

@@ -41,7 +41,7 @@ def _evidence(finding: FindingStatus, tr: Labels) -> list[str | Span]:
             phrases.append(tr("at the base another failure in run {id}", id=short(run.id)))
         else:
             phrases.append(tr("at the base {outcome} in run {id}", outcome=tr(run.data["outcome"]), id=short(run.id)))
-    return [", ".join(phrases), tr.colon, Code(command_text(now.data["check"]["command"]))]
+    return [tr.comma.join(phrases), tr.colon, Code(command_text(now.data["check"]["command"]))]
 
 
 def _by_class(found: Sequence[FindingStatus]) -> dict[str, list[FindingStatus]]:
@@ -59,8 +59,9 @@ def _section(found: Sequence[FindingStatus], tr: Labels) -> Iterator[str]:
     for title, instances in _by_class(found).items():
         yield f"- {title}"
         for one in instances:
-            where = f"[{_label(one)}] {one_line(location(one))}"
-            line = Para(f"  - {where} {finding_message(one, tr)} ({one.name}; ", *_evidence(one, tr), ")")
+            where = f"[{tr(_label(one))}] {one_line(location(one))}"
+            evidence = tr.bracketed([one.name, tr.semicolon, *_evidence(one, tr)])
+            line = Para(f"  - {where} {finding_message(one, tr)}", *evidence)
             yield plain([line]).removesuffix("\n")
 
 
@@ -90,7 +91,7 @@ def _surface_facts(paths: Sequence[str], tr: Labels) -> list[dict[str, Any]]:
 
 
 def _summary(counts: dict[str, int], tr: Labels) -> str:
-    return ", ".join(f"{count} {tr(label)}" for label, count in counts.items() if count) or tr("No findings.")
+    return tr.comma.join(f"{count} {tr(label)}" for label, count in counts.items() if count) or tr("No findings.")
 
 
 def _doubts(work: Work, reviewers: Sequence[str], stale: Sequence[str], tr: Labels) -> Iterator[str]:
@@ -138,8 +139,11 @@ def review_report(work: Work) -> tuple[str, dict[str, Any]]:
     reviewers = work.reviewers() if work.paths else []
     stale = [one.name for one in every if work.is_stale(one)]
     sensitive = sensitive_among(read_review(work.rules), work.paths)
-    doubts = list(_doubts(work, reviewers, stale, tr))
-    notes = [*doubts, *_remarks(work, waiting, sensitive, tr)]
+
+    def notes_in(labels: Labels) -> list[str]:
+        return [*_doubts(work, reviewers, stale, labels), *_remarks(work, waiting, sensitive, labels)]
+
+    doubts, notes = any(_doubts(work, reviewers, stale, tr)), notes_in(tr)
     status = "FAIL" if tally.total() > tally["pre-existing"] else "INCOMPLETE" if unproven or doubts else "PASS"
     target, target_facts = work.target(tr)
     if reviewers:
@@ -150,8 +154,11 @@ def review_report(work: Work) -> tuple[str, dict[str, Any]]:
         f"SUMMARY: {_summary(counts, tr)}",
         f"TARGET: {target}",
         "FINDINGS:" if proven or edits else f"FINDINGS: {tr('none')}",
-        *([f"- {_SURFACE}"] if edits else ()),
-        *(f"  - [P1] {one_line(one['path'])}:1 {one['message']} ({one['id']})" for one in _surface_facts(waiting, tr)),
+        *([f"- {tr(_SURFACE)}"] if edits else ()),
+        *(
+            f"  - [P1] {one_line(one['path'])}:1 {one['message']}{tr.aside(one['id'])}"
+            for one in _surface_facts(waiting, tr)
+        ),
         *_section(proven, tr),
         "LIMITATIONS:" if unproven or notes else f"LIMITATIONS: {tr('none')}",
         *_section(unproven, tr),
@@ -172,6 +179,7 @@ def review_report(work: Work) -> tuple[str, dict[str, Any]]:
         "allowed": list(work.allowed),
         "findings": [*map(finding_facts, every), *edits],
         "classes": classes,
-        "limitations": [f"{one.name} at {location(one)} {finding_message(one, english)}" for one in unproven] + notes,
+        "limitations": [f"{one.name} at {location(one)} {finding_message(one, english)}" for one in unproven]
+        + notes_in(english),
         "rule": _rule(english),
     }

@@ -2,6 +2,7 @@
 
 from libhypo.views.zh.experiments import EXPERIMENTS
 from libhypo.views.zh.pages import PAGES
+from libhypo.views.zh.reviews import REVIEWS
 from libhypo.views.zh.steps import STEPS
 
-CHINESE = PAGES | STEPS | EXPERIMENTS
+CHINESE = PAGES | STEPS | REVIEWS | EXPERIMENTS

@@ -53,8 +53,6 @@ CAPABILITIES = {
     "as in: src/cart.py:42": "例如：src/cart.py:42",
     "{} ends at line {}": "{0} 只有 {1} 行",
     "name a line of the file as it is now": "请指定该文件当前内容中的一行",
-    "{} is not a file of the topic's worktree": "{0} 不是课题工作树中的文件",
-    "see where: git hypo path": "查看其位置：git hypo path",
     "it fails in {}; once more, with --expect {}": "它在 {0} 中失败；加上 --expect {1} 再运行一次",
     "if this failure is the defect itself, record it with --expect {}": (
         "如果这个失败正是缺陷本身，记录时请加上 --expect {0}"
@@ -65,7 +63,6 @@ CAPABILITIES = {
     "run {} is no search that found a cause": "运行 {0} 不是一次找到了原因的搜索",
     "give its test instead: -- COMMAND": "请改为给出它的测试：-- COMMAND",
     "there is no finding {}": "没有评审发现 {0}",
-    "see the ids: git hypo report --review": "查看编号：git hypo report --review",
     "only the user approves a change to an acceptance surface ({}): {}": "只有用户能批准验收面（{0:t}）的变更：{1:l}",
     "if the user agrees to the change as it is now: {}": "如果用户同意当前这份变更：{0}",
     "then {}": "然后{0:T}",
@@ -90,9 +87,6 @@ CAPABILITIES = {
     "shorten it": "请缩短它",
     "{} is not UTF-8, so its surfaces cannot be read": "{0} 不是 UTF-8，无法读取其中的验收面",
     "save it as UTF-8": "请另存为 UTF-8",
-    "{}: {} is taken literally: globs have no braces, brackets or negation": (
-        "{0}：{1} 将按字面处理：通配模式不支持花括号、方括号和取反"
-    ),
     "{} exists, and is not this trace": "{0} 已存在，且不是本次溯因",
     "name another file, or remove it": "请换一个文件，或将其删除",
     "the file's discriminating probe is left out: the one recorded here has a command": (
@@ -301,4 +295,36 @@ CAPABILITIES = {
     "sources on 80% of claims ({} of {} have one; not {})": "80% 的论断须有来源（{1} 条中 {0} 条有；{2:l} 没有）",
     "an answer to the rebuttal against {}, citing evidence": "引用证据，答复针对 {0} 的反驳",
     "a reason why {} ranks below {}: the evidence is level": "{0} 排在 {1} 之后的理由：两者证据持平",
+    # Reviews
+    "--base briefs a branch's reviewer, and no one else": "--base 只用于分支评审者的简报",
+    "give a severity, a place and a class; or --recheck alone; or --withdraw or --done with -m": (
+        "请给出严重程度、位置和类别；或单用 --recheck；或用 --withdraw、--done 并加上 -m"
+    ),
+    "--run cites a topic's search, so it does not go with --base": "--run 引用的是课题中的搜索，不能与 --base 同用",
+    "give its test: -- COMMAND": "请给出它的测试：-- COMMAND",
+    "{} goes with --base": "{0:w} 须与 --base 同用",
+    "in a topic: git hypo set {} VALUE -m WHY": "在课题中：git hypo set {0} VALUE -m WHY",
+    "what you checked": "你检查了什么",
+    "--base goes with --review": "--base 须与 --review 同用",
+    "--allow goes with --review --base REF": "--allow 须与 --review --base REF 同用",
+    "in a topic: git hypo decide accept PATH": "在课题中：git hypo decide accept PATH",
+    "to review the branch that is checked out, add --base REF": "要评审当前检出的分支，请加上 --base REF",
+    "--base is empty, and a base is never guessed": "--base 为空，而基准从不靠猜测",
+    "as in: --base origin/main": "例如：--base origin/main",
+    "delete that file, and review again; it holds only this clone's reviews of branches": (
+        "删除该文件后重新评审；它只保存本克隆的分支评审"
+    ),
+    "nothing has changed since the merge base with {}": "自与 {0} 的合并基准以来没有改动",
+    "check out the branch to review, and give as --base the one that it will be merged into": (
+        "检出要评审的分支，并用 --base 指定它将并入的分支"
+    ),
+    "it runs without {}: untracked, and newer than the finding": "运行时不含 {0:l}：它未被跟踪，且晚于该发现",
+    "to review the branch as a whole, add --base REF": "要评审整个分支，请加上 --base REF",
+    "{} is not a file under review": "{0} 不是评审范围内的文件",
+    "name one in {}": "请指定 {0} 中的文件",
+    "the topic has changed nothing, so any defect is older than it; {}": "本课题没有任何改动，任何缺陷都早于它；{0:t}",
+    "see the ids: {}": "查看编号：{0}",
+    "the topic has changed nothing yet": "本课题尚无任何改动",
+    "the change under review is {} now, not {}": "待评审的改动现在是 {0:w}，而不是 {1}",
+    "read it as it is now: {}": "请按现状重新阅读：{0}",
 }

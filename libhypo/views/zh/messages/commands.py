@@ -30,9 +30,6 @@ COMMANDS = {
         "请检查命令名；需要 shell 语法时请用：git hypo exec -- bash -c 'COMMAND'"
     ),
     "cannot start {}: {}": "无法启动 {0}：{1:t}",
-    "give a severity, a place and a class; or --recheck alone; or --withdraw with -m": (
-        "请给出严重级别、位置和类别；或单用 --recheck；或用 --withdraw 加 -m"
-    ),
     "outside a solo topic, --partial is the reviewer's to say": "在非单人课题中，--partial 由复核者决定",
     "git hypo fix -m WHAT, then: git hypo review approve --partial": (
         "先运行 git hypo fix -m WHAT，再运行：git hypo review approve --partial"
