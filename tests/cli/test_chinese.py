@@ -9,8 +9,8 @@ from tests.project import FIXED, call
 CHECK = "grep -qF 'sum(prices)' shop.py"
 NOT_PROSE = (
     r"(?ms)^```.*?^```|`[^`\n]*`|\]\([^)]*\)|<!--.*?-->|^  \| [^\n]*|(git|cd|grep|test) [^\n（]*|hypo-driven-ps\S*"
-    r"|\S*[/.]\w\S*|\[[a-z-]+\]|\b[0-9a-f]{7,}\b|--[a-z]+|\d+ ms|\b(true|PASS|FAIL|INCOMPLETE|BLOCKED|TODO|UTC)\b"
-    r"|^(STATUS|SUMMARY|TARGET|FINDINGS|LIMITATIONS|RULE): "
+    r"|\S*[/.]\w\S*|\[[a-z-]+\]|\b[0-9a-f]{7,}\b|--[a-z]+|\d+ ms|\b(true|main|PASS|FAIL|INCOMPLETE|BLOCKED|TODO|UTC)\b"
+    r"|^(STATUS|SUMMARY|TARGET|FINDINGS|LIMITATIONS|RULE): ?"
 )
 HAN = "[\u4e00-\u9fff]"
 

@@ -12,12 +12,12 @@ ENGLISH_ONLY = (
     r"hypo/(change_scope|completion|hook_event|main|parser|push_lines|verbs|commands/(doctor|hook|install|trail))\.py",
     r"libhypo/(scope|integrations|views/zh|runs/shim|capabilities/trail)/",
     r"libhypo/capabilities/agents/(brief_sections|duties|summaries|truncate|tells|diffs)\.py",
-    r"libhypo/capabilities/(trace/brief|guard/(draft_review|notes|review_file))\.py",
+    r"libhypo/capabilities/(trace/brief|guard/(draft_review|notes))\.py",
 )
 # These put their text into blocks, with labels. Only their errors and notes are messages.
 OF_BLOCKS = (
     r"hypo/(?!searching|process|commands/(why|bisect|certify))|libhypo/(views|reports)/"
-    r"|.*/(views|briefs|\w*report|capability|earlier|result|novelty|follow_ups)\.py"
+    r"|.*/(views|briefs|\w*report|capability|earlier|result|novelty|follow_ups|review_file)\.py"
 )
 # These hold commands, and the words of other programs.
 OF_DATA = (

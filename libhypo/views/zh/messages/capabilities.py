@@ -70,8 +70,6 @@ CAPABILITIES = {
         "{0} 不是验收面（{1:t}），其下也没有发生变更的验收面"
     ),
     "nothing waits to be accepted: git hypo status": "没有等待批准的内容：git hypo status",
-    "The code was not scanned: {}; {}": "代码未经扫描：{0:t}；{1:t}",
-    "The scan could not run: {}": "扫描无法运行：{0:t}",
     "install the scan extra: {} -m pip install 'git-hypo[scan]'": (
         "请安装 scan 附加组件：{0} -m pip install 'git-hypo[scan]'"
     ),
