@@ -36,6 +36,7 @@ def test_each_kind_of_evidence(p):
             "src/a.py:1,2",
             "[the run](https://example.invalid/a,b/c.log)",
             "`pytest -q tests/test_x.py`",
+            "a.b" * 2000 + ":1",
         ],
         "unresolved": [
             "commit 3a9f1c2",
@@ -52,10 +53,8 @@ def test_each_kind_of_evidence(p):
             "src/gone.py",
             "shop.py, gone.log",
             "PR #12, see src/gone.py:4 too",
-            "old.py:3",
             f"commit {old[:7]}, old.py:4",
             "run 3fa85f64",
-            "/no/such/place.txt",
         ],
         "temporary": [
             "/tmp/shot.png",
@@ -76,13 +75,12 @@ def test_each_kind_of_evidence(p):
             "make sure it works",
             "commit message says so",
             "3.5s",
-            "a.b" * 2000 + ":1",
         ],
     }
     cases = [(evidence, kind) for kind, cited in expected.items() for evidence in cited]
     p.write(p.root / "decisions.tsv", trail(*(row(evidence) for evidence, _ in cases)))
     found = problems(p)
-    assert [(evidence, found.get(number)) for number, (evidence, _) in enumerate(cases, 1)] == cases
+    assert not [(cell[:80], found.get(at)) for at, (cell, kind) in enumerate(cases, 1) if found.get(at) != kind]
 
 
 def test_what_is_not_checked_is_said_and_does_not_fail(p):

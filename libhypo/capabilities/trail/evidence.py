@@ -6,7 +6,10 @@ from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from libhypo.evidence.pointers import ABSENT, EventIndex, Found, Pointer, resolve
+from libhypo.capabilities.trail.citations import PATH_LIMIT
+from libhypo.capabilities.trail.files import Files, is_pattern
+from libhypo.errors import Failed
+from libhypo.evidence.pointers import ABSENT, OUTSIDE, PROSE, EventIndex, Found, Pointer, quote, resolve
 from libhypo.git.checkout import Checkout
 from libhypo.git.objects import FILE, Entry, Objects
 from libhypo.git.revisions import is_shallow
@@ -19,7 +22,11 @@ _TEMPORARY = (
     r"(?i)(?:/private)?/(?:var/)?(?:tmp|temp)(?:/|$)|(?:/private)?/var/folders/|/dev/shm/|/run/user/"
     r"|\$\{?(?:TMPDIR|TMP|TEMP|RUNNER_TEMP)\b|%TE?MP%|[a-z]:[\\/](?:.*[\\/])?te?mp[\\/]|~/\.?te?mp/"
 )
-_SCRATCH_FOLDER = r"(?i)(?:^|/)\.?te?mp/"
+_SCRATCH_FOLDER = r"(?i)(?:^|/)(?:\.?te?mp|scratchpad)/"
+_NAMESAKES = 10  # files of one name, whose lines are counted
+_SEARCHED = 4 << 20  # characters of a file, for an anchor
+_SHALLOW = ", which is a shallow clone (git fetch --unshallow)"
+NEVER = "no such file in the worktree or its history"
 
 Kind = Literal["resolves", "unchecked", "unresolved", "temporary"]
 
@@ -29,6 +36,13 @@ class CitationStatus(NamedTuple):
     reason: str = ""
     commit: str = ""  # the full id
     run: Event | None = None
+    path: str = ""  # from the root
+    is_certain: bool = True  # else it is a fault only where the words can mean nothing else
+    is_elsewhere: bool = False  # names that follow it may lie beside it
+
+
+_TEMPORARY_FILE = CitationStatus("temporary", "it lies in a temporary folder", is_elsewhere=True)
+_IGNORED = CitationStatus("unchecked", "git ignores that path, and this worktree lacks it", is_elsewhere=True)
 
 
 class CitationResolver:
@@ -36,7 +50,7 @@ class CitationResolver:
 
     def __init__(self, checkout: Checkout, folders: Sequence[str]) -> None:
         self.checkout, self._folders = checkout, folders
-        self._worktrees = list_worktrees(checkout)
+        self._worktrees, self._files = list_worktrees(checkout), Files(checkout)
 
     @cached_property
     def _topics(self) -> list[Location]:
@@ -73,40 +87,112 @@ class CitationResolver:
         """For a path that leaves this worktree. The worktrees themselves may well lie in a temporary folder."""
         path = os.path.normpath(os.path.join(self.checkout.root, os.path.expanduser(target)))
         real = os.path.realpath(path) + "/"
-        if real.startswith(self.checkout.root + "/") and not re.match(r"[$%]|[A-Za-z]:", target):
+        if real.startswith(self.checkout.root + "/") and not re.match(r"[$%~]|[A-Za-z]:[\\/]", target):
             return None
         is_ours = any(real.startswith(tree.root + "/") for tree in self._worktrees)
         named = os.path.realpath(os.environ.get("TMPDIR") or "/tmp") + "/"
-        is_temporary = real.startswith(named) or re.match(_TEMPORARY, real)
-        if (is_temporary and not is_ours) or (re.match(_TEMPORARY, target) and target[0] != "/"):
-            return CitationStatus("temporary", "it lies in a temporary folder")
-        if os.path.exists(path):
-            return CitationStatus("unchecked", "it lies outside this worktree")
-        return CitationStatus("unresolved", "no such file")
+        is_temporary = (real.startswith(named) or re.match(_TEMPORARY, real)) and real.count("/") > 2
+        if target[0] == "/" and is_temporary and not is_ours:
+            return _TEMPORARY_FILE
+        if target[0] != "/" and re.match(_TEMPORARY, target):
+            return _TEMPORARY_FILE
+        return CitationStatus("unchecked", "it lies outside this worktree", is_elsewhere=True)
+
+    @cached_property
+    def _refs(self) -> set[str]:
+        """The names of branches and tags. A remote's branch goes with and without the remote."""
+        names = self.checkout.exact.text("for-each-ref", "--format=%(refname)").split("\n")
+        starts = ("^", r"^refs/\w+/", r"^refs/remotes/[^/]+/")
+        return {re.sub(start, "", name) for name in names for start in starts if name}
+
+    @cached_property
+    def _is_shallow(self) -> bool:
+        return is_shallow(self.checkout)
+
+    def _too_short(self, pointer: Pointer, paths: Sequence[str], problem: str) -> CitationStatus:
+        """For a line that none of these files has now."""
+        try:
+            commits = (self._files.commit_with(path, pointer.last) for path in paths[:_NAMESAKES])
+            commit = next(filter(None, commits), "") if 0 < pointer.first <= pointer.last else ""
+        except Failed as error:
+            return CitationStatus("unchecked", f"{problem}, and {error.message}")
+        if commit:
+            return CitationStatus("unchecked", f"{problem} now, but commit {commit} has that line")
+        return CitationStatus("unresolved", problem)
+
+    def _among_present(self, pointer: Pointer, paths: Sequence[str]) -> CitationStatus:
+        if is_pattern(pointer.target) or (not pointer.last and len(paths) == 1):
+            return CitationStatus("resolves", path=paths[0])
+        several = CitationStatus("unchecked", f"{len(paths)} files have that name")
+        if pointer.kind != "line" or len(paths) > _NAMESAKES:
+            return several
+        problems = [quote(self.checkout.path(path), [pointer], False)[pointer].problem for path in paths]
+        if all(problems):
+            had = list(dict.fromkeys((*paths, *self._files.past.ending_in(pointer.target))))
+            return self._too_short(pointer, had, f"{paths[0]}: {problems[0]}")
+        return several if paths[1:] else CitationStatus("resolves", path=paths[0])
+
+    def _absent(self, pointer: Pointer) -> CitationStatus:
+        """For a path that leads to no file from the root or from the trail's folder."""
+        target, files = pointer.target.removeprefix(self.checkout.root + "/"), self._files
+        pointer = pointer._replace(target=target)
+        if target in self._refs or self._is_pending(target):
+            return CitationStatus("resolves")
+        if pointer.kind == "prose" or not target.strip("./*"):
+            return CitationStatus("unresolved", PROSE)
+        if paths := files.present.ending_in(target):
+            return self._among_present(pointer, paths)
+        if paths := files.past.ending_in(target):
+            if pointer.kind == "line":
+                return self._too_short(pointer, paths, ABSENT)
+            commit = files.commit_with(paths[0], 0)
+            return CitationStatus("unchecked", f"it is not in the worktree, but in {commit or 'the history'}")
+        if paths := files.present.like(target) or files.past.like(target):
+            return CitationStatus("unchecked", f"no file has that path; it may mean {paths[0]}")
+        if re.search(_SCRATCH_FOLDER, target):
+            return _TEMPORARY_FILE
+        if any(target.startswith(folder + "/") for folder in files.submodules) or target.startswith(".git/"):
+            return CitationStatus("unchecked", "it lies in a submodule, or among git's own files", is_elsewhere=True)
+        if self._is_shallow:
+            return CitationStatus("unchecked", f"{ABSENT}{_SHALLOW}")
+        folder, _, name = target.removeprefix("./").rstrip("/").rpartition("/")
+        is_known = bool(folder) and (folder in files.present.folders or folder in files.past.folders)
+        may_be_branch = "." not in name and "/" not in folder and pointer.kind == "path" and target[-1] != "/"
+        may_be_list = bool(re.search(r"\w\.[a-z]{1,4}/|\+", target))  # a.py/b.py
+        if may_be_list:
+            return CitationStatus("unchecked", "no file has that path; it may name several")
+        return CitationStatus("unresolved", NEVER, is_certain=is_known and not may_be_branch)
+
+    def _commit(self, found: Found, unreachable: set[str]) -> CitationStatus:
+        target = found.pointer.target
+        if found.problem and target in self._refs:
+            return CitationStatus("resolves")
+        if found.problem and self._is_shallow:
+            return self._run(target) or CitationStatus("unchecked", found.problem + _SHALLOW)
+        if found.problem:
+            return self._run(target) or CitationStatus("unresolved", found.problem, is_certain=False)
+        if target in unreachable:
+            return CitationStatus("unresolved", "no branch or tag leads to this commit, as after a squash or a rebase")
+        return CitationStatus("resolves", commit=target)
 
     def _status(self, asked: Pointer, found: Found, unreachable: set[str], scratch: set[str]) -> CitationStatus:
         kind, target = found.pointer[:2]
         if kind in ("url", "pull-request"):
-            return CitationStatus("unchecked", "it is a URL" if kind == "url" else "it is a pull request or an issue")
+            reason = "it is a URL" if kind == "url" else "it is a pull request or an issue"
+            return CitationStatus("unchecked", reason, is_elsewhere=kind == "url")
         if kind == "run":
-            is_of_ci = target.isdigit() and len(target) > 8
-            unknown = CitationStatus("unchecked" if is_of_ci else "unresolved", "no topic has such a run")
-            return self._run(target) or unknown
-        if kind == "commit" and found.problem:
-            note = ", which is a shallow clone (git fetch --unshallow)" if is_shallow(self.checkout) else ""
-            return self._run(target) or CitationStatus("unresolved", found.problem + note)
-        if kind == "commit" and target in unreachable:
-            return CitationStatus("unresolved", "no branch or tag leads to this commit, as after a squash or a rebase")
+            return self._run(target) or CitationStatus("unresolved", "no topic has such a run", is_certain=False)
         if kind == "commit":
-            return CitationStatus("resolves", commit=target)
-        if found.problem == ABSENT and self._is_pending(target):
-            return CitationStatus("resolves")
-        if found.problem:
-            outside = self._outside(asked.target) if kind != "prose" and target.isprintable() else None
-            return outside or CitationStatus("unresolved", found.problem)
-        if target in scratch:
-            return CitationStatus("temporary", "it lies in a temporary folder, and git does not track it")
-        return CitationStatus("resolves")
+            return self._commit(found, unreachable)
+        if not found.problem and target in scratch:
+            return _TEMPORARY_FILE._replace(reason="it lies in a temporary folder, and git does not track it")
+        if not found.problem:
+            return CitationStatus("resolves", path=target)
+        if found.problem not in (ABSENT, OUTSIDE, PROSE):
+            return self._too_short(found.pointer, [target], found.problem)
+        if not target.isprintable() or len(target) > PATH_LIMIT:
+            return CitationStatus("unresolved", found.problem)
+        return (self._outside(asked.target) if kind != "prose" else None) or self._absent(found.pointer)
 
     def statuses(self, pointers: Collection[Pointer]) -> dict[Pointer, CitationStatus]:
         """Return whether each pointer resolves, and if not, why."""
@@ -115,10 +201,25 @@ class CitationResolver:
         good = [one.pointer for one in found if not one.problem]
         unreachable = self._unreachable({pointer.target for pointer in good if pointer.kind == "commit"})
         scratch = self._untracked_scratch(pointer.target for pointer in good if pointer.kind in ("line", "path"))
-        return {
+        known = {
             pointer: self._status(pointer, one, unreachable, scratch)
             for pointer, one in zip(pointers, found, strict=True)
         }
+        places = {
+            os.path.join(folder, _local(pointer.target).removeprefix(self.checkout.root + "/")): pointer
+            for pointer, status in known.items()
+            if status.reason == NEVER
+            for folder in self._folders
+        }
+        return known | {places[path]: _IGNORED for path in self._files.ignored(places)}
+
+    def has_anchor(self, path: str, anchor: str) -> bool:
+        """Return whether a file holds a heading or a name, whatever the case and the punctuation."""
+        if not os.path.isfile(file := self.checkout.path(path)) or not os.access(file, os.R_OK):
+            return False
+        with open(file, encoding="utf-8", errors="replace") as opened:
+            text, wanted = (re.sub(r"[\W_]+", "", one).casefold() for one in (opened.read(_SEARCHED), anchor))
+        return wanted in text
 
     def found_in_commits(self, pairs: Collection[tuple[str, Pointer]]) -> set[tuple[str, Pointer]]:
         """Return the (commit, file or line) pairs that exist, whatever has become of the file since."""

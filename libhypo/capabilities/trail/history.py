@@ -2,6 +2,7 @@
 
 import os
 import re
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -105,6 +106,27 @@ def out_of_order(rows: Iterable[Row]) -> dict[Row, str]:
             early[row] = latest
         latest = max(latest, row.ts)
     return early
+
+
+def misplaced(rows: Sequence[Row]) -> dict[Row, Row]:
+    """Return the fewest rows without which the times are in order, each with a row that it is at odds with.
+
+    So one time that lies too late is one fault, and not a fault of every row below it.
+    """
+    ends: list[int] = []  # from the bottom up: the latest time that starts an ordered run of each length, negated
+    ranks = {ts: -rank for rank, ts in enumerate(sorted({row.ts for row in rows}))}
+    lengths = {}
+    for row in reversed(rows):
+        lengths[row.number] = at = bisect_right(ends, ranks[row.ts])
+        ends[at : at + 1] = [ranks[row.ts]]
+    kept: list[Row] = []
+    dropped = {}
+    for row in rows:
+        if lengths[row.number] == len(ends) - len(kept) - 1 and (not kept or kept[-1].ts <= row.ts):
+            kept.append(row)
+        else:
+            dropped[row] = len(kept)
+    return {row: kept[at - 1] if at and kept[at - 1].ts > row.ts else kept[at] for row, at in dropped.items()}
 
 
 def written_on_branches(checkout: Checkout, path: str, rows: Sequence[Row]) -> set[int]:

@@ -27,6 +27,7 @@ class Row(NamedTuple):
     evidence: str
     result: str
     flaw: str = ""
+    lacks: int = 0  # cells; those after a missing one stand in the wrong columns
 
     @property
     def cells(self) -> tuple[str, ...]:
@@ -125,4 +126,5 @@ def parse(content: bytes, name: str) -> Iterator[Row]:
         ts, phase, decision, why, evidence, result = [tidy(cells[index]) for index in indexes]
         is_whole = count <= width and record.count("\t") >= min(width, len(COLUMNS)) - 2
         flaw = "" if is_whole else f"it has {count} cell{'s' if count > 1 else ''}, and the header has {width}"
-        yield Row(number, start, utc(ts) or ts, phase, decision, why, evidence, result, flaw)
+        lacks = max(0, max(indexes) - record.count("\t"))
+        yield Row(number, start, utc(ts) or ts, phase, decision, why, evidence, result, flaw, lacks)
