@@ -35,6 +35,7 @@ from __future__ import annotations
 
 import os
 from argparse import Namespace
+from functools import partial
 
 from hypo.parser import Parser
 from hypo.session import Session
@@ -148,8 +149,11 @@ def _audit(trail: Trail, args: Namespace, session: Session) -> None:
     found = audit(trail, Rows(trail.file()), args.base, args.transcript or ())
     session.data |= audit_facts(found)
     session.show(*audit_blocks(found, trail.name))
+    mark = partial(annotate, args.json, trail.from_root or trail.name, title="git hypo trail audit")
     for row, reasons in found.faults.items():
-        annotate(args.json, trail.name, row.line, "git hypo trail audit", "; ".join(reasons))
+        mark(row.line, message="; ".join(reasons))
+    for commit in found.unmentioned:
+        mark(0, message=f"no row mentions {commit.kind} {commit.id[:12]}: {commit.subject}")
     if not found.faults and not found.unmentioned:
         return session.say(summary(found))
     cells = "PHASE DECISION WHY EVIDENCE RESULT" + (" --supersedes ROW" if found.faults else "")

@@ -27,6 +27,12 @@ class Trail(NamedTuple):
         """The shorter way to the file from the caller's folder."""
         return min(os.path.relpath(self.path), self.path, key=len)
 
+    @property
+    def from_root(self) -> str:
+        """The way to the file from its worktree's root, or "" if it lies in none."""
+        root = f"{self.checkout.root}/" if self.checkout else ""
+        return self.path[len(root) :] if root and self.path.startswith(root) else ""
+
     def file(self, is_reading: bool = True) -> str:
         """Return where all of its rows are. A topic's newest rows are in the journal until its next commit."""
         if not self.location:
