@@ -13,7 +13,8 @@ from libhypo.capabilities.trail.citations import cited_in
 from libhypo.capabilities.trail.claims import claim_of
 from libhypo.capabilities.trail.corroboration import corroborate
 from libhypo.capabilities.trail.table import parse
-from tests.trail.trails import at, claude, event, function, jsonl, problems, row, script, shown, trail
+from tests.project import write
+from tests.trail.trails import at, claude, codex, event, function, jsonl, problems, row, script, shown, trail
 
 YES, NO, OPEN = "supported", "contradicted", "unknown"
 PASSED, FAILED = "3 passed in 0.10s", "1 failed, 2 passed in 0.10s"
@@ -200,3 +201,58 @@ def test_the_command_reads_subagents_and_corrects_what_is_contradicted(p):
     assert "1 unknown" in p.hypo("trail", "audit", "--transcript", session).stdout
     assert p.error("trail", "audit", "--transcript", "shop.py", code=2) == "bad-transcript"
     assert p.error("trail", "audit", "--transcript", "none.jsonl", code=2) == "no-file"
+
+
+@pytest.mark.parametrize(
+    "rest", ["&& git diff --stat", "&& git -C x grep a", "&& grep a b", "&& find .", "&& test -f a", "| grep -v a"]
+)
+def test_a_failure_that_claude_calls_a_success_is_no_pass(tmp_path, rest):
+    line, claim = f"set -o pipefail; ./lint.sh {rest}", row("`./lint.sh` passes")
+    hidden = claude(line, details={"stdout": "", "returnCodeInterpretation": "Files differ"})
+    call, result = claude(line)
+    bare = [call, {"type": "user", "message": result["message"]}]  # as in a subagent's file
+    assert [verdicts(tmp_path, one, claim)[0] for one in (hidden, bare, [call, result])] == [OPEN, OPEN, YES]
+
+
+@pytest.mark.parametrize("is_in_details", [True, False])
+@pytest.mark.parametrize(
+    ("place", "end", "expected"),
+    [
+        ("kept", PASSED, [YES, NO, YES]),
+        ("session/tool-results", PASSED, [YES, NO, YES]),
+        ("kept", FAILED, [NO, NO, NO]),
+        ("lost", PASSED, [OPEN, OPEN, YES]),
+    ],
+)
+def test_output_that_was_stored_apart(tmp_path, is_in_details, place, end, expected):
+    write(tmp_path / place / "b1.txt", "9 passed in 0.10s\n" + "x\n" * 40_000 + end)
+    named = str(tmp_path / "kept/b1.txt")
+    preview = f"<persisted-output>\nOutput too large (78KB). Full output saved to: {named}\n\n9 passed in 0.10s"
+    records = claude("pytest", preview, details={"persistedOutputPath": named} if is_in_details else None)
+    assert verdicts(tmp_path, records, *(row("pytest", f"{count}passed") for count in ("3 ", "9 ", ""))) == expected
+
+
+def test_codex_subagents_are_read_at_any_depth_and_missed_aloud(p):
+    def rollout(day, name, *records):
+        return p.write(p.top / f"sessions/2020/03/{day}/rollout-2020-{name}.jsonl", jsonl(*records))
+
+    def spawned(name):
+        return codex("event_msg", type="item_completed", item={"type": "SubAgentActivity", "agent_thread_id": name})
+
+    parent = rollout("02", "parent", *event("pytest", exit_code=0), spawned("child"))
+    rollout("02", "child", spawned("parent"), spawned("grandchild"))
+    rollout("02", "stranger", *event("tox", exit_code=0))
+    last = rollout("03", "grandchild", *event("pytest", exit_code=1))
+    p.write(p.root / "decisions.tsv", trail(row("pytest", "passed"), row("tox", "passed")))
+    found = p.json("trail", "audit", "--transcript", parent, code=1)
+    assert [one["verdict"] for one in found["claims"]] == [NO, OPEN] and found["problems"][0]["row"] == 2
+    last.unlink()
+    found = p.json("trail", "audit", "--transcript", parent)
+    assert [one["verdict"] for one in found["claims"]] == [OPEN, OPEN]
+    assert "subagent grandchild is not found" in found["unchecked"][-1]["reason"]
+
+
+def test_a_message_keeps_the_lines_of_a_command_apart(tmp_path):
+    path = write(tmp_path / "t.jsonl", jsonl(*claude("cd web\npytest\n")))
+    (one,) = parse(trail(row("pytest", "passed")).encode(), "t")
+    assert corroborate([(one, claim_of(one, ["pytest"]))], [str(path)])[0][0].reason.startswith("`cd web ↵ pytest` ")

@@ -1,5 +1,6 @@
 """Check each row's claim against what a transcript shows to have run before the row was written."""
 
+import os
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -7,9 +8,9 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from libhypo.capabilities.trail.claims import Claim
-from libhypo.capabilities.trail.programs import Program, is_setup, is_whole_suite, programs_in, runner_name
+from libhypo.capabilities.trail.programs import Program, is_lenient, is_setup, is_whole_suite, programs_in, runner_name
 from libhypo.capabilities.trail.table import Row, utc
-from libhypo.capabilities.trail.transcripts import LENIENT, Execution, Transcript, with_subagents
+from libhypo.capabilities.trail.transcripts import Execution, Transcript, claude_subagents, codex_subagent
 from libhypo.runs.outcome import hides_failure, ran_nothing
 from libhypo.runs.printed import read_printed, readable
 from libhypo.shell import Words
@@ -29,6 +30,11 @@ class ClaimResult(NamedTuple):
     has_run: bool = True  # a command that the row cites
 
 
+def _shown(command: str) -> str:
+    """Return a command for a message. Its line breaks are marked, or two commands would read as one."""
+    return one_line(command.strip().replace("\n", " ↵ "), 80)
+
+
 class _ObservedRun(NamedTuple):
     order: tuple[str, int, int]  # a transcript's own order stands where its times are equal or missing
     execution: Execution
@@ -36,7 +42,7 @@ class _ObservedRun(NamedTuple):
     still_failing: str  # another test command, whose last run had failed
 
     def described(self, what: str) -> str:
-        return f"`{one_line(self.execution.command, 80)}` {what} ({self.execution.file}:{self.execution.line})"
+        return f"`{_shown(self.execution.command)}` {what} ({self.execution.file}:{self.execution.line})"
 
 
 @lru_cache(256)  # many rows go by one run
@@ -52,7 +58,7 @@ def _outcome(observed: _ObservedRun) -> tuple[bool | None, str]:
         return None, f"was called, but {run.doubt}"
     if run.exit or not program.owns_success:
         return None, "ran, but the exit status may be another command's"
-    if run.is_lenient and program.words[0] in LENIENT:
+    if run.is_lenient and is_lenient(program.words):
         return None, "ran, but the client hides its exit status"
     if ran_nothing(output, results):
         return None, "ran no test"
@@ -86,6 +92,7 @@ class _RunHistory:
         self._times = {words: sorted(times) for words, times in asked.items()}
         self._last: dict[Words, dict[int, _ObservedRun]] = {words: {} for words in asked}
         self._failing: dict[Words, str] = {}
+        self.unseen_since: str | None = None  # when the first subagent began whose transcript is missing
 
     def may_matter(self, command: str) -> bool:
         return bool(self._times) and any(
@@ -95,7 +102,7 @@ class _RunHistory:
 
     def _track(self, execution: Execution, program: Program) -> str:
         if execution.exit and len(self._failing) < _FAILING_KEPT:
-            self._failing[program.words] = one_line(execution.command, 80)
+            self._failing[program.words] = _shown(execution.command)
         elif execution.exit == 0 and program.owns_success:
             self._failing.pop(program.words, None)
             if is_whole_suite(program.words):
@@ -135,6 +142,8 @@ def _judge_pass(observed: _ObservedRun, claim: Claim, is_cited: bool) -> ClaimRe
         # Of many summaries, some may be cut off.
         return ClaimResult("unknown" if counts[1:] else "contradicted", reason)
     reason = observed.described("exited 0")
+    if claim.passed is not None and observed.execution.is_cut:
+        return ClaimResult("unknown", f"{reason}, but the file with its output and its count of passes is gone")
     if not is_cited and observed.still_failing:
         return ClaimResult("unknown", f"{reason}, but `{observed.still_failing}` had last failed")
     if not is_cited and claim.of_all and not is_whole_suite(observed.program.words):
@@ -168,6 +177,9 @@ def _overall(history: _RunHistory, claim: Claim, time: str) -> ClaimResult:
     by_subject = {words: _judge(history, words, claim, time) for words in _subjects(claim)}
     if not (judgments := list(by_subject.values())):
         return ClaimResult("unknown", "it claims a pass, and names no command", False)
+    if history.unseen_since is not None and history.unseen_since <= time:
+        reason = f"{worst(judgments).reason}, but the transcript of a subagent is missing"
+        return ClaimResult("unknown", reason, bool(claim.commands))
     verdicts = {judgment.verdict for judgment in judgments}
     if claim.ending == "fail" and verdicts > {"contradicted"}:  # of several commands, one failure makes it true
         judgments = [judgment for judgment in judgments if judgment.verdict != "contradicted"]
@@ -175,10 +187,22 @@ def _overall(history: _RunHistory, claim: Claim, time: str) -> ClaimResult:
 
 
 def _read(paths: Sequence[str], history: _RunHistory) -> Iterator[str]:
-    for index, path in enumerate(dict.fromkeys(file for named in paths for file in with_subagents(named))):
+    """Record the runs of each transcript, and of the subagents that it leads to. Yield what cannot be read."""
+    waiting, done = list(paths), set[str]()
+    while waiting:
+        if (real := os.path.realpath(path := waiting.pop(0))) in done:
+            continue
+        done.add(real)
         transcript = Transcript(path, history.may_matter)
         for execution in transcript.executions():
-            history.record(execution, (execution.time, index, execution.line))
+            history.record(execution, (execution.time, len(done), execution.line))
+        waiting += claude_subagents(path)
+        for thread, since in transcript.threads.items():
+            files = [named for named in paths if named.endswith(f"{thread}.jsonl")] or codex_subagent(path, thread)
+            waiting += files
+            if not files:
+                history.unseen_since = min(since, _ALWAYS if history.unseen_since is None else history.unseen_since)
+                yield f"{path}: the transcript of its subagent {thread} is not found"
         if lines := transcript.unread:
             numbers = ", ".join(map(str, lines[:5])) + ("…" if len(lines) > 5 else "")
             yield f"{path}: unreadable line{'s' if len(lines) > 1 else ''} {numbers}"

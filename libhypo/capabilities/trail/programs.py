@@ -11,6 +11,7 @@ _SETUP = ("cd", "export", "set", "source", ".", "pushd", "echo")
 # These change what a test run prints or where it stops, never whether it passes.
 _NOISE = re.compile(r"-[qvsx]+|-r[a-zA-Z]|--(?:quiet|verbose|silent|no-header|tb=\w+|(?:no-)?colou?r(?:=\w+)?|)")
 _RUNS_NOTHING = frozenset({"--version", "-V", "--help", "-h", "--collect-only", "--co", "--no-run", "--list", "-list"})
+_LENIENT = frozenset({"grep", "egrep", "fgrep", "rg", "diff", "cmp", "test", "[", "find"})
 _WHOLE_SUITE = frozenset({".", "...", "tests", "test", "discover", "--all", "--workspace", "-race", "--test"})
 
 
@@ -72,6 +73,16 @@ def programs_in(line: str, depth: int = 0) -> tuple[Program, ...]:
 def is_setup(words: Words) -> bool:
     """Return whether a program only prepares for the next, as `cd` does."""
     return not words or words[0] in _SETUP
+
+
+def is_lenient(words: Words) -> bool:
+    """Return whether Claude Code reports exit 1 of a program as a success."""
+    return bool(words) and (words[0] in _LENIENT or (words[0] == "git" and not {"diff", "grep"}.isdisjoint(words)))
+
+
+def ends_leniently(line: str) -> bool:
+    """Return whether Claude Code reports exit 1 of a whole line as a success, whichever of its programs failed."""
+    return any(is_lenient(program.words) for program in programs_in(line)[-1:])
 
 
 def runner_name(words: Words) -> str:

@@ -6,9 +6,11 @@ import os
 import re
 import shlex
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from libhypo.capabilities.trail.jsonlines import CUT, read_objects
+from libhypo.capabilities.trail.programs import ends_leniently
 from libhypo.capabilities.trail.table import utc
 from libhypo.errors import UsageError
 from libhypo.shell import without_heredocs
@@ -19,8 +21,7 @@ _OPEN_CALLS = 500  # beyond this, the oldest is taken to have no result
 _RECORDS = ("assistant", "user", "response_item", "event_msg", "session_meta", "turn_context", "summary", "system")
 _SHELL_TOOLS = ("exec_command", "shell", "shell_command", "container.exec", "local_shell")
 _SCRIPTED = r"""\bcmd["']?\s*:\s*(?:("(?:[^"\\]|\\.)*+")|'([^'\\]*+)'|`([^`\\$]*+)`)\s*[,}]"""
-# Claude Code reports exit 1 of these as a success.
-LENIENT = frozenset({"grep", "egrep", "fgrep", "rg", "diff", "cmp", "test", "[", "find"})
+_STORED = r"\s*<persisted-output>(?:[^\n]*\n)??[^\n]*saved to: ([^\n]+)"
 
 
 class Execution(NamedTuple):
@@ -31,7 +32,8 @@ class Execution(NamedTuple):
     exit: int | None = None
     output: str = ""
     doubt: str = "it has no result"  # why there is no exit status
-    is_lenient: bool = False
+    is_lenient: bool = False  # the client reports exit 1 of some programs as a success
+    is_cut: bool = False  # the end of its output is lost
 
 
 def _object(value: Any) -> dict[str, Any]:
@@ -59,16 +61,35 @@ def _ended(call: Execution, status: Any, output: str, doubt: str = "its exit sta
     return call._replace(exit=status if type(status) is int else None, output=output[-_OUTPUT_KEPT:], doubt=doubt)
 
 
+def _stored_end(path: str, transcript: str) -> str | None:
+    """Return the end of output that Claude Code kept in a file. That may have been moved with its transcript."""
+    session = os.path.splitext(transcript)[0].partition("/subagents/")[0]
+    for place in (os.path.join(session, path), f"{session}/tool-results/{os.path.basename(path)}"):
+        if os.path.isfile(place):
+            with suppress(OSError), open(place, "rb") as file:
+                file.seek(max(0, os.path.getsize(place) - 4 * _OUTPUT_KEPT))
+                return file.read(4 * _OUTPUT_KEPT).decode(errors="replace")
+    return None
+
+
 def _claude_result(call: Execution, block: dict[str, Any], details: dict[str, Any]) -> Execution:
-    output = _text(block.get("content"))
+    output = said = _text(block.get("content"))
+    match = re.match(r"\s*(?:Error: )?Exit code (-?[0-9]{1,9})\b", said)
+    preview = re.match(_STORED, said[match.end() if match else 0 :])
+    if stored := _text(details.get("persistedOutputPath")) or (preview and preview[1].strip()):
+        end = _stored_end(stored, call.file)
+        output, call = end or "", call._replace(is_cut=end is None)
     if block.get("is_error"):
-        match = re.match(r"\s*(?:Error: )?Exit code (-?[0-9]{1,9})\b", output)
         return _ended(call, int(match[1]), output) if match else _ended(call, None, "", "it was denied or cut short")
-    if details.get("backgroundTaskId") or output.startswith("Command running in background"):
+    if details.get("backgroundTaskId") or said.startswith("Command running in background"):
         return _ended(call, None, "", "it went on in the background")
     if details.get("interrupted"):
         return _ended(call, None, "", "it was interrupted")
-    return _ended(call._replace(is_lenient=True), None if output.startswith("Exit code ") else 0, output)
+    # A subagent's records may lack the details, and with them the only sign of a hidden failure.
+    is_hidden = details.get("returnCodeInterpretation") or details.get("exitMeaning")
+    if is_hidden or (not details and ends_leniently(call.command)):
+        return _ended(call, None, output, "the client hides its exit status")
+    return _ended(call._replace(is_lenient=True), None if said.startswith("Exit code ") else 0, output)
 
 
 def _codex_result(call: Execution, result: Any) -> Execution:
@@ -97,6 +118,7 @@ class Transcript:
     def __init__(self, path: str, wanted: Callable[[str], bool]) -> None:
         self.path, self._wanted = path, wanted
         self.unread: list[int] = []  # the first lines that could not be read
+        self.threads: dict[str, str] = {}  # the id of each Codex subagent, and when it is first named
         self._open: dict[str, Execution] = {}
         self._line, self._time = 0, ""
 
@@ -129,6 +151,8 @@ class Transcript:
 
     def _codex(self, payload: dict[str, Any]) -> Iterator[Execution]:
         kind, name, key = payload.get("type"), payload.get("name"), str(payload.get("call_id"))
+        if thread := _text(_object(payload.get("item", payload)).get("agent_thread_id")):
+            self.threads.setdefault(thread, utc(self._time))
         if kind == "function_call" and name in _SHELL_TOOLS:
             given = _object(payload.get("arguments"))
             yield from self._begin(key, self._call(_command(given.get("cmd", given.get("command")))))
@@ -181,6 +205,14 @@ class Transcript:
         yield from self._open.values()
 
 
-def with_subagents(path: str) -> list[str]:
-    """Return a transcript's path, and those of the files that Claude Code keeps beside it for subagents."""
-    return [path, *sorted(glob.glob(glob.escape(os.path.splitext(path)[0]) + "/subagents/agent-*.jsonl"))]
+def claude_subagents(path: str) -> list[str]:
+    """Return the files that Claude Code keeps beside a transcript for its subagents."""
+    return sorted(glob.glob(glob.escape(os.path.splitext(path)[0]) + "/subagents/**/agent-*.jsonl", recursive=True))
+
+
+def codex_subagent(path: str, thread: str) -> list[str]:
+    """Return the files of a Codex subagent: beside its parent's, or in the folder of another day."""
+    folder, name = os.path.dirname(os.path.realpath(path)), f"*{glob.escape(thread)}.jsonl"
+    if dated := re.fullmatch(r"(.*)/[0-9]{4}/[0-9]{2}/[0-9]{2}", folder):
+        return sorted(glob.glob(f"{glob.escape(dated[1])}/*/*/*/{name}"))
+    return sorted(glob.glob(f"{glob.escape(folder)}/{name}"))
