@@ -61,11 +61,12 @@ def _realigned(row: Row) -> Row:
     """Return a row that lacks one or two cells, with the last one that cites something as its evidence."""
     if row.lacks not in (1, 2):
         return row
-    cells = [row.decision, row.why, row.evidence, row.result][: -row.lacks]
+    cells = list(row.cells[1 + bool(utc(row.ts)) : -row.lacks])
+    first = int(bool(utc(row.ts)))  # what stands first after a time and a phase is the decision
     found = [cited_in(cell) for cell in cells]
     pointing = [at for at, one in enumerate(found) if one.commands or any(cited.is_sure for cited in one.citations)]
     naming = [at for at, one in enumerate(found) if one.names]
-    at = max([at for at in pointing if at] or [at for at in naming if at] or [len(cells) - 1])
+    at = max([at for at in pointing if at >= first] or [at for at in naming if at >= first] or [len(cells) - 1])
     return row._replace(evidence=cells[at], result=" ".join(cells[at + 1 :]), flaw="")
 
 
@@ -187,8 +188,7 @@ def audit(trail: Trail, rows: Rows, base: str | None, transcripts: Sequence[str]
 
     With `base`, also list the commits since then that no row mentions.
     """
-    checkout = trail.checkout or open_checkout(".")
-    path = trail.path.removeprefix(checkout.root + "/") if trail.path.startswith(checkout.root + "/") else ""
+    checkout, path = trail.checkout or open_checkout("."), trail.from_root
     resolver = CitationResolver(checkout, list(dict.fromkeys(("", os.path.dirname(path)))))
     standing = [_realigned(row) for row in rows.live()]
     live = [row for row in standing if not is_review(row)]

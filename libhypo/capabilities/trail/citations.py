@@ -21,7 +21,9 @@ _LISTED_LINES = re.compile(
 )
 _BRACES = re.compile(r"(?<![\w./*-])([\w./*-]*+)\{([\w./*-]*+(?:, ?[\w./*-]*+){1,50})\}([\w./*-]*+)")
 # Chinese and Japanese put no space between a word and a path or an id.
-_UNSPACED = re.compile(rf"(?<![\w/.-])(?:{_CJK}++(?=[!-~]*[a-z0-9][./][a-z]|[0-9a-f]{{7}}))|[.:][a-z0-9]++(?={_CJK})")
+_UNSPACED = re.compile(
+    rf"(?<![\w/.-])(?:{_CJK}++(?=[!-~]*[a-z0-9][./][a-z]|[0-9a-f]{{7}}))|(?:[.:][a-z0-9]++|[0-9a-f]{{7}})(?={_CJK})"
+)
 _MARKED = r"(?:commit|sha|rev|run):? +[0-9a-f]{4,64}(?![\w-]|\.\.)|(?:pr|mr|pull request|issue)s? [#!]?[0-9]+\b"
 _WORD = re.compile(
     rf"(?i)\b(?:{_MARKED})"
@@ -43,16 +45,19 @@ _OTHER_ID = re.compile(
     r"(?i)\b(?:sha-?[0-9]+|md5|\w*sum|hash|digest|fingerprint|ids?|session|transcript|thread|\w*agent|job|task|tree"
     r"|blob|image|container|deploy\w*|build|version|seed)s?\b"
 )
+_BEFORE_COMMIT = rf"(?i)(?:\b(?:after|before|from|by|as|on|to|and|head|fix\w*|revert\w*|merged|pushed|{_ID})|\()\W*$"
 _OTHER_PROJECT = re.compile(
     r"(?i)\b(?:upstream|vendor\w*|sdk|repo|repository|fork|pinned)\b|[0-9a-f]{7} (?:in|of) \w+-\w+$"
 )
+_OTHER_SOURCE = re.compile(rf"\w@{_ID}\b|[a-z] v[0-9]+\.[0-9]|\bin [\w-]+/[\w-]+$")  # as in `tool v1.2 cmd/a.go`
 _NOT_THERE = re.compile(r"(?i)\b(?:absent|missing|deleted|removed|uncommitted|untracked|not found)\b|^no |不存在|删除")
 # What a reader could search for, though the audit cannot look it up: a test, a symbol, a ticket or a document.
 _NAME = re.compile(
-    r"`[^`]+`|\b(?:branch(?:es)?|tag|worktrees?) [\w./-]+|(?<![\w./:-])(?=[\w./:-]*?(?:"
+    r"""`[^`]+`|\b(?:test|commit) ["'].+["']|\b(?:task|job)s? [\w-]*[0-9][\w-]*"""
+    r"|\b(?:branch(?:es)?|tag|worktrees?) [\w./-]+|(?<![\w./:-])(?=[\w./:-]*?(?:"
     r"[A-Za-z0-9]_[A-Za-z0-9]|[a-z]{2}[A-Z][a-z]+[A-Z]|\b[a-z]{2,}[A-Z][a-z]|[a-z](?:Tests?|Spec)\b|\w::\w|\w\(\)"
-    r"|[a-z]{2}[.:](?!js\b)[A-Za-z]{2}|[0-9]{5}|\b[0-9a-f]{8}-[0-9a-f]{4}|\b(?!UTF|SHA|ISO)[A-Z]{2,}-[0-9]"
-    r"|[a-z]{2}/[a-z]+[-/]\w|\.[a-z]+/\w|[a-z][0-9]?-(?=[a-f]*[0-9])[0-9a-f]{7}|/(?=[a-f]*[0-9])[0-9a-f]{7}"
+    r"|\bGet-[A-Z]|[a-z][a-z0-9]+[.:](?!js\b)[A-Za-z]{2}|[0-9]{5}|\b[0-9a-f]{8}-[0-9a-f]{4}|\b(?!UTF|SHA|ISO)[A-Z]{2,}-[0-9]"
+    r"|[a-z]{2}/\w+[-/][a-z]|\b0x[0-9a-f]{6}|\brfc[0-9]|^\.git$|\.[a-z]+/\w|[a-z][0-9]?-(?=[a-f]*[0-9])[0-9a-f]{7}|/(?=[a-f]*[0-9])[0-9a-f]{7}"
     r"|\b(?:README|CHANGELOG|AGENTS|[A-Z][a-z]+file|docs?|documentation|RFC)\b))[\w./:-]+"
 )
 
@@ -97,11 +102,14 @@ def _is_plain(text: str, pointer: Pointer, before: str, item: str) -> bool:
         return not before and not target.isdigit()
     if pointer.kind == "commit":
         if re.search(r"(?i)\b(?:commit(?:s|ted)?|git \w+)\b|提交", before + text):
-            return True
+            return not _OTHER_ID.search("".join(before.split()[-1:]))
         is_usual = len(target) in (7, 40) or (text == item and len(target) <= 16)
-        return is_usual and not target.isdigit() and not _OTHER_ID.search(item)
-    is_product = text != item and bool(re.fullmatch(r"[\w-]+\.(?:js|cpp)", text))
-    return pointer.kind == "line" or (is_first and not is_product and bool(_SUFFIX.search(target)))
+        is_placed = is_first or bool(re.search(_BEFORE_COMMIT, before))
+        return is_usual and is_placed and not target.isdigit() and not _OTHER_ID.search(item)
+    is_product = text != item and bool(re.fullmatch(r"[\w-]+\.(?:js|cpp)|[0-9]+\.\w+", text))
+    if pointer.kind == "line":  # after a name, it may be a line of what has that name
+        return is_first or not re.search(r"\b[A-Z]\w*(?<!ed) $", before)
+    return is_first and not is_product and bool(_SUFFIX.search(target))
 
 
 def _citations(text: str, before: str, item: str, is_alone: bool) -> Iterator[Citation]:
@@ -172,7 +180,7 @@ def _in_command(command: str) -> Iterator[Citation]:
 def cited_in(cell: str) -> Cited:
     """Return the pointers and commands in an evidence cell."""
     citations: list[Citation] = []
-    commands, guesses, names = [], [], []
+    commands, guesses, names, is_abroad = [], [], [], False
     cell = _LISTED_LINES.sub(lambda lines: " ".join(f"{lines[1]}:{one}" for one in lines[2].split(",")), cell)
     for quoted, bare in _ITEM.findall(_SPELLED_LINE.sub(r"\1:\2", _BRACES.sub(_expanded, cell))):
         item = (quoted or bare).strip()
@@ -186,6 +194,8 @@ def cited_in(cell: str) -> Cited:
             guesses.append(guess)
         is_argument = not command and may_be_command(without_remarks(item))
         found = _in_item(item) if item else ()
+        if is_abroad := is_abroad or bool(_OTHER_SOURCE.search(item)):
+            found = tuple(one._replace(is_plain=one.is_plain and one.pointer.kind == "commit") for one in found)
         names += [item] if is_argument else []
         citations += (one._replace(is_disowned=True) if is_argument and "/" in one.text else one for one in found)
     return Cited(citations, commands, guesses, names + _NAME.findall(cell[:PATH_LIMIT]))

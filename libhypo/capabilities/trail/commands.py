@@ -48,10 +48,12 @@ _TOOLS = (
     r"|powershell|wrangler|vercel|vite|biome|prettier|oxlint|clippy|gofmt|golangci-lint|hyperfine|playwright|go"
 )
 _NO_PROGRAM = r"manual|visual|unit|smoke|quick|local|live|full|first|second|final|last|sanity|spot|dry|code|an?|the|no"
+_SUBCOMMANDS = r"list|ls|get|status|search|deploy|show|view|apply|inspect|info|doctor|describe|validate|install|init"
 # Any program may be called with a task, an option or a variable.
 _MAY_BE_COMMAND = re.compile(
-    rf"(?:{_ALONE}|{_WITH_WORDS}|{_TOOLS})(?:$| (?!{_NO_TASK}|(?:{'|'.join(sorted(_ENGLISH))}) ))"
+    rf"(?:time |sudo )?(?:{_ALONE}|{_WITH_WORDS}|{_TOOLS})(?:$| (?!{_NO_TASK}|(?:{'|'.join(sorted(_ENGLISH))}) ))"
     rf"|(?!(?:{_NO_PROGRAM}) )[a-z][\w./-]* (?:run \S|exec \S|(?:test|build|lint|check|verify|e2e|ci)(?: \S+)?$)"
+    rf"|(?!(?:{_NO_PROGRAM}) )[a-z][\w./-]* (?:[a-z]+ )?(?:{_SUBCOMMANDS})(?: |$)"
     rf"|{_ASSIGNMENT}[a-z.]|.* --[a-z]{{2}}"
 )
 

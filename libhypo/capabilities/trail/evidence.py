@@ -93,6 +93,11 @@ class CitationResolver:
         named = os.path.realpath(os.environ.get("TMPDIR") or "/tmp") + "/"
         is_temporary = (real.startswith(named) or re.match(_TEMPORARY, real)) and real.count("/") > 2
         if target[0] == "/" and is_temporary and not is_ours:
+            parts = real.strip("/").split("/")
+            ends = ("/".join(parts[start:]) for start in range(2, min(len(parts) - 1, 20)))
+            copied = next((end for end in ends if os.path.isfile(self.checkout.path(end))), "")
+            if copied and not re.search(_SCRATCH_FOLDER, copied):
+                return CitationStatus("unchecked", f"it may be {copied}, in another worktree")
             return _TEMPORARY_FILE
         if target[0] != "/" and re.match(_TEMPORARY, target):
             return _TEMPORARY_FILE
@@ -155,11 +160,12 @@ class CitationResolver:
             return CitationStatus("unchecked", "it lies in a submodule, or among git's own files", is_elsewhere=True)
         if self._is_shallow:
             return CitationStatus("unchecked", f"{ABSENT}{_SHALLOW}")
+        if files.is_foreign(target):
+            return CitationStatus("unchecked", f"{NEVER}, but it may be another project's", is_elsewhere=True)
         folder, _, name = target.removeprefix("./").rstrip("/").rpartition("/")
         is_known = bool(folder) and (folder in files.present.folders or folder in files.past.folders)
         may_be_branch = "." not in name and "/" not in folder and pointer.kind == "path" and target[-1] != "/"
-        may_be_list = bool(re.search(r"\w\.[a-z]{1,4}/|\+", target))  # a.py/b.py
-        if may_be_list:
+        if re.search(r"\w\.[a-z]{1,4}/|\w\+", target):  # a.py/b.py
             return CitationStatus("unchecked", "no file has that path; it may name several")
         return CitationStatus("unresolved", NEVER, is_certain=is_known and not may_be_branch)
 

@@ -12,10 +12,10 @@ from libhypo.capabilities.trail.store import read_rows
 from libhypo.capabilities.trail.table import HEADER, Row, parse, timestamp
 from libhypo.errors import HypoError
 from libhypo.git.checkout import Checkout
-from libhypo.git.objects import Entry, Objects
+from libhypo.git.objects import FILE, Entry, Objects
 from libhypo.git.runner import Git, split
 
-_PATHS_AT_ONCE = 500
+_PATHS_AT_ONCE, _VERSIONS_AT_ONCE = 500, 50
 _NAMED = r"(?:^|[/-])decisions\.tsv$|^\.audit/[^/]+\.tsv$"
 _PROBLEM_LIMIT = 20  # in one file
 
@@ -129,15 +129,31 @@ def misplaced(rows: Sequence[Row]) -> dict[Row, Row]:
     return {row: kept[at - 1] if at and kept[at - 1].ts > row.ts else kept[at] for row, at in dropped.items()}
 
 
+def _keys_in(git: Git, commits: Iterable[str], path: str) -> Iterator[set[str]]:
+    """Yield the rows of each version that the commits have. Versions share most lines, which are read once."""
+    names = os.fsencode("".join(f"{commit}:{path}\n" for commit in commits))
+    answers = git.text("cat-file", "--batch-check=%(objecttype) %(objectname)", stdin=names).split("\n")
+    entries = [Entry(f"{FILE} {answer[5:]}") for answer in set(answers) if answer.startswith("blob ")]
+    header, keys = HEADER.encode(), dict[bytes, str]()
+    for start in range(0, len(entries), _VERSIONS_AT_ONCE):
+        for content in Objects(git).blobs(entries[start : start + _VERSIONS_AT_ONCE]).values():
+            lines = content.splitlines()
+            if lines[:1] != [header] or re.search(rb'\t"[^\t]*\n', content):  # a row may take several lines
+                yield set(map(_key, _rows_of(content, path)))
+                continue
+            new = [header, *(line for line in lines if line not in keys)]
+            keys |= {new[row.line - 1]: _key(row) for row in _rows_of(b"\n".join(new), path)}
+            yield {keys[line] for line in lines if line in keys}
+
+
 def written_on_branches(checkout: Checkout, path: str, rows: Sequence[Row]) -> set[int]:
     """Return the rows that were in order on their own branch, until a merge or rebase put later ones above them."""
     git = checkout.exact.using(GIT_LITERAL_PATHSPECS="1")
     merges = git.ask("log", "--format=%P", "--no-show-signature", "--merges", "--full-history", "HEAD", "--", path)
     sides = {*(merges or "").split(), *(git.ask("rev-parse", "--quiet", "--verify", "MERGE_HEAD") or "").split()}
-    early, keys, apart = out_of_order(rows), {row: _key(row) for row in rows}, set()
-    for side in sides:
-        committed_keys = set(map(_key, _rows_of(git.start("cat-file", "blob", f"{side}:{path}").wait()[1], path)))
-        own = [row for row in rows if keys[row] in committed_keys]
+    early, keys, apart = out_of_order(rows), [_key(row) for row in rows], set()
+    for committed_keys in _keys_in(git, sides, path):
+        own = [row for row, key in zip(rows, keys, strict=True) if key in committed_keys]
         apart |= early.keys() & set(own).difference(out_of_order(own))
     first_committed = _replayed_lines(git, path)
     for committed, group in groupby(rows, lambda row: first_committed.get(row.line, "")):
