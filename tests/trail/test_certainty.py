@@ -18,7 +18,6 @@ FILES = {
     "web/src/app/[id]/(shop)/page.tsx": "1\n",
     "web/index.ts": "1\n",
     "api/index.ts": "1\n2\n",
-    **{f"api/handler{number}.py": "" for number in range(20)},
     "old.py": None,
     "long.py": "1\n",
 }
@@ -53,8 +52,7 @@ def test_each_way_to_point(p):
             *("fix/merged-long-ago", "branch gone", "example.org/guide/setup.html", "three.js renders it"),
             *("session 6746e979", "sha256 8a7e570", "upstream commit 3a9f1c2", "run 35461593211", "gone.py deleted"),
             *(
-                "app/models/issue.rb",
-                "otherlib/core.py",
+                "public/plan.md",
                 "tool v1.2 a.md, b.md",
                 "Zen Prefs.ts:4",
                 "/tmp/wt/web/index.ts",
@@ -98,6 +96,14 @@ def test_a_shallow_clone_cannot_tell_what_never_existed(p):
     p.commit({"old.py": None})
     p.git("clone", "-q", "--depth=1", f"file://{p.root}", clone := p.top / "shallow")
     assert kinds(p, row(f"commit {old}"), row("old.py"), row("fine"), cwd=clone) == ["unchecked", "unchecked", "prose"]
+
+
+@pytest.mark.parametrize(("count", "kind"), [(9, "unresolved"), (10, "unchecked")])
+def test_many_files_in_no_folder_of_the_project_may_lie_elsewhere(p, count, kind):
+    p.commit({f"api/handler{number}.py": "" for number in range(20)})
+    strays = [row(f"round{number}/report.md") for number in range(count)]
+    assert kinds(p, *strays, row("api/gone.py")) == [*[kind] * count, "unresolved"]
+    assert kinds(p, row("issue.rb"), row("otherlib/core.py"), row("core.py")) == [*["unchecked"] * 2, "unresolved"]
 
 
 def test_a_row_that_lacks_a_cell(p):

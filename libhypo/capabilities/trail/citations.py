@@ -78,6 +78,11 @@ class Cited(NamedTuple):
     names: list[str]  # more than prose, but nothing that can be looked up
 
 
+def has_file_suffix(word: str) -> bool:
+    """Return whether a word ends as the name of a common kind of file does."""
+    return bool(_SUFFIX.search(word))
+
+
 def _is_sure(text: str, pointer: Pointer, is_alone: bool) -> bool:
     target = pointer.target
     if pointer.kind == "commit" and text != target:
@@ -88,7 +93,7 @@ def _is_sure(text: str, pointer: Pointer, is_alone: bool) -> bool:
         if len(target) > PATH_LIMIT:
             return False
         is_rooted = bool(re.match(r"(?:~|\.\.?|\$\{?\w+\}?)?/(?![0-9]+$)[\w.]|[A-Za-z]:[\\/]|%\w+%", target))
-        has_suffix = bool(_SUFFIX.search(target)) and not re.fullmatch(r"[A-Z][a-z]+\.js", text)
+        has_suffix = has_file_suffix(target) and not re.fullmatch(r"[A-Z][a-z]+\.js", text)
         is_named = bool(re.search(r"[^\W\d]{2}.*/|/[^\W\d]{2}" if is_alone else r"/.*\.[a-z]\w*$|\w\w/$", target))
         is_line = pointer.kind == "line" and bool(re.search(r"[^\W\d]/|\.[a-z]\w*$|file$", target))
         return " " not in target and (is_rooted or has_suffix or is_named or (is_line and (is_alone or "/" in target)))
@@ -109,7 +114,7 @@ def _is_plain(text: str, pointer: Pointer, before: str, item: str) -> bool:
     is_product = text != item and bool(re.fullmatch(r"[\w-]+\.(?:js|cpp)|[0-9]+\.\w+", text))
     if pointer.kind == "line":  # after a name, it may be a line of what has that name
         return is_first or not re.search(r"\b[A-Z]\w*(?<!ed) $", before)
-    return is_first and not is_product and bool(_SUFFIX.search(target))
+    return is_first and not is_product and has_file_suffix(target)
 
 
 def _citations(text: str, before: str, item: str, is_alone: bool) -> Iterator[Citation]:

@@ -2,11 +2,11 @@
 
 import os
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from libhypo.capabilities.trail.citations import PATH_LIMIT
+from libhypo.capabilities.trail.citations import PATH_LIMIT, has_file_suffix
 from libhypo.capabilities.trail.files import Files, is_pattern
 from libhypo.errors import Failed
 from libhypo.evidence.pointers import ABSENT, OUTSIDE, PROSE, EventIndex, Found, Pointer, quote, resolve
@@ -24,6 +24,7 @@ _TEMPORARY = (
 )
 _SCRATCH_FOLDER = r"(?i)(?:^|/)(?:\.?te?mp|scratchpad)/"
 _NAMESAKES = 10  # files of one name, whose lines are counted
+_CROWD = 10  # missing files of one trail, in no folder of the project
 _SEARCHED = 4 << 20  # characters of a file, for an anchor
 _SHALLOW = ", which is a shallow clone (git fetch --unshallow)"
 NEVER = "no such file in the worktree or its history"
@@ -42,6 +43,7 @@ class CitationStatus(NamedTuple):
 
 
 _TEMPORARY_FILE = CitationStatus("temporary", "it lies in a temporary folder", is_elsewhere=True)
+_STRAY = CitationStatus("unchecked", f"{NEVER}, like so many of this trail that they may lie elsewhere")
 _IGNORED = CitationStatus("unchecked", "git ignores that path, and this worktree lacks it", is_elsewhere=True)
 
 
@@ -164,6 +166,8 @@ class CitationResolver:
             return CitationStatus("unchecked", f"{NEVER}, but it may be another project's", is_elsewhere=True)
         folder, _, name = target.removeprefix("./").rstrip("/").rpartition("/")
         is_known = bool(folder) and (folder in files.present.folders or folder in files.past.folders)
+        if folder and not is_known and "." in name and len(paths := files.present.ending_in(name)) == 1:
+            return CitationStatus("unchecked", f"no file has that path; it may mean {paths[0]}")
         may_be_branch = "." not in name and "/" not in folder and pointer.kind == "path" and target[-1] != "/"
         if re.search(r"\w\.[a-z]{1,4}/|\w\+", target):  # a.py/b.py
             return CitationStatus("unchecked", "no file has that path; it may name several")
@@ -211,13 +215,21 @@ class CitationResolver:
             pointer: self._status(pointer, one, unreachable, scratch)
             for pointer, one in zip(pointers, found, strict=True)
         }
+        return known | self._excused(known)
+
+    def _excused(self, known: Mapping[Pointer, CitationStatus]) -> dict[Pointer, CitationStatus]:
+        """Return the missing files that need not be here: the ignored ones, and a crowd that has no folder here."""
         places = {
             os.path.join(folder, _local(pointer.target).removeprefix(self.checkout.root + "/")): pointer
             for pointer, status in known.items()
             if status.reason == NEVER
             for folder in self._folders
         }
-        return known | {places[path]: _IGNORED for path in self._files.ignored(places)}
+        ignored = {places[path]: _IGNORED for path in self._files.ignored(places)}
+        strays = [one for one in set(places.values()) - ignored.keys() if not known[one].is_certain]
+        named = {one.target for one in strays if has_file_suffix(one.target) and " " not in one.target}
+        is_crowd = len(named) >= _CROWD and self._files.is_established
+        return ignored | dict.fromkeys(strays if is_crowd else (), _STRAY)
 
     def has_anchor(self, path: str, anchor: str) -> bool:
         """Return whether a file holds a heading or a name, whatever the case and the punctuation."""

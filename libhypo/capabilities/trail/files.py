@@ -13,7 +13,7 @@ from libhypo.git.runner import joined, split
 _COMMITS = 20_000  # the newest are searched
 _VERSIONS = 200  # of one file
 _INSTALLED = ("node_modules", ".venv", "venv")
-_ESTABLISHED = 20  # files; with fewer, a project has no languages or folders of its own yet
+_ESTABLISHED = 20  # files
 _SOURCE = r"\.(?:[cm]?[jt]sx?|py|go|rs|rb|java|kt|swift|c|h|cc|[ch]pp|cs|php|dart|css)$"
 _SUBMODULE = "160000"
 # `*`, and what people write in its place: `...`, `<name>`, `{name}` and `01..08`.
@@ -103,10 +103,15 @@ class Files:
     def submodules(self) -> list[str]:
         return [path for path, known in self._versions.items() if any(entry.mode == _SUBMODULE for entry in known)]
 
+    @property
+    def is_established(self) -> bool:
+        """Whether the project has enough files to have languages and folders of its own."""
+        return len(self._versions) >= _ESTABLISHED
+
     def is_foreign(self, target: str) -> bool:
         """Return whether a path looks like another project's source: its language or its first folder is new here."""
         paths, source = self.past, re.search(_SOURCE, target)
-        if not source or len(self._versions) < _ESTABLISHED:
+        if not source or not self.is_established:
             return False
         top, is_nested, _ = target.removeprefix("./").partition("/")
         return source[0] not in self._sources or bool(is_nested and not paths.ending_in(top))
