@@ -10,8 +10,9 @@ add PHASE DECISION WHY EVIDENCE RESULT:: Append a row, and stamp the time. EVIDE
   are redacted, and a cell that a spreadsheet could compute gains an apostrophe. Parallel writers are safe.
 show:: Print the rows, with superseded ones marked, and the latest review. This is the default.
 audit:: Exit 1, and name each live row whose evidence does not resolve, lies in a temporary folder or is only prose,
-  or whose time is out of order or in the future. Pull requests and URLs are not checked. A commit that no branch or
-  tag leads to does not resolve. A file that has changed since resolves in a commit that the same row cites.
+  or whose time is out of order or in the future. A commit that no branch or tag leads to does not resolve, nor does
+  a file or a line that no commit ever had. What cannot be looked up is "not checked", and is no fault: a pull
+  request, a URL, a test's name, or a file that is ignored, deleted since or outside the worktree.
 brief:: Print what a model of another family needs for a second review. It takes the options of `audit`.
 attention:: Record that review, as rows. `show` and `git hypo report` then end with it. The model may not be of the
   family that the author declared, by `--as`, HYPO_ACTOR or `--author`.
@@ -19,7 +20,7 @@ attention:: Record that review, as rows. `show` and `git hypo report` then end w
 With `--transcript`, a row that cites a command or claims a pass is held against the last such run before the row's
 time. It is supported only by a recorded exit status that is the command's own. It is contradicted by the opposite
 status, by a runner's summary of failures, or by another count of passes. All else is unknown, which fails the audit
-only if the row's one evidence is a command that is not in the transcript.
+only if the row's one evidence is a command that is not in the transcript. Subagents' transcripts are read too.
 
 A trail is UTF-8, of up to 64 MiB. A byte order mark, CRLF, a spreadsheet's quotes, blank rows and extra or moved
 columns make no difference.

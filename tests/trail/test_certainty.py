@@ -40,7 +40,14 @@ def test_each_way_to_point(p):
     expected = {
         "resolves": [
             *("docs/plan.md#running-costs", "web/src/cart.py:total", "docs/plan.md§Plan"),
-            *("shots/after-*.png", "web/**/*.tsx", "shots/after-?.png", "shots/after-<n>.png", "{web,api}/index.ts"),
+            *(
+                "shots/after-*.png",
+                "web/**/*.tsx",
+                "shots/after-?.png",
+                "shots/after-1..7.png",
+                "shots/after-<n>.png",
+                "{web,api}/index.ts",
+            ),
             *("cart.py:2", "src/cart.py", "report.html", "web/src/app/[id]/(shop)/page.tsx:1"),
             *("origin/fix/cart", "fix/cart", "main", "branch fix/cart"),
             f"long.py\uff0cdocs/plan.md\uff1bcommit {head}、cart.py\uff1a2。",

@@ -17,7 +17,7 @@ _ESTABLISHED = 20  # files
 _SOURCE = r"\.(?:[cm]?[jt]sx?|py|go|rs|rb|java|kt|swift|c|h|cc|[ch]pp|cs|php|dart|css)$"
 _SUBMODULE = "160000"
 # `*`, and what people write in its place: `...`, `<name>`, `{name}` and `01..08`.
-_WILDCARD = r"\*+|\.{3}|…|<[\w-]+>|\{[\w.-]+\}|[0-9]+\.\.[0-9]+"
+_WILDCARD = r"\*+|\.{3}|…|<[\w-]+>|\{[\w.-]+\}|[0-9]+\.\.[a-z]?[0-9]+"
 
 
 def is_pattern(target: str) -> bool:
