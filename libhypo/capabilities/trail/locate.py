@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from libhypo.errors import Failed, UsageError
 from libhypo.git.checkout import Checkout, open_checkout
 from libhypo.git.worktrees import list_worktrees, worktree_at
-from libhypo.ledger.layout import DEFAULT_ROOT, JOURNALS, TRAILS, Layout
+from libhypo.ledger.layout import DEFAULT_ROOT, JOURNALS, TRAILS, Layout, branch_name
 
 if TYPE_CHECKING:
     from libhypo.topic.locate import Location
@@ -73,7 +73,7 @@ def _topic_around(checkout: Checkout, name: str | None, is_reading: bool) -> Loc
     if own := [location for location in unfinished if location.worktree.root == here]:
         return own[0] if len(own) == 1 else pick(worktrees, here, None)
     branch = worktree_at(worktrees, here).branch
-    if own := [location for location in locations if branch == f"hypo-driven-ps-{location.name}"]:
+    if own := [location for location in locations if branch == branch_name(location.name)]:
         return own[-1]
     others = unfinished or (locations if is_reading else [])
     return others[0] if len(others) == 1 and not os.path.lexists(f"{here}/{ROOT_TRAIL}") else None
