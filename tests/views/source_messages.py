@@ -9,8 +9,8 @@ from tests.project import ROOT
 
 # Nothing here is shown in a topic, or it is for agents, or it is no message.
 ENGLISH_ONLY = (
-    r"hypo/(change_scope|completion|hook_event|main|parser|push_lines|verbs|commands/(doctor|hook|install|trail))\.py",
-    r"libhypo/(scope|integrations|views/zh|runs/shim|capabilities/trail)/",
+    r"hypo/(change_scope|completion|hook_event|main|parser|push_lines|verbs|commands/(doctor|hook|install))\.py",
+    r"libhypo/(scope|integrations|views/zh|runs/shim)/",
     r"libhypo/capabilities/agents/(brief_sections|duties|summaries|truncate|tells|diffs)\.py",
     r"libhypo/capabilities/(trace/brief|guard/(draft_review|notes))\.py",
 )
