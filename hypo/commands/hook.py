@@ -3,6 +3,7 @@
 At a session's start it saves HEAD and the dirty files; a resume keeps them. At a stop it scans from there, as
 `git hypo scan` does, and blocks once for each new finding and each further edit of an acceptance surface. After a
 shell command it advises, once, when one test command has failed three times running with code changes between.
+It follows the session and its subagents into the other worktrees that their commands and edits name.
 Where the client states no exit status, as Codex does not, nothing is counted.
 
 It runs no command from an event or a ledger, and does nothing outside git. Clients take exit status 2 as a block,

@@ -44,6 +44,30 @@ def test_each_subagent_has_its_own_streak(p, agent):
     assert attempts(p, agent(), 2) + attempts(p, agent(), 3, agent_id="a") == [False] * 4 + [True]
 
 
+@pytest.mark.parametrize(
+    ("command", "shown"),
+    [
+        ("pytest  tests/*.py -k 'a  b' && echo $?", " pytest  tests/*.py -k 'a  b' && echo $?\n"),
+        ("cd .\npytest -k '```\n  b'\n", "\n````\ncd .\npytest -k '```\n  b'\n````\n"),
+        (f"echo {'x' * 3000} >log; pytest -q", " pytest -q\n"),
+    ],
+    ids=["one line", "several", "long"],
+)
+def test_the_command_is_shown_as_it_was_typed(p, agent, command, shown):
+    attempts(p, one := agent(), 2, command)
+    p.write(p.root / "shop.py", "")
+    assert f"between:{shown}Stop" in one.ran(command)
+
+
+def test_a_subagents_streak_follows_the_code_in_the_topics_worktree(p, agent):
+    one, advised = agent().start(), []
+    p.open()
+    for number in range(3):
+        p.write(p.work / "shop.py", f"x = {number}\n")
+        advised.append(bool(one.ran(f"cd {p.work} && pytest", agent_id="a")))
+    assert advised == [False, False, True]
+
+
 RUNS = """pytest|.venv/bin/python -m pytest -x|python3 -m unittest|CI=1 timeout 60 npm run test:unit|npm t|go test ./...
 uv run --with x pytest|cd a; cargo test|./gradlew :app:test|make -j4 check|npx jest|node --test|bash run_tests.sh
 hatch run test|sh -c "cd a; pytest"|yarn jest|python tests/test_a.py|bundle exec rspec

@@ -34,9 +34,14 @@ class Client:
         events: tuple[str, ...] = _EVENTS,
         home_variable: str = "",
         is_flat: bool = False,
+        editors: tuple[str, ...] = (),
     ) -> None:
         self.name, self.files, self.shell, self.events = name, files, shell, events
-        self.home_variable, self.is_flat = home_variable, is_flat
+        self.home_variable, self.is_flat, self.editors = home_variable, is_flat, editors
+
+    def matcher(self, event: str) -> str:
+        """Return the tools after which an event is wanted; "" for an event that follows no tool."""
+        return {TOOL: "|".join((self.shell, *self.editors)), TOOL_FAILURE: self.shell}.get(event, "")
 
     def event_name(self, event: str) -> str:
         """Return an event's name as this client writes it."""
@@ -49,8 +54,15 @@ class Client:
         return os.path.abspath(os.environ.get(self.home_variable) or os.path.expanduser(f"~/.{self.name}"))
 
 
-CLAUDE = Client("claude", ("settings.json", "settings.local.json"), "Bash", home_variable="CLAUDE_CONFIG_DIR")
-CODEX = Client("codex", ("hooks.json", "config.toml"), "Bash", _EVENTS[:-1], "CODEX_HOME")
+CLAUDE = Client(
+    "claude",
+    ("settings.json", "settings.local.json"),
+    "Bash",
+    _EVENTS,
+    "CLAUDE_CONFIG_DIR",
+    editors=("Edit", "Write", "NotebookEdit"),
+)
+CODEX = Client("codex", ("hooks.json", "config.toml"), "Bash", _EVENTS[:-1], "CODEX_HOME", editors=("apply_patch",))
 CURSOR = Client("cursor", ("hooks.json",), "Shell", is_flat=True)
 CLIENTS = {client.name: client for client in (CLAUDE, CODEX, CURSOR)}
 
@@ -106,6 +118,14 @@ class Event:
         roots = [root for root in listed if isinstance(root, str) and root] if isinstance(listed, list) else ["."]
         here = _text(self._input, "working_directory") or _text(self._payload, "cwd")
         return [os.path.join(*roots[:1], here)] if here else roots
+
+    @property
+    def edited(self) -> list[str]:
+        """Return the files that an edit tool wrote."""
+        if self._payload.get("tool_name") not in self.client.editors:
+            return []
+        patched = re.findall(r"(?m)^\*\*\* (?:\w+ File|Move to): (.+)", _text(self._input, "command"))
+        return patched or [_text(self._input, "file_path", "notebook_path")]
 
     @property
     def exit_status(self) -> int | None:

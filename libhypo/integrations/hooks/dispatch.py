@@ -5,8 +5,9 @@ import os
 from libhypo.disk.lock import locked
 from libhypo.errors import Failed, HypoError
 from libhypo.git.checkout import Checkout, open_checkout
-from libhypo.integrations.hooks.clients import START, STOP, SUBAGENT_STOP, Event
-from libhypo.integrations.hooks.session_state import SessionState, record_run
+from libhypo.integrations.hooks.clients import CODEX, START, STOP, SUBAGENT_STOP, Event
+from libhypo.integrations.hooks.reached import other_worktrees
+from libhypo.integrations.hooks.session_state import SessionState, record_run, record_settings
 
 
 def checkout_around(folder: str) -> Checkout | None:
@@ -25,12 +26,11 @@ def _at_stop(session: SessionState, event: Event, several: bool) -> list[str]:
 
     lines = []
     try:
-        for root in session.worktrees():
+        for root in (start["root"] for start in session.starts()):
             is_here = root == session.checkout.root
-            checkout = session.checkout if is_here else checkout_around(root)
-            if checkout and checkout.root == root:
+            if there := session if is_here else _session_in(root, event):
                 lead = "" if is_here and not several else root + "/"
-                lines += [lead + line for line in unreported(SessionState(checkout, event.session), event)]
+                lines += [lead + line for line in unreported(there, event)]
     except HypoError as error:
         if not lines:
             raise
@@ -38,17 +38,36 @@ def _at_stop(session: SessionState, event: Event, several: bool) -> list[str]:
     return lines
 
 
+def _meet(session: SessionState, is_checked: bool = False) -> None:
+    """Give a worktree a starting point if it has none. `is_checked` reads that, and does not only look for it."""
+    if not (session.load("start") if is_checked else os.path.exists(session.path("start"))):
+        from libhypo.integrations.hooks.session_start import assume_start
+
+        assume_start(session)
+
+
+def _session_in(root: str, event: Event) -> SessionState | None:
+    """Return the session's state for a worktree, unless that is gone."""
+    checkout = checkout_around(root)
+    return SessionState(checkout, event.session) if checkout and checkout.root == root else None
+
+
 def _after_tool(session: SessionState, event: Event) -> list[str]:
+    others = list(filter(None, (_session_in(root, event) for root in other_worktrees(session.checkout, event))))
+    for other in others:
+        _meet(other)
     if not event.command or (status := event.exit_status) is None:
         return []
     from libhypo.integrations.hooks.shell_commands import testing_part
 
     command = testing_part(event.command)
+    if len(others) == 1 and command.startswith(("cd ", "pushd ")):  # the code under test is there
+        session = others[0]
     if not command or not (status or os.path.exists(session.path("streaks"))):
         return []
     from libhypo.integrations.hooks.failure_streaks import advice
 
-    text = advice(session, "\0".join([event.agent, event.folders[0], command]), command, status)
+    text = advice(session, "\0".join([event.agent, event.folders[0], command]), event.command, status)
     return [text] if text else []
 
 
@@ -59,12 +78,12 @@ def _serve(checkout: Checkout, event: Event, several: bool) -> list[str]:
             from libhypo.integrations.hooks.session_start import save_start
 
             save_start(session)
+            if event.client is CODEX:  # for doctor: it runs only the hooks that were trusted as they are
+                paths = [f"{CODEX.folder(root)}/{CODEX.files[0]}" for root in (checkout.root, None)]
+                record_settings(checkout, CODEX.name, paths)
             return []
         is_stop = event.name in (STOP, SUBAGENT_STOP)
-        if not (session.load("start") if is_stop else os.path.exists(session.path("start"))):
-            from libhypo.integrations.hooks.session_start import assume_start
-
-            assume_start(session)
+        _meet(session, is_stop)
         if is_stop:
             return [] if event.is_aborted else _at_stop(session, event, several)
         return _after_tool(session, event)

@@ -6,13 +6,15 @@ from libhypo.git.changes import start_tree_diff
 from libhypo.git.checkout import Checkout
 from libhypo.git.runner import split
 from libhypo.integrations.hooks.session_state import SessionState
+from libhypo.integrations.hooks.shell_commands import testing_part
 from libhypo.ledger.layout import DEFAULT_ROOT
 from libhypo.source.path_kinds import is_under
 from libhypo.source.snapshot import Snapshot, fingerprint, take
-from libhypo.views.document import one_line
+from libhypo.views.document import fence, visible
 
 _STRIKES = 3
 _STREAKS = 20  # commands remembered at once
+_SHOWN = 2000  # characters of a command
 _NOTES = (".md", ".rst", ".log")
 _OUTPUTS = (".out", ".txt", ".xml", ".html", ".tmp", ".tap", ".info", ".lcov", ".profraw", ".db", ".sqlite3", ".png")
 _REPORTS = frozenset({"coverage", "htmlcov", "test-results", "reports", "report.json", "results.json", "coverage.json"})
@@ -39,6 +41,13 @@ def _has_changed(checkout: Checkout, streak: dict[str, Any], head: str, code: di
     )
 
 
+def _quoted(command: str) -> str:
+    """Return the command as it was typed, fenced if it has several lines. Of a long one, the test run is kept."""
+    text = visible(command.strip("\n") if len(command) <= _SHOWN else testing_part(command))
+    text = text if len(text) <= _SHOWN else text[:_SHOWN] + "…"
+    return f"\n{fence(text, 3)}\n{text}\n{fence(text, 3)}" if "\n" in text else f" {text}"
+
+
 def advice(session: SessionState, key: str, command: str, exit_status: int) -> str:
     """Count one run of the command that `key` names, and return advice at its third failure, else "".
 
@@ -58,8 +67,8 @@ def advice(session: SessionState, key: str, command: str, exit_status: int) -> s
     if not is_third:
         return ""
     return (
-        f"git-hypo: this test command has failed three times running, with code changes between: "
-        f"{one_line(command, 300)}\n"
+        f"git-hypo: this test command has failed three times running, with code changes between:"
+        f"{_quoted(command)}\n"
         "Stop changing code on a guess. Name the possible causes, and test each before the next fix. Begin with: "
         "git hypo start TOPIC -- COMMAND (in an open topic: git hypo status)."
     )

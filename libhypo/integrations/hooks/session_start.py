@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import os
+import re
+import time
 
 from libhypo.git.checkout import Checkout
 from libhypo.integrations.hooks.session_state import SessionState
@@ -61,22 +63,54 @@ def _store_files(session: SessionState, stamps: dict[str, str]) -> dict[str, str
     return {path: f"{mode} {oid}" for path, mode, oid in zip(contents, modes, ids, strict=True)}
 
 
-def _save(session: SessionState, head: str, stamps: dict[str, str]) -> None:
+def _save(session: SessionState, head: str, stamps: dict[str, str], **more: Any) -> None:
     root, tips = session.checkout.root, session.checkout.exact.text("rev-parse", "--branches").split()
     entries = _store_files(session, stamps) if stamps else {}
-    session.save("start", {"root": root, "head": head, "tips": tips, "stamps": stamps, "entries": entries})
+    session.save("start", {"root": root, "head": head, "tips": tips, "stamps": stamps, "entries": entries} | more)
 
 
 def save_start(session: SessionState) -> None:
     """Save the starting point, once: a resume or a compaction keeps the first."""
     if not session.load("start"):
-        _save(session, *survey(session.checkout))
+        _save(session, *survey(session.checkout), began=time.time_ns())
     session.forget_old_sessions()
 
 
+def _changed_at(checkout: Checkout, path: str) -> int:
+    """Return when a file was last written. For one that is gone, its folder tells."""
+    while not os.path.lexists(checkout.path(path)):
+        path = os.path.dirname(path)
+    return os.lstat(checkout.path(path)).st_ctime_ns
+
+
+def _head_at(checkout: Checkout, began: int) -> str:
+    """Return HEAD as it was at that time, or when the worktree was made if that is later. No reflog gives ""."""
+    walk = ("log", "--walk-reflogs", "--no-show-signature", "--date=unix", "--format=%H %gd", "-1000", "HEAD", "--")
+    moves = re.findall(r"(\w+) HEAD@\{(\d+)", checkout.exact.ask(*walk) or "")
+    earlier = [commit for commit, second in moves if int(second) <= began // 10**9]
+    return str(earlier[0] if earlier else moves[-1][0] if moves else "")
+
+
 def assume_start(session: SessionState) -> None:
-    """Save HEAD as the start of a worktree first met in mid-session. Its edits have no known author, so all count."""
-    _save(session, session.checkout.exact.ask(*_HEAD) or "", {})
+    """Save the start of a worktree that is first met in mid-session, perhaps after the session's first edits there.
+
+    What is older than the session is not its work, nor is a copy of the work in the checkout where it began, as
+    `git hypo start` makes. If its beginning is not known, all uncommitted work counts.
+    """
+    checkout, first = session.checkout, next((start for start in session.starts() if "began" in start), None)
+    if first is None:
+        _save(session, checkout.exact.ask(*_HEAD) or "", {})
+        return
+    from libhypo.source.snapshot import fingerprint
+
+    head, stamps = survey(checkout)
+    older = {
+        path: stamp
+        for path, stamp in stamps.items()
+        if _changed_at(checkout, path) < first["began"]
+        or (path in first["stamps"] and fingerprint(first["root"], path) == fingerprint(checkout.root, path))
+    }
+    _save(session, _head_at(checkout, first["began"]) or head, older, tips=first["tips"])
 
 
 def starting_point(session: SessionState, start: dict[str, Any], head: str) -> tuple[Source, Objects, set[str]]:

@@ -38,11 +38,32 @@ def record_run(checkout: Checkout, client: str, event: str, failure: str = "") -
         file.write(failure.encode(errors="backslashreplace"))
 
 
+def _settings_seen(client: str, path: str) -> str:
+    with open(path, "rb") as file:
+        return f"{client}.settings-{crc32(file.read()):08x}"
+
+
+def record_settings(checkout: Checkout, client: str, paths: list[str]) -> None:
+    """Note that a client has started our hook under these settings files, as they are now."""
+    for path in paths:
+        if os.path.isfile(path) and os.access(path, os.R_OK):
+            replace_file(f"{_writable(checkout)}/{_settings_seen(client, path)}", b"")
+
+
+def ran_under(checkout: Checkout, client: str, path: str) -> bool:
+    """Whether a session has begun with a settings file as it is now, in any worktree."""
+    return _last_record(checkout, _settings_seen(client, path)) is not None
+
+
 def last_run(checkout: Checkout, client: str, event: str) -> tuple[str, str] | None:
     """Return when a hook last ran, in UTC, and why it failed if it did."""
+    return _last_record(checkout, f"{client}.{event}")
+
+
+def _last_record(checkout: Checkout, name: str) -> tuple[str, str] | None:
     from libhypo.git.private import Private
 
-    name = f"hooks/{client}.{event}"
+    name = f"hooks/{name}"
     paths = (os.path.join(checkout.common_dir, "hypo", name), Private(checkout).find(name))
     path = max((path for path in paths if path and os.path.isfile(path)), key=os.path.getmtime, default=None)
     if path is None:
@@ -70,10 +91,10 @@ class SessionState:
     def save(self, part: str, value: dict[str, Any]) -> None:
         replace_file(self.path(part), json.dumps(value).encode())
 
-    def worktrees(self) -> list[str]:
-        """Return the roots of the worktrees that this session was seen in."""
+    def starts(self) -> list[dict[str, Any]]:
+        """Return the starting point of each worktree that this session was seen in."""
         starts = (_loaded(f"{self.folder}/{name}") for name in os.listdir(self.folder) if name.endswith(".start"))
-        return sorted(start["root"] for start in starts if start)
+        return sorted(filter(None, starts), key=lambda start: start["root"])
 
     def forget_old_sessions(self) -> None:
         os.utime(self.folder)

@@ -6,7 +6,7 @@ import re
 from typing import Any
 
 from libhypo.errors import Failed
-from libhypo.integrations.hooks.clients import CODEX, TOOL, TOOL_FAILURE, Client
+from libhypo.integrations.hooks.clients import CODEX, Client
 from libhypo.integrations.install.plan import Edit, InstallPlan, read_if_exists
 
 HOOK_CALL = re.compile(r"\bgit[ -]hypo['\"]?[ -]hook\b")
@@ -79,7 +79,7 @@ class Settings:
         command = f"git hypo hook --client {self.client.name}"
         present = self.events()
         for event in (event for event in self.client.events if event not in present):
-            matcher = {"matcher": self.client.shell} if event in (TOOL, TOOL_FAILURE) else {}
+            matcher = {"matcher": tools} if (tools := self.client.matcher(event)) else {}
             if self.client.is_flat:
                 self.table.setdefault("version", 1)
                 entry: dict[str, Any] = {"command": command, **matcher}
