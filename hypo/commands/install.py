@@ -9,6 +9,9 @@ skill:: Copy the skill to .claude/skills and .agents/skills, which the three cli
 man:: Copy the man pages beside the folder of this command, or to ~/.local/share/man. uv tool needs this.
 completion:: Copy the bash and zsh scripts to ~/.local/share. No profile is edited.
 
+With a hook or the skill comes `alias.hypo` in git's config, which git uses only where PATH lacks git-hypo, as in a
+login shell. It goes with the last of them.
+
 Examples:
     git hypo install claude --dry-run
     git hypo install codex --user
@@ -27,8 +30,9 @@ from hypo.verbs import VERBS
 from libhypo.errors import Failed, UsageError
 from libhypo.git.checkout import Checkout, open_checkout
 from libhypo.integrations.hooks.clients import CLIENTS
+from libhypo.integrations.install.alias import plan_alias
 from libhypo.integrations.install.completion import SHELLS, plan_completion
-from libhypo.integrations.install.doctor import missing_requirements
+from libhypo.integrations.install.doctor import calling_files, missing_requirements
 from libhypo.integrations.install.man import man_prefix, plan_man
 from libhypo.integrations.install.plan import Edit, InstallPlan, apply, refuse_escaping_symlinks
 from libhypo.integrations.install.pre_push import plan_pre_push
@@ -84,7 +88,7 @@ def _project(args: Namespace) -> Checkout:
         raise Failed(error.code, error.message, hint) from None
 
 
-def _plan(args: Namespace) -> InstallPlan:
+def _plan(args: Namespace, checkout: Checkout | None) -> InstallPlan:
     if args.part == "man":
         prefix = args.prefix or (os.path.expanduser("~/.local") if args.user else man_prefix(sys.argv[0]))
         return plan_man(prefix, args.remove)
@@ -93,10 +97,9 @@ def _plan(args: Namespace) -> InstallPlan:
         commands |= dict.fromkeys(("git-change-scope", "change-scope"), "report what changed since a base")
         shells = [args.shell] if args.shell else list(SHELLS)
         return plan_completion(shells, os.path.join(hypo.__path__[0], "shell"), commands, args.prefix, args.remove)
-    if args.part == "pre-push":
+    if checkout and args.part == "pre-push":
         flags = ["--acceptance-only"] if args.acceptance_only else []
-        return plan_pre_push(_project(args), args.base, flags, args.remove)
-    checkout = None if args.user else _project(args)
+        return plan_pre_push(checkout, args.base, flags, args.remove)
     root = checkout.root if checkout else None
     if args.part == "skill":
         plan = plan_skill(skill_folders(root, args.client), root or os.path.expanduser("~"), args.remove, args.force)
@@ -116,26 +119,38 @@ def _difference(edit: Edit) -> Listing:
 
 def run(args: Namespace, session: Session) -> None:
     _check_options(args)
-    plan = _plan(args)
-    edits, is_hook = plan.pending, args.part in (*CLIENTS, "pre-push")
-    notes = list(plan.notes)
+    is_hook = args.part in (*CLIENTS, "pre-push")
+    calls_us = is_hook or args.part == "skill"
+    checkout = _project(args) if calls_us and not args.user else None
+    plan = _plan(args, checkout)
+    edits, notes, alias = plan.pending, list(plan.notes), None
+    if calls_us and not (args.remove and calling_files(checkout) - {edit.path for edit in edits}):
+        alias = plan_alias(checkout, not args.remove)
+    if not args.dry_run:
+        apply(plan)
+    if alias and not args.dry_run:
+        try:
+            alias.apply()
+        except Failed as error:  # the rest works wherever PATH has git-hypo
+            notes, alias = [*notes, f"cannot {alias.action} {alias}: {error.message}"], None
     if is_hook and not args.remove:
-        notes += missing_requirements(not args.acceptance_only)
+        notes += missing_requirements(checkout, not args.acceptance_only)
     files = [{"path": edit.path, "action": edit.action} for edit in plan.edits]
-    session.data = {"part": args.part, "dryRun": args.dry_run, "changed": bool(edits), "files": files, "notes": notes}
+    session.data = {"part": args.part, "dryRun": args.dry_run, "changed": bool(edits or alias)}
+    session.data |= {"files": files, "alias": alias.action if alias else "keep", "notes": notes}
     groups: dict[tuple[str, str], list[str]] = {}
     for edit in edits:
         groups.setdefault((edit.action, os.path.dirname(edit.path)), []).append(edit.path)
-    if not args.dry_run:
-        apply(plan)
+    if alias:
+        groups[alias.action, ""] = [str(alias)]
     for (action, folder), paths in groups.items():
         for what in paths if len(paths) < 4 else [f"{len(paths)} files in {folder}"]:
             session.say(f"would {action} {what}" if args.dry_run else f"{_DONE[action]} {what}")
     if args.dry_run and is_hook:
         session.show(*map(_difference, edits))
-    if not edits and args.remove:
+    if not groups and args.remove:
         session.say("nothing to remove")
-    elif not edits:
+    elif not groups:
         session.say(f"already installed: {plan.edits[0].path}" if plan.edits else "nothing to install")
     for note in notes:
         session.say(f"note: {note}")

@@ -57,8 +57,10 @@ def test_a_cloned_symlink_leads_no_write_outside(p):
 
 def test_doctor_doubts_codex_hooks_that_were_edited_since_they_ran(p):
     p.hypo("install", "codex")
-    for event in ("SessionStart", "Stop", "SubagentStop", "PostToolUse"):
-        p.hypo("hook", "--client=codex", stdin=json.dumps({"hook_event_name": event}))
+    p.hypo("hook", "--client=codex", stdin='{"hook_event_name": "SessionStart"}')
     assert "trust" not in p.hypo("doctor").stdout
-    os.utime(p.root / FILES["codex"], (2**32, 2**32))
+    os.utime(file := p.root / FILES["codex"], (2**32, 2**32))  # as a checkout does
+    assert "trust" not in p.hypo("doctor").stdout
+    file.write_text(file.read_text().replace("git hypo hook", "git-hypo hook"))
+    os.utime(file, (2**32, 2**32))
     assert "trust" in p.hypo("doctor").stdout
