@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import gc
 import os
 import signal
@@ -94,6 +95,8 @@ def guarded(work: Callable[[], int], as_json: bool = False) -> int:
     except OSError as error:
         what = f"{error.strerror}: {error.filename}" if error.filename else str(error)
         hint = "fix that, and run the command again; git hypo commit finishes a step that was already recorded"
+        if error.errno == errno.EROFS:
+            hint = "if a sandbox forbids that, run the command outside it, or ask the user to"
         return report(Failed("disk", what, hint), as_json)
     except UnicodeEncodeError as error:
         what = f"{error.object[error.start : error.end]!a} cannot be passed on as {error.encoding}"

@@ -82,11 +82,11 @@ class Session:
 
     def next_step(self) -> dict[str, Any]:
         from libhypo.suggestions import Suggestion
-        from libhypo.topic.owed import pending_jobs
+        from libhypo.topic.owed import commits_wait, pending_jobs
         from libhypo.topic.turns import turn
 
         role, commands = turn(self.topic)
-        if pending_jobs(self.topic) and not self.topic.history.is_diverged:
+        if pending_jobs(self.topic) and not (self.topic.history.is_diverged or commits_wait(self.topic)):
             commands = [Suggestion("commit"), *commands]
         if self.topic.location.is_homeless and not self.topic.state.ending:
             commands = [Suggestion("start", self.topic.name)]

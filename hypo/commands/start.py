@@ -7,6 +7,7 @@ for it under `.worktrees/`. Uncommitted work is copied, never moved, and counts 
 uncommitted, but for the files that a fix or its reproduction turns out to need. In a linked worktree, or with
 `--in-place`, the topic stays where it is. A bare repository's worktree on the default branch counts as the main
 checkout. A new topic is refused during a merge or a rebase, and a start that fails leaves nothing behind.
+Where `.git` is read-only, as in Codex's sandbox, a new topic stays in place, and its commits wait.
 
 The worktree gets your submodules, and shares your dependency folders. It has no other ignored file, and `start`
 lists what it lacks. `--setup` builds and installs in each checkout, which then shares no dependency folder. `--copy`

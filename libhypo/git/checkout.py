@@ -30,6 +30,11 @@ class Checkout:
     def is_linked(self) -> bool:
         return self.git_dir != self.common_dir
 
+    @property
+    def is_read_only(self) -> bool:
+        """Whether git can store nothing for this checkout, as in an agent's sandbox."""
+        return not all(os.access(folder, os.W_OK) for folder in (self.git_dir, self.objects))
+
     def path(self, relative: str) -> str:
         return os.path.join(self.root, relative)
 

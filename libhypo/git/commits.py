@@ -48,8 +48,12 @@ def unmerged(checkout: Checkout) -> set[str]:
 def require_committable(checkout: Checkout) -> None:
     if what := under_way(checkout):
         raise Failed("commit-failed", f"{what} is under way", f"finish or abort it, then run: {FINISH}")
-    if not all(os.access(folder, os.W_OK) for folder in (checkout.git_dir, checkout.objects)):
-        raise Failed("commit-failed", f"{checkout.git_dir} is read-only", f"from where it is writable, run: {FINISH}")
+    if checkout.is_read_only:
+        raise Failed(
+            "commit-failed",
+            f"{checkout.git_dir} is read-only",
+            f"outside the sandbox, or where it is writable, run: {FINISH}",
+        )
     if os.path.exists(checkout.index + ".lock"):
         raise Failed(
             "commit-failed",

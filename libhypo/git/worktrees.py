@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from libhypo.disk.atomic import copy_file, replace_file
 from libhypo.git.checkout import Checkout
+from libhypo.git.private import FALLBACK
 from libhypo.git.runner import split
 
 HOME = ".worktrees"
@@ -83,14 +84,14 @@ def untracked_paths(checkout: Checkout) -> list[str]:
 
 
 def ignored_paths(checkout: Checkout) -> list[str]:
-    """Return the ignored files and folders, without what lies inside the folders."""
+    """Return the ignored files and folders, without what lies inside the folders, and without our own."""
     output = checkout.exact.start("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
     paths = split(output.wait()[1])
     # A folder that merely holds nothing but ignored files is listed too, just before them.
     return [
         path.rstrip("/")
         for path, after in zip(paths, [*paths[1:], ""], strict=False)
-        if not (path.endswith("/") and after.startswith(path))
+        if not (path.endswith("/") and after.startswith(path)) and not path.startswith(FALLBACK + "/")
     ]
 
 

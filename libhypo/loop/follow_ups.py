@@ -15,6 +15,7 @@ from libhypo.source.path_kinds import is_cache, is_junk, is_under
 from libhypo.source.snapshot import ABSENT, fingerprint
 from libhypo.source.store import SourceStore
 from libhypo.topic.messages import wording
+from libhypo.topic.owed import pending_jobs
 from libhypo.topic.topic import Topic
 
 PUBLISH = "open a pull request"
@@ -33,6 +34,7 @@ def follow_ups(topic: Topic) -> FollowUps:
     is_own = main.is_main and main.root != topic.root
     changes, skipped = uncommitted(topic.checkout), (*topic.archive, *topic.state.framing.get("link", ()))
     edits = {*changes.staged, *changes.unstaged, *(path.rstrip("/") for path in changes.untracked if not is_junk(path))}
+    edits -= _owed_paths(topic)
     left = {path: is_own and _is_copy(topic, path) for path in sorted(edits) if not is_under(path, skipped)}
     branch = topic.branch or git.text("rev-parse", "HEAD")
     remotes = git.text("remote").split()
@@ -41,13 +43,17 @@ def follow_ups(topic: Topic) -> FollowUps:
     )
     target = [branch] if topic.branch else [f"{branch}:refs/heads/{topic.state.branch or topic.name}"]
     push = {PUBLISH: _git(topic.root, "push", "-u", remote, *target)}
-    if not is_own:
-        return FollowUps(left, push, bool(remotes))
-    return FollowUps(
-        left,
-        {"merge": _merge(topic, branch, left), **push, "clean up": _clean_up(topic, branch, changes.all())},
-        bool(remotes),
-    )
+    commands = push
+    if is_own:
+        commands = {"merge": _merge(topic, branch, left), **push, "clean up": _clean_up(topic, branch, changes.all())}
+    if pending_jobs(topic):  # as in a sandbox; without these commits, the branch lacks the fix
+        commit = _git(topic.root, "hypo", "commit", "-t", topic.dated)
+        commands = {"commit": commit} | {what: f"{commit} && {command}" for what, command in commands.items()}
+    return FollowUps(left, commands, bool(remotes))
+
+
+def _owed_paths(topic: Topic) -> set[str]:
+    return {path for job in pending_jobs(topic) for path, _, _ in job["changes"]}
 
 
 def _git(folder: str, *words: str) -> str:
@@ -66,7 +72,7 @@ def _merge(topic: Topic, branch: str, left: Collection[str]) -> str:
     merged = split(main.exact.start("diff", "--name-only", "--no-renames", "-z", f"HEAD...{branch}", "--").wait()[1])
     # A change may undo a part of the work that was carried over, and then the branch shows no trace of either.
     changed = {*merged, *(file["path"] for kept in kept_changes(topic.state) for file in kept.attempt.data["files"])}
-    in_the_way = sorted(changes.all() & changed)
+    in_the_way = sorted(changes.all() & (changed | _owed_paths(topic)))
     taken_in = set(topic.journal.load("carried") or ()).difference(left)
     aside = _superseded(topic, in_the_way, {*changes.untracked, *taken_in}, branch)
     steps = []

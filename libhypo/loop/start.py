@@ -100,6 +100,12 @@ def start(
     more = [f"… {len(dirty) - _DIRTY_SHOWN} more"] if len(dirty) > _DIRTY_SHOWN else []
     recent = here.exact.text("rev-list", "-5", "--no-commit-header", "--format=%h %s", head, "--").split("\n")
     is_main = worktree_at(before, here.root).is_main
+    if is_main and not in_place and here.is_read_only:
+        in_place = True
+        listener.notice(
+            ".git is read-only here, so the topic stays in this checkout, as with --in-place; "
+            "to give it a branch and a worktree, start it outside the sandbox"
+        )
     folders = dependency_folders(here) if is_main and not in_place and not whole.get("setup") else []
     if shared := [path for path in folders if path not in whole.get("copy", ())]:
         whole |= added_to(whole, {"link": shared})

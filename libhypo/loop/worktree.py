@@ -66,6 +66,12 @@ def find_on_branches(checkout: Checkout, root: str, name: str) -> TopicBranch | 
 
 def make_worktree(here: Checkout, name: str, start: str) -> Checkout:
     """The topic's worktree, on its branch at `start`. One that an interrupted start left is taken up again."""
+    if here.is_read_only:
+        raise Failed(
+            "read-only",
+            f"{name} needs a worktree, and git can make none while {here.git_dir} is read-only",
+            f"run this one step outside the sandbox, or ask the user to: git hypo start {name}",
+        )
     trees = list_worktrees(here)
     branch, home = branch_name(name), _home(here, trees[0].root)
     path = os.path.join(home, branch)

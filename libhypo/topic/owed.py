@@ -12,6 +12,13 @@ from libhypo.topic.draft import Draft, PendingCommit
 from libhypo.topic.topic import Topic
 from libhypo.views.labels import labels_of
 
+WAITING = "recorded; .git is read-only here, so the commit waits until git hypo commit runs outside the sandbox"
+
+
+def commits_wait(topic: Topic) -> bool:
+    """Whether no commit can be made here, through no fault of a step: .git is read-only, as in an agent's sandbox."""
+    return not topic.location.is_homeless and topic.checkout.is_read_only
+
 
 def pending_jobs(topic: Topic) -> list[PendingCommit]:
     """Return the commits that are still owed. A job whose step never reached the ledger is void."""

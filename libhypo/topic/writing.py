@@ -9,7 +9,7 @@ from libhypo.errors import Failed, Negative, Refused
 from libhypo.protocol import rules
 from libhypo.topic.appending import append, roll_back
 from libhypo.topic.draft import Draft
-from libhypo.topic.owed import changed_since_review, pending_jobs, why_stale, withdraw_approval
+from libhypo.topic.owed import WAITING, changed_since_review, commits_wait, pending_jobs, why_stale, withdraw_approval
 from libhypo.topic.resealing import forget_new_secrets
 from libhypo.topic.topic import Topic
 
@@ -89,7 +89,9 @@ def writing(
                 topic.mark(is_current=False)
                 topic.refresh()
             raise
-        if commits and draft.owed:
+        if commits and draft.owed and is_step and commits_wait(topic):
+            topic.listener.notice(WAITING)
+        elif commits and draft.owed:
             from libhypo.topic.settling import settle
 
             with (
@@ -100,7 +102,7 @@ def writing(
 
 def try_owed_changes(topic: Topic) -> None:
     """Commit the changes to the source that are still owed, if git lets them through now."""
-    if any(job["changes"] or "undo" in job for job in pending_jobs(topic)):
+    if any(job["changes"] or "undo" in job for job in pending_jobs(topic)) and not commits_wait(topic):
         try:
             with writing(topic, commits=True):
                 pass

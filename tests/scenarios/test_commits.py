@@ -51,9 +51,9 @@ def test_a_whole_round_with_a_read_only_git_folder(p):
         return p.run(*obeying_permissions("git-hypo", *args), code=code)
 
     sandboxed("add", "another", "--criterion", "it shows", code=0)
-    sandboxed("round", "H2", "--", *RED, code=4)
+    sandboxed("round", "H2", "--", *RED, code=0)
     p.write(p.work / "shop.py", FIXED)
-    sandboxed("fix", "-m", "sum every price", code=4)
+    sandboxed("fix", "-m", "sum every price", code=0)
     assert "fixed" in sandboxed("board", code=0).stdout
     p.run("chmod", "-R", "u+w", p.root / ".git")
     p.hypo("commit")
