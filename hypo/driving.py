@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from hypo import arguments
 from hypo.session import Session
+from hypo.ways_on import show_ways_on
 from libhypo.capabilities.agents import driver
 from libhypo.capabilities.agents.briefs import briefing
 from libhypo.capabilities.agents.handoff import HandOff
@@ -65,6 +66,8 @@ def run_agents(args: Namespace, session: Session) -> None:
     if not stop.hint:
         session.show(Para(Strong("stopped: "), stop.reason))
     session.show(*briefing(topic))
+    if topic.state.ending:
+        show_ways_on(session)
     if stop.hint:
         raise Negative(stop.code, stop.reason, f"{stop.hint}\n{_RESUME}")
     if not hand_offs and not session.narrator.events and turn(topic).role == "user":

@@ -25,12 +25,10 @@ from argparse import Namespace
 from hypo import arguments
 from hypo.parser import Parser
 from hypo.session import Session
-from libhypo.errors import first_few
+from hypo.ways_on import show_ways_on
 from libhypo.loop.closing import close
 from libhypo.loop.commands import source_paths
-from libhypo.loop.follow_ups import PUBLISH, follow_ups
 from libhypo.protocol.events import Ending
-from libhypo.views.document import Code, Items, Para
 
 
 def configure(parser: Parser) -> None:
@@ -56,13 +54,5 @@ def run(args: Namespace, session: Session) -> None:
         args.jobs,
         source_paths(topic, args.source),
     )
-    left, commands, has_remote = follow_ups(topic)
-    session.data |= {"leftovers": list(left), "waysOn": commands}
-    tr = session.tr
-    session.say(tr("{topic} is closed as {ending}", topic=topic.name, ending=tr(ending)))
-    if edits := [path for path, is_copy in left.items() if not is_copy]:
-        session.show(Para(tr("these edits are left, and are in no commit:")), Items(map(Code, edits)))
-    if copies := [path for path, is_copy in left.items() if is_copy]:
-        session.say(tr("in no commit, and the same in the main checkout: "), first_few(copies, 20))
-    shown = {what: command for what, command in commands.items() if has_remote or what != PUBLISH}
-    session.show(*(Para(tr(f"to {what}"), tr.colon, Code(command)) for what, command in shown.items()))
+    session.say(session.tr("{topic} is closed as {ending}", topic=topic.name, ending=session.tr(ending)))
+    show_ways_on(session)

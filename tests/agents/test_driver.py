@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shlex
 import signal
 import subprocess
@@ -8,6 +9,7 @@ import time
 
 import pytest
 
+from tests.install.login_shell import path_with_only_git
 from tests.project import BUGGY, FIXED, ONCE, RED, ROOT, obeying_permissions
 
 ROLE = shlex.join([sys.executable, str(ROOT / "tests/agents/role.py")])
@@ -178,6 +180,29 @@ def test_it_makes_the_commits_that_a_sandboxed_role_could_not(p):
     result = drive(cast(in_review(p), orchestrator=sandboxed, diagnostician=sandboxed, reviewer=sandboxed))
     assert result["state"] == "solved" and result["uncommittedSteps"] == 0 and len(result["commits"]) == 3
     assert p.git("show", "HEAD:shop.py", cwd=p.work) == FIXED
+
+
+def test_the_digest_is_the_answer_and_the_log_shows_only_a_failure(p):
+    log = "printf 'tokens used\\n48,213\\n' >&2"
+    cast(in_review(p), reviewer=f"{ROLE} >/dev/null; {log}; echo It holds.", diagnostician=f"{log}; echo No key.")
+    assert [done["digest"] for done in drive(p, code=1)["handOffs"]] == [["It holds."], ["No key."]]
+    assert "  | tokens used\n  | 48,213\n  | No key.\n" in p.hypo("round", "--agents", code=1).stdout
+
+
+def test_the_user_is_shown_how_to_merge(p):
+    said = cast(in_review(p)).hypo("round", "--agents").stdout
+    p.run("sh", "-c", re.search(r"(?m)^to merge: (.*)", said)[1])
+    assert (p.root / "shop.py").read_text() == FIXED and "to clean up: git" in said
+
+
+@pytest.mark.parametrize("shell", ["bash", "sh"])
+def test_a_role_finds_its_tools_in_a_login_shell_that_resets_the_path(p, shell):
+    p.write(p.top / "home/.profile", path_with_only_git(p))
+    own = "pytest --version && " * (shell == "bash")
+    cast(p.start("--autonomous", ONCE), diagnostician=f"{shell} -lc '{own}git hypo probe -- pytest --version'")
+    p.hypo("round", "H2")
+    assert drive(p, code=1)["stopped"] == "unfinished"
+    assert {run["exit"] for run in p.runs("probe")} == {0}
 
 
 def test_options_that_do_not_go_together(p):

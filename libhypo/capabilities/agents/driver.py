@@ -14,7 +14,7 @@ from libhypo.git.runner import Git
 from libhypo.protocol.capability import spec_of
 from libhypo.protocol.ids import short
 from libhypo.protocol.state import State
-from libhypo.topic.owed import pending_jobs
+from libhypo.topic.owed import commits_wait, pending_jobs
 from libhypo.topic.topic import Topic
 from libhypo.topic.turns import ended_by, turn
 from libhypo.topic.writing import allow, writing
@@ -178,7 +178,7 @@ class _Progress:
 
 def _commit_pending(topic: Topic) -> None:
     """Make the commits that a role could not, as in a sandbox whose .git is read-only."""
-    if pending_jobs(topic) and not topic.history.is_diverged:
+    if pending_jobs(topic) and not (topic.history.is_diverged or commits_wait(topic)):
         with writing(topic, commits=True):
             pass
 

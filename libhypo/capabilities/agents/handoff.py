@@ -4,6 +4,7 @@ import tempfile
 from typing import NamedTuple
 
 from libhypo.capabilities.agents.briefs import Reader, brief, mark_delivered, reviewer_name
+from libhypo.git.launcher import keeping_path
 from libhypo.git.runner import unhooked_environment
 from libhypo.protocol.events import Event
 from libhypo.runs.capture import Capture
@@ -16,6 +17,7 @@ from libhypo.views.labels import Labels
 
 _GRACE = 3  # seconds for a role to end the runs that it started
 _DIGEST_WIDTH = 300
+_STDERR_APART = 'exec 2>>"$0"; exec bash -o pipefail -c "$1"'  # a client logs there, and answers on stdout
 
 
 class HandOff(NamedTuple):
@@ -24,19 +26,21 @@ class HandOff(NamedTuple):
     exit: int | None
     timed_out: bool
     ms: int
-    last_lines: list[str]  # of what it printed
+    digest: list[str]  # the end of its answer
+    last_lines: list[str]  # of its log and its answer
     events: list[Event]  # recorded meanwhile, less the user's instructions
     edited: list[str]  # source that a role changed, though it may not
-
-    @property
-    def digest(self) -> list[str]:
-        return self.last_lines[-2:]
 
 
 def _edited(topic: Topic, base: Base, recorded: list[Event]) -> list[str]:
     """Return the source that was edited since the base, less what runs and the `recorded` steps did to it."""
     ours = {path for event in recorded for path in describe(topic.state, event, Labels()).changed_paths}
     return sorted(base.touched(topic.sources, topic.sources.snapshot())[0].keys() - ours)
+
+
+def _last_lines(topic: Topic, capture: Capture) -> list[str]:
+    lines = [line for line in topic.redactor.output(capture.text()).split("\n") if line.strip()]
+    return [one_line(line, _DIGEST_WIDTH) for line in lines[-10:]]
 
 
 def hand_off(topic: Topic, role: str, command: str, timeout: float) -> HandOff:
@@ -47,23 +51,31 @@ def hand_off(topic: Topic, role: str, command: str, timeout: float) -> HandOff:
     known = set(theirs.state.events)
     base = None if role == "diagnostician" else Base.of(topic.sources, topic.sources.snapshot())
     environment = unhooked_environment() | {"HYPO_ACTOR": actor, "HYPO_TOPIC": topic.dated, "PWD": topic.root}
-    with tempfile.TemporaryFile() as stdin:
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        tempfile.TemporaryFile() as stdin,
+        open(f"{scratch}/log", "w+b") as stderr,
+    ):
         stdin.write(made.text.encode(errors="backslashreplace"))
         stdin.seek(0)
-        argv = ["bash", "-o", "pipefail", "-c", command]
+        argv, environment = ["sh", "-c", _STDERR_APART, stderr.name, command], keeping_path(environment, scratch)
         ended = execute(argv, topic.root, environment, timeout, Capture({}), lambda: False, stdin.fileno(), _GRACE)
+        log = Capture({})
+        while chunk := stderr.read(1 << 20):
+            log.feed(chunk)
     topic.refresh()
     events = [
         event for key, event in topic.state.events.items() if key not in known and not event.kind.startswith("agents.")
     ]
-    lines = [line for line in topic.redactor.output(ended.capture.text()).split("\n") if line.strip()]
+    answer = _last_lines(topic, ended.capture)
     return HandOff(
         role,
         actor,
         ended.exit,
         ended.timed_out,
         ended.ms,
-        [one_line(line, _DIGEST_WIDTH) for line in lines[-10:]],
+        answer[-2:],
+        _last_lines(topic, log)[-max(5, 10 - len(answer)) :] + answer,
         events,
         _edited(topic, base, events) if base else [],
     )
