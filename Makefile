@@ -2,12 +2,17 @@
 PYTHON ?= python3
 VENV ?= .venv
 MEASURED := .tools/coverage
+CLIENTS := .tools/clients
 export PATH := $(abspath $(VENV))/bin:$(PATH)
 
-.PHONY: test coverage lint demo bench generated
+.PHONY: test test-clients coverage lint demo bench generated
 
 test: $(VENV)/bin/git-hypo
 	$(VENV)/bin/pytest -q -n auto $(PYTEST_OPTIONS)
+
+# Claude Code and Codex against a scripted model, in a network namespace that has only loopback.
+test-clients: $(VENV)/bin/git-hypo $(CLIENTS)/installed
+	$(VENV)/bin/python -m tests.clients.isolation -q -n auto $(PYTEST_OPTIONS) tests/clients
 
 # In an environment of its own, where the commands measure themselves: see tests/measuring.py.
 coverage: $(MEASURED)/bin/git-hypo
@@ -37,6 +42,13 @@ generated: $(VENV)/bin/git-hypo
 .venv/bin/git-hypo: setup.cfg
 	$(PYTHON) -m venv .venv
 	.venv/bin/pip install --quiet --editable '.[dev]'
+	touch $@
+
+# With no install script, nothing of a client runs outside the namespace.
+$(CLIENTS)/installed: tests/clients/package.json
+	mkdir -p $(CLIENTS)
+	cp $< $(CLIENTS)
+	npm install --silent --no-audit --no-fund --ignore-scripts --prefix $(CLIENTS)
 	touch $@
 
 $(MEASURED)/bin/git-hypo: setup.cfg tests/measuring.pth

@@ -31,7 +31,7 @@ Examples:
     git hypo round H2 -- pytest -k first_price
     while git hypo round; do :; done
 
-    # Agents. These two client settings are untried.
+    # Agents. Tried with Claude Code 2.1.358 and Codex 0.177.4, and a scripted model.
     git config hypo.orchestrator "claude -p --allowedTools 'Bash(git hypo:*)'"
     git config hypo.diagnostician "codex exec --sandbox workspace-write -"
     git hypo round --agents --rounds 3 --timeout 1200
