@@ -1,11 +1,11 @@
 """Commit all that is pending: the events and files that wait in the journal, and new probes.
 
 When a step's commit cannot be made (a hook rejects it, index.lock exists, a merge is under way, or git has no
-identity), the step is kept and exits 4, and the topic goes on. Where .git is read-only, it exits 0. This makes each
-commit that is owed, in order and once, from the files and the settings as they are now.
-It also finishes a rollback that was interrupted.
-If a file has changed since its review, the approval is stale: that is recorded, it exits 1, and the change has to
-be submitted again. `retract` and `close --abandon` withdraw an approved change whose commit was rejected.
+identity), the step is kept and exits 4, and the topic goes on. With a read-only .git, the step exits 0. This makes each
+commit that is owed, in order and once, from the files and the settings as they are now. It also finishes a rollback
+that was interrupted. If a file has changed since its review, the approval is stale: that is recorded, it exits 1, and
+the change has to be submitted again. `retract` and `close --abandon` withdraw an approved change whose commit was
+rejected.
 
 `-m` words the first commit yourself. `--signoff` and `--ticket` also hold for the topic's later commits.
 

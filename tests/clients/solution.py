@@ -7,7 +7,7 @@ STEPS = {
         "git hypo verdict true -m 'one price costs nothing'",
     ],
     "diagnosis-review": ["git hypo review approve -m 'the slice drops it'"],
-    "repair": ["sed -i 's/prices.1:./prices/' shop.py", "pytest -q && git hypo fix -m 'sum all'"],
+    "repair": ["sed -i 's/prices.1:./prices/' shop.py", "git hypo fix -m 'sum all'"],
     "repair-review": ["git hypo review approve -m 'it holds'"],
     "rerank": ["git hypo close -m 'a slice'"],
 }

@@ -20,12 +20,14 @@ def cast(p, client):
 def test_a_whole_topic(p, client, model):
     cast(p, client)
     p.open("--autonomous", "--once", "--repro", "pytest -q", "--suite", "pytest -q")
-    model.follow({brief_in(phase): [*map(client.shell, steps), f"did {phase}"] for phase, steps in STEPS.items()})
+    script = STEPS | {"diagnosis": ["echo OWN $(pytest --version)", *STEPS["diagnosis"]]}
+    model.follow({brief_in(phase): [*map(client.shell, steps), f"did {phase}"] for phase, steps in script.items()})
     result = p.json("round", "--agents", timeout=6 * PATIENCE)
     digests = [done["digest"] for done in result["handOffs"]]
     assert digests == [[f"did {phase}"] for phase in STEPS]
     assert (result["state"], result["uncommittedSteps"]) == ("solved", 0)
     assert "H1 is fixed" in model.heard() and "is recorded, but not committed" not in model.heard()
+    assert "OWN pytest" in model.heard()  # the role has the virtual environment, whatever its shell
     assert "**PASS**" in p.hypo("report").stdout
     p.run("sh", "-c", result["waysOn"]["merge"])
     assert (p.root / "shop.py").read_text() == FIXED

@@ -2,10 +2,17 @@
 
 import time
 
+import pytest
+
 CHECKS = {
     "test_good.py": "def test_good():\n    pass\n",
     "test_loud.py": "def test_loud():\n    print('x\\n' * 40_000)\n",
 }
+
+
+@pytest.fixture(autouse=True)
+def pytest_in_a_login_shell(p, client):
+    p.write(client.home / ".profile", f"PATH={p.env['PATH']}\n")
 
 
 def verdicts(p, client, claims):

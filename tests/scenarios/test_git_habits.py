@@ -191,7 +191,7 @@ def test_nothing_is_committed_or_rolled_back_on_an_unrelated_branch(p):
 def test_with_a_read_only_git_folder_the_journal_outlasts_a_clean_and_then_moves_back(p):
     p.start("--solo", ONCE)
     p.run("chmod", "-R", "a-w", p.root / ".git")
-    p.run(*obeying_permissions("git-hypo", "round", "H1", "--", *GREEN), code=4)
+    p.run(*obeying_permissions("git-hypo", "round", "H1", "--", *GREEN))
     for folder in (p.work, p.root):
         p.run(*obeying_permissions("git", "clean", "-fdx"), cwd=folder)
     assert p.git("status", "--porcelain") == "" and p.dirt() == [] and p.statuses()["H1"] == "ruled-out"
