@@ -80,9 +80,11 @@ def test_an_earlier_sessions_work_is_not_this_ones(p, agent):
     assert blocked(p, one) == ["work/new.py"]
 
 
-def test_a_session_in_a_worktree_reaches_the_main_checkout(p, agent):
+def test_a_session_in_a_worktree_reaches_the_main_checkout_only_by_working_there(p, agent):
     p.open()
     agent().send("SessionStart", cwd=p.work)
     p.write(p.root / "golden/a", "5")
-    agent().ran("echo 5 >../../golden/a", 0, cwd=p.work)
+    agent().ran(f"{p.root}/.venv/bin/pytest", 0, cwd=p.work)
+    assert not agent().stop(cwd=p.work)
+    agent().ran("cd ../.. && echo 5 >golden/a", 0, cwd=p.work)
     assert f"{p.root}/golden/a" in agent().stop(cwd=p.work)

@@ -1,7 +1,7 @@
 """Find the other worktrees that a tool call reached. A Claude subagent's events name only the main checkout."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from libhypo.disk.paths import root_of
@@ -13,10 +13,15 @@ _LIMIT = 256 << 10  # of a command
 _WORKING_VERBS = ("start", "path", "brief", "exec", "probe", "fix", "unit", "restore")  # others only look at a topic
 
 
+def _main_root(checkout: Checkout) -> str:
+    """Return the main checkout's root, or "" where the git folder does not lie in one."""
+    return os.path.dirname(checkout.common_dir) if checkout.common_dir.endswith("/.git") else ""
+
+
 def _roots(checkout: Checkout) -> Iterator[str]:
     """Yield the repository's worktrees. This runs after every tool call, so git is not asked."""
-    if checkout.is_linked and checkout.common_dir.endswith("/.git"):
-        yield os.path.dirname(checkout.common_dir)
+    if main := _main_root(checkout):
+        yield main
     with suppress(OSError):
         for entry in os.scandir(f"{checkout.common_dir}/worktrees"):
             with suppress(OSError), open(f"{entry.path}/gitdir", "rb") as file:
@@ -42,13 +47,10 @@ def _topic_root(checkout: Checkout, words: list[str]) -> str:
     return ""
 
 
-def _paths(checkout: Checkout, command: str, roots: list[str]) -> Iterator[str]:
-    """Yield what a command line may mean as paths, and the worktree of each topic that it works on."""
-    if len(command) > _LIMIT or not any(name in command for name in ("hypo", "..", *map(os.path.basename, roots))):
-        return
+def _places(checkout: Checkout, command: str) -> Iterator[str]:
+    """Yield the folders in which a command line runs, and the worktree of each topic that it works on."""
     from libhypo import shell
 
-    yield from (word.rpartition("=")[2] for word in set(shell.all_words(command)))
     for folder, one in shell.walk(command):
         yield folder
         words = one.words[: one.words.index("--")] if "--" in one.words else one.words
@@ -59,10 +61,22 @@ def _paths(checkout: Checkout, command: str, roots: list[str]) -> Iterator[str]:
 
 
 def other_worktrees(checkout: Checkout, event: Event) -> list[str]:
-    """Return the roots of the worktrees that the event's command or edit names, apart from the checkout's own."""
+    """Return the roots of the worktrees that the event's command or edit reached, apart from the checkout's own.
+
+    To name a path in the main checkout is not enough: the user works there, and it has the tools that all share.
+    """
     if not (roots := [root for root in _roots(checkout) if root != checkout.root]):
         return []
     here = next((folder for folder in event.folders if root_of(os.path.realpath(folder), [checkout.root])), "")
-    paths = {path for path in (*event.edited, *_paths(checkout, event.command, roots)) if path and "\0" not in path}
-    real = (os.path.realpath(os.path.join(here, os.path.expanduser(path))) for path in paths)
-    return sorted({root_of(path, [checkout.root, *roots]) for path in real} - {"", checkout.root})
+
+    def holding(paths: Iterable[str]) -> set[str]:
+        full = (os.path.join(here, os.path.expanduser(path)) for path in set(paths) if path and "\0" not in path)
+        return {root_of(os.path.realpath(path), [checkout.root, *roots]) for path in full}
+
+    found, command = holding(event.edited), event.command
+    if len(command) <= _LIMIT and any(sign in command for sign in ("hypo", "..", *map(os.path.basename, roots))):
+        from libhypo.shell import all_words
+
+        found |= holding(_places(checkout, command))
+        found |= holding(word.rpartition("=")[2] for word in all_words(command)) - {_main_root(checkout)}
+    return sorted(found - {"", checkout.root})
