@@ -8,7 +8,7 @@ import sys
 
 from tests.clients.isolation import require_isolation
 from tests.clients.model import Call
-from tests.project import ROOT
+from tests.project import ROOT, UNMEASURED
 
 PACKAGES = ROOT / ".tools/clients/node_modules"
 VERSIONS = json.loads((ROOT / "tests/clients/package.json").read_text())["dependencies"]
@@ -28,7 +28,7 @@ class Client:
         for name in ("git", "node"):
             (programs / name).symlink_to(shutil.which(name))
         folders = (os.path.dirname(sys.executable), str(programs), "/usr/bin", "/bin")
-        p.env |= {"PATH": os.pathsep.join(folders), "SHELL": "/bin/bash"}
+        p.env |= {"PATH": os.pathsep.join(folders), "SHELL": "/bin/bash"} | UNMEASURED
         p.env["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"  # one of ours opens a socket, which Codex's sandbox denies
         p.write(self.home / ".profile", f"PATH={programs}:/usr/bin:/bin\n")  # as Debian's /etc/profile resets it
 
