@@ -11,11 +11,12 @@ from libhypo.capabilities.agents.briefs import briefing
 from libhypo.capabilities.agents.handoff import HandOff
 from libhypo.errors import Negative, Refused, UsageError
 from libhypo.loop.board import open_round
+from libhypo.protocol.events import Event
 from libhypo.protocol.state import State
 from libhypo.topic.turns import turn
 from libhypo.views.describe import describe
 from libhypo.views.document import Block, Listing, Para, Strong
-from libhypo.views.labels import Labels
+from libhypo.views.labels import Labels, labels_of
 from libhypo.views.runs import duration
 from libhypo.views.status import stage
 
@@ -36,10 +37,15 @@ def _check_options(args: Namespace) -> None:
             raise UsageError("bad-value", f"--{name} must be above 0", f"pass another --{name}")
 
 
+def _step(event: Event, tr: Labels) -> str:
+    return tr(f"step: {event.kind}").removeprefix("step: ")
+
+
 def _summary(state: State, done: HandOff) -> Iterator[Block]:
     events = [event for event in done.events if event.kind != "run" or event.data["role"] == "probe"]
-    steps = [f"{event.kind} {describe(state, event, Labels()).result}".strip() for event in events]
-    yield Para(f"  {', '.join(dict.fromkeys(steps)) or 'no step'} ({duration(done.ms)})")
+    tr = labels_of(state)
+    steps = [f"{_step(event, tr)} {tr(describe(state, event, tr).result)}".strip() for event in events]
+    yield Para("  ", tr.comma.join(dict.fromkeys(steps)) or tr("no step"), tr.aside(duration(done.ms)))
     if lines := done.digest if done.exit == 0 and done.events else done.last_lines:
         yield Listing("\n".join(lines))
 
@@ -50,9 +56,11 @@ def run_agents(args: Namespace, session: Session) -> None:
     hand_offs: list[dict[str, object]] = []
 
     def began(role: str) -> None:
-        state = topic.state
-        of_round = f" of {state.node(state.filing_round)}" if state.filing_round else ""
-        session.output.aside(f"{role}: {stage(state)}{of_round}")
+        state, tr = topic.state, session.tr
+        phase = tr(stage(state))
+        if state.filing_round:
+            phase = tr("{phase} of {node}", phase=phase, node=state.node(state.filing_round))
+        session.output.aside(f"{tr(role)}{tr.colon}{phase}")
 
     def ended(done: HandOff) -> None:
         session.show(*_summary(topic.state, done))
@@ -64,7 +72,7 @@ def run_agents(args: Namespace, session: Session) -> None:
     stop = driver.drive(topic, args.rounds or driver.ROUNDS, args.timeout or driver.TIMEOUT, began, ended)
     session.data |= {"stopped": stop.code, "reason": stop.reason, "handOffs": hand_offs}
     if not stop.hint:
-        session.show(Para(Strong("stopped: "), stop.reason))
+        session.show(Para(Strong(session.tr("stopped: ")), session.tr.message(stop.reason)))
     session.show(*briefing(topic))
     if topic.state.ending:
         show_ways_on(session)

@@ -9,10 +9,10 @@ from libhypo.views.document import Code, Items, Para
 def show_ways_on(session: Session) -> None:
     left, commands, has_remote = follow_ups(session.topic)
     session.data |= {"leftovers": list(left), "waysOn": commands}
+    tr = session.tr
     if edits := [path for path, is_copy in left.items() if not is_copy]:
-        session.show(Para("these edits are left, and are in no commit:"), Items(map(Code, edits)))
+        session.show(Para(tr("these edits are left, and are in no commit:")), Items(map(Code, edits)))
     if copies := [path for path, is_copy in left.items() if is_copy]:
-        session.say(f"in no commit, and the same in the main checkout: {first_few(copies, 20)}")
-    session.show(
-        *(Para(f"to {what}: ", Code(command)) for what, command in commands.items() if has_remote or what != PUBLISH)
-    )
+        session.say(tr("in no commit, and the same in the main checkout: "), first_few(copies, 20))
+    shown = {what: command for what, command in commands.items() if has_remote or what != PUBLISH}
+    session.show(*(Para(tr(f"to {what}"), tr.colon, Code(command)) for what, command in shown.items()))

@@ -36,7 +36,7 @@ from __future__ import annotations
 
 import os
 from argparse import Namespace
-from functools import partial
+from functools import cache, partial
 
 from hypo.parser import Parser
 from hypo.session import Session
@@ -44,6 +44,7 @@ from libhypo.capabilities.trail.locate import Trail, find_trail
 from libhypo.capabilities.trail.store import ADD, append, read_rows
 from libhypo.errors import Negative, UsageError
 from libhypo.topic.capability import DecisionRow
+from libhypo.views.labels import ENGLISH, labels_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -121,14 +122,13 @@ def _add(trail: Trail, args: Namespace, session: Session) -> None:
 
         note_author(trail, author)
     session.data["added"] = row
-    session.say(f"added to {trail.name} at {row['ts']}")
+    session.say(session.tr("added to {path} at {time}", path=trail.name, time=row["ts"]))
 
 
 def _show(trail: Trail, args: Namespace, session: Session) -> None:
     from libhypo.capabilities.trail.attention import is_review, latest_attention, section
     from libhypo.capabilities.trail.listing import row_facts, rows_table
     from libhypo.capabilities.trail.references import Rows
-    from libhypo.views.labels import Labels
 
     rows = Rows(trail.file())
     decisions, attention = [row for row in rows.all if not is_review(row)], latest_attention(rows)
@@ -136,9 +136,9 @@ def _show(trail: Trail, args: Namespace, session: Session) -> None:
         session.data["rows"] = [row_facts(rows, row) for row in decisions]
         session.data["attention"] = attention and attention.facts()
     elif decisions:
-        session.show(rows_table(rows, decisions), *section(attention, Labels()))
+        session.show(rows_table(rows, decisions, session.tr), *section(attention, session.tr))
     else:
-        session.say(f"{trail.name} has no rows yet; add one: {ADD}")
+        session.say(session.tr("{path} has no rows yet; add one: ", path=trail.name), ADD)
 
 
 def _audit(trail: Trail, args: Namespace, session: Session) -> None:
@@ -149,22 +149,22 @@ def _audit(trail: Trail, args: Namespace, session: Session) -> None:
 
     found = audit(trail, Rows(trail.file()), args.base, args.transcript or ())
     session.data |= audit_facts(found)
-    session.show(*audit_blocks(found, trail.name))
+    session.show(*audit_blocks(found, trail.name, session.tr))
     mark = partial(annotate, args.json, trail.from_root or trail.name, title="git hypo trail audit")
     for row, reasons in found.faults.items():
         mark(row.line, message="; ".join(reasons))
     for commit in found.unmentioned:
         mark(0, message=f"no row mentions {commit.kind} {commit.id[:12]}: {commit.subject}")
     if not found.faults and not found.unmentioned:
-        return session.say(summary(found))
+        return session.say(summary(found, session.tr))
     cells = "PHASE DECISION WHY EVIDENCE RESULT" + (" --supersedes ROW" if found.faults else "")
     hints = [f"give the true evidence: {_command_for(args, 'add', cells)}"]
     if args.append:
         session.data["appended"] = added = _append(trail, corrections(found), session)
-        session.say(f"correcting rows added to {trail.name}: {len(added)}")
+        session.say(session.tr("correcting rows added to {path}: {n}", path=trail.name, n=len(added)))
     else:
         hints.append("or put the findings on record as they are: run the audit again with --append")
-    raise Negative("audit-failed", summary(found), "\n".join(hints))
+    raise Negative("audit-failed", summary(found, ENGLISH if args.json else session.tr), "\n".join(hints))
 
 
 def _brief(trail: Trail, args: Namespace, session: Session) -> None:
@@ -189,13 +189,12 @@ def _brief(trail: Trail, args: Namespace, session: Session) -> None:
 def _attention(trail: Trail, args: Namespace, session: Session) -> None:
     from libhypo.capabilities.trail.attention import latest_attention, review_entries, section
     from libhypo.capabilities.trail.references import Rows
-    from libhypo.views.labels import Labels
 
     entries = review_entries(Rows(trail.file()), args.model or "", args.flag or (), _authors(trail, args, session))
     _append(trail, entries, session)
     attention = latest_attention(Rows(trail.file()))
     session.data["attention"] = attention and attention.facts()
-    session.show(*section(attention, Labels()))
+    session.show(*section(attention, session.tr))
 
 
 # action: its function, and the options that only some actions have
@@ -220,4 +219,6 @@ def run(args: Namespace, session: Session) -> None:
         raise UsageError("usage", f"a row has five cells, not {len(args.cells)}{odd}", f"quote each one: {ADD}")
     trail = find_trail(args.file, args.task, args.topic, is_reading=args.action != "add")
     session.shows_next, session.data = False, {"file": trail.path}
+    if location := trail.location:
+        session.output.labels = cache(lambda: labels_of(location.history().state()))
     action(trail, args, session)

@@ -10,7 +10,7 @@ CHECK = "grep -qF 'sum(prices)' shop.py"
 NOT_PROSE = (
     r"(?ms)^```.*?^```|`[^`\n]*`|\]\([^)]*\)|<!--.*?-->|^  \| [^\n]*|(git|cd|grep|test) [^\n（]*|hypo-driven-ps\S*"
     r"|\S*[/.]\w\S*|\[[a-z-]+\]|\b[0-9a-f]{7,}\b|--[a-z]+|\d+ ms|\b(true|main|PASS|FAIL|INCOMPLETE|BLOCKED|TODO|UTC)\b"
-    r"|^(STATUS|SUMMARY|TARGET|FINDINGS|LIMITATIONS|RULE): ?"
+    r"|^(STATUS|SUMMARY|TARGET|FINDINGS|LIMITATIONS|RULE): ?|\.tsv:\d+: "
 )
 HAN = "[\u4e00-\u9fff]"
 
@@ -69,3 +69,11 @@ def test_unit_results(p, say):
         p.write(p.root / name, "")
         assert result in say("unit try")
     say("unit list")
+
+
+def test_trails_and_the_driver(p, say):
+    say("start 记录 --in-place --lang zh --autonomous --symptom 偏低 --success 正确")
+    say("trail add 检查 保留 够用 gone.py:3 保留", "trail add 检查 保留 够用 '' 保留")
+    assert "无法定位 gone.py:3：工作树及其历史中都没有这个文件" in say("trail audit")
+    p.git("config", "hypo.orchestrator", "git hypo close --abandon -m 算了 >/dev/null; echo 已结束")
+    assert "编排者：就绪" in say("round --agents")

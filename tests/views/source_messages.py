@@ -21,7 +21,7 @@ OF_BLOCKS = (
 )
 # These hold commands, and the words of other programs.
 OF_DATA = (
-    r"libhypo/(shell|source/|changes/judges/|disk/removal|git/(worktrees|objects)|ledger/schema|loop/evident_suite|topic/failure"
+    r"libhypo/(shell|source/|changes/judges/|disk/removal|git/(worktrees|objects|launcher)|ledger/schema|loop/evident_suite|topic/failure"
     r"|evidence/abridging|runs/(?!runner\.|reports|secret_shapes|own_code))"
 )
 TAKES_MESSAGE = (
@@ -38,6 +38,10 @@ NO_MESSAGES = (
     r"|unrecognized (negative )?pattern|lazy fetch|unable to read tree|no makefile found|Makefile: |no test specified"
     r"|failed on (setup|teardown)|collection failure|exclude: |test: |env: |node --test$|approve --partial|\"?\$\("
     r"|in place$|\{\}, at $|(waits for the user|not scanned|\{\} more): $"
+    r"|exec 2>>|set -o pipefail; |deep \?seek|\{\} now, but commit  has|session \{\}$"
+    # What is written into a trail, where other tools read it
+    r"|reviewed by $|flag on $|flagged by \{\}$|author: |not declared|\{\} flags?$|rows 1-|correction: "
+    r"|no row mentioned|\(no subject\)|row \{\} #"
 )
 _WITHOUT_TEXT = (ast.Name, ast.expr_context, ast.ImportFrom, ast.Import, ast.arg)
 _FIELD = re.compile("\0(.*?)\1", re.S)

@@ -119,7 +119,7 @@ def section(attention: Attention | None, tr: Labels) -> list[Block]:
         notes = [tr("superseded since")] if flag.superseded else []
         if flag.model != attention.model:
             notes.append(tr("flagged earlier by {model}", model=flag.model))
-        items.append(f"{tr('row {n}', n=flag.row)}{tr.colon}{flag.text}" + (f" ({'; '.join(notes)})" if notes else ""))
+        items.append(f"{tr('row {n}', n=flag.row)}{tr.colon}{flag.text}" + tr.aside(tr.semicolon.join(notes)))
     blocks = [Heading(2, tr("Attention")), Para(attention.model), Items(items) if items else Para(tr("No flags."))]
     if attention.unreviewed:
         blocks.append(Para(tr("Rows added since this review: {n}.", n=attention.unreviewed)))

@@ -7,6 +7,7 @@ from libhypo.capabilities.trail.audit import Audit
 from libhypo.capabilities.trail.listing import rows_table
 from libhypo.capabilities.trail.references import Rows
 from libhypo.views.document import Block, Code, Heading, Items, Para, Strong
+from libhypo.views.labels import ENGLISH, Labels
 
 _BRIEF_ROWS = 200
 _DUTY = (
@@ -22,33 +23,33 @@ _LOOK_FOR = (
 )
 
 
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' if number != 1 else ''}"
-
-
-def audit_blocks(found: Audit, name: str) -> Iterator[Block]:
+def audit_blocks(found: Audit, name: str, tr: Labels = ENGLISH) -> Iterator[Block]:
     lines = [(one.row, Strong(""), one.reason) for one in found.problems]
-    lines += [(one.row, Strong("not checked"), one.reason) for one in found.unchecked]
+    lines += [(one.row, Strong(tr("not checked")), one.reason) for one in found.unchecked]
     tones = {"supported": "green", "contradicted": "red", "unknown": "broken"}
-    lines += [(row, Strong(one.verdict, tones[one.verdict]), one.reason) for row, one in found.claims.items()]
+    lines += [(row, Strong(tr(one.verdict), tones[one.verdict]), one.reason) for row, one in found.claims.items()]
     for row, label, reason in sorted(lines, key=lambda line: line[0].number):
-        yield Para(f"{name}:{row.line}: row {row.number}: ", label, ": " if label.text else "", reason)
+        place = f"{name}:{row.line}: {tr('row {n}', n=row.number)}{tr.colon}"
+        yield Para(place, label, tr.colon if label.text else "", tr.message(reason))
     for commit in found.unmentioned:
-        undoes = f" (it undoes {commit.reverts[:12]})" if commit.reverts else ""
-        yield Para(f"no row mentions {commit.kind} ", Code(commit.id[:12]), f": {commit.subject}{undoes}")
-    yield from (Para(f"not checked: {what}") for what in found.unread)
+        undoes = tr.aside(tr("it undoes {id}", id=commit.reverts[:12])) if commit.reverts else ""
+        lead = tr("no row mentions {kind} ", kind=tr(commit.kind))
+        yield Para(lead, Code(commit.id[:12]), tr.colon, commit.subject, undoes)
+    yield from (Para(tr("not checked"), tr.colon, tr.message(what)) for what in found.unread)
 
 
-def summary(found: Audit) -> str:
-    parts = [
-        (len(found.faults), "at fault"),
-        (len({one.row for one in found.unchecked}), "with evidence that is not checked"),
-        (sum(one.verdict == "unknown" for one in found.claims.values()), "unknown to the transcript"),
+def summary(found: Audit, tr: Labels = ENGLISH) -> str:
+    unknown, commits = sum(one.verdict == "unknown" for one in found.claims.values()), len(found.unmentioned)
+    phrases = [
+        tr("{n} at fault", n=len(found.faults)) * bool(found.faults),
+        tr("{n} with evidence that is not checked", n=len({one.row for one in found.unchecked}))
+        * bool(found.unchecked),
+        tr("{n} unknown to the transcript", n=unknown) * bool(unknown),
+        tr("1 commit that no row mentions" if commits == 1 else "{n} commits that no row mentions", n=commits)
+        * bool(commits),
     ]
-    phrases = [f"{number} {what}" for number, what in parts if number]
-    if found.unmentioned:
-        phrases.append(f"{_count(len(found.unmentioned), 'commit')} that no row mentions")
-    return f"audited {_count(len(found.live), 'live row')}: {', '.join(phrases) or 'no problems'}"
+    lead = tr("audited 1 live row" if len(found.live) == 1 else "audited {n} live rows", n=len(found.live))
+    return lead + tr.colon + (tr.comma.join(filter(None, phrases)) or tr("no problems"))
 
 
 def audit_facts(found: Audit) -> dict[str, object]:

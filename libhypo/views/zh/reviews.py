@@ -1,4 +1,4 @@
-"""The review report."""
+"""The review report, and the audit of a trail."""
 
 REVIEWS = {
     "Reviewer's probe": "复核者的探针",
@@ -58,4 +58,23 @@ REVIEWS = {
     "{outcome} in run {id}": "运行 {id} 为{outcome}",
     "{target}; reviewed by {actors}": "{target}；评审人：{actors}",
     "acceptance-surface": "验收面",
+    # Trails
+    "added to {path} at {time}": "已于 {time} 写入 {path}",
+    "{path} has no rows yet; add one: ": "{path} 还没有任何行；添加一行：",
+    "correcting rows added to {path}: {n}": "已向 {path} 追加更正行：{n}",
+    "supported": "有据",
+    "unknown": "无从得知",
+    "revert": "还原提交",
+    "it undoes {id}": "它撤销了 {id}",
+    "no row mentions {kind} ": "没有任何一行提到{kind} ",
+    "{n} at fault": "{n} 行有问题",
+    "{n} with evidence that is not checked": "{n} 行的证据未核查",
+    "{n} unknown to the transcript": "{n} 行无法从会话记录得知",
+    "1 commit that no row mentions": "1 个提交未被提及",
+    "{n} commits that no row mentions": "{n} 个提交未被提及",
+    "audited 1 live row": "已审计 1 个有效行",
+    "audited {n} live rows": "已审计 {n} 个有效行",
+    "no problems": "没有问题",
+    "row": "行",
+    "[superseded by row {n}]": "［已被第 {n} 行取代］",
 }

@@ -9,7 +9,8 @@ from libhypo.views.zh.messages.experiments import EXPERIMENTS
 from libhypo.views.zh.messages.joints import JOINTS, WORDS
 from libhypo.views.zh.messages.loop import LOOP
 from libhypo.views.zh.messages.storage import STORAGE
+from libhypo.views.zh.messages.trails import TRAILS
 
-AREAS = (COMMANDS, LOOP, EVIDENCE, EXPERIMENTS, CAPABILITIES, STORAGE)
+AREAS = (COMMANDS, LOOP, EVIDENCE, EXPERIMENTS, CAPABILITIES, STORAGE, TRAILS)
 
 translate = Translator([*(pair for area in AREAS for pair in area.items()), *JOINTS], WORDS | CHINESE, "、")

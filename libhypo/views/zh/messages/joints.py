@@ -17,6 +17,7 @@ JOINTS = [
     ("the step is recorded, but not committed: {}", "这一步已记录，但尚未提交：{0:t}"),
     ("a commit is still owed: {}", "还有一次提交尚未完成：{0:t}"),
     ("the edited board: {}", "编辑后的假设板：{0:t}"),
+    ("`{}` {} ({})", "`{0}` {1:T}（{2}）"),
     ("- {}", "- {0:T}"),
     ("{}; {}", "{0:T}；{1:T}"),
     ("{}; {}", "{0}；{1:T}"),
@@ -36,6 +37,8 @@ WORDS = {
     "the failure to look for: a silent exit 1": "要查找的故障：无输出，退出码 1",
     "with": "含",
     "without": "不含",
+    "above": "上方",
+    "below": "下方",
     # What a search is among
     "hunks": "改动块",
     "lines": "行",

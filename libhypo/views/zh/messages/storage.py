@@ -32,7 +32,6 @@ STORAGE = {
     "{} is under way": "{0:t} 正在进行",
     "finish or abort it, then run: {}": "请先完成或中止它，然后运行：{0}",
     "{} is read-only": "{0} 是只读的",
-    "from where it is writable, run: {}": "请在可写入它的环境中运行：{0}",
     "{}.lock exists": "{0}.lock 已存在",
     "wait for the other git process, or remove the file if there is none; then run: {}": (
         "请等待另一个 git 进程结束，若没有这样的进程则删除该文件；然后运行：{0}"
@@ -192,4 +191,20 @@ STORAGE = {
     "someone else has just started this topic": "其他人刚刚开始了这个课题",
     "{}, then run: {}": "{0}，然后运行：{1}",
     "{}, and run the command again": "{0:t}，再重新运行命令",
+    # Sandboxes
+    "if a sandbox forbids that, run the command outside it, or ask the user to": (
+        "若是沙箱禁止了这项操作，请在沙箱之外运行该命令，或请用户运行"
+    ),
+    "outside the sandbox, or where it is writable, run: {}": "请在沙箱之外或可写之处运行：{0}",
+    (
+        ".git is read-only here, so the topic stays in this checkout, as with --in-place; to give it a branch and "
+        "a worktree, start it outside the sandbox"
+    ): ("此处 .git 只读，课题留在当前检出目录，如同 --in-place；若要让它有自己的分支和工作树，请在沙箱之外开始"),
+    "{} needs a worktree, and git can make none while {} is read-only": "{0} 需要工作树，而 {1} 只读时 git 无法创建",
+    "run this one step outside the sandbox, or ask the user to: git hypo start {}": (
+        "请在沙箱之外运行这一步，或请用户运行：git hypo start {0}"
+    ),
+    "recorded; .git is read-only here, so the commit waits until git hypo commit runs outside the sandbox": (
+        "已记录；此处 .git 只读，提交将留待在沙箱之外运行 git hypo commit 时完成"
+    ),
 }
