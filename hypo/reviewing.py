@@ -5,12 +5,12 @@ from __future__ import annotations
 import os
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
 from hypo.parser import Parser
 from hypo.session import Session
-from libhypo.errors import UsageError
+from libhypo.errors import HypoError, UsageError
 from libhypo.views.labels import Labels
 
 if TYPE_CHECKING:
@@ -63,7 +63,11 @@ def open_branch(
         raise UsageError("usage", "--base is empty, and a base is never guessed", "as in: --base origin/main")
     checkout = open_topic(".", args.topic).checkout if args.topic else open_checkout(".")
     root, session.shows_next = checkout.root, False
-    with open_project(root, Config(root).framing, session.narrator) as project:
+    framing = Config(root).framing
+    with suppress(HypoError):
+        if (topic := open_topic(root, args.topic)).root == root and "lang" in topic.state.framing:
+            framing = framing | {"lang": topic.state.framing["lang"]}
+    with open_project(root, framing, session.narrator) as project:
         session.output.labels = lambda: Labels(project.framing.get("lang", "en"))
         if conditions:
             from libhypo.loop.commands import recorded_framing, require_sound

@@ -28,6 +28,7 @@ from libhypo.topic.writing import allow, writing
 from libhypo.views.labels import labels_of
 
 _RED = ("repro", "rerun", "test", "unit", "done")  # the roles of runs that have to be green
+_NAMED = 20  # paths in a closing
 
 
 def _is_shown(state: State, requirement: Requirement) -> bool:
@@ -161,6 +162,12 @@ def _require_no_stale_edits(topic: Topic) -> None:
         )
 
 
+def _committed_by_hand(topic: Topic) -> list[str]:
+    """Return the source that the branch's own commits have changed since the start."""
+    old = base_at_start(topic)._replace(fingerprints={}, entries={}).current(topic.sources)
+    return [change.path for change in topic.sources.diff(old, Source(topic.checkout.exact.text("rev-parse", "HEAD")))]
+
+
 def close(
     topic: Topic,
     ending: Ending,
@@ -180,6 +187,9 @@ def close(
         data["runs"], data["trial"] = [run.id for run in found.runs], found.trial
         if source:
             data["source"] = list(source)
+    if ending == "explained" and (edited := _committed_by_hand(topic)):
+        data["edited"] = edited[:_NAMED]
+        topic.listener.notice(f"the branch has commits that change {first_few(edited)}, and nothing has proved them")
     remove_kept(topic.root, topic.dated)
     with writing(topic) as draft:
         if ending == "abandoned":

@@ -19,7 +19,8 @@ from libhypo.views.labels import labels_of
 _DIAGNOSING = ("checkpoint", "diagnosis", "diagnosis-review")
 
 
-def _rerank(draft: Draft) -> None:
+def rerank_alone(draft: Draft) -> None:
+    """Rerank, if that is due, with the round's result as the insight."""
     state = draft.topic.state
     if state.phase == "rerank":
         hypothesis, tr = state.current.hypothesis, labels_of(state)
@@ -46,7 +47,7 @@ def solo_round(
         topic.state.hypothesis(hypothesis)
     if topic.state.phase == "rerank":
         with writing(topic) as draft:
-            _rerank(draft)
+            rerank_alone(draft)
     state = topic.state
     is_open = state.phase in _DIAGNOSING and (
         hypothesis is None or state.hypothesis(hypothesis) is state.current.hypothesis
@@ -75,7 +76,7 @@ def solo_claim(topic: Topic, claim: str, check: Check, why: str = "", jobs: int 
     with writing(topic) as draft:
         current = topic.state.open_round
         if not (current and current.hypothesis is claims.claimed(topic, claim)):
-            _rerank(draft)
+            rerank_alone(draft)
             if topic.state.phase == "escalation":
                 draft.add("decide", Decide(choice="continue", message=claim))
             claims.draft_claim(draft, claim, why, check)
@@ -114,7 +115,7 @@ def _conclude(topic: Topic, run: Event, why: str) -> None:
 def _self_review(topic: Topic, jobs: int | None) -> None:
     tr = labels_of(topic.state)
     try:
-        review(topic, "approve", tr("The evidence held when it was run again."), jobs=jobs, then=_rerank)
+        review(topic, "approve", tr("The evidence held when it was run again."), jobs=jobs, then=rerank_alone)
     except Negative as error:
         if error.code not in ("does-not-hold", "broken-run"):
             raise
@@ -145,7 +146,7 @@ def solo_fix(
     attempt = repair.submit_fix(topic, message, test, named, test_paths, jobs, source, partial)
     tr = labels_of(topic.state)
     try:
-        return review(topic, "approve", tr("The evidence held when it was run again."), partial, jobs, _rerank)
+        return review(topic, "approve", tr("The evidence held when it was run again."), partial, jobs, rerank_alone)
     except Negative as error:
         if error.code not in ("does-not-hold", "broken-run"):
             raise
@@ -157,7 +158,7 @@ def solo_fix(
             topic.state, True
         )
         decision: Decision = "rework" if error.code == "broken-run" or is_test_at_fault else "fail"
-        review(topic, decision, tr.message(error.details.get("reason", error.message)), then=_rerank)
+        review(topic, decision, tr.message(error.details.get("reason", error.message)), then=rerank_alone)
         hint = error.hint if error.code == "broken-run" else rules.next_hint(topic.state)
         if could_be_partial and topic.state.phase == "repair":
             hint += "\nif this is one cause of several: git hypo fix --partial -m WHAT"

@@ -399,6 +399,7 @@ class Close(TypedDict):
     trial: NotRequired[Trial]  # of the whole branch
     head: NotRequired[Hex]  # the commit that held that tree
     source: NotRequired[list[Path]]  # judges that were declared to be at fault at closing
+    edited: NotRequired[list[Path]]  # for explained: the source that commits made by hand have changed
 
 
 class Moment(TypedDict):

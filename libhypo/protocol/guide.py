@@ -38,7 +38,13 @@ def take_up_command(deferred: Round) -> Suggestion:
 
 def _at_escalation(state: State) -> list[Suggestion]:
     ways_on = [NEW_ROUND, CONTINUE if state.pending else ADD] if state.solo else [CONTINUE, ADD]
-    return [*map(take_up_command, state.deferred_rounds()), *ways_on, *[EXPLAINED] * is_explained(state), ABANDON]
+    return [
+        *[CLOSE] * state.is_fixed,
+        *map(take_up_command, state.deferred_rounds()),
+        *ways_on,
+        *[EXPLAINED] * is_explained(state),
+        ABANDON,
+    ]
 
 
 def _in_loop(state: State) -> Next:

@@ -66,7 +66,7 @@ def _loose_ends(state: State, tr: Labels) -> Iterator[Text]:
     for number, found in weighed.items():
         if (h := state.hypotheses[number]) in explanations:
             yield tr("No round has put {id} to the test.", id=h.id)
-        elif not found.is_refuted:
+        elif not (found.is_refuted or found.is_the_cause):
             rivals.append(separated([h.id, one_line(h.claim, 200), found.strength, *found.evidence[:1]]))
     yield from (tr.field("Not ruled out", text) for text in capped(rivals, tr))
     untested = [separated([h.id, one_line(h.claim, 200)]) for h in state.queue() if h.number not in weighed]

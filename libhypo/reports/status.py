@@ -36,9 +36,13 @@ def _explained(state: State) -> ReportStatus:
         return ReportStatus("INCOMPLETE", "It is closed as explained, but the evidence has changed since.")
     if any(h.number in weighed and weighed[h.number].is_provisional for h in found):
         return ReportStatus("INCOMPLETE", "It is closed as explained, but doubt is high: {ids} is provisional.", ids)
+    if edited := tuple(state.closing.data.get("edited", ()) if state.closing else ()):
+        return ReportStatus(
+            "INCOMPLETE", "It is closed as explained, but its branch has edits that nobody proved: {ids}.", edited
+        )
     if has_failed(state):
         return ReportStatus("INCOMPLETE", "It is closed as explained by {ids}. The failure is not fixed.", ids)
-    return ReportStatus("PASS", "It is closed as explained by {ids}. No source was changed.", ids)
+    return ReportStatus("PASS", "It is closed as explained by {ids}.", ids)
 
 
 def _ended(state: State) -> ReportStatus | None:

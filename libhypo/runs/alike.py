@@ -19,6 +19,7 @@ _COMPLAINT = r"(?im)^(?!g?make\b|npm |ninja: ).*\b(?:error|fail|fatal|assert|pan
 _FRAME = r'(?m)^  File "([^"\n]*)", line (\d+).*\n(?:    (\S.*))?'
 _LAST_FRAME = r"\n +at [^\n(]*\(([^\n()]+):(\d+):\d+\)\s*\Z"
 _VALUES = r"""'[^']*'|"[^"]*"|[\[{(].*[\]})]"""
+_VALUES_SEEN = r"(?m)^\s*(?:assert |Received\b|left: |\w+_test\.go:\d+: ).*"  # by pytest, jest, cargo and go test
 
 
 class Failure(NamedTuple):
@@ -89,6 +90,18 @@ def failures_of(sample: Sample, only: str = "") -> dict[str, Failure]:
         for test in reversed(tests)
     }
     return found or {"": _of_run(sample, readable(sample.output.whole())[-_TAIL:].replace(sample.root, "."))}
+
+
+def values_of_failures(sample: Sample) -> dict[str, str]:
+    """Return the line that tells of each of `failures_of`, with the values that those leave out."""
+
+    def told(text: str) -> str:
+        text = text[-_TAIL:].replace(sample.root, ".")
+        return stable(cause_line(text) or next(iter(re.findall(_VALUES_SEEN, text)), ""))
+
+    tests = sample.result.results.having(*FAILURES, "retried")
+    found = {whole(decisive_name(test, sample.root)): told(test.detail) for test in reversed(tests)}
+    return found or {"": told(readable(sample.output.whole()))}
 
 
 def _passed(sample: Sample) -> set[str]:

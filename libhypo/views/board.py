@@ -60,7 +60,9 @@ def hypothesis_table(hypotheses: Sequence[Hypothesis], tr: Labels, layout: Layou
 
 def why_stopped(state: State, tr: Labels) -> str:
     """Return the impasses that still hold."""
-    reasons = [tr(IMPASSES[i]) for i in state.impasses if not (i == "nothing-pending" and state.pending)]
+    reasons = [
+        tr(IMPASSES[i]) for i in state.impasses if not (i == "nothing-pending" and (state.pending or state.is_fixed))
+    ]
     return tr.semicolon.join(reasons) or tr("the user has yet to say whether to go on")
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from libhypo.protocol.state import Hypothesis, State
 from libhypo.views.board import hypothesis_table, priority, why_stopped
 from libhypo.views.document import Block, Heading, Items, Para, Text, separated
+from libhypo.views.findings import own_words
 from libhypo.views.labels import Labels, labels_of
 from libhypo.views.log import board_change
 
@@ -44,10 +45,10 @@ def round_briefing(state: State) -> Iterator[Block]:
 
 
 def learning(hypothesis: Hypothesis, tr: Labels) -> str:
-    """Return the last thing that anyone concluded about a hypothesis."""
+    """Return the last things that anyone concluded about a hypothesis."""
     events = (event for round_ in hypothesis.rounds for _, event in round_.events)
-    messages = [event.data["message"] for event in events if event.kind in ("review", "cost", "decide")]
-    return tr.semicolon.join(dict.fromkeys(filter(None, messages[-3:])))
+    said = [own_words(event) for event in events if event.kind in ("review", "cost", "decide")]
+    return tr.semicolon.join([*dict.fromkeys(filter(None, said))][-5:])
 
 
 def escalation_report(state: State) -> Iterator[Block]:

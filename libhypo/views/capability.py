@@ -44,6 +44,7 @@ class Weighing(NamedTuple):
     evidence: Sequence[Text]  # the strongest on the side that decides
     is_refuted: bool = False
     is_provisional: bool = False  # it leads, but doubt is high
+    is_the_cause: bool = False  # or is merged with it
 
 
 class Views:

@@ -28,6 +28,7 @@ _STOCK = (
     "The probe is red, so the criterion is met.",
     "The probe is green, so the criterion is not met.",
     "The evidence held when it was run again.",
+    "The observation was not made again.",
 )
 
 

@@ -46,7 +46,7 @@ def test_the_merge_base_says_whose_defect_it_is_and_the_repository_stays_as_it_w
     move_main(p, {"shop.py": BUGGY + "# so is main, by now\n"})
     before = p.git("for-each-ref"), p.git("status", "--porcelain", "--ignored"), p.git("count-objects")
     assert finding(p, *RED) == "reproduced"
-    assert finding(p, *OLD_DEFECT) == "pre-existing"
+    assert finding(p, *OLD_DEFECT, place="shop.py:1") == "pre-existing"
     assert finding(p, *python("import new; open('left', 'w'); assert new.one() == 1"), place="new.py:2") == "reproduced"
     assert finding(p, "test", "-x", "new.py", place="new.py:1") == "reproduced"
     sign_off(p)
@@ -65,6 +65,29 @@ def test_an_old_failure_does_not_excuse_a_new_one(p):
     assert report(p)["text"].count("at the base another failure") == 2
     p.write(p.root / "test_mine.py", "def test_old(): pass\n")
     assert p.json("finding", "--recheck", *BASE)["findings"][0]["status"] == "reproduced"  # its test is gone
+
+
+def test_a_test_of_new_behaviour_fails_at_the_base_too_and_that_is_no_excuse(p):
+    doubled = "import os, shop; got = shop.total([5]); assert got == 10"
+    assert finding(p, *python(doubled)) == "pre-existing"
+    sign_off(p)
+    assert report(p)["status"] == "INCOMPLETE" and "this change wrote shop.py:2" in report(p)["text"]
+    assert finding(p, *python(doubled + ", got")) == "reproduced"
+    assert finding(p, *python(doubled + ", os.getpid()")) == "pre-existing"  # it differs between any two runs
+
+
+def test_a_rewritten_script_resolves_nothing_and_a_rewritten_history_loses_nothing(p):
+    p.write(p.root / "try.py", RED[-1])
+    finding(p, sys.executable, "try.py")
+    (p.root / "try.py").unlink()
+    move_main(p, {"REVIEW.md": RULES + "## Acceptance surfaces\n- `x`, `shop.py`: frozen since the fork\n"})
+    p.git("branch", "-m", "renamed")
+    p.git("commit", "--amend", "-m", "reworded")
+    assert [(one["id"], one["path"]) for one in report(p)["findings"]] == [("F1", "shop.py"), ("A1", "shop.py")]
+    p.git("reset", "--hard", "HEAD@{1}")
+    p.git("rebase", "main")
+    p.write(p.root / "try.py", "pass")
+    assert sign_off(p) == ["reproduced"]
 
 
 def test_only_a_review_of_exactly_this_code_passes(p):

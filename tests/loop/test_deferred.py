@@ -63,7 +63,6 @@ def test_a_defect_that_has_gone_is_not_repaired(p):
     p.start("--solo", ONCE, repro=None)
     defer(p, "H2", RED)
     defer(p, "H1", NOTES)
-    p.hypo("rank", "-m", "both wait")
     assert p.error("decide", "fix", code=2) == "usage"
     p.commit({"shop.py": FIXED}, "somebody else's fix", p.work)
     assert p.error("decide", "fix", "H2", code=1) == "does-not-hold"

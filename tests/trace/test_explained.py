@@ -21,7 +21,7 @@ def test_a_complete_and_current_report_earns_it(p):
     assert p.json("close", "--explained", "-m", "the slice drops a price")["state"] == "explained"
 
     report, postmortem = p.json("report"), p.json("report", "--postmortem")["text"]
-    assert (report["status"], report["reason"]) == ("PASS", "It is closed as explained by H1. No source was changed.")
+    assert (report["status"], report["reason"]) == ("PASS", "It is closed as explained by H1.")
     for text, title in ((report["text"], "Explanation"), (postmortem, "Root cause")):
         assert "**Root cause**: it is code-path" in section(text, title) and "shop.py:2" in section(text, title)
         assert "H3 · it is measurement-artifact · **contradicted**" in section(text, "Ruled out")
@@ -30,6 +30,17 @@ def test_a_complete_and_current_report_earns_it(p):
         assert "**Not ruled out**: H2" in risks and "**Not tested**: H4" in risks and risks.count("Not tested") == 1
     assert "**Root cause**: it is code-path" in p.page("story.md")
     assert p.json("verify", cwd=p.work)["ok"]
+
+    p.hypo("start", "total")
+    step(p, "merge H2 H1 --basis mechanism")
+    step(p, "rebuttal")
+    step(p, "answer --cite E1")
+    p.hypo("trace", "report")
+    p.commit({"shop.py": FIXED}, "by hand", p.work)
+    p.hypo("close", "--explained", "-m", "the slice")
+    report = p.json("report")
+    assert report["status"] == "INCOMPLETE" and report["reason"].endswith("edits that nobody proved: shop.py.")
+    assert "Not ruled out" not in report["text"]
 
 
 @pytest.mark.parametrize(

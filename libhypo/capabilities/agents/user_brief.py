@@ -9,7 +9,7 @@ from libhypo.errors import NeedsConsent
 from libhypo.protocol.capability import leader
 from libhypo.topic.topic import Topic
 from libhypo.views.board import plan
-from libhypo.views.briefing import escalation_report
+from libhypo.views.briefing import SUSPECT, escalation_report
 from libhypo.views.capability import Weighted
 from libhypo.views.document import Code, Items, Para
 from libhypo.views.labels import Labels, labels_of
@@ -44,6 +44,7 @@ def for_user(topic: Topic) -> Iterator[Section]:
             tr("Signals: ") + tr.comma.join(map(tr, cost["signals"])),
             tr("Plan: ") + cost["message"],
             tr("defer archives any edits for it, and rolls them back"),
+            *[tr(SUSPECT)] * (state.current.strikes >= 2),
         ]
         yield listed(tr("The fix is costly"), lines, 6)
     yield listed(tr("Board, in rank order"), (summaries.hypothesis_line(h, tr) for h in state.ranked()), 4)

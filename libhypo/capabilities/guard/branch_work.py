@@ -31,7 +31,7 @@ from libhypo.views.labels import Labels
 if TYPE_CHECKING:
     from libhypo.capabilities.guard.benches import FindingBench
 
-_STAMP = "--format=%H %ae %at %s"
+_STAMP = "--format=%H %T %ae %at %s"
 
 
 class BranchWork(Work):
@@ -56,11 +56,12 @@ class BranchWork(Work):
         self._ledger = BranchLedger(project, actor, self.head)
 
     @cached_property
-    def _stamps(self) -> dict[str, str]:
-        """Return for each commit under review what a rebase or an amendment leaves of it. With none, for HEAD."""
+    def _stamps(self) -> dict[str, tuple[str, str]]:
+        """Return for each commit under review what a rebase leaves of it, and its tree. With none, for HEAD."""
         commits = [f"{self._fork}..{self.head}"] if self.head != self._fork else ["-1", self.head]
         rows = self.project.checkout.exact("rev-list", "--no-commit-header", _STAMP, *commits, "--").split(b"\n")[:-1]
-        return {commit.decode(): sha256(rest).hexdigest()[:16] for commit, _, rest in (r.partition(b" ") for r in rows)}
+        parts = (row.split(b" ", 2) for row in rows)
+        return {commit.decode(): (sha256(rest).hexdigest()[:16], tree.decode()) for commit, tree, rest in parts}
 
     @cached_property
     def branch(self) -> Branch:
@@ -68,17 +69,18 @@ class BranchWork(Work):
         attached = git.ask("symbolic-ref", "--quiet", "HEAD")
         refs = attached or git.text("for-each-ref", "--points-at", self.head, "--format=%(refname)")
         names = {re.sub("^refs/(?:heads/|remotes/[^/]+/)?", "", ref) for ref in refs.split("\n")} - {"", "HEAD"}
-        return Branch(names=sorted(names), head=self.head, detached=not attached, stamp=self._stamps[self.head])
+        stamp, tree = self._stamps[self.head]
+        return Branch(names=sorted(names), head=self.head, detached=not attached, stamp=stamp, tree=tree)
 
     def _is_ours(self, other: Branch) -> bool:
-        """Whether an event was recorded on this branch, or on one of its commits under whatever name."""
+        """Whether an event was recorded on this branch, or on one of its commits, also if that was rewritten since."""
         here = self.branch
         is_detached = here["detached"] or other["detached"]
         if not set(here["names"]).isdisjoint(other["names"]):
             return True
         if self.head == self._fork and not is_detached:  # branches with no commit share nothing but their start
             return False
-        return other["head"] in self._stamps or (is_detached and other["stamp"] in self._stamps.values())
+        return any(other["stamp"] == stamp or other["tree"] == tree for stamp, tree in self._stamps.values())
 
     @cached_property
     def state(self) -> State:
@@ -118,10 +120,19 @@ class BranchWork(Work):
 
     @cached_property
     def surfaces(self) -> Surfaces:
-        return Surfaces(self.rules, on_disk(self.project.checkout))
+        return Surfaces(self.rules, self._at_ref, on_disk(self.project.checkout))
+
+    @property
+    def _at_ref(self) -> Reader:
+        """Return what the branch will be merged into. What the owner has frozen there since the fork counts too."""
+        checkout = self.project.checkout
+        return in_commit(
+            checkout, checkout.exact.text("rev-parse", "--verify", "--end-of-options", self.ref + "^{commit}")
+        )
 
     def scanned(self, acceptance_only: bool) -> Result:
-        return scan(self.project.checkout, self._fork, allow=self._allow, acceptance_only=acceptance_only)
+        checkout = self.project.checkout
+        return scan(checkout, self._fork, allow=self._allow, acceptance_only=acceptance_only, also=[self._at_ref])
 
     def unapproved(self) -> list[str]:
         result = self.scanned(acceptance_only=True)

@@ -20,6 +20,7 @@ class Branch(TypedDict):
     head: Hex
     detached: bool
     stamp: Hex  # of the head's author, date and subject, which a rebase keeps
+    tree: Hex  # the head's, which a new message keeps
 
 
 class Finding(TypedDict):
@@ -30,6 +31,8 @@ class Finding(TypedDict):
     message: Prose
     runs: list[RunId]  # none, or one on the present code and then, if that is red, one at the base
     change: NotRequired[Hex]  # the id of the change under review
+    is_new_line: NotRequired[bool]  # its command was red, and the change wrote its line
+    scripts: NotRequired[dict[Path, Hex]]  # the reviewer's own files that its command names, as they were
     branch: NotRequired[Branch]
     conditions: NotRequired[Framing]  # on a branch, what the options gave its checkouts
     untracked: NotRequired[list[Path]]  # on a branch, the files beside the change that its runs had

@@ -1,16 +1,20 @@
 """Record what a reviewer found. The runs decide whether it is a fact, and whether it was there before."""
 
+import os
 import re
 
-from libhypo.capabilities.guard.contents import SIZE_LIMIT, read_file
+from libhypo.capabilities.guard.contents import SIZE_LIMIT, in_commit, read_file
 from libhypo.capabilities.guard.events import Finding, Revise, Severity, SignOff
 from libhypo.capabilities.guard.statuses import OPEN, FindingStatus, finding_statuses
 from libhypo.capabilities.guard.work import Work
-from libhypo.errors import Refused, UsageError
+from libhypo.errors import Refused, UsageError, first_few
+from libhypo.evidence.check_files import OUTSIDE, named_files
 from libhypo.evidence.pointers import find_run
 from libhypo.loop.commands import source_paths
 from libhypo.protocol.events import Check, Event, Run
 from libhypo.protocol.evidence import has_found_cause
+from libhypo.source.snapshot import fingerprint
+from libhypo.topic.probes import digest
 
 _CLASS_LIMIT = 80
 ELSEWHERE = "to review the branch as a whole, add --base REF"
@@ -41,6 +45,36 @@ def _reproduce(work: Work, finding: Finding, check: Check, jobs: int | None, ear
     return [run.id for run in runs]
 
 
+def _is_new_line(work: Work, path: str, line: int) -> bool:
+    """Whether the change wrote this line. To move or to indent one is not to write it."""
+    lines = (read_file(work.project.checkout, path) or b"").splitlines()
+    old = in_commit(work.project.checkout, work.base)([path]).get(path, b"").splitlines()
+    return path in work.paths and any(text.strip() not in map(bytes.strip, old) for text in lines[line - 1 : line])
+
+
+def _own_scripts(work: Work, check: Check) -> dict[str, str]:
+    """Return a digest of each file that a check names, and that is neither committed nor a part of the change."""
+    named = named_files(work.project, check)
+    known = {
+        *work.paths,
+        *work.project.sources.reader.committed("HEAD", [p for p in named if not p.startswith(OUTSIDE)]),
+    }
+    return {key: digest(fingerprint(*os.path.split(file))) for key, file in named.items() if key not in known}
+
+
+def _has_its_scripts(work: Work, finding: FindingStatus, check: Check) -> bool:
+    """A test that was rewritten since it showed a defect cannot show that gone."""
+    then, now = finding.event.data.get("scripts", {}), named_files(work.project, check)
+    moved = [key for key in then if key not in now or digest(fingerprint(*os.path.split(now[key]))) != then[key]]
+    if moved and finding.status != "unreproduced":
+        withdrawal = work.command("finding", f"--withdraw {finding.name}", "-m WHY")
+        work.project.listener.notice(
+            f"{finding.name} is not run again, since {first_few(moved)} has changed; put that back, or: {withdrawal}"
+        )
+        return False
+    return True
+
+
 def _as_now(work: Work, *events: Event) -> list[FindingStatus]:
     return [finding for finding in finding_statuses(work.state) if finding.event.id in {one.id for one in events}]
 
@@ -68,6 +102,10 @@ def record(
         Finding(severity=severity, path=path, line=line, title=title, message=message, runs=[], change=work.change)
     )
     finding["runs"] = [cited.id] if search else _reproduce(work, finding, check, jobs) if check else []
+    if check and (scripts := _own_scripts(work, check)):
+        finding["scripts"] = scripts
+    if len(finding["runs"]) > 1 and _is_new_line(work, path, line):
+        finding["is_new_line"] = True
     (found,) = _as_now(work, work.record("guard.finding", finding))
     if found.status == "pre-existing" and not work.paths:
         work.project.listener.notice(f"the topic has changed nothing, so any defect is older than it; {ELSEWHERE}")
@@ -79,8 +117,9 @@ def _run_again(work: Work, todo: list[FindingStatus], jobs: int | None) -> list[
     for finding in todo:
         last = finding.runs[0].data
         (check := last["check"].copy()).pop("on", None)  # a search's was on other code
-        runs = _reproduce(work, finding.event.data, check, jobs, last)
-        work.record("guard.revise", Revise(of=finding.event.id, runs=runs, change=change))
+        if _has_its_scripts(work, finding, check):
+            runs = _reproduce(work, finding.event.data, check, jobs, last)
+            work.record("guard.revise", Revise(of=finding.event.id, runs=runs, change=change))
     return _as_now(work, *(finding.event for finding in todo))
 
 

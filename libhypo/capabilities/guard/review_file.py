@@ -21,6 +21,7 @@ _TITLES = {
 }
 _BULLET = r"(?:(?:[-*+]|\d+[.)])\s+|\d+、\s*)(?:\[[ xX]\]\s+)?"
 _ITEM = re.compile(_BULLET + r"(?:(?:\*\*|\[)?(`+)(.+?)\1|\[.*?\]\((\S+?)\)|([^\s：，；。]+))")
+_NEXT = r"(?:\s*[,，、]\s*(?:and\s+)?|\s+and\s+|\s*和\s*)`([^`]+)`"  # a further path, in a list that opens a bullet
 
 
 class ReviewFile(NamedTuple):
@@ -46,6 +47,8 @@ def _globs(lines: Iterable[str]) -> Iterator[str]:
     for item in filter(None, map(_ITEM.match, lines)):
         if quoted := item[2] or item[3]:
             yield quoted.strip()
+            rest = re.match(f"(?:{_NEXT})*", item.string[item.end() :])
+            yield from map(str.strip, re.findall(_NEXT, rest[0] if rest else ""))
         elif re.search(r"[/*.\\]", bare := re.sub("（[^）]*）?$", "", item[4]).rstrip(":,;").strip("\"'“”‘’")):
             yield bare
 

@@ -91,7 +91,9 @@ def _surface_facts(paths: Sequence[str], tr: Labels) -> list[dict[str, Any]]:
 
 
 def _summary(counts: dict[str, int], tr: Labels) -> str:
-    return tr.comma.join(f"{count} {tr(label)}" for label, count in counts.items() if count) or tr("No findings.")
+    return tr.comma.join(tr("{n} {kind}", n=count, kind=tr(label)) for label, count in counts.items() if count) or tr(
+        "No findings."
+    )
 
 
 def _doubts(work: Work, reviewers: Sequence[str], stale: Sequence[str], tr: Labels) -> Iterator[str]:
@@ -112,6 +114,14 @@ def _doubts(work: Work, reviewers: Sequence[str], stale: Sequence[str], tr: Labe
     if stale:
         again = work.command("finding", "--recheck")
         yield tr("The code has changed since the run of {ids}: {command}", ids=", ".join(stale), command=again)
+    for one in finding_statuses(work.state):
+        if one.status == "pre-existing" and one.event.data.get("is_new_line"):
+            yield tr(
+                "{id} fails at the base too, but this change wrote {place}, so it may be the change's own. "
+                "Record it with a test that shows the values, or at the older line, and withdraw this one.",
+                id=one.name,
+                place=location(one),
+            )
     yield from work.doubts(tr)
 
 

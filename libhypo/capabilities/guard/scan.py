@@ -6,6 +6,7 @@ from collections.abc import Collection, Container, Sequence
 from functools import partial
 
 from libhypo.capabilities.guard.change import ScannedChange, of_checkout, of_commit, really_changed, since_source
+from libhypo.capabilities.guard.contents import Reader
 from libhypo.capabilities.guard.languages import is_test_code, language_of, suffix_of
 from libhypo.capabilities.guard.result import Finding, Result
 from libhypo.capabilities.guard.review_file import REVIEW
@@ -42,11 +43,13 @@ def scan(
     acceptance_only: bool = False,
     objects: Objects | None = None,
     untouched: Container[str] = (),
+    also: Sequence[Reader] = (),
 ) -> Result:
     """Scan from the merge base with `base` to the checkout, or to the commit `head`; or from a `Source` to now.
 
     `allow` holds the paths, folders and globs whose change the user has approved. `objects` holds a source's
-    overlay, and the `untouched` paths are known to be as they were then.
+    overlay, and the `untouched` paths are known to be as they were then. `also` are further versions whose
+    REVIEW.md freezes paths.
     """
     if not acceptance_only and (error := missing_parser()):
         raise error
@@ -55,7 +58,7 @@ def scan(
     else:
         change = of_commit(checkout, base, head) if head else of_checkout(checkout, base)
     hidden = [layer.version for layer in change.hidden if REVIEW in layer.paths]
-    surfaces, approved = Surfaces(change.before, change.after, *hidden), Globs(allow)
+    surfaces, approved = Surfaces(change.before, change.after, *hidden, *also), Globs(allow)
     result = Result(change.base, surfaces.source, surfaces.warnings())
     touched = [p for p in sorted(change.paths) if p in surfaces and not (p in change.untracked and is_cache(p))]
     for path in really_changed(checkout, change, touched):

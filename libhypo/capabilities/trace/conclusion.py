@@ -4,6 +4,7 @@ from libhypo.capabilities.trace.completeness import is_reported, todos
 from libhypo.capabilities.trace.ranking import RankedHypothesis, Ranking
 from libhypo.capabilities.trace.tiers import INFERENCE
 from libhypo.capabilities.trace.views import evidence_text, strength_span
+from libhypo.protocol.capability import causes
 from libhypo.views.capability import Weighing
 from libhypo.views.document import Strong
 from libhypo.views.labels import Labels
@@ -34,8 +35,9 @@ def _weighing(entry: RankedHypothesis, ranking: Ranking, tr: Labels) -> Weighing
 
 def weighings(ranking: Ranking, tr: Labels) -> dict[int, Weighing]:
     """Return the hypotheses that no round has settled, and that somebody has looked into."""
+    roots = {ranking.of[cause.number].root for cause in causes(ranking.state)}
     return {
-        entry.number: _weighing(entry, ranking, tr)
+        entry.number: _weighing(entry, ranking, tr)._replace(is_the_cause=entry.root in roots)
         for entry in ranking.entries
         if entry.hypothesis.status in ("pending", "inconclusive")
         and (any(entry.evidence.values()) or "for" in entry.searched or entry.root != entry.number)

@@ -169,7 +169,10 @@ def try_unit(
             label = f"U{unit.number:02}-try{len(unit.tries) + 1}"
             data["patch"] = store_patch(draft, work.base, work.changes, attempt_name(topic, topic.state.node(0), label))
         event = draft.add("units.try", data)
-        _conclude(draft, event, ": ".join(filter(None, (message, views.cause_of(topic.state, event)))), undo, needs)
+        tr = labels_of(topic.state)
+        _conclude(
+            draft, event, tr.colon.join(filter(None, (message, views.cause_of(topic.state, event, tr)))), undo, needs
+        )
         return event
 
 

@@ -319,12 +319,11 @@ PAGES = {
     "A fix is approved, but the topic is not closed.": "修复已通过复核，但课题尚未结束。",
     "The work is under way.": "工作仍在进行。",
     "Two branches continued it, and their ledgers are not joined yet.": "两个分支各自推进了课题，账本尚未合并。",
-    "It is closed as explained by {ids}. No source was changed.": "课题已查明并结束，原因是 {ids}。源码未作改动。",
     "It is closed as explained by {ids}. The failure is not fixed.": "课题已查明并结束，原因是 {ids}。故障尚未修复。",
     "It is closed as explained, but doubt is high: {ids} is provisional.": (
-        "课题已按查明结束，但不确定性仍高：{ids} 是暂定结论。"
+        "课题已以“已查明”结束，但不确定性仍高：{ids} 是暂定结论。"
     ),
-    "It is closed as explained, but the evidence has changed since.": "课题已按查明结束，但此后证据有变。",
+    "It is closed as explained, but the evidence has changed since.": "课题已以“已查明”结束，但此后证据有变。",
     "An explanation is reached, but the topic is not closed.": "已得出解释，但课题尚未结束。",
     # Its sections
     "Explanation": "解释",
@@ -335,7 +334,7 @@ PAGES = {
     "Predicted": "事先预测",
     "Predicted after the start": "开始后补记的预测",
     "Revised to": "修订为",
-    "What happened": "实际情况",
+    "What happened": "实际经过",
     "no cause is confirmed": "尚未确诊任何原因",
     "Approved by": "复核人",
     "At closing": "结束时",
@@ -397,7 +396,7 @@ PAGES = {
     "TODO, for a person to write": "TODO，需人工补写",
     "Who was affected, how badly, and for how long?": "影响了谁，程度如何，持续多久？",
     "When did the problem begin, how was it noticed, and when did the fix reach users?": (
-        "问题何时开始，如何被发现，修复何时到达用户？"
+        "问题何时开始，如何被发现，修复何时交付给用户？"
     ),
     "Why was this possible, and why was it not caught sooner?": "为什么会发生，为什么没有更早发现？",
     "What else will prevent it or reveal it sooner, who does that, and by when?": (
@@ -405,8 +404,8 @@ PAGES = {
     ),
     # Traces
     # Tiers, strengths, reasons, lenses
-    "{what} fails": "{what} 失败",
-    "{what} passes": "{what} 通过",
+    "{what} fails": "{what}失败",
+    "{what} passes": "{what}通过",
     "the probe": "探针",
     "the reproduction": "复现命令",
     "controlled experiment": "受控实验",
@@ -621,4 +620,9 @@ PAGES = {
     "The branch has moved on since, and this does not cover": "分支此后已有变动，本报告不涵盖",
     "A red run was withdrawn": "已撤回一次红色运行",
     "earlier work that the change needs": "该改动所需的先前工作",
+    "The observation was not made again.": "没有重新观察。",
+    "It is closed as explained by {ids}.": "课题已查明并结束，原因是 {ids}。",
+    "It is closed as explained, but its branch has edits that nobody proved: {ids}.": (
+        "课题已查明并结束，但其分支上有未经证明的改动：{ids}。"
+    ),
 }

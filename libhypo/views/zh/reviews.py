@@ -12,14 +12,14 @@ REVIEWS = {
         "to an acceptance surface. PASS needs a review of exactly this change, and no finding that is unreproduced "
         "or was last run on other code. All else is INCOMPLETE. A pre-existing defect never fails a review."
     ): (
-        "有评审发现的命令为红、且在基准上不以同样方式失败，或验收面有未经批准的改动，即为 FAIL。正是这份改动经过了"
+        "有评审发现的命令为红、且在基点上不以同样方式失败，或验收面有未经批准的改动，即为 FAIL。正是这份改动经过了"
         "评审，且没有未复现或在其他代码上运行的发现，才是 PASS。其余均为 INCOMPLETE。原已存在的缺陷不会使评审失败。"
     ),
     "If the user approves of the edits to acceptance surfaces: {command}": "若用户批准这些验收面改动：{command}",
     "No findings.": "没有发现。",
     "Nobody has reviewed this change. After a review: {command}": "尚无人评审这份改动。评审之后请运行：{command}",
     "None of this change is committed yet.": "这份改动尚未提交。",
-    "Nothing has changed since the merge base, so there is nothing to review.": "自合并基准以来没有改动，无可评审。",
+    "Nothing has changed since the merge base, so there is nothing to review.": "自合并基点以来没有改动，无可评审。",
     (
         "REVIEW.md has no heading `Acceptance surfaces` or `验收面`, so it freezes nothing but itself; only the dir"
         "ectory convention applies"
@@ -46,13 +46,13 @@ REVIEWS = {
     ),
     "This acceptance surface was changed without the user's approval.": "此验收面未经用户批准即被改动。",
     "Untracked, and so not under review: {paths}.": "未被跟踪，因而不在评审范围内：{paths}。",
-    "at the base another failure in run {id}": "基准上的运行 {id} 是另一种失败",
-    "at the base {outcome} in run {id}": "基准上的运行 {id} 为{outcome}",
+    "at the base another failure in run {id}": "基点上的运行 {id} 是另一种失败",
+    "at the base {outcome} in run {id}": "基点上的运行 {id} 为{outcome}",
     "no command was run": "未运行任何命令",
     "no open finding has a command": "未处理的发现都没有命令可运行",
     "topic {topic}, the working tree of {branch} against {commit}": "课题 {topic}，{branch} 的工作树，对比 {commit}",
     "{branch} at {head}, against {commit}, its merge base with {ref}": (
-        "{branch}（{head}），对比它与 {ref} 的合并基准 {commit}"
+        "{branch}（{head}），对比它与 {ref} 的合并基点 {commit}"
     ),
     "{id} at {place} is {status}.": "{id}（{place}）{status}。",
     "{outcome} in run {id}": "运行 {id} 为{outcome}",
@@ -77,4 +77,12 @@ REVIEWS = {
     "no problems": "没有问题",
     "row": "行",
     "[superseded by row {n}]": "［已被第 {n} 行取代］",
+    "{n} {kind}": "{kind} {n} 项",
+    (
+        "{id} fails at the base too, but this change wrote {place}, so it may be the change's own. Record it with "
+        "a test that shows the values, or at the older line, and withdraw this one."
+    ): (
+        "{id} 在基点上同样失败，但 {place} 出自本次改动，因此可能是它引入的。请用能显示实际值的测试重新记录，或记在"
+        "原有的代码行上，再撤回这一条。"
+    ),
 }

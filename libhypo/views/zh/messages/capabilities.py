@@ -307,12 +307,12 @@ CAPABILITIES = {
     "--allow goes with --review --base REF": "--allow 须与 --review --base REF 同用",
     "in a topic: git hypo decide accept PATH": "在课题中：git hypo decide accept PATH",
     "to review the branch that is checked out, add --base REF": "要评审当前检出的分支，请加上 --base REF",
-    "--base is empty, and a base is never guessed": "--base 为空，而基准从不靠猜测",
+    "--base is empty, and a base is never guessed": "--base 为空，而基点从不靠猜测",
     "as in: --base origin/main": "例如：--base origin/main",
     "delete that file, and review again; it holds only this clone's reviews of branches": (
         "删除该文件后重新评审；它只保存本克隆的分支评审"
     ),
-    "nothing has changed since the merge base with {}": "自与 {0} 的合并基准以来没有改动",
+    "nothing has changed since the merge base with {}": "自与 {0} 的合并基点以来没有改动",
     "check out the branch to review, and give as --base the one that it will be merged into": (
         "检出要评审的分支，并用 --base 指定它将并入的分支"
     ),
@@ -325,4 +325,7 @@ CAPABILITIES = {
     "the topic has changed nothing yet": "本课题尚无任何改动",
     "the change under review is {} now, not {}": "待评审的改动现在是 {0:w}，而不是 {1}",
     "read it as it is now: {}": "请按现状重新阅读：{0}",
+    "{} is not run again, since {} has changed; put that back, or: {}": (
+        "{1:l} 已被改动，因此不再重跑 {0:w}；请将其还原，或：{2}"
+    ),
 }

@@ -375,15 +375,18 @@ LOOP = {
     "several fixes are deferred: {}": "有多个暂缓的修复：{0:l}",
     "the diagnosis no longer holds, so {} is pending again: {}": "诊断已不再成立，{0:w} 重新变为待验证：{1:t}",
     "to bring back the edits that were rolled back: {}": "如需找回已回滚的改动：{0}",
-    "a topic is explained after a review": "复核结束后才能按查明结束课题",
+    "a topic is explained after a review": "复核结束后才能以“已查明”结束课题",
     "fix answers the cost gate, or takes up a deferred fix between rounds": (
         "fix 用于答复成本决策，或在两轮之间重启暂缓的修复"
     ),
     "if the cause is all that was asked for: {}": "若只需查明原因：{0}",
     "explained is for a topic that changed no source, and this one has a change to prove": (
-        "只有未改动源码的课题才能按查明结束，而本课题有改动需要证明"
+        "只有未改动源码的课题才能以“已查明”结束，而本课题有改动需要证明"
     ),
     "explained needs a confirmed round, or a current trace report whose leader has support": (
-        "按查明结束需要一轮确诊，或一份最新且首位假设有正据的溯因报告"
+        "要以“已查明”结束，须有一轮确诊，或有最新的溯因报告且其首位假设有正据"
+    ),
+    "the branch has commits that change {}, and nothing has proved them": (
+        "分支上有提交改动了 {0:l}，而这些改动未经任何证明"
     ),
 }

@@ -85,13 +85,13 @@ TRAILS = {
     "it is a pull request or an issue": "这是拉取请求或议题",
     "no topic has such a run": "没有哪个课题有这次运行",
     "it lies in a temporary folder, and git does not track it": "位于临时目录，且未被 git 跟踪",
-    "row {} at the merge base was changed or removed: {}": "合并基准上的第 {0:w} 行已被改动或删除：{1}",
-    "row {} at the merge base was moved: {}": "合并基准上的第 {0:w} 行已被移动：{1}",
+    "row {} at the merge base was changed or removed: {}": "合并基点上的第 {0:w} 行已被改动或删除：{1}",
+    "row {} at the merge base was moved: {}": "合并基点上的第 {0:w} 行已被移动：{1}",
     "a row was put before row {} of the merge base, not at the end": (
-        "有一行被插在合并基准的第 {0:w} 行之前，而不是末尾"
+        "有一行被插在合并基点的第 {0:w} 行之前，而不是末尾"
     ),
-    "the rows of {}: at the merge base, {}": "{0} 的各行：在合并基准上，{1:t}",
-    "this decision trail is at the merge base, and is gone now": "这份决策记录在合并基准上存在，现已不见",
+    "the rows of {}: at the merge base, {}": "{0} 的各行：在合并基点上，{1:t}",
+    "this decision trail is at the merge base, and is gone now": "这份决策记录在合并基点上存在，现已不见",
     "{} cannot name a file in {}": "{0} 不能用作 {1} 中的文件名",
     "use a plain name, such as --task migrate-db": "请用普通的名称，例如 --task migrate-db",
     "the rows are 1 to {}": "行号为 1 至 {0:w}",
