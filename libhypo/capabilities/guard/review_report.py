@@ -117,7 +117,7 @@ def _doubts(work: Work, reviewers: Sequence[str], stale: Sequence[str], tr: Labe
     for one in finding_statuses(work.state):
         if one.status == "pre-existing" and one.event.data.get("is_new_line"):
             yield tr(
-                "{id} fails at the base too, but this change wrote {place}, so it may be the change's own. "
+                "{id} fails at the base too, but this change wrote {place}, so the defect can be its own. "
                 "Record it with a test that shows the values, or at the older line, and withdraw this one.",
                 id=one.name,
                 place=location(one),

@@ -79,7 +79,7 @@ REVIEWS = {
     "[superseded by row {n}]": "［已被第 {n} 行取代］",
     "{n} {kind}": "{kind} {n} 项",
     (
-        "{id} fails at the base too, but this change wrote {place}, so it may be the change's own. Record it with "
+        "{id} fails at the base too, but this change wrote {place}, so the defect can be its own. Record it with "
         "a test that shows the values, or at the older line, and withdraw this one."
     ): (
         "{id} 在基点上同样失败，但 {place} 出自本次改动，因此可能是它引入的。请用能显示实际值的测试重新记录，或记在"
