@@ -1,10 +1,15 @@
 """The views' own words, in the topic's language. The English text is the key."""
 
-from collections.abc import Mapping
+from __future__ import annotations
 
-from libhypo.protocol.events import Review
-from libhypo.protocol.state import State
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
 from libhypo.views.document import Span, Strong, Text, spans
+
+if TYPE_CHECKING:
+    from libhypo.protocol.events import Review
+    from libhypo.protocol.state import State
 
 
 class Labels:
