@@ -150,7 +150,7 @@ def test_chinese_views_keep_titles_as_text(m):
     m.hypo("unit", "add", "=a | <b>\n`c`", "--check", "sh check.sh a.txt")
     m.edit(a=NEW_A)
     assert m.attempt() == ("VERIFIED", "turned-green")
-    assert m.subjects()[0] == "hypo-driven-ps(unit): U1 已验证: =a | <b>"
+    assert m.subjects()[0] == "hypo-driven-ps(unit): U1 已验证：=a | <b>"
     assert "计划单元" in m.page("board.md") and "<b>" not in m.page("board.md")
     assert m.rows()[0][2].startswith("'=a")
     m.verify()
