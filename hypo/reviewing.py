@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from hypo.parser import Parser
 from hypo.session import Session
 from libhypo.errors import HypoError, UsageError
-from libhypo.views.labels import Labels
+from libhypo.views.labels import labels_in
 
 if TYPE_CHECKING:
     from libhypo.capabilities.guard.branch_work import BranchWork
@@ -68,7 +68,7 @@ def open_branch(
         if (topic := open_topic(root, args.topic)).root == root and "lang" in topic.state.framing:
             framing = framing | {"lang": topic.state.framing["lang"]}
     with open_project(root, framing, session.narrator) as project:
-        session.output.labels = lambda: Labels(project.framing.get("lang", "en"))
+        session.output.labels = lambda: labels_in(project.framing)
         if conditions:
             from libhypo.loop.commands import recorded_framing, require_sound
             from libhypo.loop.furnishing import require_no_shared_build

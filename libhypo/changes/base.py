@@ -47,6 +47,11 @@ def base_at_start(topic: Topic) -> Base:
     return base._replace(entries={path: Entry.parse(entry) for path, entry in entries.items()})
 
 
+def committed_at_start(topic: Topic) -> Base:
+    """Return the source as the topic found it, without the work that was uncommitted then."""
+    return base_at_start(topic)._replace(fingerprints={}, entries={})
+
+
 def load_base(topic: Topic, key: str, recorded: events.Base, event_id: str) -> Base:
     """Return the base that the event `event_id` holds. After a rebase, it stands on the commit of that event."""
     require_own_branch(topic)

@@ -2,7 +2,7 @@
 
 from itertools import takewhile
 
-from libhypo.changes.base import base_at_start, commit_of
+from libhypo.changes.base import commit_of, committed_at_start
 from libhypo.changes.candidate import Candidate, changes_of
 from libhypo.changes.carried import owed_changes
 from libhypo.changes.consent import judged_by_user
@@ -53,7 +53,7 @@ def given_files(state: State) -> dict[str, Entry | None]:
 
 def _base(topic: Topic) -> Base:
     """Return the commit that the topic began on; or, for new work after a closing, all that has been merged since."""
-    state, base = topic.state, base_at_start(topic)._replace(fingerprints={}, entries={})
+    state, base = topic.state, committed_at_start(topic)
     last = kept_changes(state)[-1].approval.id
     earlier = takewhile(lambda event: event.id != last, state.events.values())
     if not (closings := [event for event in earlier if event.kind == "close" and event.data["ending"] == "solved"]):

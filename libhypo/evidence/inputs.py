@@ -7,6 +7,7 @@ from libhypo.evidence.check_files import named_files
 from libhypo.protocol.events import Check
 from libhypo.source.snapshot import ABSENT, Snapshot, fingerprint
 from libhypo.topic.probes import digest, probe_files
+from libhypo.topic.project import Project
 from libhypo.topic.topic import Topic
 
 
@@ -17,12 +18,12 @@ def with_probes(topic: Topic) -> Snapshot:
     return snapshot._replace(dirty=snapshot.dirty | probes, untracked=snapshot.untracked.union(probes))
 
 
-def fingerprints(topic: Topic, checks: Iterable[Check], paths: Iterable[str] = ()) -> dict[str, str]:
+def fingerprints(project: Project, checks: Iterable[Check], paths: Iterable[str] = ()) -> dict[str, str]:
     """Return digests of the scripts that `checks` name, and of `paths`. What runs did to them does not count."""
-    artifacts = topic.sources.artifacts()
-    files = {path: topic.checkout.path(path) for path in paths}
+    artifacts = project.sources.artifacts()
+    files = {path: project.checkout.path(path) for path in paths}
     for check in checks:
-        files |= named_files(topic, check)
+        files |= named_files(project, check)
     found_at = {key: artifacts.without_runs(key, fingerprint(*os.path.split(file))) for key, file in files.items()}
     return {key: digest(found) for key, found in found_at.items() if found != ABSENT}
 

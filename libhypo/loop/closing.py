@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from libhypo.changes.base import base_at_start
+from libhypo.changes.base import base_at_start, committed_at_start
 from libhypo.changes.branch import lasting_checks, whole_branch
 from libhypo.changes.candidate import Candidate, changes_of
 from libhypo.changes.refusals import refusal, source_option
@@ -164,7 +164,7 @@ def _require_no_stale_edits(topic: Topic) -> None:
 
 def _committed_by_hand(topic: Topic) -> list[str]:
     """Return the source that the branch's own commits have changed since the start."""
-    old = base_at_start(topic)._replace(fingerprints={}, entries={}).current(topic.sources)
+    old = committed_at_start(topic).current(topic.sources)
     return [change.path for change in topic.sources.diff(old, Source(topic.checkout.exact.text("rev-parse", "HEAD")))]
 
 

@@ -4,12 +4,12 @@ from libhypo.protocol.events import Frame, Framing, Run
 from libhypo.topic.failure import failed_tests, failure_line
 from libhypo.topic.topic import Topic
 from libhypo.topic.writing import writing
-from libhypo.views.labels import Labels, labels_of
+from libhypo.views.labels import labels_in, labels_of
 
 
 def default_goal(framing: Framing) -> Framing:
     """Return what can be said before the reproduction has run."""
-    tr = Labels(framing.get("lang", "en"))
+    tr = labels_in(framing)
     subject = tr("the reproduction")
     return Framing(symptom=tr("{what} fails", what=subject), success=tr("{what} passes", what=subject))
 

@@ -35,11 +35,13 @@ def flowchart(state: State, tr: Labels) -> Listing:
     drawn = sorted(by_status[:_MAX_NODES], key=lambda h: h.number)
     lines = [f'S(["{_label(state.framing.get("symptom") or state.name)}"])']
     weighed, explanations = weighings(state, tr), causes(state)
-    colours = {h.id: _COLOURS["confirmed" if h in explanations and h.number in weighed else h.status] for h in drawn}
+    colours = {}
     for h in drawn:
-        standing = tr(h.status)
+        standing, shade = tr(h.status), h.status
         if found := weighed.get(h.number):
-            standing, colours[h.id] = found.strength.text, _COLOURS["ruled-out"] if found.is_refuted else colours[h.id]
+            standing = found.strength.text
+            shade = "ruled-out" if found.is_refuted else "confirmed" if h in explanations else h.status
+        colours[h.id] = _COLOURS[shade]
         rounds = ", ".join(f"R{round_.number:02}" for round_ in h.rounds[-3:])
         arrow = ("==>" if h.status == "fixed" else "-->" if rounds else "-.->") + (f"|{rounds}|" if rounds else "")
         lines.append(f'S {arrow} {h.id}["{h.id} · {_label(h.claim)}<br/>{standing}"]')

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from libhypo.views.document import Span, Strong, Text, spans
 
 if TYPE_CHECKING:
-    from libhypo.protocol.events import Review
+    from libhypo.protocol.events import Framing, Review
     from libhypo.protocol.state import State
 
 
@@ -58,8 +58,12 @@ class Labels:
 ENGLISH = Labels()
 
 
+def labels_in(framing: Framing) -> Labels:
+    return Labels(framing.get("lang", "en"))
+
+
 def labels_of(state: State) -> Labels:
-    return Labels(state.framing.get("lang", "en"))
+    return labels_in(state.framing)
 
 
 def round_summary(state: State, result: str) -> str:

@@ -51,6 +51,6 @@ def test_a_translation_keeps_its_fields():
 
 
 def test_no_label_has_two_translations():
-    files = [ROOT / f"libhypo/views/zh/{name}.py" for name in ("pages", "steps", "reviews", "experiments")]
+    files = ROOT.glob("libhypo/views/zh/[a-z]*.py")
     labels = Counter(key.value for file in files for key in ast.parse(file.read_text()).body[1].value.keys)
     assert [label for label, count in labels.items() if count > 1] == []

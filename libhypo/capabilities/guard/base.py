@@ -5,7 +5,7 @@ from functools import partial
 
 from libhypo.capabilities.guard.contents import Reader, in_commit, on_disk
 from libhypo.capabilities.guard.surfaces import Surfaces
-from libhypo.changes.base import base_at_start, base_of_fix
+from libhypo.changes.base import base_at_start, base_of_fix, committed_at_start
 from libhypo.protocol.capability import has_plan
 from libhypo.protocol.events import Check
 from libhypo.protocol.state import IN_REPAIR
@@ -23,7 +23,7 @@ def base_of_topic(topic: Topic) -> Base:
     for round_ in () if has_plan(state) else repairs:
         if round_.diagnosis and "base" in round_.diagnosis.data:
             return base_of_fix(topic, round_)
-    return base_at_start(topic)._replace(fingerprints={}, entries={})
+    return committed_at_start(topic)
 
 
 def surfaces_of(topic: Topic) -> Surfaces:

@@ -1,6 +1,5 @@
 """Record what a reviewer found. The runs decide whether it is a fact, and whether it was there before."""
 
-import os
 import re
 
 from libhypo.capabilities.guard.contents import SIZE_LIMIT, in_commit, read_file
@@ -8,13 +7,12 @@ from libhypo.capabilities.guard.events import Finding, Revise, Severity, SignOff
 from libhypo.capabilities.guard.statuses import OPEN, FindingStatus, finding_statuses
 from libhypo.capabilities.guard.work import Work
 from libhypo.errors import Refused, UsageError, first_few
-from libhypo.evidence.check_files import OUTSIDE, named_files
+from libhypo.evidence.check_files import OUTSIDE
+from libhypo.evidence.inputs import fingerprints
 from libhypo.evidence.pointers import find_run
 from libhypo.loop.commands import source_paths
 from libhypo.protocol.events import Check, Event, Run
 from libhypo.protocol.evidence import has_found_cause
-from libhypo.source.snapshot import fingerprint
-from libhypo.topic.probes import digest
 
 _CLASS_LIMIT = 80
 ELSEWHERE = "to review the branch as a whole, add --base REF"
@@ -47,25 +45,24 @@ def _reproduce(work: Work, finding: Finding, check: Check, jobs: int | None, ear
 
 def _is_new_line(work: Work, path: str, line: int) -> bool:
     """Whether the change wrote this line. To move or to indent one is not to write it."""
+    if path not in work.paths:
+        return False
     lines = (read_file(work.project.checkout, path) or b"").splitlines()
     old = in_commit(work.project.checkout, work.base)([path]).get(path, b"").splitlines()
-    return path in work.paths and any(text.strip() not in map(bytes.strip, old) for text in lines[line - 1 : line])
+    return any(text.strip() not in map(bytes.strip, old) for text in lines[line - 1 : line])
 
 
 def _own_scripts(work: Work, check: Check) -> dict[str, str]:
     """Return a digest of each file that a check names, and that is neither committed nor a part of the change."""
-    named = named_files(work.project, check)
-    known = {
-        *work.paths,
-        *work.project.sources.reader.committed("HEAD", [p for p in named if not p.startswith(OUTSIDE)]),
-    }
-    return {key: digest(fingerprint(*os.path.split(file))) for key, file in named.items() if key not in known}
+    named = fingerprints(work.project, [check])
+    committed = work.project.sources.reader.committed("HEAD", [key for key in named if not key.startswith(OUTSIDE)])
+    return {key: found for key, found in named.items() if key not in committed and key not in work.paths}
 
 
 def _has_its_scripts(work: Work, finding: FindingStatus, check: Check) -> bool:
     """A test that was rewritten since it showed a defect cannot show that gone."""
-    then, now = finding.event.data.get("scripts", {}), named_files(work.project, check)
-    moved = [key for key in then if key not in now or digest(fingerprint(*os.path.split(now[key]))) != then[key]]
+    then, now = finding.event.data.get("scripts", {}), fingerprints(work.project, [check])
+    moved = [key for key in then if now.get(key) != then[key]]
     if moved and finding.status != "unreproduced":
         withdrawal = work.command("finding", f"--withdraw {finding.name}", "-m WHY")
         work.project.listener.notice(

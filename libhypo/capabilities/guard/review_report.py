@@ -12,7 +12,7 @@ from libhypo.capabilities.guard.work import Work
 from libhypo.errors import first_few
 from libhypo.protocol.ids import short
 from libhypo.views.document import Code, Para, Span, one_line, visible
-from libhypo.views.labels import Labels
+from libhypo.views.labels import Labels, labels_in
 from libhypo.views.plain import escape_ci_commands, plain
 from libhypo.views.runs import command_text
 
@@ -140,7 +140,7 @@ def _remarks(work: Work, waiting: Sequence[str], sensitive: Sequence[str], tr: L
 
 def review_report(work: Work) -> tuple[str, dict[str, Any]]:
     """Return the text, and the same as JSON. The words in capitals are a format that others read, and stay English."""
-    tr, english = Labels(work.project.framing.get("lang", "en")), Labels()
+    tr, english = labels_in(work.project.framing), Labels()
     every, waiting = finding_statuses(work.state), work.unapproved()
     proven = [one for one in every if one.status in ("reproduced", "pre-existing")]
     unproven = [one for one in every if one.status == "unreproduced"]

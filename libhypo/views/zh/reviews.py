@@ -85,4 +85,23 @@ REVIEWS = {
         "{id} 在基点上同样失败，但 {place} 出自本次改动，因此可能是它引入的。请用能显示实际值的测试重新记录，或记在"
         "原有的代码行上，再撤回这一条。"
     ),
+    # Findings and acceptances
+    "Review findings": "评审发现",
+    "Accepted changes to acceptance surfaces": "已批准的验收面变更",
+    "reproduced": "已复现",
+    "pre-existing": "原已存在",
+    "unreproduced": "未复现",
+    "resolved": "已解决",
+    "withdrawn": "已撤回",
+    "may be a defect": "可能是缺陷",
+    "this version is accepted by {actor}": "{actor} 已按当时内容批准",
+    "accepted by {actor} in advance, for the next fix or unit that changes it": "{actor} 已预先批准下一次变更",
+    # A trail's second review
+    "Attention": "请留意",
+    "No flags.": "没有标记。",
+    "row {n}": "第 {n} 行",
+    "superseded since": "此后已被取代",
+    "flagged earlier by {model}": "此前由 {model} 标记",
+    "Rows added since this review: {n}.": "此次复核之后新增的行数：{n}。",
+    "The author declared no known model, so the family may be the same.": "作者未声明已知模型，两者可能同属一系。",
 }
